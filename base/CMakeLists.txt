@@ -1,0 +1,1 @@
+ocfkit_layer(base PUBLIC fmt::fmt)

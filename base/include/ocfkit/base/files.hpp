@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ocfkit {
+
+bool is_folder(const std::string& path);
+
+/// The names in a folder, sorted, without those that begin with a dot. None if it cannot be read.
+std::vector<std::string> names_in(const std::string& folder);
+
+/// The same for an open folder. Nothing if it cannot be read, with errno set.
+std::optional<std::vector<std::string>> names_in(int folder);
+
+/// The paths of all files beneath a folder, sorted. Hidden names and links to folders are passed over.
+/// Throws InputError if a folder cannot be read.
+std::vector<std::string> files_beneath(const std::string& folder);
+
+/// Up to `count` bytes from the start of a file. None if it cannot be read.
+std::string first_bytes(const std::string& path, std::size_t count);
+
+/// `path` with every symbolic link resolved. Empty if it does not exist.
+std::string real_path(const std::string& path);
+
+} // namespace ocfkit

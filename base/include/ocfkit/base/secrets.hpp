@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocfkit {
+
+inline constexpr std::string_view secret_mask = "******";
+
+/// Whether a parameter of this name holds a password, token or key, and not the place of one.
+bool is_secret_name(std::string_view name);
+
+/// The secrets inside a longer value: `password=x` among options, `--password x`, or `//user:x@` in a URL.
+/// They are views into `value`, in order.
+std::vector<std::string_view> embedded_secrets(std::string_view value);
+
+/// `text` with its embedded secrets masked.
+std::string mask_embedded(std::string_view text);
+
+/// Masks known secrets in text that arrives in pieces.
+class SecretFilter {
+public:
+    explicit SecretFilter(std::vector<std::string> secrets);
+
+    /// The next stretch that is safe to show. What could be the start of a secret is held back.
+    std::string feed(std::string_view piece);
+    /// What was held back.
+    std::string finish();
+    /// Masks a complete text.
+    [[nodiscard]] std::string mask(std::string_view text) const;
+
+private:
+    std::vector<std::string> secrets_;
+    std::string held_;
+};
+
+} // namespace ocfkit

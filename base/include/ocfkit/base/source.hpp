@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocfkit {
+
+struct Position {
+    unsigned line = 0;
+    unsigned column = 0; ///< in characters; both count from 1
+};
+
+/// A named input, held as UTF-8 without a byte order mark. Spans point at it, so it never moves.
+class Source {
+public:
+    /// Decodes `bytes` by their byte order mark or XML declaration. Throws InputError.
+    Source(std::string name, std::string bytes);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] unsigned line_of(std::size_t offset) const;
+    [[nodiscard]] Position position_of(std::size_t offset) const;
+
+private:
+    void index() const;
+
+    std::string name_;
+    std::string text_;
+    // Built on first use: an input without findings never needs them.
+    mutable std::once_flag indexed_;
+    mutable std::vector<std::uint32_t> line_starts_;
+    mutable std::vector<std::uint32_t> characters_before_block_;
+};
+
+/// A stretch of a Source.
+struct Span {
+    const Source* source = nullptr;
+    std::uint32_t offset = 0;
+    std::uint32_t length = 0;
+
+    explicit operator bool() const { return source != nullptr; }
+    [[nodiscard]] std::string_view text() const;
+    [[nodiscard]] unsigned line() const { return source != nullptr ? source->line_of(offset) : 0; }
+};
+
+/// An input that cannot be used. `what()` is "file:line: cause".
+class InputError : public std::runtime_error {
+public:
+    InputError(std::string file, unsigned line, std::string cause);
+    InputError(Span where, std::string cause);
+
+    std::string file;
+    unsigned line; ///< 0 if the fault is the whole file's
+    std::string cause;
+};
+
+/// The bytes of a file. Throws InputError, also for more than `limit` of them.
+std::string read_file(const std::string& path, std::size_t limit);
+std::string read_stream(int fd, const std::string& name, std::size_t limit);
+
+} // namespace ocfkit

@@ -1,0 +1,129 @@
+#include <ocfkit/base/source.hpp>
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <iconv.h>
+
+namespace ocfkit {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+constexpr std::size_t block_size = 256;
+
+bool starts_character(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
+}
+
+std::string encoding_of(std::string_view bytes) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("<\0"sv))
+        return "utf-16le";
+    if (bytes.starts_with("\xFE\xFF") || bytes.starts_with("\0<"sv))
+        return "utf-16be";
+    if (bytes.starts_with("<?xml")) {
+        const auto head = bytes.substr(0, 200);
+        const auto words = split(head.substr(0, head.find("?>")), " \t\r\n=\"'");
+        const auto key = std::ranges::find(words, "encoding");
+        // A declaration that can be read as single bytes is not UTF-16, whatever it says.
+        if (key != words.end() && key + 1 != words.end() && !lower(key[1]).starts_with("utf"))
+            return lower(key[1]);
+    }
+    return "utf-8";
+}
+
+std::string decode(const std::string& name, std::string bytes) {
+    if (const auto encoding = encoding_of(bytes); encoding != "utf-8") {
+        iconv_t converter = ::iconv_open("UTF-8", encoding.c_str());
+        if (reinterpret_cast<std::intptr_t>(converter) == -1)
+            throw InputError(name, 1, fmt::format("the encoding '{}' is not known", encoding));
+        std::string text(bytes.size() * 3, '\0');
+        char* from = bytes.data();
+        char* to = text.data();
+        std::size_t unread = bytes.size();
+        std::size_t room = text.size();
+        ::iconv(converter, &from, &unread, &to, &room);
+        ::iconv_close(converter);
+        text.resize(text.size() - room);
+        if (unread != 0)
+            throw InputError(name, static_cast<unsigned>(std::ranges::count(text, '\n')) + 1,
+                             fmt::format("the text is not valid {}", encoding));
+        bytes = std::move(text);
+    }
+    if (bytes.starts_with(utf8_mark))
+        bytes.erase(0, utf8_mark.size());
+    return bytes;
+}
+
+} // namespace
+
+Source::Source(std::string name, std::string bytes)
+    : name_(std::move(name)), text_(decode(name_, std::move(bytes))) {}
+
+void Source::index() const {
+    std::call_once(indexed_, [this] {
+        line_starts_.push_back(0);
+        std::uint32_t characters = 0;
+        for (std::uint32_t at = 0; at <= text_.size(); ++at) {
+            if (at % block_size == 0)
+                characters_before_block_.push_back(characters);
+            characters += starts_character(text_[at]) ? 1U : 0U;
+            if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n'))
+                line_starts_.push_back(at + 1);
+        }
+    });
+}
+
+unsigned Source::line_of(std::size_t offset) const {
+    index();
+    return static_cast<unsigned>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin());
+}
+
+Position Source::position_of(std::size_t offset) const {
+    offset = std::min(offset, text_.size());
+    const unsigned line = line_of(offset);
+    // Counting by blocks keeps this cheap in a file that is one long line.
+    const auto characters_before = [this](std::size_t end) {
+        const auto rest = std::string_view(text_).substr(end - (end % block_size), end % block_size);
+        return characters_before_block_[end / block_size] +
+               static_cast<unsigned>(std::ranges::count_if(rest, starts_character));
+    };
+    return {line, characters_before(offset) - characters_before(line_starts_[line - 1]) + 1};
+}
+
+std::string_view Span::text() const {
+    return source != nullptr ? std::string_view(source->text()).substr(offset, length) : std::string_view();
+}
+
+InputError::InputError(std::string file_name, unsigned line_number, std::string why)
+    : std::runtime_error(line_number != 0 ? fmt::format("{}:{}: {}", file_name, line_number, why)
+                                          : fmt::format("{}: {}", file_name, why)),
+      file(std::move(file_name)), line(line_number), cause(std::move(why)) {}
+
+InputError::InputError(Span where, std::string why)
+    : InputError(where.source->name(), where.line(), std::move(why)) {}
+
+std::string read_stream(int fd, const std::string& name, std::size_t limit) {
+    auto bytes = read_all(fd, limit);
+    if (!bytes)
+        throw InputError(name, 0, "cannot read: " + error_text(errno));
+    if (bytes->size() > limit)
+        throw InputError(name, 0,
+                         limit >= 1U << 20U ? fmt::format("larger than the limit of {} MiB", limit >> 20U)
+                                            : fmt::format("larger than the limit of {} KiB", limit >> 10U));
+    return std::move(*bytes);
+}
+
+std::string read_file(const std::string& path, std::size_t limit) {
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file)
+        throw InputError(path, 0, "cannot open: " + error_text(errno));
+    return read_stream(file.get(), path, limit);
+}
+
+} // namespace ocfkit

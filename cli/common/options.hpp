@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocfkit::cli {
+
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Option {
+    std::string name;
+    std::string_view value_name; ///< empty for a flag
+    std::string_view help;
+    std::function<void(const std::string&)> apply;
+};
+
+/// Applies the options wherever they stand, and returns the other words. For --help and --version it prints
+/// the answer, and returns nothing. Options cannot be abbreviated, so a new one never breaks a script.
+std::optional<std::vector<std::string>> parse_command_line(std::span<char*> words,
+                                                           const std::vector<Option>& options,
+                                                           std::string_view usage, std::string_view epilogue);
+
+} // namespace ocfkit::cli

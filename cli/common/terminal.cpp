@@ -1,0 +1,28 @@
+#include "common/terminal.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <csignal>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace ocfkit::cli {
+
+void prepare_process() {
+    static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+    for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (::fcntl(fd, F_GETFD) < 0)
+            ::open("/dev/null", O_RDWR);
+}
+
+bool print(std::string_view text) {
+    return write_all(STDOUT_FILENO, text);
+}
+
+void complain(std::string_view program, std::string_view message) {
+    write_all(STDERR_FILENO, fmt::format("{}: {}\n", program, printable(message)));
+}
+
+} // namespace ocfkit::cli

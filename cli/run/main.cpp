@@ -1,0 +1,118 @@
+#include "common/options.hpp"
+#include "common/terminal.hpp"
+#include "run/attend.hpp"
+#include "run/reports.hpp"
+
+#include <ocfkit/base/suggest.hpp>
+
+#include <sysexits.h>
+
+namespace ocfkit::cli {
+namespace {
+
+constexpr std::string_view program = "ocf-run";
+
+int exit_status(const Result& result, int interrupt) {
+    constexpr int timed_out = 124;
+    constexpr int by_signal = 128;
+    switch (result.status) {
+    case Status::exited:
+    case Status::not_launched: return result.code;
+    case Status::signalled: return result.signal != 0 ? by_signal + result.signal : result.code;
+    case Status::cancelled: return by_signal + interrupt;
+    case Status::timed_out: return timed_out;
+    case Status::busy: return EX_TEMPFAIL;
+    case Status::invalid: break;
+    }
+    return EX_USAGE;
+}
+
+/// For an action that the agent turned down and does not list.
+std::string suggest_action(const Command& command, const Result& result) {
+    if (result.status != Status::exited || (result.code != 2 && result.code != 3))
+        return "";
+    const auto agent = runtime::Host(command.settings).learn_any(command.request.agent);
+    if (!agent->metadata || agent->metadata->offers(command.request.action))
+        return "";
+    std::vector<std::string> actions;
+    actions.reserve(agent->metadata->actions.size());
+    for (const auto& action : agent->metadata->actions)
+        actions.push_back(action.name);
+    return did_you_mean(command.request.action, actions);
+}
+
+int report(const Command& command, const Result& result, int interrupt = 0) {
+    const int status = exit_status(result, interrupt);
+    const bool plain_answer = command.request.action == "meta-data" && status == 0;
+    if (command.json)
+        print(result_as_json(command.request, result, status));
+    if (result.status != Status::exited || !(command.json || command.quiet || plain_answer))
+        complain(program, result_in_words(command.request, result) + suggest_action(command, result));
+    return status;
+}
+
+std::string describe(runtime::Host& host, const Command& command) {
+    const auto name = schema::AgentName::parse(command.request.agent);
+    auto agent = name ? host.learn_any(name->text()) : nullptr;
+    if (!agent || !agent->metadata)
+        agent = host.learn(host.require(command.request.agent), runtime::default_timeout);
+    if (!agent->metadata)
+        throw runtime::Refusal(Status::not_launched, agent->metadata_fault);
+    if (!agent->metadata_fault.empty())
+        complain(program, "warning: " + agent->metadata_fault);
+    return command.json ? agent_as_json(*agent) : agent_in_words(*agent);
+}
+
+/// The answer to a command that runs no action.
+std::string answer(const Command& command) {
+    runtime::Host host(command.settings);
+    if (command.kind == Command::Kind::describe)
+        return describe(host, command);
+    if (command.kind == Command::Kind::list) {
+        const auto names = host.installed_agents();
+        return command.json ? agents_as_json(names) : join(names, "\n") + (names.empty() ? "" : "\n");
+    }
+    const auto plan = runtime::make_plan(host, command.request);
+    for (const auto& warning : plan.warnings)
+        complain(program, "warning: " + plan.secrets.mask(warning));
+    return (command.json ? plan_as_json : plan_in_words)(command.request, plan, host.settings());
+}
+
+int carry_out(Command command) {
+    if (command.kind == Command::Kind::run) {
+        const auto [result, interrupt] = attend(command);
+        return report(command, result, interrupt);
+    }
+    try {
+        return print(answer(command)) ? 0 : EX_IOERR;
+    } catch (const runtime::Refusal& refusal) {
+        if (command.kind == Command::Kind::describe)
+            command.request.action = "meta-data";
+        return report(command, {.status = refusal.status,
+                                .code = refusal.code,
+                                .signal = refusal.signal,
+                                .message = refusal.what()});
+    }
+}
+
+} // namespace
+} // namespace ocfkit::cli
+
+int main(int argc, char** argv) {
+    using namespace ocfkit;
+    cli::prepare_process();
+    try {
+        auto command = cli::parse_command({argv, static_cast<std::size_t>(argc)});
+        return command ? cli::carry_out(std::move(*command)) : 0;
+    } catch (const cli::UsageError& error) {
+        cli::complain(cli::program, error.what());
+        cli::complain(cli::program, "see 'ocf-run --help'");
+        return EX_USAGE;
+    } catch (const InputError& error) {
+        cli::complain(cli::program, error.what());
+        return EX_USAGE;
+    } catch (const std::exception& error) {
+        cli::complain(cli::program, error.what());
+        return schema::ocf_err_generic;
+    }
+}

@@ -1,0 +1,1 @@
+ocfkit_layer(config PUBLIC ocfkit::schema)

@@ -1,0 +1,169 @@
+#pragma once
+
+// A cluster's configuration as it was written, whatever the format. Nothing here is judged yet.
+
+#include <ocfkit/base/source.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ocfkit::config {
+
+inline constexpr int infinity = 1'000'000;
+
+/// An index into Cluster::resources.
+using ResourceId = std::uint32_t;
+
+struct Setting {
+    std::string name;
+    std::string value;
+    Span span;
+    Span value_span;
+};
+
+/// A name that should stand for a resource, template or tag.
+struct Reference {
+    std::string id;
+    Span span;
+};
+
+/// A rule, or one expression inside it.
+struct Rule {
+    enum class Kind : std::uint8_t { all_of, any_of, attribute, agent, operation, unknowable };
+
+    Kind kind = Kind::all_of;
+    std::string subject;    ///< the node attribute, the operation's name, or CLASS:PROVIDER:TYPE with gaps
+    std::string comparison; ///< eq, ne, lt, lte, gt, gte, defined or not_defined
+    std::string value;      ///< for an operation, its interval
+    std::string value_type;
+    std::vector<Rule> parts;
+    Span span;
+};
+
+struct SettingSet {
+    std::vector<Setting> settings;
+    int score = 0;
+    std::optional<Rule> rule;
+};
+
+using SettingSets = std::vector<SettingSet>;
+
+struct Operation {
+    std::string name;
+    std::vector<Setting> options;
+    std::vector<Setting> parameters;
+    Span span;
+};
+
+struct Resource {
+    enum class Kind : std::uint8_t { primitive, group, clone, bundle, resource_template };
+
+    Kind kind = Kind::primitive;
+    std::string id;
+    std::string agent; ///< "ocf:heartbeat:IPaddr2" or "systemd:nginx"; empty if a template gives it
+    std::optional<Reference> from_template;
+    std::optional<ResourceId> parent;
+    std::vector<ResourceId> children;
+    SettingSets parameters;
+    SettingSets meta;
+    std::vector<Operation> operations;
+    std::vector<Setting> host_paths;      ///< what a bundle maps into its containers
+    std::optional<Setting> first_address; ///< of a bundle's containers
+    Span span;
+};
+
+struct Tag {
+    std::string id;
+    std::vector<Reference> members;
+    Span span;
+};
+
+struct Node {
+    std::string name;
+    std::string id;
+    std::string kind = "cluster"; ///< or remote, or container
+    std::vector<Setting> attributes;
+    bool stand_in = false; ///< for the nodes of a configuration that lists none
+};
+
+enum class Role : std::uint8_t { any, promoted, unpromoted, stopped };
+enum class Action : std::uint8_t { start, promote, demote, stop };
+enum class OrderKind : std::uint8_t { mandatory, optional, serialize };
+
+/// One side of a plain constraint is a set of one that is not sequential.
+struct ResourceSet {
+    std::vector<Reference> members;
+    bool sequential = false;
+    bool require_all = true;
+    bool earlier_follow_later = false; ///< ordering="listed"
+    Role role = Role::any;
+    Action action = Action::start;
+    bool action_implied = false; ///< then-action was left out
+    std::optional<OrderKind> kind;
+    std::optional<int> score;
+};
+
+struct Constraint {
+    std::string id;
+    std::vector<ResourceSet> sets;
+    std::optional<Rule> lifetime;
+    Span span;
+};
+
+/// Earlier sets act first.
+struct Order : Constraint {
+    OrderKind kind = OrderKind::mandatory;
+    bool symmetrical = true;
+};
+
+/// Earlier sets follow later ones.
+struct Colocation : Constraint {
+    int score = 0;
+    std::string node_attribute;
+};
+
+struct Preference {
+    std::string node; ///< or else the rule chooses nodes
+    std::optional<Rule> rule;
+    int score = 0;
+    std::string score_attribute;
+    Role role = Role::any;
+};
+
+struct Location : Constraint {
+    enum class Discovery : std::uint8_t { always, never, exclusive };
+
+    std::string pattern;
+    std::vector<Preference> preferences;
+    Discovery discovery = Discovery::always;
+};
+
+/// A word that the format does not allow, and that the reader passed over as Pacemaker does.
+struct Slip {
+    enum class Kind : std::uint8_t { name, value, role };
+
+    Kind kind = Kind::value;
+    std::string message;
+    std::vector<std::string> resources;
+    Span span;
+};
+
+struct Cluster {
+    Span span;
+    std::vector<Node> nodes;
+    std::vector<Resource> resources; ///< each is followed by its children, in order
+    std::vector<Tag> tags;
+    std::vector<Order> orders;
+    std::vector<Colocation> colocations;
+    std::vector<Location> locations;
+    std::vector<Constraint> tickets;
+    SettingSets properties;
+    SettingSets resource_defaults;
+    SettingSets operation_defaults;
+    std::vector<Reference> dangling; ///< references that the reader had to follow, and could not
+    std::vector<Slip> slips;
+    bool old_role_names = false; ///< its schema knows Master, and not yet Promoted
+};
+
+} // namespace ocfkit::config

@@ -1,0 +1,103 @@
+#include "rule.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+namespace {
+
+constexpr std::string_view page = R"(
+Mandatory placement rules contradict each other, so Pacemaker leaves a resource stopped. Either two
+resources must be together and apart at once, or a resource must run with others that are allowed on
+none of its nodes.
+
+Wrong:
+
+    <group id="web"> fs-www, httpd </group>
+    <rsc_colocation id="c" rsc="httpd" with-rsc="fs-www" score="-INFINITY"/>
+
+Right: remove one of the rules, or give it a finite score.
+)";
+
+/// Of a constraint between two large sets, only this many members of each are paired.
+constexpr std::size_t most_paired = 100;
+
+std::span<const InRole> first_of(const std::vector<InRole>& side) {
+    return std::span(side).first(std::min(side.size(), most_paired));
+}
+
+void check_separation(const Model& model, const Separation& apart, Findings& findings) {
+    const auto& placement = model.sure.placement;
+    for (const auto left : first_of(apart.dependents))
+        for (const auto right : first_of(apart.primaries)) {
+            const bool tied = placement.follows(left, right) || placement.follows(right, left) ||
+                              placement.share_an_anchor(left, right);
+            const bool cornered = model.instances.nodes().size() > 1 &&
+                                  (placement.nodes(left) & placement.nodes(right)).size() == 1 &&
+                                  (placement.nodes(left) | placement.nodes(right)).size() == 1;
+            if (!tied && !cornered)
+                continue;
+            const auto& one = model.structure[left.id];
+            const auto& other = model.structure[right.id];
+            findings.push_back(
+                {.resources = {one.id, other.id},
+                 .message = fmt::format("{} and {} must be both together and apart", one.id, other.id),
+                 .labels = {{apart.constraint->span, "this keeps them apart"}, {one.span}, {other.span}},
+                 .why = tied ? "a group or mandatory colocations keep them together"
+                             : "locations leave both the same single node",
+                 .failure = "at least one of them never starts",
+                 .advice = "remove one of the rules, or give it a finite score"});
+            return;
+        }
+}
+
+std::string nodes_in_words(const Model& model, ResourceId id, const NodeSet& nodes) {
+    std::vector<std::string> names;
+    for (std::size_t node = 0; node < model.instances.nodes().size(); ++node)
+        if (nodes.contains(node))
+            names.push_back(model.instances.nodes()[node].name);
+    return fmt::format("{} may run on {}", model.structure[id].id, enumerate(names));
+}
+
+void check_leaf(const Model& model, ResourceId id, Findings& findings) {
+    const auto& placement = model.sure.placement;
+    const auto& own = placement.located(id).runs;
+    if (own.empty() || !placement.nodes({id}).empty())
+        return;
+    const auto& resource = model.structure[id];
+    Finding finding{.resources = {resource.id},
+                    .labels = {{resource.span, nodes_in_words(model, id, own)}},
+                    .failure = resource.id + " never starts",
+                    .advice = "widen a location constraint, or remove a colocation"};
+    auto left = own;
+    for (const auto primary : placement.primaries_of({id}, most_paired)) {
+        // One that has no node either is the cause, unless the two follow each other.
+        const bool mutual = placement.follows(primary, {id});
+        const auto& theirs = mutual ? placement.located(primary.id).runs : placement.nodes(primary);
+        if (theirs.empty() || (mutual && primary.id > id))
+            return;
+        if ((left - theirs).empty())
+            continue;
+        left = left & theirs;
+        finding.resources.push_back(model.structure[primary.id].id);
+        finding.labels.push_back(
+            {model.structure[primary.id].span, nodes_in_words(model, primary.id, theirs)});
+    }
+    if (!left.empty())
+        return;
+    finding.message = fmt::format("{} must run with {}, and no node allows them all", resource.id,
+                                  enumerate({finding.resources.begin() + 1, finding.resources.end()}));
+    findings.push_back(std::move(finding));
+}
+
+void check(const Model& model, Findings& findings) {
+    for (const auto& apart : model.sure.placement.separations())
+        check_separation(model, apart, findings);
+    for (const auto id : model.structure.leaves())
+        check_leaf(model, id, findings);
+}
+
+} // namespace
+
+const Rule rules::affinity_conflict{{"affinity-conflict", "Placement rules cannot all hold", page}, check};
+
+} // namespace ocfkit::lint

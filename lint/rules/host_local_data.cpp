@@ -1,0 +1,45 @@
+#include "rule.hpp"
+
+namespace ocfkit::lint {
+namespace {
+
+constexpr std::string_view page = R"(
+A resource can fail over, but no managed resource provides the place where it keeps its data. After a
+move it works on whatever the other node has there: old data, or none. This is a warning, because the
+storage may be mounted outside the cluster. Clones are not reported, since replicated databases keep
+local data on purpose; nor are read-only bind mounts.
+
+Wrong:
+
+    mysql with datadir="/var/lib/mysql", and no Filesystem resource above that
+
+Right: put the data on storage that the cluster manages, or confine the resource to one node.
+)";
+
+bool holds_no_data(const std::string& path) {
+    return profiles::path_contains("/dev", path) || profiles::path_contains("/proc", path) ||
+           profiles::path_contains("/sys", path) || profiles::path_contains("/run", path);
+}
+
+void check(const Model& model, Findings& findings) {
+    for (const auto& [id, variant, need] : model.unprovided) {
+        if (!need->declared->data || model.structure.clone_of(id) ||
+            model.sure.placement.nodes({id}).size() < 2 || holds_no_data(need->value.text))
+            continue;
+        const auto& name = model.structure[id].id;
+        findings.push_back({.severity = Severity::warning,
+                            .resources = {name},
+                            .message = fmt::format("{} can move, but no managed resource provides {}", name,
+                                                   model.instances.shown(id, need->value)),
+                            .labels = {model.instances.label(id, *variant, need->value, "its data")},
+                            .failure = "after a fail-over it finds old data there, or none",
+                            .advice = "put that on managed storage, or confine the resource to one node"});
+    }
+}
+
+} // namespace
+
+const Rule rules::host_local_data{
+    {"host-local-data", "A resource that can move keeps its data on one host", page}, check};
+
+} // namespace ocfkit::lint

@@ -1,0 +1,130 @@
+#include "stack_finding.hpp"
+
+namespace ocfkit::lint {
+namespace {
+
+using config::Action;
+
+constexpr std::string_view page = R"(
+An upper resource needs what a lower one provides: a bind mount its source, a mount its volume, a
+database the mount that holds its data. The upper must start after the lower, stop before it, and
+restart with it. Otherwise data lands on the disk beneath the mount, or a stop kills the upper's
+processes.
+
+These give the guarantee: a mandatory, symmetrical order on start; an earlier place in an ordered
+group or a sequential set; a chain of those. A lower that provides only while promoted needs
+`first-action="promote"` and `then-action="start"`. A chain from a clone holds only if each resource
+in it is colocated with the one before.
+
+These do not: colocation, `kind="Optional"`, `kind="Serialize"`, `score="0"`, `symmetrical="false"`,
+an order on stop, `require-all="false"`.
+
+It is a warning if the need is only usual, or if the answer depends on a rule that only the running
+cluster can evaluate.
+
+Wrong:
+
+    <rsc_order id="o" first="fs-data" then="bind-app" kind="Optional"/>
+
+Right:
+
+    <rsc_order id="o" first="fs-data" then="bind-app" kind="Mandatory"/>
+)";
+
+std::string shortfall(const Model& model, const Stacking& stacking, Mention upper, Mention lower) {
+    const auto& order = model.structure.cluster.orders[upper.constraint];
+    const auto& first = order.sets[lower.set];
+    const auto& then = order.sets[upper.set];
+    const bool one_set = upper.set == lower.set;
+    const auto kind = one_set ? first.kind.value_or(order.kind) : order.kind;
+    if (one_set && !first.sequential)
+        return "members of a set that is not sequential are not ordered among themselves";
+    if (first.action >= Action::demote || then.action >= Action::demote)
+        return "an order on stop or demote does not pass a restart on; order the starts";
+    if (upper < lower)
+        return "this order runs the other way";
+    if (kind != config::OrderKind::mandatory)
+        return kind == config::OrderKind::optional ? "an optional order applies only when both change at once"
+                                                   : "this only keeps their actions from overlapping";
+    if (!order.symmetrical)
+        return "a one-way order does not stop the upper when the lower restarts";
+    if (then.action == Action::promote)
+        return then.action_implied
+                   ? "then-action is left out, so it is promote too, and the start is not held back"
+                   : "this holds back the upper's promotion, and not its start";
+    if (stacking.promoted && first.action != Action::promote)
+        return "this waits for the lower's start, and not for its promotion";
+    if (!one_set && !first.require_all)
+        return "with require-all=false, anything else that it waits for is enough";
+    if (order.lifetime)
+        return "this applies only during its lifetime";
+    return "this does not tie the upper to the lower on its own node";
+}
+
+std::string story(const Model& model, const Stacking& stacking, const std::string& upper,
+                  const std::string& lower) {
+    if (model.sure.ordering.precedes(stacking.lower_in_role(), stacking.upper.id))
+        return fmt::format(
+            "the order reaches {0} only through something that is not kept on the same node. If {1} "
+            "leaves {0}'s node, that need not stop, so {1} does not wait for {0}",
+            upper, lower);
+    if (stacking.promoted)
+        return fmt::format("{0} starts before {1} is promoted, and still runs when {1} is demoted", upper,
+                           lower);
+    const auto& verb = stacking.lower.provision->declared->verb;
+    return fmt::format("if {} fails, it is {} under the running {}", lower, verb.empty() ? "restarted" : verb,
+                       upper);
+}
+
+void advise(const Model& model, const Stacking& stacking, Finding& finding) {
+    const auto& structure = model.structure;
+    const auto& upper = finding.resources[0];
+    const auto& lower = finding.resources[1];
+    if (const auto group = common_group(structure, stacking)) {
+        const auto loosened = loosened_by(structure, *group, "ordered", "starts its members in any order");
+        std::vector<std::string> steps;
+        if (loosened) {
+            finding.labels.push_back(*loosened);
+            steps.push_back(fmt::format("set ordered=true on group {}", structure[*group].id));
+        }
+        if (stacking.upper.id < stacking.lower.id)
+            steps.push_back(fmt::format("move {} after {} in group {}", upper, lower, structure[*group].id));
+        finding.advice = join(steps, ", and ");
+        if (!loosened || structure.clone_of(*group))
+            return;
+        finding.advice += ". Or add";
+    } else {
+        finding.advice = model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)
+                             ? fmt::format("remove the order that starts {} before {}, and add", upper, lower)
+                             : "add";
+    }
+    finding.mend = mend_for(model, stacking, config::Mend::Kind::order);
+}
+
+void check(const Model& model, Findings& findings) {
+    std::optional<Mentions> mentions;
+    for (const auto& stacking : model.stackings) {
+        if (stacking.ordered == Truth::yes)
+            continue;
+        const auto& upper = model.structure[stacking.upper.id].id;
+        const auto& lower = model.structure[stacking.lower.id].id;
+        auto finding = stack_finding(model, stacking, stacking.ordered,
+                                     fmt::format("{} can start before, or outlive, {}{}", upper,
+                                                 stacking.promoted ? "the promotion of " : "", lower));
+        if (!mentions)
+            mentions.emplace(model.structure, model.structure.orders);
+        for (const auto& [above, below] : mentions->of_both(stacking.upper.id, stacking.lower.id))
+            finding.labels.push_back({model.structure.cluster.orders[above.constraint].span,
+                                      shortfall(model, stacking, above, below)});
+        finding.failure = story(model, stacking, upper, lower);
+        advise(model, stacking, finding);
+        findings.push_back(std::move(finding));
+    }
+}
+
+} // namespace
+
+const Rule rules::stack_order{
+    {"stack-order", "A resource can start before, or outlive, one that it needs", page}, check};
+
+} // namespace ocfkit::lint

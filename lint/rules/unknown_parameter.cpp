@@ -1,0 +1,137 @@
+#include "rule.hpp"
+
+#include <ocfkit/base/suggest.hpp>
+#include <ocfkit/schema/ocf.hpp>
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+namespace {
+
+using config::Setting;
+
+constexpr std::string_view page = R"(
+Pacemaker passes any parameter on, and the agent ignores those that it does not know. So a misspelt
+`option="ro"` silently mounts for writing, and a misspelt `timout` leaves the default time-out.
+
+It is an error if the name is a near miss of a known one that is not set, or if one of the agent's
+parameters is given only to an operation, where the other actions do not get it. Any other unknown
+name is a warning, since agents differ by version. So is a near miss of a meta-attribute.
+
+Wrong:
+
+    Filesystem with option="ro"
+
+Right:
+
+    Filesystem with options="ro"
+)";
+
+constexpr std::string_view operation_options =
+    "timeout interval role on-fail enabled start-delay interval-origin "
+    "record-pending requires depth description name OCF_CHECK_LEVEL";
+constexpr std::string_view meta_attributes =
+    "target-role is-managed maintenance priority critical resource-stickiness requires migration-threshold "
+    "failure-timeout multiple-active allow-migrate allow-unhealthy-nodes container-attribute-target "
+    "remote-node "
+    "remote-port remote-addr remote-connect-timeout remote-allow-migrate provides restart-type container "
+    "ordered "
+    "collocated interleave notify globally-unique promotable clone-max clone-node-max clone-min promoted-max "
+    "promoted-node-max master-max master-node-max";
+
+std::vector<std::string> listed(std::string_view words) {
+    const auto pieces = split(words);
+    return {pieces.begin(), pieces.end()};
+}
+
+/// The value is masked: a name that we do not know may be a misspelt password's.
+Finding about(const Resource& resource, const Setting& setting, Severity severity, const std::string& message,
+              std::string failure) {
+    return {.severity = severity,
+            .resources = {resource.id},
+            .message = resource.id + ": " + message,
+            .labels = {{setting.span, "", setting.value_span, true}},
+            .failure = std::move(failure)};
+}
+
+bool is_set(const Model& model, ResourceId id, std::string_view name) {
+    return std::ranges::any_of(model.instances.variants(id),
+                               [&](const Variant& variant) { return variant.parameter(name) != nullptr; });
+}
+
+void check_parameter(const Model& model, ResourceId id, const profiles::Agent& agent, const Setting& setting,
+                     Findings& findings) {
+    if (agent.declares(setting.name) || schema::is_reserved_parameter(setting.name))
+        return;
+    const auto& resource = model.structure[id];
+    const auto known = agent.parameter_names();
+    const auto meant = near_miss(setting.name, known);
+    if (!meant && is_one_of(replace_all(setting.name, "_", "-"), meta_attributes))
+        findings.push_back(about(resource, setting, Severity::warning,
+                                 fmt::format("'{}' belongs among the meta-attributes", setting.name),
+                                 "as a parameter it has no effect"));
+    else
+        findings.push_back(about(resource, setting, error_if(meant && !is_set(model, id, *meant)),
+                                 fmt::format("{} has no parameter '{}'{}", agent.name, setting.name,
+                                             did_you_mean(setting.name, known)),
+                                 "the agent ignores it, and says nothing"));
+}
+
+void check_option(const Model& model, ResourceId id, const config::Operation& operation,
+                  const Setting& option, Findings& findings) {
+    if (is_one_of(option.name, operation_options) || schema::is_reserved_parameter(option.name))
+        return;
+    const auto& resource = model.structure[id];
+    if (const auto* agent = model.instances.agent(id); agent != nullptr && agent->declares(option.name)) {
+        findings.push_back(about(resource, option, error_if(!is_set(model, id, option.name)),
+                                 fmt::format("the agent's parameter '{}' is written as an option of {}",
+                                             option.name, operation.name),
+                                 "the other actions do not get this value"));
+        return;
+    }
+    const auto known = listed(operation_options);
+    const auto meant = near_miss(option.name, known);
+    findings.push_back(about(resource, option,
+                             error_if(meant && config::find_setting(operation.options, *meant) == nullptr),
+                             fmt::format("operation {} has no option '{}'{}", operation.name, option.name,
+                                         did_you_mean(option.name, known)),
+                             "Pacemaker ignores it, and keeps its default"));
+}
+
+/// What a resource and its template say. What a group hands down may be meant for another member.
+void check_leaf(const Model& model, ResourceId id, const Resource& written, Findings& findings) {
+    if (const auto* agent = model.instances.agent(id); agent != nullptr && agent->metadata)
+        for (const auto& set : written.parameters)
+            for (const auto& setting : set.settings)
+                check_parameter(model, id, *agent, setting, findings);
+    for (const auto& operation : written.operations)
+        for (const auto* options : {&operation.options, &operation.parameters})
+            for (const auto& option : *options)
+                check_option(model, id, operation, option, findings);
+}
+
+void check(const Model& model, Findings& findings) {
+    report_slips(model, config::Slip::Kind::name, findings);
+    const auto& structure = model.structure;
+    for (const auto id : structure.leaves()) {
+        check_leaf(model, id, structure[id], findings);
+        if (const auto* source = structure.template_of(id))
+            check_leaf(model, id, *source, findings);
+    }
+    const auto known = listed(meta_attributes);
+    for (const auto& resource : structure.cluster.resources)
+        for (const auto& set : resource.meta)
+            for (const auto& setting : set.settings)
+                if (!is_one_of(setting.name, meta_attributes) && near_miss(setting.name, known))
+                    findings.push_back(about(resource, setting, Severity::warning,
+                                             fmt::format("there is no meta-attribute '{}'{}", setting.name,
+                                                         did_you_mean(setting.name, known)),
+                                             "Pacemaker ignores it, and keeps its default"));
+}
+
+} // namespace
+
+const Rule rules::unknown_parameter{
+    {"unknown-parameter", "A parameter or operation option is misspelt, misplaced or unknown", page}, check};
+
+} // namespace ocfkit::lint

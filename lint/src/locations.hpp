@@ -1,0 +1,19 @@
+#pragma once
+
+#include "instances.hpp"
+
+namespace ocfkit::lint {
+
+/// What location constraints alone allow one leaf.
+struct Whereabouts {
+    NodeSet runs;
+    NodeSet promoted;
+    NodeSet probed;
+    Span doubt; ///< a rule that could not be evaluated
+};
+
+/// By resource. The worst outlook gives all nodes that a leaf may be allowed, and the best only those that
+/// it surely is.
+std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances, Outlook outlook);
+
+} // namespace ocfkit::lint

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ordering.hpp"
+#include "providers.hpp"
+
+namespace ocfkit::lint {
+
+/// What Pacemaker guarantees under one outlook.
+struct Guarantees {
+    Guarantees(const Structure& structure, const Instances& instances, Outlook outlook)
+        : placement(structure, instances, outlook), ordering(structure, placement, outlook) {}
+
+    Placement placement;
+    Ordering ordering;
+};
+
+/// One need of one resource.
+struct Demand {
+    ResourceId id = 0;
+    const Variant* variant = nullptr;
+    const profiles::Need* need = nullptr;
+};
+
+/// An upper resource that needs what a lower one provides, and whether the configuration honours that.
+struct Stacking {
+    Demand upper;
+    Offer lower;
+    bool promoted = false; ///< the lower provides it only while promoted
+    bool soft = false;
+    bool guessed = false;
+    bool one_of_several = false; ///< a guess that other resources fit as well
+    Truth ordered = Truth::yes;
+    Truth placed = Truth::yes;
+
+    [[nodiscard]] InRole lower_in_role() const { return {lower.id, promoted}; }
+};
+
+/// Built once for each configuration. Rules only read it.
+class Model {
+public:
+    Model(const config::Cluster& cluster, const AgentSource& agents);
+
+    Structure structure;
+    Instances instances;
+    Providers providers;
+    Guarantees sure;
+    std::vector<Stacking> stackings;         ///< one for each pair
+    std::vector<Demand> unprovided;          ///< needs that no managed resource meets
+    std::vector<Stacking> on_shared_storage; ///< needs for private storage that all nodes share
+
+    /// What holds if every rule that cannot be evaluated turns out well.
+    [[nodiscard]] const Guarantees& hoped() const;
+
+private:
+    [[nodiscard]] Stacking judge(const Demand& demand, const Offer& offer) const;
+    [[nodiscard]] Stacking best_of(const Demand& demand, const Supply& supply) const;
+    void find_stackings(ResourceId id);
+
+    mutable std::unique_ptr<Guarantees> hoped_;
+};
+
+} // namespace ocfkit::lint

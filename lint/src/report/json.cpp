@@ -1,0 +1,69 @@
+#include <ocfkit/lint/report.hpp>
+
+#include <ocfkit/base/secrets.hpp>
+
+#include <nlohmann/json.hpp>
+
+namespace ocfkit::lint {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json sentence(const std::string& text) {
+    return text.empty() ? Json() : Json(mask_embedded(text));
+}
+
+void add_place(Json& object, Span span) {
+    const auto position = span.source->position_of(span.offset);
+    object["file"] = span.source->name();
+    object["line"] = position.line;
+    object["column"] = position.column;
+}
+
+/// One finding to a line, written as it comes.
+class JsonReporter final : public Reporter {
+public:
+    std::string add(const Finding& finding) override {
+        auto object = Json::object();
+        object["rule"] = finding.rule;
+        object["severity"] = finding.severity == Severity::error ? "error" : "warning";
+        object["resources"] = finding.resources;
+        add_place(object, finding.labels.front().span);
+        object["message"] = sentence(finding.message);
+        object["why"] = sentence(finding.why);
+        object["failure"] = sentence(finding.failure);
+        object["fix"] =
+            sentence(finding.mend ? finding.advice + " " + config::to_cib(*finding.mend) : finding.advice);
+        auto& related = object["related"] = Json::array();
+        for (const auto& label : std::span(finding.labels).subspan(1)) {
+            add_place(related.emplace_back(Json::object()), label.span);
+            related.back()["message"] = sentence(label.text);
+        }
+        return (std::exchange(begun_, true) ? ",\n" : opening) + dump(object);
+    }
+
+    std::string finish(std::span<const InputError> unread) override {
+        auto list = Json::array();
+        for (const auto& error : unread)
+            list.push_back({{"file", error.file},
+                            {"line", error.line != 0 ? Json(error.line) : Json()},
+                            {"message", sentence(error.cause)}});
+        return std::string(begun_ ? "\n" : opening) + "], \"unread\": " + dump(list) + "}\n";
+    }
+
+private:
+    static constexpr const char* opening = "{\"findings\": [\n";
+    bool begun_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Reporter> json_reporter() {
+    return std::make_unique<JsonReporter>();
+}
+
+} // namespace ocfkit::lint

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::lint {
+
+using Findings = std::vector<Finding>;
+
+struct Rule {
+    RulePage page;
+    /// Adds its findings. Their `rule` is filled in afterwards.
+    void (*check)(const Model& model, Findings& findings);
+};
+
+inline Severity error_if(bool certain) {
+    return certain ? Severity::error : Severity::warning;
+}
+
+/// Reports the words of one kind that the reader passed over.
+inline void report_slips(const Model& model, config::Slip::Kind kind, Findings& findings) {
+    for (const auto& slip : model.structure.cluster.slips)
+        if (slip.kind == kind)
+            findings.push_back(
+                {.resources = slip.resources,
+                 .message = slip.message,
+                 .labels = {{slip.span}},
+                 .failure = "Pacemaker refuses the configuration, or falls back on a default"});
+}
+
+namespace rules {
+extern const Rule stack_order, stack_colocation, duplicate_instance, order_cycle, unsafe_clone, clone_options,
+    missing_parameter, invalid_parameter, unknown_parameter, unknown_reference, invalid_role,
+    affinity_conflict, host_local_data, short_timeout, unknown_agent, deprecated_parameter, hazardous_setting;
+}
+
+} // namespace ocfkit::lint

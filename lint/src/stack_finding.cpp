@@ -1,0 +1,140 @@
+#include "stack_finding.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+namespace {
+
+std::string why_linked(const Model& model, const Stacking& stacking) {
+    const auto& need = *stacking.upper.need;
+    const auto& upper = model.structure[stacking.upper.id].id;
+    const auto& lower = model.structure[stacking.lower.id].id;
+    const auto& verb = need.declared->verb;
+    auto text = need.value.text.empty()
+                    ? fmt::format("{} {}", upper, verb.empty() ? "needs " + need.declared->kind : verb)
+                    : fmt::format("{} {} {}", upper, verb.empty() ? "uses" : verb,
+                                  model.instances.shown(stacking.upper.id, need.value));
+    if (stacking.one_of_several)
+        return text + fmt::format(". The configuration does not show which resource provides that; {} is a "
+                                  "guess among several",
+                                  lower);
+    if (stacking.guessed)
+        return text +
+               fmt::format(". That {} provides it is a guess: no other resource of its kind could", lower);
+    const bool is_whole = need.value.text == stacking.lower.provision->value.text;
+    text += is_whole ? fmt::format(", which {} provides", lower) : fmt::format(", which lies in {}", lower);
+    return text + (stacking.promoted ? " while it is promoted" : "");
+}
+
+void add_labels(const Model& model, const Stacking& stacking, std::vector<Label>& labels) {
+    const auto show = [&](ResourceId id, const Variant& variant, const profiles::Item& item, std::string role,
+                          std::string_view verb) {
+        labels.push_back({model.structure[id].span, std::move(role)});
+        if (item.text.empty())
+            return;
+        auto value = model.instances.label(id, variant, item,
+                                           fmt::format("{} {}", verb, model.instances.shown(id, item)));
+        if (value.span.offset == labels.back().span.offset)
+            labels.back().text += "; it " + value.text;
+        else
+            labels.push_back(std::move(value));
+    };
+    show(stacking.upper.id, *stacking.upper.variant, stacking.upper.need->value, "the upper resource",
+         "needs");
+    show(stacking.lower.id, *stacking.lower.variant, stacking.lower.provision->value, "the lower resource",
+         "provides");
+}
+
+} // namespace
+
+Finding stack_finding(const Model& model, const Stacking& stacking, Truth verdict, std::string message) {
+    Finding finding{
+        .severity = error_if(verdict == Truth::no && !stacking.soft && !stacking.one_of_several),
+        .resources = {model.structure[stacking.upper.id].id, model.structure[stacking.lower.id].id},
+        .message = std::move(message),
+        .why = why_linked(model, stacking)};
+    add_labels(model, stacking, finding.labels);
+    if (stacking.soft)
+        finding.why += ". This need is usual, but the configuration cannot prove it";
+    if (verdict == Truth::unknown) {
+        finding.message = "cannot tell whether " + finding.message +
+                          ": it depends on a rule or node attribute that the configuration does not settle";
+        const auto& placement = model.sure.placement;
+        for (const auto doubt :
+             {stacking.upper.variant->doubt, stacking.lower.variant->doubt,
+              placement.doubt({stacking.upper.id}), placement.doubt(stacking.lower_in_role())})
+            if (doubt) {
+                finding.labels.push_back({doubt, "only the running cluster can evaluate this rule"});
+                break;
+            }
+    }
+    return finding;
+}
+
+config::Mend mend_for(const Model& model, const Stacking& stacking, config::Mend::Kind kind) {
+    const auto& structure = model.structure;
+    const auto name = [&](ResourceId id) { return structure[structure.clone_of(id).value_or(id)].id; };
+    config::Mend mend{.kind = kind,
+                      .upper = name(stacking.upper.id),
+                      .lower = name(stacking.lower.id),
+                      .lower_promoted = stacking.promoted,
+                      .old_role_names = structure.cluster.old_role_names};
+    const auto stem =
+        fmt::format("{}-{}-{}", mend.upper, kind == config::Mend::Kind::order ? "after" : "with", mend.lower);
+    mend.id = stem;
+    for (int number = 2; structure.defines(mend.id); ++number)
+        mend.id = fmt::format("{}-{}", stem, number);
+    return mend;
+}
+
+Mentions::Mentions(const Structure& structure, const std::vector<Members>& constraints)
+    : structure_(structure), by_resource_(structure.size()) {
+    for (std::size_t constraint = 0; constraint < constraints.size(); ++constraint)
+        for (std::size_t set = 0; set < constraints[constraint].size(); ++set)
+            for (std::size_t place = 0; place < constraints[constraint][set].size(); ++place)
+                by_resource_[constraints[constraint][set][place]].push_back({constraint, set, place});
+}
+
+std::vector<ResourceId> Mentions::with_ancestors(ResourceId id) const {
+    std::vector<ResourceId> line;
+    for (std::optional at = id; at; at = structure_[*at].parent)
+        line.push_back(*at);
+    return line;
+}
+
+std::vector<std::pair<Mention, Mention>> Mentions::of_both(ResourceId upper, ResourceId lower) const {
+    constexpr std::size_t most = 3;
+    std::vector<std::pair<Mention, Mention>> found;
+    for (const auto above : with_ancestors(upper))
+        for (const auto below : with_ancestors(lower)) {
+            // Walking the shorter list keeps a resource with thousands of constraints cheap.
+            const bool swapped = by_resource_[below].size() < by_resource_[above].size();
+            const auto& longer = by_resource_[swapped ? above : below];
+            for (const auto& one : by_resource_[swapped ? below : above]) {
+                const auto other = std::ranges::lower_bound(longer, Mention{one.constraint});
+                if (above == below || found.size() == most)
+                    break;
+                if (other != longer.end() && other->constraint == one.constraint)
+                    found.emplace_back(swapped ? *other : one, swapped ? one : *other);
+            }
+        }
+    return found;
+}
+
+std::optional<ResourceId> common_group(const Structure& structure, const Stacking& stacking) {
+    const auto group = structure.group_of(stacking.upper.id);
+    return group == structure.group_of(stacking.lower.id) ? group : std::nullopt;
+}
+
+std::optional<Label> loosened_by(const Structure& structure, ResourceId group, std::string_view option,
+                                 std::string_view effect) {
+    if (structure.flag(group, option, true) == Truth::yes)
+        return std::nullopt;
+    const auto winner = structure.meta(group, option);
+    const bool plain_is_off = winner.plain != nullptr && config::parse_boolean(winner.plain->value) == false;
+    const auto* setting = plain_is_off ? winner.plain : winner.ruled;
+    return Label{setting->span, fmt::format("with this, group {} {}", structure[group].id, effect),
+                 setting->value_span};
+}
+
+} // namespace ocfkit::lint

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <ocfkit/base/text.hpp>
+#include <ocfkit/config/read.hpp>
+#include <ocfkit/config/settings.hpp>
+
+#include <unordered_set>
+
+namespace ocfkit::lint {
+
+using config::Resource;
+using config::ResourceId;
+using config::Truth;
+
+/// Where rules leave a doubt, each guarantee is worked out twice: for the worst answer, and for the best.
+enum class Outlook : std::uint8_t { worst, best };
+
+inline bool holds(Truth truth, Outlook outlook) {
+    return truth == Truth::yes || (truth == Truth::unknown && outlook == Outlook::best);
+}
+
+/// A constraint's sets, with each name replaced by the resources that it stands for.
+using Members = std::vector<std::vector<ResourceId>>;
+
+/// The configuration with its names resolved and its inheritance applied. It knows nothing of agents.
+class Structure {
+public:
+    /// Throws InputError if an id is used twice.
+    explicit Structure(const config::Cluster& configuration);
+
+    const config::Cluster& cluster;
+    std::vector<Members> orders; ///< each parallel to the cluster's own list
+    std::vector<Members> colocations;
+    std::vector<Members> locations;
+    std::vector<Members> tickets;
+
+    [[nodiscard]] std::size_t size() const { return cluster.resources.size(); }
+    [[nodiscard]] const Resource& operator[](ResourceId id) const { return cluster.resources[id]; }
+    [[nodiscard]] std::optional<ResourceId> find(std::string_view id) const;
+    /// Whether a resource, template, tag or constraint has this id.
+    [[nodiscard]] bool defines(std::string_view id) const;
+    [[nodiscard]] bool is_resource_or_tag(std::string_view id) const {
+        return by_id_.contains(id) || tags_.contains(id);
+    }
+
+    /// What runs: a primitive, or a bundle that holds none.
+    [[nodiscard]] bool is_leaf(ResourceId id) const;
+    [[nodiscard]] std::span<const ResourceId> leaves() const { return leaves_; }
+    [[nodiscard]] std::span<const ResourceId> leaves(ResourceId id) const;
+    /// The clone or bundle that a resource is, or is in.
+    [[nodiscard]] std::optional<ResourceId> clone_of(ResourceId id) const;
+    /// The group that a resource is, is in, or clones.
+    [[nodiscard]] std::optional<ResourceId> group_of(ResourceId id) const;
+    [[nodiscard]] const Resource* template_of(ResourceId id) const;
+    [[nodiscard]] const std::string& agent_of(ResourceId id) const;
+
+    [[nodiscard]] config::Precedence parameter_sets(ResourceId id) const;
+    /// A meta-attribute, under its present or its former name.
+    [[nodiscard]] config::Winner meta(ResourceId id, std::string_view name) const;
+    [[nodiscard]] Truth flag(ResourceId id, std::string_view name, bool otherwise) const;
+    [[nodiscard]] std::optional<std::int64_t> number(ResourceId id, std::string_view name) const;
+    [[nodiscard]] Truth property(std::string_view name, bool otherwise) const;
+    [[nodiscard]] bool is_promotable(ResourceId id) const { return promotable_[id]; }
+
+    mutable config::ExpansionBudget budget;
+
+private:
+    void index_resources();
+    void expand(const config::Reference& name, std::vector<ResourceId>& into, bool inside_tag = false) const;
+    [[nodiscard]] Members resolve(const config::Constraint& constraint) const;
+    [[nodiscard]] Members resolve_location(const config::Location& location) const;
+    [[nodiscard]] config::Precedence inherited(ResourceId id, config::SettingSets Resource::* sets) const;
+
+    std::unordered_map<std::string_view, ResourceId> by_id_;
+    std::unordered_map<std::string_view, const config::Tag*> tags_;
+    std::unordered_set<std::string_view> constraint_ids_;
+    std::unordered_map<ResourceId, std::vector<ResourceId>> derived_; ///< by template
+    std::vector<ResourceId> leaves_;
+    std::vector<std::uint32_t> leaves_before_; ///< by resource, with one more at the end
+    std::vector<bool> promotable_;
+};
+
+} // namespace ocfkit::lint

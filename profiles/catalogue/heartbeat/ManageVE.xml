@@ -1,0 +1,15 @@
+<resource-agent name="ManageVE">
+<parameters>
+<parameter name="veid" required="1"><content type="integer" /></parameter>
+</parameters>
+<actions>
+<action name="start" timeout="75s" />
+<action name="stop" timeout="75s" />
+<action name="status" timeout="10s" interval="10s" />
+<action name="monitor" timeout="10s" interval="10s" />
+<action name="migrate_to" timeout="75s" />
+<action name="migrate_from" timeout="75s" />
+<action name="validate-all" timeout="5s" />
+<action name="meta-data" timeout="5s" />
+</actions>
+</resource-agent>

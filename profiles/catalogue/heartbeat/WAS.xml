@@ -1,0 +1,15 @@
+<resource-agent name="WAS">
+<parameters>
+<parameter name="config"><content type="string" default="/usr/WebSphere/AppServer/config/server-cfg.xml" /></parameter>
+<parameter name="port"><content type="integer" default="9080" /></parameter>
+</parameters>
+<actions>
+<action name="start" timeout="300s" />
+<action name="stop" timeout="300s" />
+<action name="status" timeout="30s" interval="10s" />
+<action name="monitor" timeout="30s" interval="10s" />
+<action name="validate-all" timeout="5s" />
+<action name="meta-data" timeout="5s" />
+<action name="methods" timeout="5s" />
+</actions>
+</resource-agent>

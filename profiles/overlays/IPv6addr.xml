@@ -1,0 +1,10 @@
+<stackable version="1" agents="ocf:heartbeat:IPv6addr">
+  <parameter name="ipv6addr" type="address"/>
+  <parameter name="nic"/>
+
+  <identity kind="address" of="ipv6addr" distinct-by="nic" scope="cluster"/>
+  <provides kind="address" of="ipv6addr" verb="added again"/>
+  <needs kind="link" of="nic" verb="sits on the interface"/>
+
+  <cloning is="unsafe">several nodes would answer for one address</cloning>
+</stackable>

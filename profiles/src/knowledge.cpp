@@ -1,0 +1,146 @@
+#include <ocfkit/profiles/agent.hpp>
+
+#include <ocfkit/base/embedded.hpp>
+#include <ocfkit/base/files.hpp>
+#include <ocfkit/schema/ocf.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::embedded {
+std::span<const EmbeddedFile> overlays();
+std::span<const EmbeddedFile> catalogue();
+} // namespace ocfkit::embedded
+
+namespace ocfkit::profiles {
+namespace {
+
+using schema::XmlDocument;
+
+constexpr std::size_t largest_overlay = 1U << 20U;
+constexpr std::string_view catalogue_folder = "catalogue/";
+
+/// The profile in an overlay or in metadata: the root itself, or the child of <special>.
+pugi::xml_node find_profile(pugi::xml_node root) {
+    const std::string_view name = root.name();
+    if (name == "stackable")
+        return root;
+    return (name == "special" ? root : root.child("special")).child("stackable");
+}
+
+void check_profile_grammar(const Source& source) {
+    schema::check_grammar(source, "stackable", "stackable-1.rng");
+}
+
+/// catalogue/PROVIDER/TYPE.xml
+std::string agent_of(const EmbeddedFile& entry) {
+    const auto path = entry.name.substr(catalogue_folder.size());
+    return "ocf:" + replace_all(std::string(path.substr(0, path.rfind('.'))), "/", ":");
+}
+
+void adopt_own_profile(Agent& agent, const Source& source, const XmlDocument& document,
+                       XmlDocument::Trust trust) {
+    const auto declaration = find_profile(document.root());
+    // A later version of the profile is not ours to read, and leaves the agent usable.
+    if (!agent.profile_origin.empty() || declaration.empty() || declaration.attribute("version").as_int() > 1)
+        return;
+    if (trust == XmlDocument::Trust::none)
+        check_profile_grammar(source);
+    agent.profile = read_profile(document, declaration);
+    agent.profile_origin = "the agent's own declaration";
+}
+
+void learn_from_installed(Agent& agent, const std::string& printed) {
+    std::optional<Source> source;
+    std::optional<XmlDocument> document;
+    try {
+        // Some agents print a blank line before the XML declaration.
+        const auto start = std::min(printed.find_first_not_of(blanks), printed.size());
+        source.emplace("metadata of " + agent.name, printed.substr(start));
+        agent.metadata = schema::read_metadata(document.emplace(*source));
+    } catch (const InputError& error) {
+        agent.metadata_fault = error.what();
+        return;
+    }
+    agent.metadata_origin = "the installed agent";
+    adopt_own_profile(agent, *source, *document, XmlDocument::Trust::none);
+}
+
+void learn_from_catalogue(Agent& agent) {
+    for (const auto& entry : embedded::catalogue())
+        if (agent_of(entry) == agent.name) {
+            const Source source(std::string(entry.name), std::string(entry.text));
+            const XmlDocument document(source, XmlDocument::Trust::well_formed);
+            agent.metadata = schema::read_metadata(document);
+            agent.metadata_origin = "the catalogue";
+            adopt_own_profile(agent, source, document, XmlDocument::Trust::well_formed);
+        }
+}
+
+void learn_from_bundled_overlay(Agent& agent) {
+    for (const auto& overlay : embedded::overlays()) {
+        if (overlay.text.find(agent.name) == std::string_view::npos)
+            continue;
+        const Source source(std::string(overlay.name), std::string(overlay.text));
+        const XmlDocument document(source, XmlDocument::Trust::well_formed);
+        const auto agents = split(document.root().attribute("agents").value());
+        if (std::ranges::find(agents, agent.name) != agents.end()) {
+            agent.profile = read_profile(document, document.root());
+            agent.profile_origin = "the bundled overlay";
+            return;
+        }
+    }
+}
+
+} // namespace
+
+Knowledge::Knowledge(const std::vector<std::string>& overlay_folders) {
+    for (const auto& folder : overlay_folders) {
+        TextMap<Overlay> found;
+        for (const auto& file : files_beneath(folder)) {
+            if (!lower(file).ends_with(".xml"))
+                continue;
+            const Source source(file, read_file(file, largest_overlay));
+            check_profile_grammar(source);
+            const XmlDocument document(source, XmlDocument::Trust::well_formed);
+            const auto declaration = find_profile(document.root());
+            if (declaration.empty())
+                throw InputError(document.span(document.root()), "an overlay's root must be <stackable>");
+            const auto profile = read_profile(document, declaration);
+            for (const auto name : split(document.required(declaration, "agents"))) {
+                const auto agent = schema::AgentName::parse(name);
+                if (!agent)
+                    throw InputError(document.span(declaration),
+                                     fmt::format("'{}' is not ocf:PROVIDER:TYPE", name));
+                if (const auto [other, added] = found.emplace(agent->text(), Overlay{profile, file}); !added)
+                    throw InputError(
+                        document.span(declaration),
+                        fmt::format("{} already has an overlay in {}", name, other->second.file));
+            }
+        }
+        site_overlays_.merge(found);
+    }
+}
+
+Agent Knowledge::learn(const std::string& name, const std::optional<std::string>& installed) const {
+    Agent agent{.name = name};
+    if (const auto site = site_overlays_.find(name); site != site_overlays_.end()) {
+        agent.profile = site->second.profile;
+        agent.profile_origin = "the overlay " + site->second.file;
+    }
+    if (installed)
+        learn_from_installed(agent, *installed);
+    if (!agent.metadata)
+        learn_from_catalogue(agent);
+    if (agent.profile_origin.empty())
+        learn_from_bundled_overlay(agent);
+    return agent;
+}
+
+std::vector<std::string> catalogued_agents() {
+    std::vector<std::string> names(embedded::catalogue().size());
+    std::ranges::transform(embedded::catalogue(), names.begin(), agent_of);
+    return names;
+}
+
+} // namespace ocfkit::profiles

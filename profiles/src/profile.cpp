@@ -1,0 +1,179 @@
+#include <ocfkit/profiles/profile.hpp>
+
+#include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::profiles {
+namespace {
+
+class ProfileReader {
+public:
+    explicit ProfileReader(const schema::XmlDocument& document) : document_(document) {
+        profile_.names = {"ocf:instance", "ocf:fencing"};
+    }
+
+    Profile read(pugi::xml_node stackable) && {
+        for (const auto element : stackable.children()) {
+            element_ = element;
+            read_statement(element.name());
+        }
+        return std::move(profile_);
+    }
+
+private:
+    void read_statement(std::string_view name) {
+        if (name == "parameter" || name == "value")
+            profile_.definitions.push_back(definition(name == "parameter"));
+        else if (name == "identity")
+            profile_.identities.push_back(identity());
+        else if (name == "excludes")
+            profile_.exclusions.push_back(exclusion());
+        else if (name == "provides")
+            profile_.provides.push_back(
+                {relation(), has("role"), flag("shared"), slot("alias"), pattern("guess")});
+        else if (name == "needs")
+            profile_.needs.push_back({relation(), text("node") != "any", flag("above"), flag("data"),
+                                      flag("private"), slot("via")});
+        else if (name == "cloning")
+            profile_.clone_limits.push_back({text("is") == "refused", sentence(), guard()});
+        else if (name == "clone-option")
+            profile_.clone_options.push_back(
+                {text("name"), optional_flag("is"), parse_integer(text("at-most")), sentence(), guard()});
+        else if (name == "caution")
+            profile_.cautions.push_back({sentence(), guard()});
+    }
+
+    Definition definition(bool is_parameter) {
+        Definition defined{.name = text("name"),
+                           .is_parameter = is_parameter,
+                           .type = value_type_named(text("type")),
+                           .match = pattern("match"),
+                           .choices = words(is_parameter ? text("choices") : text("in")),
+                           .required = optional_flag("required"),
+                           .lenient = !is_parameter || flag("lenient"),
+                           .secret = flag("secret"),
+                           .guard = guard()};
+        if (has("list"))
+            defined.separators = text("list") == "comma" ? ", \t\r\n" : blanks;
+        if (const auto from = slot("from"))
+            defined.text = Template{{"", ""}, {*from}};
+        else if (const auto* source = is_parameter ? "default" : "text"; has(source))
+            defined.text = parse_template(element_.attribute(source).value());
+
+        auto& names = profile_.names;
+        defined.slot = static_cast<Slot>(std::ranges::find(names, defined.name) - names.begin());
+        if (defined.slot == names.size())
+            names.push_back(defined.name);
+        else if (is_parameter || defined.slot <= fencing_slot || profile_.parameter(defined.name) != nullptr)
+            fail(fmt::format("'{}' is already defined", defined.name));
+        return defined;
+    }
+
+    [[nodiscard]] Identity identity() const {
+        const auto scope = text("scope");
+        if (has("numbers") && (has("distinct-by") || slots("of").size() != 1))
+            fail("'numbers' takes one value in 'of', and no 'distinct-by'");
+        return {.kind = text("kind"),
+                .scope = scope == "node"      ? Scope::node
+                         : scope == "cluster" ? Scope::cluster
+                                              : Scope::unknown,
+                .parts = slots("of"),
+                .optional_parts = slots("and-maybe"),
+                .distinct_by = slot("distinct-by"),
+                .same_node = flag("same-node"),
+                .numbers = slot("numbers"),
+                .guard = guard()};
+    }
+
+    [[nodiscard]] Exclusion exclusion() const {
+        if (flag("subtree") && slots("of").size() != 1)
+            fail("'subtree' takes one value in 'of'");
+        return {text("kind"), slots("of"), flag("subtree"), flag("shared"), guard()};
+    }
+
+    [[nodiscard]] Relation relation() const {
+        return {text("kind"), slot("of"), flag("soft"), text("verb"), guard()};
+    }
+
+    [[nodiscard]] Guard guard() const { return {slots("if"), slots("unless")}; }
+
+    [[nodiscard]] Template parse_template(std::string_view source) const {
+        Template parsed;
+        for (auto open = source.find("${"); open != std::string_view::npos; open = source.find("${")) {
+            const auto close = source.find('}', open);
+            if (close == std::string_view::npos)
+                fail("'${' is not closed");
+            parsed.pieces.emplace_back(source.substr(0, open));
+            parsed.slots.push_back(look_up(source.substr(open + 2, close - open - 2)));
+            source.remove_prefix(close + 1);
+        }
+        parsed.pieces.emplace_back(source);
+        return parsed;
+    }
+
+    [[nodiscard]] Slot look_up(std::string_view name) const {
+        const auto found = std::ranges::find(profile_.names, name);
+        if (found == profile_.names.end())
+            fail(fmt::format("'{}' is not defined by an earlier <parameter> or <value>{}", name,
+                             did_you_mean(name, profile_.names)));
+        return static_cast<Slot>(found - profile_.names.begin());
+    }
+
+    [[nodiscard]] std::vector<Slot> slots(const char* attribute) const {
+        std::vector<Slot> found;
+        for (const auto name : split(element_.attribute(attribute).value()))
+            found.push_back(look_up(name));
+        return found;
+    }
+
+    [[nodiscard]] std::optional<Slot> slot(const char* attribute) const {
+        return has(attribute) ? std::optional(look_up(text(attribute))) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<Pattern> pattern(const char* attribute) const {
+        if (!has(attribute))
+            return std::nullopt;
+        auto compiled = Pattern::compile(element_.attribute(attribute).value());
+        if (!compiled)
+            fail(fmt::format("'{}' is not a usable POSIX extended regular expression", attribute));
+        return compiled;
+    }
+
+    static std::string words(std::string_view source) {
+        const auto pieces = split(source);
+        return join({pieces.begin(), pieces.end()}, " ");
+    }
+
+    [[nodiscard]] std::string sentence() const { return words(element_.text().get()); }
+    [[nodiscard]] bool has(const char* attribute) const { return !element_.attribute(attribute).empty(); }
+    [[nodiscard]] bool flag(const char* attribute) const { return text(attribute) == "true"; }
+    [[nodiscard]] std::optional<bool> optional_flag(const char* attribute) const {
+        return has(attribute) ? std::optional(flag(attribute)) : std::nullopt;
+    }
+    [[nodiscard]] std::string text(const char* attribute) const {
+        return std::string(trim(element_.attribute(attribute).value()));
+    }
+    [[noreturn]] void fail(std::string cause) const {
+        throw InputError(document_.span(element_), std::move(cause));
+    }
+
+    const schema::XmlDocument& document_;
+    pugi::xml_node element_;
+    Profile profile_;
+};
+
+} // namespace
+
+const Definition* Profile::parameter(std::string_view name) const {
+    const auto found = std::ranges::find(definitions, name, &Definition::name);
+    return found != definitions.end() && found->is_parameter ? &*found : nullptr;
+}
+
+Profile read_profile(const schema::XmlDocument& document, pugi::xml_node stackable) {
+    return ProfileReader(document).read(stackable);
+}
+
+} // namespace ocfkit::profiles

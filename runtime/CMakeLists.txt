@@ -1,0 +1,1 @@
+ocfkit_layer(runtime PUBLIC ocfkit::profiles PRIVATE Boost::headers Threads::Threads)

@@ -1,0 +1,271 @@
+// The only user of Boost.Process, whose headers take long to compile.
+#include "child.hpp"
+
+#include "claim_file.hpp"
+#include "pipe_keeper.hpp"
+
+#include <ocfkit/runtime/host.hpp>
+
+#include <utility>
+
+// Boost 1.81 needs these two before its process headers, to use std::filesystem.
+#include <boost/optional.hpp>
+#include <boost/type_traits.hpp>
+#define BOOST_PROCESS_USE_STD_FS
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/process/v2/process.hpp>
+
+#include <csignal>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <list>
+#include <poll.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <thread>
+
+namespace ocfkit::runtime {
+namespace {
+
+namespace asio = boost::asio;
+namespace process = boost::process::v2;
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto time_to_end = 5s; ///< after SIGTERM, and again after SIGKILL
+constexpr mode_t pacemakers_umask = 0026;
+
+int code_for_launch_error(int error) {
+    if (error == EACCES || error == EPERM)
+        return schema::ocf_err_perm;
+    const bool missing =
+        error == ENOENT || error == ENOEXEC || error == ENOTDIR || error == EISDIR || error == EINVAL;
+    return missing ? schema::ocf_err_installed : schema::ocf_err_generic;
+}
+
+/// One of the agent's output streams.
+struct Pipe {
+    Pipe(asio::io_context& io, Stream which, int agents_number)
+        : stream(which), target(agents_number), reader(io) {
+        std::array<int, 2> ends{};
+        if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+            throw Refusal(Status::not_launched, "cannot make a pipe: " + error_text(errno));
+        Descriptor read_end(ends[0]);
+        // Above every number that the child gives out, so that no dup2 there overwrites another's source.
+        writer.reset(::fcntl(Descriptor(ends[1]).get(), F_DUPFD_CLOEXEC, trace_descriptor + 1));
+        ::fcntl(read_end.get(), F_SETFL, O_NONBLOCK);
+        reader.assign(read_end.get());
+        read_end.release();
+    }
+
+    Stream stream;
+    int target;
+    asio::posix::stream_descriptor reader;
+    Descriptor writer;
+};
+
+/// Runs between fork and exec.
+struct CleanStart {
+    const std::list<Pipe>& pipes;
+    int claim;
+
+    process::error_code on_exec_setup(auto&&... /*launcher, program, arguments*/) const {
+        return prepare() ? process::error_code() : process::error_code(errno, process::system_category());
+    }
+
+    // Boost would call exit(), and so the host program's handlers.
+    [[noreturn]] static void on_exec_error(auto&&... /*launcher, program, arguments, error*/) {
+        ::_exit(code_for_launch_error(errno));
+    }
+
+    [[nodiscard]] bool prepare() const {
+        if (::setpgid(0, 0) != 0 || (claim >= 0 && !append_agent(claim)) || ::chdir("/") != 0)
+            return false;
+        ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
+        ::close(STDIN_FILENO);
+        if (::open("/dev/null", O_RDONLY) != STDIN_FILENO)
+            return false;
+        for (const auto& pipe : pipes)
+            if (::dup2(pipe.writer.get(), pipe.target) < 0)
+                return false;
+        ::umask(pacemakers_umask);
+        const sched_param normal{};
+        ::sched_setscheduler(0, SCHED_OTHER, &normal);
+        ::setpriority(PRIO_PROCESS, 0, 0);
+        for (int signal = 1; signal < NSIG; ++signal)
+            static_cast<void>(::signal(signal, SIG_DFL));
+        sigset_t none;
+        ::sigemptyset(&none);
+        return ::sigprocmask(SIG_SETMASK, &none, nullptr) == 0;
+    }
+};
+
+class Child {
+public:
+    explicit Child(const Launch& launch) : launch_(launch) {
+        pipes_.emplace_back(io_, Stream::out, STDOUT_FILENO);
+        pipes_.emplace_back(io_, Stream::err, STDERR_FILENO);
+        if (launch.trace)
+            pipes_.emplace_back(io_, Stream::trace, trace_descriptor);
+    }
+
+    Ending run() {
+        const auto deadline = Clock::now() + launch_.timeout;
+        auto agent = start();
+        pid_ = agent.id();
+        seen_ = uptime();
+        agent.async_wait([this](process::error_code error, int) {
+            exited_ = true;
+            wait_error_ = error;
+        });
+        const auto wake = [this] { asio::post(io_, [] {}); };
+        const std::stop_callback on_cancel(launch_.cancel, wake);
+        const std::stop_callback on_kill(launch_.kill, wake);
+        while (!exited_ && !launch_.cancel.stop_requested() && Clock::now() < deadline)
+            io_.run_one_until(deadline);
+
+        auto ending = exited_ ? Ending{} : end_group(deadline);
+        collect_last_output();
+        if (!exited_) {
+            agent.detach();
+            std::thread([pid = pid_] { ::waitpid(pid, nullptr, 0); }).detach();
+        } else if (wait_error_) {
+            agent.detach();
+            return {Status::signalled, 1, 0,
+                    "its exit status was lost; is SIGCHLD ignored? " + wait_error_.message()};
+        } else {
+            decode(agent.native_exit_code(), ending);
+        }
+        return ending;
+    }
+
+private:
+    process::process start() {
+        if (launch_.keeper != nullptr)
+            for (auto& pipe : pipes_)
+                launch_.keeper->hold(pipe.reader.native_handle());
+        std::vector<const char*> environment(launch_.environment.size() + 1);
+        std::ranges::transform(launch_.environment, environment.begin(), &std::string::c_str);
+        process::posix::default_launcher launcher;
+        launcher.env = environment.data();
+        if (launch_.trace)
+            launcher.fd_whitelist.push_back(trace_descriptor);
+        process::error_code error;
+        auto agent = launcher(io_.get_executor(), error, launch_.program, std::vector{launch_.argument},
+                              CleanStart{pipes_, launch_.claim});
+        if (error) {
+            if (launcher.pid > 0)
+                ::waitpid(launcher.pid, nullptr, 0);
+            throw Refusal(Status::not_launched,
+                          fmt::format("cannot run {}: {}", launch_.program, error.message()),
+                          code_for_launch_error(error.value()));
+        }
+        for (auto& pipe : pipes_) {
+            pipe.writer.reset();
+            read_next(pipe);
+        }
+        return agent;
+    }
+
+    /// Boost's own exit code would read death by signal 7 as OCF_NOT_RUNNING.
+    static void decode(int wait_status, Ending& ending) {
+        if (WIFSIGNALED(wait_status))
+            ending.signal = WTERMSIG(wait_status);
+        if (ending.status != Status::exited)
+            return;
+        if (ending.signal == 0) {
+            ending.code = WEXITSTATUS(wait_status);
+            return;
+        }
+        const char* name = ::sigabbrev_np(ending.signal);
+        ending.status = Status::signalled;
+        ending.message =
+            fmt::format("killed by signal {} (SIG{})", ending.signal, name != nullptr ? name : "RT");
+    }
+
+    Ending end_group(Clock::time_point deadline) {
+        const bool cancelled = launch_.cancel.stop_requested();
+        Ending ending{.status = cancelled ? Status::cancelled : Status::timed_out,
+                      .message =
+                          cancelled ? "cancelled" : "timed out after " + format_duration(launch_.timeout)};
+        if (launch_.claim >= 0)
+            append_ending(launch_.claim);
+        if (cancelled) {
+            ::kill(-pid_, SIGTERM);
+            ::kill(-pid_, SIGCONT);
+            if (await_group(std::min(deadline, Clock::now() + time_to_end), launch_.kill))
+                return ending;
+        }
+        ::kill(-pid_, SIGKILL);
+        ending.survivors = !await_group(Clock::now() + time_to_end, {});
+        if (ending.survivors)
+            ending.message +=
+                fmt::format("; process group {} outlives SIGKILL, and keeps the lock until it ends", pid_);
+        return ending;
+    }
+
+    bool await_group(Clock::time_point limit, const std::stop_token& impatience) {
+        const AgentProcess agent{pid_, own_pid_namespace(), seen_};
+        for (auto pause = 1ms; !exited_ || life_of(agent, true) != Life::gone;
+             pause = std::min(pause * 2, 50ms)) {
+            if (impatience.stop_requested() || Clock::now() >= limit)
+                return false;
+            io_.run_for(pause);
+        }
+        return true;
+    }
+
+    /// Returns how many bytes came, or nothing at the pipe's end.
+    std::optional<std::size_t> read_once(Pipe& pipe) {
+        const auto count = ::read(pipe.reader.native_handle(), buffer_.data(), buffer_.size());
+        if (count <= 0)
+            return count < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<std::size_t>(0)
+                                                                    : std::nullopt;
+        launch_.on_output(pipe.stream, {buffer_.data(), static_cast<std::size_t>(count)});
+        return static_cast<std::size_t>(count);
+    }
+
+    void read_next(Pipe& pipe) {
+        pipe.reader.async_wait(asio::posix::descriptor_base::wait_read,
+                               [this, &pipe](process::error_code error) {
+                                   if (!error && read_once(pipe))
+                                       read_next(pipe);
+                               });
+    }
+
+    /// Takes what the pipes hold now and no more: a daemon may write to them for ever.
+    void collect_last_output() {
+        for (auto& pipe : pipes_) {
+            const int fd = pipe.reader.native_handle();
+            int waiting = 0;
+            ::ioctl(fd, FIONREAD, &waiting);
+            for (int count = 1; waiting > 0 && count > 0; waiting -= count)
+                count = static_cast<int>(read_once(pipe).value_or(0));
+            if (pollfd state{fd, 0, 0}; launch_.keeper != nullptr && ::poll(&state, 1, 0) == 0)
+                launch_.keeper->drain(fd);
+        }
+    }
+
+    const Launch& launch_;
+    asio::io_context io_{1};
+    asio::executor_work_guard<asio::io_context::executor_type> keep_running_{io_.get_executor()};
+    std::list<Pipe> pipes_;
+    std::array<char, 16384> buffer_{};
+    int pid_ = 0;
+    Milliseconds seen_{0};
+    bool exited_ = false;
+    process::error_code wait_error_;
+};
+
+} // namespace
+
+Ending run_child(const Launch& launch) {
+    return Child(launch).run();
+}
+
+} // namespace ocfkit::runtime

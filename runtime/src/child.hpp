@@ -1,0 +1,38 @@
+#pragma once
+
+#include <ocfkit/base/duration.hpp>
+#include <ocfkit/executor.hpp>
+
+#include <stop_token>
+
+namespace ocfkit::runtime {
+
+class PipeKeeper;
+
+inline constexpr int trace_descriptor = 9;
+
+struct Launch {
+    std::string program;
+    std::string argument;
+    std::vector<std::string> environment;
+    Milliseconds timeout{0};
+    bool trace = false;
+    int claim = -1; ///< the claim file in which the agent records itself
+    PipeKeeper* keeper = nullptr;
+    std::stop_token cancel;
+    std::stop_token kill;
+    std::function<void(Stream, std::string_view)> on_output;
+};
+
+struct Ending {
+    Status status = Status::exited;
+    int code = 1;
+    int signal = 0;
+    std::string message;
+    bool survivors = false; ///< some of its process group outlived SIGKILL
+};
+
+/// Runs one agent process to its end. Throws a Refusal if it cannot be started.
+Ending run_child(const Launch& launch);
+
+} // namespace ocfkit::runtime

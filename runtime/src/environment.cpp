@@ -1,0 +1,106 @@
+#include "environment.hpp"
+
+#include "capture.hpp"
+#include "child.hpp"
+#include "run_folder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+namespace ocfkit::runtime {
+namespace {
+
+constexpr std::string_view parameter_prefix = "OCF_RESKEY_";
+constexpr std::string_view meta_prefix = "CRM_meta_";
+
+/// Agents choose how to talk to the cluster by this. It is Pacemaker 2.1.5's.
+constexpr const char* feature_set = "3.16.1";
+
+/// Pacemaker sets these under their old and new names alike, and agents read either.
+void add_other_spellings(Variables& meta) {
+    static constexpr std::array<std::array<std::string_view, 2>, 4> spellings{
+        {{"promoted_max", "master_max"},
+         {"promoted_node_max", "master_node_max"},
+         {"notify_promoted_", "notify_master_"},
+         {"notify_unpromoted_", "notify_slave_"}}};
+    for (const auto& [name, value] : Variables(meta))
+        for (const auto& [current, old] : spellings)
+            if (name.starts_with(current))
+                meta.emplace(replace_all(name, current, old), value);
+            else if (name.starts_with(old))
+                meta.emplace(replace_all(name, old, current), value);
+}
+
+Variables meta_attributes(const Request& request, Milliseconds timeout) {
+    Variables meta;
+    for (const auto& [name, value] : request.parameters)
+        if (name.starts_with(meta_prefix))
+            meta[name.substr(meta_prefix.size())] = value;
+    for (const auto& [name, value] : request.meta)
+        meta[replace_all(name, "-", "_")] = value;
+    add_other_spellings(meta);
+    utsname host{};
+    ::uname(&host);
+    meta.emplace("on_node", host.nodename);
+    meta.emplace("name", request.action);
+    if (request.interval.count() > 0 || !meta.contains("interval"))
+        meta["interval"] = std::to_string(request.interval.count());
+    meta["timeout"] = std::to_string(timeout.count()); // agents divide it up, so it must be the real limit
+    return meta;
+}
+
+} // namespace
+
+Variables agent_variables(const Settings& settings, const schema::AgentName& agent, const Request& request,
+                          const std::string& name, Milliseconds timeout) {
+    Variables variables{{"OCF_ROOT", settings.ocf_root},
+                        {"OCF_RA_VERSION_MAJOR", "1"},
+                        {"OCF_RA_VERSION_MINOR", "1"},
+                        {"OCF_RESOURCE_INSTANCE", name},
+                        {"OCF_RESOURCE_PROVIDER", agent.provider()},
+                        {"OCF_RESOURCE_TYPE", agent.type()},
+                        {"OCF_EXIT_REASON_PREFIX", std::string(exit_reason_prefix)},
+                        {"OCF_RESKEY_crm_feature_set", feature_set}};
+    for (const auto& [parameter, value] : request.parameters)
+        variables[parameter == "OCF_CHECK_LEVEL" ? parameter : std::string(parameter_prefix) + parameter] =
+            value;
+    for (const auto& [attribute, value] : meta_attributes(request, timeout))
+        variables[std::string(parameter_prefix).append(meta_prefix).append(attribute)] = value;
+    if (request.check_level)
+        variables["OCF_CHECK_LEVEL"] = std::to_string(*request.check_level);
+    if (request.trace) {
+        variables["OCF_TRACE_RA"] = "1";
+        variables["OCF_TRACE_FILE"] = std::to_string(trace_descriptor);
+    }
+    if (std::getenv("HA_RSCTMP") == nullptr && !is_host_root())
+        variables["HA_RSCTMP"] = settings.run_folder + "/agents";
+    return variables;
+}
+
+std::vector<std::string> full_environment(const Variables& variables,
+                                          std::initializer_list<std::string_view> also_dropped) {
+    std::vector<std::string> environment;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view inherited = *entry;
+        const std::string name(inherited.substr(0, inherited.find('=')));
+        const auto begins_name = [&](std::string_view prefix) { return name.starts_with(prefix); };
+        if (!begins_name(parameter_prefix) && !is_one_of(name, "PWD OLDPWD") && !variables.contains(name) &&
+            std::ranges::none_of(also_dropped, begins_name))
+            environment.emplace_back(inherited);
+    }
+    for (const auto& [name, value] : variables)
+        environment.push_back(std::string(name).append("=").append(value));
+    return environment;
+}
+
+void make_state_folder(const Variables& variables) {
+    const auto ours = variables.find("HA_RSCTMP");
+    const char* chosen = ours != variables.end() ? ours->second.c_str() : std::getenv("HA_RSCTMP");
+    ::mkdir(chosen != nullptr ? chosen : "/run/resource-agents", 0755);
+}
+
+} // namespace ocfkit::runtime

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <ocfkit/runtime/plan.hpp>
+
+namespace ocfkit::runtime {
+
+/// The variables that OCF 1.1 and Pacemaker give an agent.
+Variables agent_variables(const Settings& settings, const schema::AgentName& agent, const Request& request,
+                          const std::string& name, Milliseconds timeout);
+
+/// Our own environment with `variables` on top. Inherited parameters are dropped, since no lock would
+/// cover them; so is whatever begins with one of `also_dropped`.
+std::vector<std::string> full_environment(const Variables& variables,
+                                          std::initializer_list<std::string_view> also_dropped = {});
+
+/// The shell library expects its folder for state files to exist.
+void make_state_folder(const Variables& variables);
+
+} // namespace ocfkit::runtime

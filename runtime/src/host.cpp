@@ -1,0 +1,163 @@
+#include <ocfkit/runtime/host.hpp>
+
+#include "capture.hpp"
+#include "child.hpp"
+#include "environment.hpp"
+#include "metadata_cache.hpp"
+#include "run_folder.hpp"
+
+#include <ocfkit/base/files.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+namespace ocfkit::runtime {
+namespace {
+
+/// Agents work in the root folder, so a relative path would mean something else to them.
+std::string absolute(const std::string& path) {
+    return path.starts_with('/') ? path : real_path(".") + "/" + path;
+}
+
+Settings with_defaults(Settings settings) {
+    if (settings.ocf_root.empty()) {
+        const char* chosen = std::getenv("OCF_ROOT");
+        settings.ocf_root = chosen != nullptr && *chosen != '\0' ? chosen : "/usr/lib/ocf";
+    }
+    settings.ocf_root = absolute(settings.ocf_root);
+    settings.run_folder = absolute(settings.run_folder.empty() ? default_run_folder() : settings.run_folder);
+    if (rlimit descriptors{}; settings.most_in_flight == 0 && ::getrlimit(RLIMIT_NOFILE, &descriptors) == 0)
+        settings.most_in_flight =
+            static_cast<unsigned>(std::clamp<rlim_t>(descriptors.rlim_cur / 12, 1, 1000));
+    return settings;
+}
+
+/// Our own agents: PREFIX/ocf/resource.d, for a program in PREFIX/bin.
+std::string beside_the_program() {
+    auto path = real_path("/proc/self/exe");
+    for (int step = 0; step < 2; ++step)
+        path.resize(std::min(path.rfind('/'), path.size()));
+    return path + "/ocf/resource.d";
+}
+
+struct Printed {
+    std::string text;
+    bool succeeded = false;
+};
+
+Printed ask_for_metadata(const Settings& settings, const InstalledAgent& agent, Milliseconds limit,
+                         const std::stop_token& stop) {
+    const Request request{.action = "meta-data"};
+    const auto variables =
+        agent_variables(settings, agent.name, request, std::string(schema::instance_placeholder), limit);
+    Printed printed;
+    const auto ending =
+        run_child({.program = agent.path,
+                   .argument = request.action,
+                   .environment = full_environment(variables, {"OCF_TRACE_", "OCF_OUTPUT_FORMAT"}),
+                   .timeout = limit,
+                   .cancel = stop,
+                   .kill = stop,
+                   .on_output = [&](Stream stream, std::string_view piece) {
+                       if (stream == Stream::out && printed.text.size() < most_output)
+                           printed.text += piece;
+                   }});
+    // To go on without an answer that another caller may get would give the two different lock keys.
+    if (ending.status != Status::exited)
+        throw Refusal(ending.status,
+                      "its meta-data action, which says what to lock, gave no answer: " + ending.message,
+                      ending.code, ending.signal);
+    printed.succeeded = ending.code == schema::ocf_success;
+    return printed;
+}
+
+} // namespace
+
+Host::Host(Settings settings)
+    : settings_(with_defaults(std::move(settings))),
+      agent_folders_{settings_.ocf_root + "/resource.d", beside_the_program()},
+      knowledge_(settings_.profile_folders) {}
+
+std::vector<std::string> Host::installed_agents() const {
+    std::set<std::string> names;
+    for (const auto& folder : agent_folders_)
+        for (const auto& provider : names_in(folder))
+            for (const auto& type : names_in(fmt::format("{}/{}", folder, provider))) {
+                const auto name = schema::AgentName::parse(fmt::format("ocf:{}:{}", provider, type));
+                struct stat status{};
+                if (name && ::stat(fmt::format("{}/{}/{}", folder, provider, type).c_str(), &status) == 0 &&
+                    S_ISREG(status.st_mode) && (status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0)
+                    names.insert(name->text());
+            }
+    return {names.begin(), names.end()};
+}
+
+std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
+    for (const auto& folder : agent_folders_) {
+        auto path = fmt::format("{}/{}/{}", folder, name.provider(), name.type());
+        struct stat status{};
+        // Where we may not look, the attempt to run it gives the right error.
+        if (::stat(path.c_str(), &status) == 0 ? S_ISREG(status.st_mode)
+                                               : errno == EACCES && &folder == agent_folders_.data())
+            return InstalledAgent{name, std::move(path),
+                                  fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size,
+                                              status.st_ctim.tv_sec, status.st_ctim.tv_nsec)};
+    }
+    return std::nullopt;
+}
+
+InstalledAgent Host::require(std::string_view name) const {
+    const auto parsed = schema::AgentName::parse(name);
+    if (auto agent = parsed ? find(*parsed) : std::nullopt)
+        return std::move(*agent);
+    const auto hint = profiles::suggest_agent(name, installed_agents());
+    if (!parsed)
+        throw Refusal(Status::invalid,
+                      fmt::format("'{}' is not an agent name: write ocf:PROVIDER:TYPE, with no "
+                                  "slash and no leading dot in either part{}",
+                                  name, hint));
+    throw Refusal(Status::not_launched, fmt::format("no such agent in {}{}", agent_folders_.front(), hint),
+                  schema::ocf_err_installed);
+}
+
+std::shared_ptr<const profiles::Agent> Host::learn(const InstalledAgent& agent, Milliseconds limit,
+                                                   const std::stop_token& stop) {
+    const auto name = agent.name.text();
+    std::unique_lock all_entries(mutex_);
+    auto& entry = entries_[name];
+    all_entries.unlock();
+
+    const std::lock_guard this_entry(entry.mutex);
+    if (entry.agent && entry.stamp == agent.stamp)
+        return entry.agent;
+    const auto cached = cached_metadata(settings_, agent);
+    const auto printed = cached ? Printed{*cached, true} : ask_for_metadata(settings_, agent, limit, stop);
+    auto learnt = std::make_shared<const profiles::Agent>(knowledge_.learn(name, printed.text));
+    if (printed.succeeded && learnt->metadata_fault.empty()) {
+        if (!cached)
+            cache_metadata(settings_, agent, printed.text);
+        entry.stamp = agent.stamp;
+        entry.agent = learnt;
+    }
+    return learnt;
+}
+
+std::shared_ptr<const profiles::Agent> Host::learn_any(const std::string& name) {
+    const auto parsed = schema::AgentName::parse(name);
+    std::string fault;
+    try {
+        if (const auto agent = parsed ? find(*parsed) : std::nullopt)
+            return learn(*agent, default_timeout / 2);
+    } catch (const Refusal& refusal) {
+        fault = refusal.what();
+    }
+    auto agent = knowledge_.learn(name, std::nullopt);
+    agent.metadata_fault = fault;
+    return std::make_shared<const profiles::Agent>(std::move(agent));
+}
+
+} // namespace ocfkit::runtime

@@ -1,0 +1,232 @@
+#include "locks.hpp"
+
+#include "run_folder.hpp"
+
+#include <ocfkit/base/files.hpp>
+#include <ocfkit/runtime/host.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <thread>
+#include <unistd.h>
+
+namespace ocfkit::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* claims_folder = "claims";
+constexpr std::size_t largest_claim = 1U << 30U;
+
+[[noreturn]] void fail(const std::string& doing) {
+    throw Refusal(Status::not_launched, fmt::format("cannot {}: {}", doing, error_text(errno)));
+}
+
+void check_not_cancelled(const std::stop_token& stop) {
+    if (stop.stop_requested())
+        throw Refusal(Status::cancelled, "cancelled while it waited for the lock");
+}
+
+/// Makes "see who is queued, then join" one step among processes. It is held for microseconds.
+class QueueGuard {
+public:
+    QueueGuard(int folder, LockTable::Clock::time_point give_up, const std::stop_token& stop)
+        : folder_(::openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+        // Even a caller that will not wait for a lock waits for the queue, which all callers share.
+        give_up = std::max(give_up, LockTable::Clock::now() + 5s);
+        for (auto pause = 20us; ::flock(folder_.get(), LOCK_EX | LOCK_NB) != 0;
+             pause = std::min(pause * 2, 2000us)) {
+            if (errno != EWOULDBLOCK)
+                fail("lock the queue of claims");
+            check_not_cancelled(stop);
+            if (LockTable::Clock::now() > give_up)
+                throw Refusal(Status::busy,
+                              "another runner, perhaps a suspended one, holds the queue of claims");
+            std::this_thread::sleep_for(pause);
+        }
+    }
+    QueueGuard(const QueueGuard&) = delete;
+    QueueGuard& operator=(const QueueGuard&) = delete;
+    // Closing is not enough: another thread's fork may share the descriptor.
+    ~QueueGuard() { ::flock(folder_.get(), LOCK_UN); }
+
+private:
+    Descriptor folder_;
+};
+
+/// Names sort by age and are never used twice, which is what makes it safe to unlink them.
+std::string new_claim_name() {
+    std::uint64_t random = 0;
+    if (::getrandom(&random, sizeof random, GRND_INSECURE) != sizeof random)
+        fail("name a claim");
+    return fmt::format("{:016x}-{:016x}", LockTable::Clock::now().time_since_epoch().count(), random);
+}
+
+std::optional<std::string> conflicting_key(const std::vector<profiles::LockKey>& ours,
+                                           const ClaimRecord& theirs) {
+    for (const auto& key : ours)
+        if (!theirs.readable || std::ranges::any_of(theirs.keys, [&](const auto& other) {
+                return profiles::conflict(key, other);
+            }))
+            return key.text;
+    return std::nullopt;
+}
+
+/// Does for a killed runner what it would have done at the time-out.
+void end_if_overdue(int folder, const std::string& name, const ClaimRecord& record) {
+    if (!record.agent || record.pid_namespace != own_pid_namespace() ||
+        uptime() < record.agent->seen + record.timeout)
+        return;
+    if (!record.ending)
+        append_ending(Descriptor(::openat(folder, name.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)).get());
+    ::kill(-record.agent->pid, SIGKILL);
+}
+
+} // namespace
+
+Claim::~Claim() {
+    if (!file_)
+        return;
+    ::unlinkat(folder_->get(), name_.c_str(), 0);
+    {
+        const std::lock_guard lock(table_->releasing_);
+        ++table_->releases_;
+    }
+    table_->released_.notify_all();
+}
+
+std::optional<LockTable::Holder> LockTable::examine(int folder, const std::string& name) {
+    const Descriptor file(::openat(folder, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    if (!file && errno == ENOENT)
+        return std::nullopt;
+    // The lock is tested before the text is read. An agent records itself while it still shares the lock,
+    // so in this order it is seen by one or the other.
+    struct flock probe{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    const auto text =
+        ::fcntl(file.get(), F_OFD_GETLK, &probe) == 0 ? read_all(file.get(), largest_claim) : std::nullopt;
+    if (!text)
+        fail("read the claim " + name);
+    Holder holder{parse_claim(*text), probe.l_type != F_UNLCK};
+    const auto& record = holder.record;
+    if (holder.has_runner)
+        return holder;
+    holder.agent =
+        record.agent && record.boot == boot_id() ? life_of(*record.agent, record.ending) : Life::gone;
+    if (holder.agent != Life::gone)
+        return holder;
+    // Another caller may have begun to end the group since the text was read.
+    struct stat status{};
+    if (::fstat(file.get(), &status) == 0 && static_cast<std::size_t>(status.st_size) > text->size())
+        return examine(folder, name);
+    ::unlinkat(folder, name.c_str(), 0);
+    return std::nullopt;
+}
+
+std::shared_ptr<const Descriptor> LockTable::open_folder() {
+    struct stat status{};
+    if (!folder_ || ::fstat(folder_->get(), &status) != 0 || status.st_nlink == 0)
+        folder_ = std::make_shared<const Descriptor>(open_private_folder(run_folder_, claims_folder));
+    return folder_;
+}
+
+void LockTable::find_blockers(Claim& claim, const std::vector<profiles::LockKey>& keys) {
+    const auto names = names_in(claim.folder_->get());
+    if (!names)
+        fail("list the claims");
+    std::erase_if(known_,
+                  [&](const auto& entry) { return !std::ranges::binary_search(*names, entry.first); });
+    for (const auto& name : *names) {
+        auto known = known_.find(name);
+        if (known == known_.end()) {
+            auto holder = examine(claim.folder_->get(), name);
+            if (!holder)
+                continue;
+            known = known_.emplace(name, std::move(holder->record)).first;
+        }
+        if (auto key = conflicting_key(keys, known->second))
+            claim.blockers_.push_back({name, std::move(*key)});
+    }
+}
+
+Claim LockTable::join(const std::vector<profiles::LockKey>& keys, const std::string& purpose,
+                      Milliseconds timeout, Clock::time_point give_up, const std::stop_token& stop) {
+    ClaimRecord record{.boot = boot_id(),
+                       .pid_namespace = own_pid_namespace(),
+                       .runner = ::getpid(),
+                       .purpose = purpose,
+                       .since = uptime(),
+                       .timeout = timeout};
+    std::ranges::transform(keys, std::back_inserter(record.keys), stored_form);
+    const auto text = format_claim(record);
+
+    const std::lock_guard among_threads(joining_);
+    const auto folder = open_folder();
+    const QueueGuard among_processes(folder->get(), give_up, stop);
+    Claim claim(*this, new_claim_name());
+    claim.folder_ = folder;
+    find_blockers(claim, record.keys);
+    claim.file_.reset(::openat(folder->get(), claim.name_.c_str(),
+                               O_WRONLY | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    struct flock whole_file{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (!claim.file_ || ::fcntl(claim.file(), F_OFD_SETLK, &whole_file) != 0 ||
+        !write_all(claim.file(), text))
+        fail("write a claim in " + run_folder_);
+    return claim;
+}
+
+std::string LockTable::describe(const Claim::Blocker& blocker, const Holder& holder) const {
+    const auto& record = holder.record;
+    const auto held = format_duration(uptime() - (record.agent ? record.agent->seen : record.since));
+    auto text = fmt::format("the lock on {} is {} by pid {} for {}", blocker.key,
+                            record.agent ? "held" : "claimed", record.runner, record.purpose);
+    text += fmt::format(", since {} ago", held);
+    if (holder.agent == Life::out_of_sight)
+        return text +
+               fmt::format("; that runner is gone, and its agent is in a PID namespace that cannot be seen "
+                           "from here. If it has ended, remove {}/{}/{}",
+                           run_folder_, claims_folder, blocker.name);
+    if (!holder.has_runner && record.agent)
+        return text + fmt::format("; that runner is gone, but its agent (process group {}) runs on",
+                                  record.agent->pid);
+    return text;
+}
+
+void LockTable::pause(Clock::duration length, const std::stop_token& stop, std::uint64_t releases_seen) {
+    std::unique_lock lock(releasing_);
+    released_.wait_for(lock, stop, length, [&] { return releases_ != releases_seen; });
+}
+
+bool LockTable::await_turn(Claim& claim, Clock::time_point give_up, const std::stop_token& stop,
+                           const Notify& notify) {
+    const auto began = Clock::now();
+    const int folder = claim.folder_->get();
+    for (const auto& blocker : claim.blockers_) {
+        auto next_notice = Clock::now();
+        for (;;) {
+            const std::uint64_t releases_seen = releases_;
+            const auto holder = examine(folder, blocker.name);
+            if (!holder)
+                break;
+            if (!holder->has_runner)
+                end_if_overdue(folder, blocker.name, holder->record);
+            check_not_cancelled(stop);
+            const auto now = Clock::now();
+            if (now >= give_up)
+                throw Refusal(Status::busy, describe(blocker, *holder));
+            if (now >= next_notice) {
+                notify("waiting: " + describe(blocker, *holder));
+                next_notice = now + 10s;
+            }
+            pause(std::clamp<Clock::duration>((now - began) / 16, 1ms, 20ms), stop, releases_seen);
+        }
+    }
+    return !claim.blockers_.empty();
+}
+
+} // namespace ocfkit::runtime

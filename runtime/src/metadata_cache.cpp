@@ -1,0 +1,54 @@
+#include "metadata_cache.hpp"
+
+#include "capture.hpp"
+#include "run_folder.hpp"
+
+#include <cstdlib>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ocfkit::runtime {
+namespace {
+
+Descriptor open_cache(const Settings& settings) {
+    try {
+        return open_private_folder(settings.run_folder, "metadata");
+    } catch (const Refusal&) {
+        return {};
+    }
+}
+
+/// Stands for all that the answer depends on: the file, and the variables that defaults are made from.
+std::string heading(const Settings& settings, const InstalledAgent& agent) {
+    auto basis = fmt::format("{}\n{}\n{}", agent.path, agent.stamp, settings.ocf_root);
+    for (const char* name : {"HA_RSCTMP", "HA_VARRUN", "HA_VARLIB", "OCF_FUNCTIONS_DIR"})
+        if (const char* value = std::getenv(name))
+            basis += fmt::format("\n{}={}", name, value);
+    return fmt::format("ocfkit-metadata 1 {}\n", digest(basis));
+}
+
+} // namespace
+
+std::optional<std::string> cached_metadata(const Settings& settings, const InstalledAgent& agent) {
+    const Descriptor file(
+        ::openat(open_cache(settings).get(), digest(agent.path).c_str(), O_RDONLY | O_CLOEXEC));
+    const auto text = read_all(file.get(), 2 * most_output).value_or("");
+    const auto expected = heading(settings, agent);
+    // The digest at the end shows that a crash has not cut the file short.
+    const auto seal_size = digest("").size();
+    if (!text.starts_with(expected) || text.size() < expected.size() + seal_size)
+        return std::nullopt;
+    auto printed = text.substr(expected.size(), text.size() - expected.size() - seal_size);
+    return text.ends_with(digest(printed)) ? std::optional(std::move(printed)) : std::nullopt;
+}
+
+void cache_metadata(const Settings& settings, const InstalledAgent& agent, std::string_view printed) {
+    // A reader that meets a half-written file finds its seal wrong, and asks the agent.
+    const Descriptor file(::openat(open_cache(settings).get(), digest(agent.path).c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    write_all(file.get(), fmt::format("{}{}{}", heading(settings, agent), printed, digest(printed)));
+}
+
+} // namespace ocfkit::runtime

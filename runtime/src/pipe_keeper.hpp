@@ -1,0 +1,35 @@
+#pragma once
+
+#include <ocfkit/base/descriptor.hpp>
+
+#include <mutex>
+
+namespace ocfkit::runtime {
+
+/// A small helper process that holds the read ends of agents' output pipes. Without a reader, an agent
+/// whose runner was killed, or a daemon that it left behind, would die of SIGPIPE at its next write.
+/// Files would need no helper, but grow without bound and are emptied by `echo >/dev/stderr`.
+class PipeKeeper {
+public:
+    explicit PipeKeeper(std::size_t most_pipes) : most_pipes_(most_pipes) {}
+    PipeKeeper(const PipeKeeper&) = delete;
+    PipeKeeper& operator=(const PipeKeeper&) = delete;
+    ~PipeKeeper();
+
+    /// From now on, if this process dies, what is written to the pipe is read and dropped.
+    void hold(int pipe);
+    /// We have done with the pipe, but someone still writes to it: drop that now.
+    void drain(int pipe);
+
+private:
+    void send(char order, int pipe);
+    void start();
+    void stop();
+
+    std::size_t most_pipes_;
+    std::mutex mutex_;
+    Descriptor socket_;
+    int pid_ = -1;
+};
+
+} // namespace ocfkit::runtime

@@ -1,0 +1,122 @@
+#include "resolver.hpp"
+
+#include <array>
+#include <climits>
+#include <condition_variable>
+#include <fmt/core.h>
+#include <map>
+#include <mutex>
+#include <set>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <thread>
+#include <unistd.h>
+
+namespace ocfkit::runtime {
+namespace {
+
+using profiles::Item;
+using profiles::ValueType;
+using Names = std::vector<std::string>;
+using Question = std::pair<ValueType, std::string>;
+
+constexpr int most_links = 40;
+constexpr std::chrono::seconds patience{2};
+
+/// Like realpath, for a path that need not exist. `progress` hears each spelling on the way, so that what
+/// is known before a step hangs is not lost.
+std::string follow_links(std::string rest, bool keep_last,
+                         const std::function<void(const std::string&)>& progress) {
+    std::string walked;
+    for (int links = 0; !rest.empty();) {
+        const auto step = rest.substr(0, rest.find('/'));
+        rest.erase(0, step.size() + 1);
+        if (step.empty() || step == ".")
+            continue;
+        if (step == "..") {
+            walked.resize(walked.empty() ? 0 : walked.rfind('/'));
+            continue;
+        }
+        auto next = fmt::format("{}/{}", walked, step);
+        std::array<char, PATH_MAX> target{};
+        const bool stays =
+            (keep_last && rest.find_first_not_of('/') == std::string::npos) || links == most_links;
+        if (stays || ::readlink(next.c_str(), target.data(), target.size() - 1) <= 0) {
+            walked = std::move(next);
+            continue;
+        }
+        ++links;
+        rest = fmt::format("{}/{}", target.data(), rest);
+        if (rest.starts_with('/'))
+            walked.clear();
+        progress(fmt::format("{}/{}", walked, rest));
+    }
+    return walked.empty() ? "/" : walked;
+}
+
+Question question_about(const Item& item) {
+    // A device may be written as LABEL=x, and a relative path starts where agents work: at the root.
+    const bool is_tag = item.type == ValueType::device && !item.as_written().starts_with('/');
+    return {item.type, is_tag ? item.text : item.as_written()};
+}
+
+/// Shared with the thread that asks the kernel, which may never come back.
+struct Inquiry {
+    std::mutex mutex;
+    std::condition_variable answered;
+    std::map<Question, Names> names;
+    std::set<Question> open;
+
+    void answer(const Question& question) {
+        const auto& [type, path] = question;
+        const auto note = [&](const std::string& spelling) {
+            const std::lock_guard lock(mutex);
+            names[question] = {profiles::normalise(question.first, spelling).text};
+        };
+        const auto resolved = follow_links(path, type == ValueType::link, note);
+        note(resolved);
+        struct stat status{};
+        const bool is_disk =
+            type == ValueType::device && ::stat(resolved.c_str(), &status) == 0 && S_ISBLK(status.st_mode);
+        const std::lock_guard lock(mutex);
+        if (is_disk)
+            names[question].push_back(fmt::format("{}:{}", major(status.st_rdev), minor(status.st_rdev)));
+        open.erase(question);
+        answered.notify_one();
+    }
+};
+
+} // namespace
+
+HostNames look_up_on_host(const profiles::Instance& instance) {
+    const auto inquiry = std::make_shared<Inquiry>();
+    const auto ask = [&](const std::vector<Item>& parts) {
+        for (const auto& part : parts)
+            if (profiles::is_path(part.type))
+                inquiry->open.insert(question_about(part));
+    };
+    for (const auto& key : instance.keys)
+        ask(key.parts);
+    for (const auto& excluded : instance.excluded)
+        ask(excluded.parts);
+    if (inquiry->open.empty())
+        return {};
+
+    std::thread asker([inquiry, questions = inquiry->open] {
+        for (const auto& question : questions)
+            inquiry->answer(question);
+    });
+    std::unique_lock lock(inquiry->mutex);
+    const bool complete = inquiry->answered.wait_for(lock, patience, [&] { return inquiry->open.empty(); });
+    HostNames result{[names = inquiry->names](const Item& item) {
+        const auto found = names.find(question_about(item));
+        return found != names.end() ? found->second : Names();
+    }};
+    for (const auto& question : inquiry->open)
+        result.unanswered.push_back(question.second);
+    lock.unlock();
+    complete ? asker.join() : asker.detach();
+    return result;
+}
+
+} // namespace ocfkit::runtime

@@ -1,0 +1,181 @@
+// The only user of libxml2. It never expands an entity or loads a DTD.
+#include "judge.hpp"
+
+#include <ocfkit/base/embedded.hpp>
+#include <ocfkit/base/text.hpp>
+#include <ocfkit/schema/xml.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+#include <libxml/parserInternals.h>
+#include <libxml/relaxng.h>
+#include <memory>
+
+namespace ocfkit::embedded {
+std::span<const EmbeddedFile> grammars();
+}
+
+namespace ocfkit::schema {
+namespace {
+
+constexpr int parse_options = XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_IGNORE_ENC;
+constexpr std::size_t most_attributes = 256;
+
+template <class T>
+std::unique_ptr<T, void (*)(T*)> own(T* pointer, void (*release)(T*)) {
+    if (pointer == nullptr)
+        throw std::bad_alloc();
+    return {pointer, release};
+}
+
+/// The first fault found.
+struct Verdict {
+    std::string cause;
+    int line = 0;
+    int depth = 0;
+
+    void note(int at, std::string why) {
+        if (cause.empty()) {
+            cause = std::move(why);
+            line = at;
+        }
+    }
+
+    void raise(const Source& source) const {
+        if (!cause.empty())
+            throw InputError(source.name(), static_cast<unsigned>(std::max(line, 1)), cause);
+    }
+};
+
+Verdict& verdict_of(void* parser) {
+    return *static_cast<Verdict*>(static_cast<xmlParserCtxt*>(parser)->_private);
+}
+
+void refuse(void* parser, std::string cause) {
+    verdict_of(parser).note(xmlSAX2GetLineNumber(parser), std::move(cause));
+    xmlStopParser(static_cast<xmlParserCtxt*>(parser));
+}
+
+std::string first_line(const xmlError& error) {
+    // libxml2 would quote the text after the '&', which is often the tail of a password.
+    if (error.code == XML_ERR_UNDECLARED_ENTITY || error.code == XML_WAR_UNDECLARED_ENTITY ||
+        error.code == XML_ERR_ENTITYREF_SEMICOL_MISSING || error.code == XML_ERR_NAME_REQUIRED)
+        return error.code == XML_ERR_NAME_REQUIRED ? "a name is missing after '<' or '&'"
+                                                   : "an unknown entity; write '&' as '&amp;'";
+    if (error.code == XML_ERR_COMMENT_NOT_FINISHED || error.code == XML_ERR_HYPHEN_IN_COMMENT)
+        return "a comment is not closed, or holds '--'";
+    const std::string_view message = error.message != nullptr ? error.message : "";
+    return std::string(trim(message.substr(0, message.find('\n'))));
+}
+
+xmlSAXHandler judging_handler() {
+    xmlSAXHandler handler{};
+    handler.initialized = XML_SAX2_MAGIC;
+    handler.serror = [](void* parser, auto* error) {
+        if (error->level >= XML_ERR_ERROR && error->domain != XML_FROM_NAMESPACE)
+            refuse(parser, "malformed XML: " + first_line(*error));
+    };
+    handler.entityDecl = [](void* parser, auto...) { refuse(parser, "entity declarations are not allowed"); };
+    handler.unparsedEntityDecl = [](void* parser, auto...) {
+        refuse(parser, "entity declarations are not allowed");
+    };
+    handler.startElementNs = [](void* parser, auto...) {
+        if (++verdict_of(parser).depth > deepest_xml)
+            refuse(parser, fmt::format("elements nest deeper than the limit of {}", deepest_xml));
+    };
+    handler.endElementNs = [](void* parser, auto...) { --verdict_of(parser).depth; };
+    return handler;
+}
+
+/// libxml2 compares every pair of an element's attributes, so their number is checked before it runs.
+void check_attribute_counts(const Source& source) {
+    const std::string_view text = source.text();
+    for (auto start = text.find('<'); start != std::string_view::npos;) {
+        const auto next = text.find('<', start + 1);
+        const auto tag = text.substr(start, next - start);
+        std::size_t attributes = 0;
+        if (tag.size() > most_attributes * 4 && tag[1] != '!' && tag[1] != '?')
+            for (auto at = tag.find_first_of("\"'>"); at != std::string_view::npos && tag[at] != '>';) {
+                if (++attributes > most_attributes)
+                    throw InputError(source.name(), source.line_of(start),
+                                     fmt::format("more than the limit of {} attributes", most_attributes));
+                at = tag.find(tag[at], at + 1);
+                at = at == std::string_view::npos ? at : tag.find_first_of("\"'>", at + 1);
+            }
+        start = next;
+    }
+}
+
+void initialise() {
+    [[maybe_unused]] static const bool done = (xmlInitParser(), true);
+}
+
+xmlNode* find_element(xmlNode* node, std::string_view name) {
+    for (; node != nullptr; node = xmlNextElementSibling(node)) {
+        if (reinterpret_cast<const char*>(node->name) == name)
+            return node;
+        if (auto* found = find_element(xmlFirstElementChild(node), name))
+            return found;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+void check_well_formed(const Source& source) {
+    const auto& text = source.text();
+    if (trim(text).empty())
+        throw InputError(source.name(), 0, "the input is empty");
+    if (const auto nul = text.find('\0'); nul != std::string::npos)
+        throw InputError(source.name(), source.line_of(nul), "not XML: it holds a NUL byte");
+    check_attribute_counts(source);
+    initialise();
+    const auto parser =
+        own(xmlCreateMemoryParserCtxt(text.data(), static_cast<int>(text.size())), xmlFreeParserCtxt);
+    Verdict verdict;
+    xmlCtxtUseOptions(parser.get(), parse_options);
+    *parser->sax = judging_handler();
+    parser->_private = &verdict;
+    xmlParseDocument(parser.get());
+    if (parser->myDoc != nullptr) // libxml2 makes one to keep an entity in
+        xmlFreeDoc(parser->myDoc);
+    if (parser->wellFormed == 0)
+        verdict.note(1, "malformed XML");
+    verdict.raise(source);
+}
+
+void check_grammar(const Source& source, std::string_view element, std::string_view grammar) {
+    check_well_formed(source);
+    const auto text = std::ranges::find(embedded::grammars(), grammar, &EmbeddedFile::name)->text;
+    const auto reader =
+        own(xmlRelaxNGNewMemParserCtxt(text.data(), static_cast<int>(text.size())), xmlRelaxNGFreeParserCtxt);
+    const auto schema = own(xmlRelaxNGParse(reader.get()), xmlRelaxNGFree);
+    const auto document =
+        own(xmlReadMemory(source.text().data(), static_cast<int>(source.text().size()), nullptr, nullptr,
+                          parse_options | XML_PARSE_NOERROR | XML_PARSE_NOWARNING),
+            xmlFreeDoc);
+    auto* judged = find_element(xmlDocGetRootElement(document.get()), element);
+    if (judged == nullptr)
+        throw InputError(source.name(), 0, fmt::format("there is no <{}> element", element));
+    if (judged != xmlDocGetRootElement(document.get()))
+        xmlFreeNode(xmlDocSetRootElement(document.get(), judged));
+
+    Verdict verdict;
+    const auto validator = own(xmlRelaxNGNewValidCtxt(schema.get()), xmlRelaxNGFreeValidCtxt);
+    xmlRelaxNGSetValidStructuredErrors(
+        validator.get(),
+        [](void* context, auto* error) {
+            if (error->line > 0)
+                static_cast<Verdict*>(context)->note(error->line, first_line(*error));
+        },
+        &verdict);
+    if (xmlRelaxNGValidateDoc(validator.get(), document.get()) == 0)
+        return;
+    verdict.note(static_cast<int>(xmlGetLineNo(judged)), "invalid content");
+    verdict.cause = fmt::format("does not fit {}: {}", grammar, verdict.cause);
+    verdict.raise(source);
+}
+
+} // namespace ocfkit::schema

@@ -1,0 +1,56 @@
+#include <ocfkit/schema/ocf.hpp>
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+
+namespace ocfkit::schema {
+namespace {
+
+bool is_plain_name(std::string_view name) {
+    const auto is_plain = [](char letter) {
+        return static_cast<unsigned char>(letter) > ' ' && letter != '/' && letter != ':' && letter != 0x7F;
+    };
+    return !name.empty() && name.size() <= 255 && name[0] != '.' && std::ranges::all_of(name, is_plain);
+}
+
+} // namespace
+
+std::optional<ExitCode> describe_exit_code(int code) {
+    switch (code) {
+    case 0: return ExitCode{"OCF_SUCCESS", "success"};
+    case 1: return ExitCode{"OCF_ERR_GENERIC", "failed"};
+    case 2: return ExitCode{"OCF_ERR_ARGS", "parameters invalid on this host"};
+    case 3: return ExitCode{"OCF_ERR_UNIMPLEMENTED", "action not implemented"};
+    case 4: return ExitCode{"OCF_ERR_PERM", "insufficient privilege"};
+    case 5: return ExitCode{"OCF_ERR_INSTALLED", "not installed"};
+    case 6: return ExitCode{"OCF_ERR_CONFIGURED", "parameters invalid"};
+    case 7: return ExitCode{"OCF_NOT_RUNNING", "not running"};
+    case 8: return ExitCode{"OCF_RUNNING_PROMOTED", "running, promoted"};
+    case 9: return ExitCode{"OCF_FAILED_PROMOTED", "failed while promoted"};
+    case 190: return ExitCode{"OCF_DEGRADED", "running, degraded"};
+    case 191: return ExitCode{"OCF_DEGRADED_PROMOTED", "running, promoted, degraded"};
+    default: return std::nullopt;
+    }
+}
+
+std::optional<AgentName> AgentName::parse(std::string_view text) {
+    const auto colon = text.find(':', 4);
+    if (!same_ignoring_case(text.substr(0, 4), "ocf:") || colon == std::string_view::npos)
+        return std::nullopt;
+    AgentName name;
+    name.provider_ = text.substr(4, colon - 4);
+    name.type_ = text.substr(colon + 1);
+    return is_plain_name(name.provider_) && is_plain_name(name.type_) ? std::optional(name) : std::nullopt;
+}
+
+bool is_true_for_agents(std::string_view text) {
+    return is_one_of(text, "yes true 1 YES TRUE True ja on ON");
+}
+
+bool is_reserved_parameter(std::string_view name) {
+    return name.starts_with("CRM_meta_") ||
+           is_one_of(name, "OCF_CHECK_LEVEL crm_feature_set trace_ra trace_dir trace_file");
+}
+
+} // namespace ocfkit::schema
