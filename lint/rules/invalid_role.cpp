@@ -10,10 +10,11 @@ using config::Role;
 constexpr std::string_view page = R"(
 Only a promotable clone has the roles Promoted and Unpromoted, and the actions promote and demote. A
 constraint that asks for them of anything else never applies, or holds its other resource back for
-ever. A promotable clone also needs an agent that can promote.
+ever.
 
-It is a warning where no harm need follow: an Unpromoted role, a monitor for a role, and a promote that
-is only implied because `then-action` is left out.
+It is a warning where no harm need follow: an Unpromoted role, a monitor for a role, a promote that is
+only implied because `then-action` is left out, and a promotable clone of an agent that lists no
+promote action.
 
 Wrong:
 
@@ -70,7 +71,8 @@ void check_leaf(const Model& model, ResourceId id, Findings& findings) {
                                     : structure.agent_of(leaf).empty();
         };
         if (const auto clone = structure.clone_of(id); clone && !can_promote(id))
-            findings.push_back({.resources = {resource.id, structure[*clone].id},
+            findings.push_back({.severity = Severity::warning,
+                                .resources = {resource.id, structure[*clone].id},
                                 .message = fmt::format("{} is promotable, but {} has no promote action",
                                                        structure[*clone].id, structure.agent_of(id)),
                                 .labels = {{resource.span}, {structure[*clone].span, "promotable"}},

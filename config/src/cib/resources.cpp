@@ -109,8 +109,10 @@ void Reader::read_bundle(Element element, Resource& resource) const {
     imply(resource, "clone-max",
           std::to_string(container.attribute("replicas").as_int(std::max(promoted, 1))));
     imply(resource, "clone-node-max", std::to_string(container.attribute("replicas-per-host").as_int(1)));
-    imply(resource, "promoted-max", std::to_string(promoted));
-    imply(resource, "promotable", promoted > 0 ? "true" : "false");
+    if (promoted > 0) {
+        imply(resource, "promoted-max", std::to_string(promoted));
+        imply(resource, "promotable", "true");
+    }
     for (const auto mapping : element.child("storage").children("storage-mapping"))
         for (const char* name : {"source-dir", "source-dir-root"})
             if (const auto source = mapping.attribute(name))
