@@ -1,0 +1,48 @@
+"""What the end-to-end tests share."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("OCFKIT_BUILD", SOURCE / "build")).resolve()
+OCF_RUN = str(BUILD / "bin/ocf-run")
+OCF_LINT = str(BUILD / "bin/ocf-lint")
+STOCK_AGENTS = Path("/usr/lib/ocf/resource.d")
+
+# An ordinary user's PATH lacks the cluster's tools.
+os.environ["PATH"] += ":/usr/sbin:/sbin"
+
+
+def needs(*programs):
+    """Skips a test unless these programs, given by name or path, are installed."""
+    missing = [str(program) for program in programs if not shutil.which(program)]
+    return unittest.skipIf(missing, f"not installed: {', '.join(missing)}")
+
+
+class Case(unittest.TestCase):
+    """A test with a folder of its own, which also holds its locks."""
+
+    maxDiff = None
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="ocfkit-test-")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.env = {**os.environ, "OCF_RUN_DIR": str(self.folder / ".run")}
+        self.env.pop("OCF_ROOT", None)
+
+    def write(self, name, content, mode=0o644):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        path.chmod(mode)
+        return path
+
+    def call(self, *command, stdin="", timeout=120, **env):
+        """Runs a command in the test's folder. Keywords are added to its environment."""
+        return subprocess.run([str(word) for word in command], input=stdin, capture_output=True, text=True,
+                              errors="replace", cwd=self.folder, env={**self.env, **env}, timeout=timeout)
