@@ -5,6 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
 target_link_libraries(unit-tests PRIVATE doctest::doctest ocfkit::lint ocfkit::runtime)
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(unit-tests PRIVATE -O0) # they take longer to optimise than to run
 target_compile_definitions(unit-tests PRIVATE OCFKIT_SOURCE="${PROJECT_SOURCE_DIR}"
                                               OCFKIT_BUILD="${PROJECT_BINARY_DIR}")
 list(FILTER sources INCLUDE REGEX _test.cpp$)

@@ -1,0 +1,96 @@
+"""Time ocf-run and ocf-lint against Pacemaker's tools. Exits 1 if a target is missed."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import configurations
+
+PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
+Command = list[str | Path]
+missed = []
+
+
+def medians(rounds: int, *commands: Command, status: int = 0) -> list[float]:
+    """Milliseconds for each command. They take turns, so that a change in load hits all alike."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(rounds + 1):
+        for command, taken in zip(commands, times):
+            start = time.perf_counter()
+            run = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            taken.append((time.perf_counter() - start) * 1000)
+            if run.returncode != status:
+                sys.exit(f"{command} exited with {run.returncode}")
+    return [statistics.median(taken[1:]) for taken in times]
+
+
+def peak_megabytes(command: Command) -> float:
+    run = subprocess.run(["time", "--format=%M", *command], check=True, capture_output=True, text=True)
+    return int(run.stderr.split()[-1]) * 1024 / 1e6
+
+
+def report(what: str, figure: float, detail: str = "", least: float = 0, most: float = 0) -> None:
+    target = f"at least {least:g}" if least else f"at most {most:g}" if most else ""
+    if figure < least or 0 < most < figure:
+        missed.append(what)
+    print(f"| {what} | {figure:.1f} | {target} | {detail} |", flush=True)
+
+
+def ratio(what: str, top: float, bottom: float, least: float = 0, most: float = 0) -> None:
+    report(what, top / bottom, f"{top:.1f} / {bottom:.1f}", least, most)
+
+
+def measure_runner(folder: Path) -> None:
+    agent = "/usr/lib/ocf/resource.d/pacemaker/Dummy"
+    state = folder / "state"
+    state.touch()
+    cib = folder / "dummy.xml"
+    made = configurations.Configuration([configurations.Primitive("dummy", "Dummy", {"state": str(state)})])
+    cib.write_text(configurations.as_cib(made).replace("heartbeat", "pacemaker"))
+    os.environ.update(OCF_ROOT="/usr/lib/ocf", OCF_RESKEY_state=str(state), CIB_file=str(cib))
+    bare, ours, theirs = medians(
+        200, [agent, "monitor"], [PROGRAMS / "ocf-run", "ocf:pacemaker:Dummy", "monitor", f"state={state}"],
+        ["crm_resource", "--resource", "dummy", "--force-check"])
+    ratio("`crm_resource --force-check` / `ocf-run`", theirs, ours, least=5)
+    ratio("`ocf-run` / the bare agent", ours, bare)
+
+
+def measure_lint(folder: Path, generator: str | None) -> None:
+    def lint(name: str, text: str) -> Command:
+        (folder / name).write_text(text)
+        return [PROGRAMS / "ocf-lint", folder / name]
+
+    def services(count: int) -> str:
+        if generator:
+            return subprocess.run([generator, str(count), "3"], check=True, capture_output=True, text=True).stdout
+        return configurations.as_cib(configurations.services(count))
+
+    small, large = lint("small.xml", services(1000)), lint("large.xml", services(10000))
+    theirs, ours, ours_large = medians(15, ["crm_verify", "--xml-file", small[1]], small, large)
+    ratio("`crm_verify` / `ocf-lint`, 1,000 resources", theirs, ours, least=20)
+    ratio("`ocf-lint`, 10,000 / 1,000 resources", ours_large, ours, most=13)
+    report("`ocf-lint`, 10,000 resources, peak MB", peak_megabytes(large), most=200)
+    for what, shape in ("one chain", configurations.chain), ("two sets", configurations.two_sets):
+        few, many = medians(9, *(lint(f"{n}.xml", configurations.as_cib(shape(n))) for n in (1000, 10000)))
+        ratio(f"`ocf-lint`, {what}, 10,000 / 1,000 resources", many, few, most=13)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--generator", help="a program that prints a safe CIB, given RESOURCES NODES")
+    generator = parser.parse_args().generator
+    print("| Measure | Result | Target | Milliseconds |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(OCF_RUN_DIR=f"{folder}/run", PATH=os.environ["PATH"] + ":/usr/sbin")
+        measure_runner(Path(folder))
+        measure_lint(Path(folder), generator)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
