@@ -14,6 +14,9 @@
 namespace ocfkit::cli {
 namespace {
 
+/// timeout(1) and sudo can deliver one signal twice, which must not count as a demand to kill at once.
+constexpr std::chrono::milliseconds echo_time{250};
+
 /// Carries output to the main thread, so that a stalled reader of ours cannot delay the agent's time-out.
 class Outbox {
 public:
@@ -22,36 +25,45 @@ public:
         if (pieces_.empty() || pieces_.back().first != fd)
             pieces_.emplace_back(fd, "");
         pieces_.back().second += text;
+        if (fd == STDERR_FILENO)
+            mid_line_ = !text.ends_with('\n');
         changed_.notify_one();
     }
 
+    void end_line() {
+        if (mid_line_)
+            add(STDERR_FILENO, "\n");
+    }
+
+    void add_line(const std::string& text) {
+        end_line();
+        add(STDERR_FILENO, text + "\n");
+    }
+
     void close() {
+        end_line();
         const std::lock_guard lock(mutex_);
         closed_ = true;
         changed_.notify_one();
     }
 
     void deliver_until_closed() {
-        bool mid_line = false;
         for (bool last = false; !last;) {
             std::unique_lock lock(mutex_);
             changed_.wait(lock, [this] { return closed_ || !pieces_.empty(); });
             const auto pieces = std::exchange(pieces_, {});
             last = closed_;
             lock.unlock();
-            for (const auto& [fd, text] : pieces) {
+            for (const auto& [fd, text] : pieces)
                 write_all(fd, text);
-                mid_line = fd == STDERR_FILENO ? !text.ends_with('\n') : mid_line;
-            }
         }
-        if (mid_line)
-            write_all(STDERR_FILENO, "\n");
     }
 
 private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<std::pair<int, std::string>> pieces_;
+    std::atomic<bool> mid_line_ = false;
     bool closed_ = false;
 };
 
@@ -73,10 +85,10 @@ Attended attend(const Command& command) {
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `ocf-run ... | head` must not abandon the agent
     Outbox outbox;
     Executor executor(command.settings);
+    [[maybe_unused]] const int moved = ::chdir("/"); // or we may keep busy the mount that is being stopped
     const auto interrupts = block_interrupts();
     Observer observer{
-        .on_notice =
-            [&](std::string_view text) { outbox.add(STDERR_FILENO, "ocf-run: " + printable(text) + "\n"); },
+        .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); },
         .on_done = [&](const Result&) { outbox.close(); }};
     if (!command.json)
         observer.on_output = [&](Stream stream, std::string_view text) {
@@ -86,7 +98,12 @@ Attended attend(const Command& command) {
 
     const auto first_interrupt = std::make_shared<std::atomic<int>>(0);
     std::thread([action, interrupts, first_interrupt] {
+        std::chrono::steady_clock::time_point deaf_until;
         for (int signal = 0; ::sigwait(&interrupts, &signal) == 0;) {
+            const auto now = std::chrono::steady_clock::now();
+            if (now < deaf_until)
+                continue;
+            deaf_until = now + echo_time;
             if (action.done()) // only our own output can be stuck
                 ::_exit(128 + signal);
             int none = 0;

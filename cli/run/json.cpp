@@ -72,6 +72,7 @@ std::string plan_as_json(const Request& request, const runtime::Plan& plan, cons
                  {"name", plan.name},
                  {"path", plan.agent.path},
                  {"timeout_ms", plan.timeout.count()},
+                 {"profile_from", or_null(plan.profile_origin)},
                  {"lock_folder", settings.run_folder},
                  {"identity", identity},
                  {"lock_keys", keys},
@@ -88,6 +89,7 @@ std::string agent_as_json(const profiles::Agent& agent) {
              {"type", profiles::name_of(agent.type_of(parameter.name))},
              {"required", agent.is_required(parameter)},
              {"default", agent.is_secret(parameter.name) ? Json() : or_null(parameter.default_value)},
+             {"choices", parameter.choices},
              {"reloadable", parameter.reloadable},
              {"deprecated", parameter.deprecated}});
     auto actions = Json::array();

@@ -3,8 +3,7 @@
 #include "run/attend.hpp"
 #include "run/reports.hpp"
 
-#include <ocfkit/base/suggest.hpp>
-
+#include <malloc.h>
 #include <sysexits.h>
 
 namespace ocfkit::cli {
@@ -27,27 +26,13 @@ int exit_status(const Result& result, int interrupt) {
     return EX_USAGE;
 }
 
-/// For an action that the agent turned down and does not list.
-std::string suggest_action(const Command& command, const Result& result) {
-    if (result.status != Status::exited || (result.code != 2 && result.code != 3))
-        return "";
-    const auto agent = runtime::Host(command.settings).learn_any(command.request.agent);
-    if (!agent->metadata || agent->metadata->offers(command.request.action))
-        return "";
-    std::vector<std::string> actions;
-    actions.reserve(agent->metadata->actions.size());
-    for (const auto& action : agent->metadata->actions)
-        actions.push_back(action.name);
-    return did_you_mean(command.request.action, actions);
-}
-
 int report(const Command& command, const Result& result, int interrupt = 0) {
     const int status = exit_status(result, interrupt);
     const bool plain_answer = command.request.action == "meta-data" && status == 0;
     if (command.json)
         print(result_as_json(command.request, result, status));
     if (result.status != Status::exited || !(command.json || command.quiet || plain_answer))
-        complain(program, result_in_words(command.request, result) + suggest_action(command, result));
+        complain(program, result_in_words(command.request, result));
     return status;
 }
 
@@ -101,6 +86,7 @@ int carry_out(Command command) {
 int main(int argc, char** argv) {
     using namespace ocfkit;
     cli::prepare_process();
+    ::mallopt(M_ARENA_MAX, 1); // setting up a heap for each thread costs more than it saves in one action
     try {
         auto command = cli::parse_command({argv, static_cast<std::size_t>(argc)});
         return command ? cli::carry_out(std::move(*command)) : 0;

@@ -50,20 +50,20 @@ void adopt_own_profile(Agent& agent, const Source& source, const XmlDocument& do
     agent.profile_origin = "the agent's own declaration";
 }
 
-void learn_from_installed(Agent& agent, const std::string& printed) {
+void learn_from_installed(Agent& agent, const std::string& printed, XmlDocument::Trust trust) {
     std::optional<Source> source;
     std::optional<XmlDocument> document;
     try {
         // Some agents print a blank line before the XML declaration.
         const auto start = std::min(printed.find_first_not_of(blanks), printed.size());
         source.emplace("metadata of " + agent.name, printed.substr(start));
-        agent.metadata = schema::read_metadata(document.emplace(*source));
+        agent.metadata = schema::read_metadata(document.emplace(*source, trust));
     } catch (const InputError& error) {
         agent.metadata_fault = error.what();
         return;
     }
     agent.metadata_origin = "the installed agent";
-    adopt_own_profile(agent, *source, *document, XmlDocument::Trust::none);
+    adopt_own_profile(agent, *source, *document, trust);
 }
 
 void learn_from_catalogue(Agent& agent) {
@@ -122,14 +122,16 @@ Knowledge::Knowledge(const std::vector<std::string>& overlay_folders) {
     }
 }
 
-Agent Knowledge::learn(const std::string& name, const std::optional<std::string>& installed) const {
+Agent Knowledge::learn(const std::string& name, const std::optional<std::string>& installed,
+                       bool judged) const {
     Agent agent{.name = name};
     if (const auto site = site_overlays_.find(name); site != site_overlays_.end()) {
         agent.profile = site->second.profile;
         agent.profile_origin = "the overlay " + site->second.file;
     }
     if (installed)
-        learn_from_installed(agent, *installed);
+        learn_from_installed(agent, *installed,
+                             judged ? XmlDocument::Trust::well_formed : XmlDocument::Trust::none);
     if (!agent.metadata)
         learn_from_catalogue(agent);
     if (agent.profile_origin.empty())

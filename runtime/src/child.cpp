@@ -129,7 +129,16 @@ public:
         while (!exited_ && !launch_.cancel.stop_requested() && Clock::now() < deadline)
             io_.run_one_until(deadline);
 
+        // A runner that was suspended wakes past the deadline, and may find that the agent ended in time.
+        while (!exited_ && has_ended())
+            io_.run_one();
+
         auto ending = exited_ ? Ending{} : end_group(deadline);
+        // The commands of an agent that was killed half-way would run on into the next action.
+        if (ending.status == Status::exited && !wait_error_ && WIFSIGNALED(agent.native_exit_code())) {
+            mark_ending();
+            kill_group(ending);
+        }
         collect_last_output();
         if (!exited_) {
             agent.detach();
@@ -156,8 +165,7 @@ private:
         if (launch_.trace)
             launcher.fd_whitelist.push_back(trace_descriptor);
         process::error_code error;
-        auto agent = launcher(io_.get_executor(), error, launch_.program, std::vector{launch_.argument},
-                              CleanStart{pipes_, launch_.claim});
+        auto agent = fork_agent(launcher, error);
         if (error) {
             if (launcher.pid > 0)
                 ::waitpid(launcher.pid, nullptr, 0);
@@ -170,6 +178,37 @@ private:
             read_next(pipe);
         }
         return agent;
+    }
+
+    process::process fork_agent(process::posix::default_launcher& launcher, process::error_code& error) {
+        // Keeps the trace's number from the pipe on which Boost hears of a failed exec.
+        const Descriptor placeholder(
+            launch_.trace ? ::fcntl(pipes_.back().writer.get(), F_DUPFD_CLOEXEC, trace_descriptor) : -1);
+        try {
+            return launcher(io_.get_executor(), error, launch_.program, std::vector{launch_.argument},
+                            CleanStart{pipes_, launch_.claim});
+        } catch (...) {
+            // Short of descriptors or memory, Boost can throw on either side of the fork.
+            if (launcher.pid == 0)
+                ::_exit(schema::ocf_err_generic);
+            if (launcher.pid > 0) {
+                ::kill(-launcher.pid, SIGKILL);
+                ::kill(launcher.pid, SIGKILL);
+                ::waitpid(launcher.pid, nullptr, 0);
+            }
+            throw;
+        }
+    }
+
+    [[nodiscard]] bool has_ended() const {
+        siginfo_t state{};
+        return ::waitid(P_PID, static_cast<id_t>(pid_), &state, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+               state.si_pid != 0;
+    }
+
+    void mark_ending() const {
+        if (launch_.claim >= 0)
+            append_ending(launch_.claim);
     }
 
     /// Boost's own exit code would read death by signal 7 as OCF_NOT_RUNNING.
@@ -185,7 +224,8 @@ private:
         const char* name = ::sigabbrev_np(ending.signal);
         ending.status = Status::signalled;
         ending.message =
-            fmt::format("killed by signal {} (SIG{})", ending.signal, name != nullptr ? name : "RT");
+            fmt::format("killed by signal {} (SIG{})", ending.signal, name != nullptr ? name : "RT") +
+            ending.message;
     }
 
     Ending end_group(Clock::time_point deadline) {
@@ -193,20 +233,23 @@ private:
         Ending ending{.status = cancelled ? Status::cancelled : Status::timed_out,
                       .message =
                           cancelled ? "cancelled" : "timed out after " + format_duration(launch_.timeout)};
-        if (launch_.claim >= 0)
-            append_ending(launch_.claim);
+        mark_ending();
         if (cancelled) {
             ::kill(-pid_, SIGTERM);
             ::kill(-pid_, SIGCONT);
             if (await_group(std::min(deadline, Clock::now() + time_to_end), launch_.kill))
                 return ending;
         }
+        kill_group(ending);
+        return ending;
+    }
+
+    void kill_group(Ending& ending) {
         ::kill(-pid_, SIGKILL);
         ending.survivors = !await_group(Clock::now() + time_to_end, {});
         if (ending.survivors)
             ending.message +=
                 fmt::format("; process group {} outlives SIGKILL, and keeps the lock until it ends", pid_);
-        return ending;
     }
 
     bool await_group(Clock::time_point limit, const std::stop_token& impatience) {

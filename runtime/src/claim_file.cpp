@@ -42,7 +42,13 @@ void read_field(ClaimRecord& record, std::string_view field, std::string_view va
 } // namespace
 
 profiles::LockKey stored_form(profiles::LockKey key) {
-    key.text = printable(key.text);
+    std::string stored;
+    for (std::string_view rest = key.text; !rest.empty();) {
+        const auto stretch = rest.substr(0, std::max<std::size_t>(rest.find('/'), 1));
+        stored += stretch == "/" ? "/" : digest(stretch);
+        rest.remove_prefix(stretch.size());
+    }
+    key.text = std::move(stored);
     return key;
 }
 

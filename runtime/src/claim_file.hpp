@@ -21,7 +21,8 @@ struct ClaimRecord {
     bool ending = false; ///< its process group was signalled, so the claim lasts until all of that is gone
 };
 
-/// A key as claims store it, free of line breaks.
+/// A key as claims store it: each stretch between slashes becomes a digest, since a key may hold a secret.
+/// Keys that conflict still do in this form.
 profiles::LockKey stored_form(profiles::LockKey key);
 
 std::string format_claim(const ClaimRecord& record);

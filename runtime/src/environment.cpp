@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -35,25 +36,42 @@ void add_other_spellings(Variables& meta) {
                 meta.emplace(replace_all(name, old, current), value);
 }
 
-Variables meta_attributes(const Request& request, Milliseconds timeout) {
+Variables given_meta_attributes(const Request& request) {
     Variables meta;
     for (const auto& [name, value] : request.parameters)
         if (name.starts_with(meta_prefix))
             meta[name.substr(meta_prefix.size())] = value;
     for (const auto& [name, value] : request.meta)
         meta[replace_all(name, "-", "_")] = value;
+    return meta;
+}
+
+Variables meta_attributes(const Request& request, Milliseconds timeout) {
+    auto meta = given_meta_attributes(request);
     add_other_spellings(meta);
     utsname host{};
     ::uname(&host);
     meta.emplace("on_node", host.nodename);
     meta.emplace("name", request.action);
-    if (request.interval.count() > 0 || !meta.contains("interval"))
-        meta["interval"] = std::to_string(request.interval.count());
+    const auto interval =
+        request.interval.count() > 0 ? request.interval : meta_duration(request, "interval");
+    meta["interval"] = std::to_string(interval ? interval->count() : 0);
     meta["timeout"] = std::to_string(timeout.count()); // agents divide it up, so it must be the real limit
     return meta;
 }
 
 } // namespace
+
+std::optional<Milliseconds> meta_duration(const Request& request, const std::string& name) {
+    const auto meta = given_meta_attributes(request);
+    const auto given = meta.find(name);
+    if (given == meta.end())
+        return std::nullopt;
+    if (const auto duration = parse_duration(given->second + (parse_integer(given->second) ? "ms" : "")))
+        return duration;
+    throw Refusal(Status::invalid,
+                  fmt::format("the meta-attribute '{}' needs milliseconds, or a duration such as 20s", name));
+}
 
 Variables agent_variables(const Settings& settings, const schema::AgentName& agent, const Request& request,
                           const std::string& name, Milliseconds timeout) {

@@ -4,6 +4,9 @@
 
 namespace ocfkit::runtime {
 
+/// A meta-attribute that is a length of time. A bare number is milliseconds. Throws a Refusal.
+std::optional<Milliseconds> meta_duration(const Request& request, const std::string& name);
+
 /// The variables that OCF 1.1 and Pacemaker give an agent.
 Variables agent_variables(const Settings& settings, const schema::AgentName& agent, const Request& request,
                           const std::string& name, Milliseconds timeout);

@@ -131,15 +131,21 @@ std::shared_ptr<const profiles::Agent> Host::learn(const InstalledAgent& agent, 
     auto& entry = entries_[name];
     all_entries.unlock();
 
-    const std::lock_guard this_entry(entry.mutex);
+    // Another action may be asking a slow agent.
+    std::unique_lock this_entry(entry.mutex, std::defer_lock);
+    while (!this_entry.try_lock_for(Milliseconds(20)))
+        if (stop.stop_requested())
+            throw Refusal(Status::cancelled, "cancelled before it began");
     if (entry.agent && entry.stamp == agent.stamp)
         return entry.agent;
-    const auto cached = cached_metadata(settings_, agent);
+    const MetadataCache cache(settings_, agent, knowledge_.has_site_overlay(name));
+    const auto cached = cache.load();
     const auto printed = cached ? Printed{*cached, true} : ask_for_metadata(settings_, agent, limit, stop);
-    auto learnt = std::make_shared<const profiles::Agent>(knowledge_.learn(name, printed.text));
+    auto learnt =
+        std::make_shared<const profiles::Agent>(knowledge_.learn(name, printed.text, cached.has_value()));
     if (printed.succeeded && learnt->metadata_fault.empty()) {
         if (!cached)
-            cache_metadata(settings_, agent, printed.text);
+            cache.store(printed.text);
         entry.stamp = agent.stamp;
         entry.agent = learnt;
     }

@@ -68,19 +68,20 @@ std::string new_claim_name() {
     return fmt::format("{:016x}-{:016x}", LockTable::Clock::now().time_since_epoch().count(), random);
 }
 
-std::optional<std::string> conflicting_key(const std::vector<profiles::LockKey>& ours,
+/// The place in `ours` of the first key that conflicts.
+std::optional<std::size_t> conflicting_key(const std::vector<profiles::LockKey>& ours,
                                            const ClaimRecord& theirs) {
-    for (const auto& key : ours)
+    for (std::size_t at = 0; at < ours.size(); ++at)
         if (!theirs.readable || std::ranges::any_of(theirs.keys, [&](const auto& other) {
-                return profiles::conflict(key, other);
+                return profiles::conflict(ours[at], other);
             }))
-            return key.text;
+            return at;
     return std::nullopt;
 }
 
 /// Does for a killed runner what it would have done at the time-out.
 void end_if_overdue(int folder, const std::string& name, const ClaimRecord& record) {
-    if (!record.agent || record.pid_namespace != own_pid_namespace() ||
+    if (!record.readable || !record.agent || record.pid_namespace != own_pid_namespace() ||
         uptime() < record.agent->seen + record.timeout)
         return;
     if (!record.ending)
@@ -135,7 +136,8 @@ std::shared_ptr<const Descriptor> LockTable::open_folder() {
     return folder_;
 }
 
-void LockTable::find_blockers(Claim& claim, const std::vector<profiles::LockKey>& keys) {
+void LockTable::find_blockers(Claim& claim, const std::vector<profiles::LockKey>& keys,
+                              const std::vector<profiles::LockKey>& stored) {
     const auto names = names_in(claim.folder_->get());
     if (!names)
         fail("list the claims");
@@ -149,8 +151,8 @@ void LockTable::find_blockers(Claim& claim, const std::vector<profiles::LockKey>
                 continue;
             known = known_.emplace(name, std::move(holder->record)).first;
         }
-        if (auto key = conflicting_key(keys, known->second))
-            claim.blockers_.push_back({name, std::move(*key)});
+        if (const auto at = conflicting_key(stored, known->second))
+            claim.blockers_.push_back({name, keys[*at].text});
     }
 }
 
@@ -170,7 +172,7 @@ Claim LockTable::join(const std::vector<profiles::LockKey>& keys, const std::str
     const QueueGuard among_processes(folder->get(), give_up, stop);
     Claim claim(*this, new_claim_name());
     claim.folder_ = folder;
-    find_blockers(claim, record.keys);
+    find_blockers(claim, keys, record.keys);
     claim.file_.reset(::openat(folder->get(), claim.name_.c_str(),
                                O_WRONLY | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
     struct flock whole_file{.l_type = F_WRLCK, .l_whence = SEEK_SET};
@@ -183,9 +185,11 @@ Claim LockTable::join(const std::vector<profiles::LockKey>& keys, const std::str
 std::string LockTable::describe(const Claim::Blocker& blocker, const Holder& holder) const {
     const auto& record = holder.record;
     const auto held = format_duration(uptime() - (record.agent ? record.agent->seen : record.since));
-    auto text = fmt::format("the lock on {} is {} by pid {} for {}", blocker.key,
-                            record.agent ? "held" : "claimed", record.runner, record.purpose);
-    text += fmt::format(", since {} ago", held);
+    if (!record.readable)
+        return fmt::format("the claim {}/{}/{} is in a later format, and is taken to lock everything",
+                           run_folder_, claims_folder, blocker.name);
+    auto text = fmt::format("the lock on {} has been {} for {} by pid {}: {}", blocker.key,
+                            record.agent ? "held" : "claimed", held, record.runner, record.purpose);
     if (holder.agent == Life::out_of_sight)
         return text +
                fmt::format("; that runner is gone, and its agent is in a PID namespace that cannot be seen "

@@ -72,7 +72,8 @@ private:
     static std::optional<Holder> examine(int folder, const std::string& name);
     [[nodiscard]] std::string describe(const Claim::Blocker& blocker, const Holder& holder) const;
     std::shared_ptr<const Descriptor> open_folder();
-    void find_blockers(Claim& claim, const std::vector<profiles::LockKey>& keys);
+    void find_blockers(Claim& claim, const std::vector<profiles::LockKey>& keys,
+                       const std::vector<profiles::LockKey>& stored);
     void pause(Clock::duration length, const std::stop_token& stop, std::uint64_t releases_seen);
 
     std::string run_folder_;

@@ -31,24 +31,26 @@ std::string heading(const Settings& settings, const InstalledAgent& agent) {
 
 } // namespace
 
-std::optional<std::string> cached_metadata(const Settings& settings, const InstalledAgent& agent) {
-    const Descriptor file(
-        ::openat(open_cache(settings).get(), digest(agent.path).c_str(), O_RDONLY | O_CLOEXEC));
+MetadataCache::MetadataCache(const Settings& settings, const InstalledAgent& agent, bool has_site_overlay)
+    : folder_(open_cache(settings)), name_(digest(agent.path) + (has_site_overlay ? "-overlaid" : "")),
+      heading_(heading(settings, agent)) {}
+
+std::optional<std::string> MetadataCache::load() const {
+    const Descriptor file(::openat(folder_.get(), name_.c_str(), O_RDONLY | O_CLOEXEC));
     const auto text = read_all(file.get(), 2 * most_output).value_or("");
-    const auto expected = heading(settings, agent);
     // The digest at the end shows that a crash has not cut the file short.
     const auto seal_size = digest("").size();
-    if (!text.starts_with(expected) || text.size() < expected.size() + seal_size)
+    if (!text.starts_with(heading_) || text.size() < heading_.size() + seal_size)
         return std::nullopt;
-    auto printed = text.substr(expected.size(), text.size() - expected.size() - seal_size);
+    auto printed = text.substr(heading_.size(), text.size() - heading_.size() - seal_size);
     return text.ends_with(digest(printed)) ? std::optional(std::move(printed)) : std::nullopt;
 }
 
-void cache_metadata(const Settings& settings, const InstalledAgent& agent, std::string_view printed) {
+void MetadataCache::store(std::string_view printed) const {
     // A reader that meets a half-written file finds its seal wrong, and asks the agent.
-    const Descriptor file(::openat(open_cache(settings).get(), digest(agent.path).c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
-    write_all(file.get(), fmt::format("{}{}{}", heading(settings, agent), printed, digest(printed)));
+    const Descriptor file(
+        ::openat(folder_.get(), name_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    write_all(file.get(), fmt::format("{}{}{}", heading_, printed, digest(printed)));
 }
 
 } // namespace ocfkit::runtime

@@ -54,8 +54,8 @@ private:
         for (;;) {
             const auto purpose =
                 fmt::format("{} of {} ({})", request_.action, plan_.name, plan_.agent.name.text());
-            auto& claim =
-                claim_.emplace(locks.join(plan_.keys, purpose, plan_.timeout, give_up, controls_.cancel));
+            auto& claim = claim_.emplace(locks.join(plan_.keys, plan_.secrets.mask(purpose), plan_.timeout,
+                                                    give_up, controls_.cancel));
             controls_.after_joining();
             if (!locks.await_turn(claim, give_up, controls_.cancel,
                                   [this](const auto& text) { notify(text); }))
@@ -95,6 +95,17 @@ private:
         result_.code = ending.code;
         result_.signal = ending.signal;
         result_.message = std::move(ending.message);
+        if (ending.status == Status::exited)
+            explain_surprises();
+    }
+
+    void explain_surprises() const {
+        const bool turned_down =
+            result_.code == 2 || result_.code == 3; // OCF_ERR_ARGS, OCF_ERR_UNIMPLEMENTED
+        if (!plan_.action_doubt.empty() && turned_down)
+            notify(plan_.action_doubt);
+        if (request_.trace && result_.trace.empty())
+            notify("the agent wrote no trace; those that use the OCF shell library do");
     }
 
     Facilities& facilities_;

@@ -13,6 +13,11 @@ namespace {
 /// A short time-out for the action is no reason to give up on its metadata.
 constexpr Milliseconds least_metadata_time{3000};
 
+/// Also as a meta-attribute, where a bare number is Pacemaker's milliseconds.
+std::optional<Milliseconds> given_timeout(const Request& request) {
+    return request.timeout ? request.timeout : meta_duration(request, "timeout");
+}
+
 void check_form(const Request& request) {
     const auto check = [](bool fine, const std::string& fault) {
         if (!fine)
@@ -22,9 +27,10 @@ void check_form(const Request& request) {
     check(!request.action.empty() && !has_nul(request.action), "the action has no usable name");
     check(!has_nul(request.name) && request.name.find('/') == std::string::npos,
           "the instance name holds a slash, and agents name files after it");
-    const auto century = std::chrono::years(100);
-    check(!request.timeout || (request.timeout->count() > 0 && *request.timeout < century),
-          "the time-out must be above zero");
+    check(request.interval.count() >= 0, "the interval must not be below zero");
+    const auto timeout = given_timeout(request).value_or(default_timeout);
+    check(timeout.count() > 0 && timeout < std::chrono::years(100),
+          "the time-out must be above zero, and below 100 years");
     for (const auto* values : {&request.parameters, &request.meta})
         for (const auto& [name, value] : *values) {
             check(!name.empty() && !has_nul(name) && name.find('=') == std::string::npos,
@@ -35,13 +41,20 @@ void check_form(const Request& request) {
 
 SecretFilter secrets_of(const Request& request, const profiles::Agent* agent) {
     std::vector<std::string> secrets;
+    const auto add = [&](std::string_view value, bool is_secret) {
+        if (is_secret)
+            secrets.emplace_back(value);
+        for (const auto secret : embedded_secrets(value))
+            secrets.emplace_back(secret);
+    };
     for (const auto* values : {&request.parameters, &request.meta})
-        for (const auto& [name, value] : *values) {
-            if (request.secrets.contains(name) ||
-                (agent != nullptr ? agent->is_secret(name) : is_secret_name(name)))
-                secrets.push_back(value);
-            for (const auto secret : embedded_secrets(value))
-                secrets.emplace_back(secret);
+        for (const auto& [name, value] : *values)
+            add(value, request.secrets.contains(name) ||
+                           (agent != nullptr ? agent->is_secret(name) : is_secret_name(name)));
+    if (request.trace) // the shell library begins a trace with the whole environment
+        for (const auto& entry : full_environment({})) {
+            const auto name = entry.substr(0, entry.find('='));
+            add(entry.substr(std::min(name.size() + 1, entry.size())), is_secret_name(name));
         }
     return SecretFilter(std::move(secrets));
 }
@@ -68,17 +81,12 @@ void check_parameters(const profiles::Agent& agent, const Request& request,
 }
 
 Milliseconds choose_timeout(const Request& request, const profiles::Agent* agent) {
-    if (request.timeout)
-        return *request.timeout;
+    if (const auto timeout = given_timeout(request))
+        return *timeout;
     const auto value_of = [](const Variables& values, const char* name) {
         const auto found = values.find(name);
         return found != values.end() ? found->second : std::string();
     };
-    // As Pacemaker writes it: in milliseconds.
-    for (const auto& given :
-         {value_of(request.meta, "timeout"), value_of(request.parameters, "CRM_meta_timeout")})
-        if (const auto timeout = parse_duration(given + "ms"); timeout && timeout->count() > 0)
-            return *timeout;
     if (agent == nullptr || !agent->metadata)
         return default_timeout;
     const auto level = parse_integer(value_of(request.parameters, "OCF_CHECK_LEVEL")).value_or(0);
@@ -86,6 +94,16 @@ Milliseconds choose_timeout(const Request& request, const profiles::Agent* agent
         ->advised_timeout(request.action, request.check_level.value_or(static_cast<int>(level)),
                           schema::promotion_role(value_of(request.meta, "role")))
         .value_or(default_timeout);
+}
+
+std::string doubt_about(const std::string& action, const profiles::Agent& agent) {
+    if (!agent.metadata || agent.metadata->offers(action))
+        return "";
+    std::vector<std::string> offered;
+    offered.reserve(agent.metadata->actions.size());
+    for (const auto& entry : agent.metadata->actions)
+        offered.push_back(entry.name);
+    return fmt::format("the agent lists no action '{}'{}", action, did_you_mean(action, offered));
 }
 
 void identify(const profiles::Agent& agent, const Request& request, Plan& plan) {
@@ -96,19 +114,19 @@ void identify(const profiles::Agent& agent, const Request& request, Plan& plan) 
     const auto instance_named = [&](std::string_view name) {
         return profiles::instantiate(agent, arguments, {name});
     };
+    HostNames on_host;
     if (plan.name.empty())
         plan.name = profiles::default_instance_name(
-            agent, arguments, look_up_on_host(instance_named(schema::instance_placeholder)).resolve);
+            agent, arguments, on_host.look_up(instance_named(schema::instance_placeholder)));
     const auto instance = instance_named(plan.name);
-    const auto on_host = look_up_on_host(instance);
     for (const auto& key : instance.keys)
         plan.identity.push_back(profiles::key_text(key) +
                                 (key.qualifier.empty() ? "" : " (" + key.qualifier + ")"));
-    plan.keys = profiles::lock_keys(instance, on_host.resolve);
-    if (!on_host.unanswered.empty())
+    plan.keys = profiles::lock_keys(instance, on_host.look_up(instance));
+    if (!on_host.unanswered().empty())
         plan.warnings.push_back(
             fmt::format("looking up {} hangs, so other names for it may not share its lock",
-                        enumerate(on_host.unanswered)));
+                        enumerate(on_host.unanswered())));
 }
 
 } // namespace
@@ -120,10 +138,12 @@ Plan make_plan(Host& host, const Request& request, const std::stop_token& stop) 
     try {
         if (request.action != "meta-data") {
             agent = host.learn(
-                plan.agent, std::max(request.timeout.value_or(default_timeout), least_metadata_time), stop);
+                plan.agent, std::max(given_timeout(request).value_or(default_timeout), least_metadata_time),
+                stop);
             check_parameters(*agent, request, plan.warnings);
             identify(*agent, request, plan);
             plan.profile_origin = agent->profile_origin;
+            plan.action_doubt = doubt_about(request.action, *agent);
         }
     } catch (const InputError& error) {
         throw Refusal(Status::invalid, fmt::format("its stackable-1 profile is faulty: {}", error.what()));

@@ -4,7 +4,6 @@
 #include <climits>
 #include <condition_variable>
 #include <fmt/core.h>
-#include <map>
 #include <mutex>
 #include <set>
 #include <sys/stat.h>
@@ -18,7 +17,7 @@ namespace {
 using profiles::Item;
 using profiles::ValueType;
 using Names = std::vector<std::string>;
-using Question = std::pair<ValueType, std::string>;
+using Question = HostNames::Question;
 
 constexpr int most_links = 40;
 constexpr std::chrono::seconds patience{2};
@@ -64,7 +63,7 @@ Question question_about(const Item& item) {
 struct Inquiry {
     std::mutex mutex;
     std::condition_variable answered;
-    std::map<Question, Names> names;
+    HostNames::Answers names;
     std::set<Question> open;
 
     void answer(const Question& question) {
@@ -88,11 +87,15 @@ struct Inquiry {
 
 } // namespace
 
-HostNames look_up_on_host(const profiles::Instance& instance) {
+profiles::Resolver HostNames::look_up(const profiles::Instance& instance) {
+    const auto resolve = [this](const Item& item) {
+        const auto found = answers_.find(question_about(item));
+        return found != answers_.end() ? found->second : Names();
+    };
     const auto inquiry = std::make_shared<Inquiry>();
     const auto ask = [&](const std::vector<Item>& parts) {
         for (const auto& part : parts)
-            if (profiles::is_path(part.type))
+            if (profiles::is_path(part.type) && answers_.try_emplace(question_about(part)).second)
                 inquiry->open.insert(question_about(part));
     };
     for (const auto& key : instance.keys)
@@ -100,7 +103,7 @@ HostNames look_up_on_host(const profiles::Instance& instance) {
     for (const auto& excluded : instance.excluded)
         ask(excluded.parts);
     if (inquiry->open.empty())
-        return {};
+        return resolve;
 
     std::thread asker([inquiry, questions = inquiry->open] {
         for (const auto& question : questions)
@@ -108,15 +111,13 @@ HostNames look_up_on_host(const profiles::Instance& instance) {
     });
     std::unique_lock lock(inquiry->mutex);
     const bool complete = inquiry->answered.wait_for(lock, patience, [&] { return inquiry->open.empty(); });
-    HostNames result{[names = inquiry->names](const Item& item) {
-        const auto found = names.find(question_about(item));
-        return found != names.end() ? found->second : Names();
-    }};
+    for (const auto& [question, names] : inquiry->names)
+        answers_[question] = names;
     for (const auto& question : inquiry->open)
-        result.unanswered.push_back(question.second);
+        unanswered_.push_back(question.second);
     lock.unlock();
     complete ? asker.join() : asker.detach();
-    return result;
+    return resolve;
 }
 
 } // namespace ocfkit::runtime

@@ -2,15 +2,25 @@
 
 #include <ocfkit/profiles/sameness.hpp>
 
+#include <map>
+
 namespace ocfkit::runtime {
 
-struct HostNames {
-    profiles::Resolver resolve;
-    std::vector<std::string> unanswered; ///< paths whose file system did not answer in time
-};
+/// What paths and devices are on this host: symbolic links, even dangling ones, and device numbers.
+class HostNames {
+public:
+    using Question = std::pair<profiles::ValueType, std::string>;
+    using Answers = std::map<Question, std::vector<std::string>>;
 
-/// Looks up what an instance's paths and devices are on this host: symbolic links, even dangling ones, and
-/// device numbers. A dead network mount delays this by two seconds at most, so that it can still be stopped.
-HostNames look_up_on_host(const profiles::Instance& instance);
+    /// Looks up those of the instance that are new. A dead network mount delays this by two seconds at most,
+    /// so that it can still be stopped. The resolver lasts as long as this object.
+    profiles::Resolver look_up(const profiles::Instance& instance);
+    /// Paths whose file system did not answer in time.
+    [[nodiscard]] const std::vector<std::string>& unanswered() const { return unanswered_; }
+
+private:
+    Answers answers_;
+    std::vector<std::string> unanswered_;
+};
 
 } // namespace ocfkit::runtime

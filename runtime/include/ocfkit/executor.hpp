@@ -59,11 +59,12 @@ struct Result {
 
 enum class Stream : std::uint8_t { out, err, trace };
 
-/// Each is optional, is called on one of the executor's threads, and must return soon and not throw.
+/// Each is optional, may be called on any thread, and must return soon: it may not throw or wait for an
+/// action.
 struct Observer {
     std::function<void(Stream, std::string_view)> on_output; ///< the first 10 MiB of each stream
     std::function<void(std::string_view)> on_notice;         ///< warnings, and who holds the lock
-    std::function<void(const Result&)> on_done;
+    std::function<void(const Result&)> on_done;              ///< once and last, before `wait` returns
 };
 
 struct Settings {

@@ -33,8 +33,11 @@ public:
     explicit Knowledge(const std::vector<std::string>& overlay_folders = {});
 
     /// `installed` is what the agent printed for `meta-data`. Without that, the catalogue answers.
-    /// Throws InputError if the agent's own profile is needed and faulty.
-    [[nodiscard]] Agent learn(const std::string& name, const std::optional<std::string>& installed) const;
+    /// Throws InputError if the agent's own profile is needed and faulty. `judged` skips the costly checks,
+    /// for a text that has passed them before with the same answer from `has_site_overlay`.
+    [[nodiscard]] Agent learn(const std::string& name, const std::optional<std::string>& installed,
+                              bool judged = false) const;
+    [[nodiscard]] bool has_site_overlay(std::string_view name) const { return site_overlays_.contains(name); }
 
 private:
     struct Overlay {

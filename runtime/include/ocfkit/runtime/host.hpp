@@ -49,7 +49,7 @@ public:
 
 private:
     struct Entry {
-        std::mutex mutex;
+        std::timed_mutex mutex;
         std::string stamp;
         std::shared_ptr<const profiles::Agent> agent;
     };

@@ -18,6 +18,7 @@ struct Plan {
     std::vector<profiles::LockKey> keys; ///< none for `meta-data`
     std::string profile_origin;
     std::vector<std::string> warnings;
+    std::string action_doubt; ///< worth saying only if the agent turns the action down
     SecretFilter secrets{{}};
 };
 
