@@ -104,8 +104,11 @@ Claim::~Claim() {
 
 std::optional<LockTable::Holder> LockTable::examine(int folder, const std::string& name) {
     const Descriptor file(::openat(folder, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-    if (!file && errno == ENOENT)
+    if (!file) {
+        if (errno != ENOENT)
+            fail("open the claim " + name);
         return std::nullopt;
+    }
     // The lock is tested before the text is read. An agent records itself while it still shares the lock,
     // so in this order it is seen by one or the other.
     struct flock probe{.l_type = F_WRLCK, .l_whence = SEEK_SET};

@@ -59,7 +59,7 @@ std::int64_t innermost(std::string_view status, std::string_view field) {
 
 Milliseconds uptime() {
     timespec now{};
-    ::clock_gettime(CLOCK_BOOTTIME, &now);
+    static_cast<void>(::clock_gettime(CLOCK_BOOTTIME, &now));
     return Milliseconds((now.tv_sec * 1000) + (now.tv_nsec / 1'000'000));
 }
 

@@ -20,7 +20,7 @@ PROFILE = '<parameter name="key" list="comma"/><identity kind="thing" of="key" s
 # mkdir fails if another agent is inside. The `echo` would end an orphan whose output had lost its reader.
 WORK = """script=IFS=,
 for key in $OCF_RESKEY_key; do mkdir "$T/in-$key" || echo "$key" >>"$T/overlaps"; done
-sleep 0.01
+sleep 0.02
 echo working
 for key in $OCF_RESKEY_key; do rmdir "$T/in-$key"; done
 IFS=' ' read -r _ _ _ parent _ </proc/$$/stat
@@ -39,7 +39,7 @@ class RandomKills(RunCase):
             usual = 0
             for _ in range(calls):
                 keys = ",".join(dice.sample(KEYS, dice.randint(1, 2)))
-                doomed, moment = dice.random() < 0.5, dice.random()
+                doomed, moment = dice.random() < 0.5, dice.triangular(0, 1, 0.8)  # the agent runs last
                 began = time.monotonic()
                 runner = subprocess.Popen([OCF_RUN, "--wait", "50s", agent, "start", f"key={keys}", WORK],
                                           env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -152,14 +152,17 @@ TEST_CASE_FIXTURE(Site, "conflicting actions run in the order submitted") {
 }
 
 TEST_CASE_FIXTURE(Site, "threads and executors neither overlap nor deadlock, whatever keys they take") {
+    constexpr std::size_t turns = 12;
     const std::vector<std::string> key_sets{"a", "a,b", "b,a", "b,c", "c,a", "c,b,a"};
     Executor shared(settings());
     std::vector<std::future<std::vector<Action>>> callers;
+    callers.reserve(key_sets.size());
     for (std::size_t caller = 0; caller < key_sets.size(); ++caller)
         callers.push_back(std::async(std::launch::async, [&, caller] {
             Executor own(settings());
             std::vector<Action> actions;
-            for (std::size_t turn = 0; turn < 12; ++turn)
+            actions.reserve(turns);
+            for (std::size_t turn = 0; turn < turns; ++turn)
                 actions.push_back(
                     (turn % 2 == 0 ? shared : own)
                         .submit(request(key_sets[(caller + turn) % key_sets.size()], exclusive_work)));
