@@ -28,11 +28,13 @@ if(OCFKIT_SANITIZE)
 endif()
 
 find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(BZip2 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(LibXml2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
 
 include(cmake/Layers.cmake)
 foreach(folder base schema profiles runtime config lint agents cli)

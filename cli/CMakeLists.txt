@@ -1,11 +1,12 @@
 add_library(ocfkit_cli STATIC common/options.cpp common/terminal.cpp)
 target_include_directories(ocfkit_cli PUBLIC .)
-target_compile_definitions(ocfkit_cli PRIVATE OCFKIT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(ocfkit_cli PUBLIC OCFKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ocfkit_cli PUBLIC ocfkit::base)
 
 file(GLOB sources CONFIGURE_DEPENDS run/*.cpp)
 add_executable(ocf-run ${sources})
 target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit::runtime nlohmann_json::nlohmann_json)
 
-add_executable(ocf-lint lint/main.cpp)
+file(GLOB sources CONFIGURE_DEPENDS lint/*.cpp)
+add_executable(ocf-lint ${sources})
 target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)

@@ -1,1 +1,1 @@
-ocfkit_layer(config PUBLIC ocfkit::schema)
+ocfkit_layer(config PUBLIC ocfkit::schema PRIVATE BZip2::BZip2 tomlplusplus::tomlplusplus)

@@ -37,33 +37,43 @@ std::string encoding_of(std::string_view bytes) {
     return "utf-8";
 }
 
-std::string decode(const std::string& name, std::string bytes) {
-    if (const auto encoding = encoding_of(bytes); encoding != "utf-8") {
-        iconv_t converter = ::iconv_open("UTF-8", encoding.c_str());
-        if (reinterpret_cast<std::intptr_t>(converter) == -1)
-            throw InputError(name, 1, fmt::format("the encoding '{}' is not known", encoding));
-        std::string text(bytes.size() * 3, '\0');
-        char* from = bytes.data();
-        char* to = text.data();
-        std::size_t unread = bytes.size();
-        std::size_t room = text.size();
-        ::iconv(converter, &from, &unread, &to, &room);
-        ::iconv_close(converter);
-        text.resize(text.size() - room);
-        if (unread != 0)
-            throw InputError(name, static_cast<unsigned>(std::ranges::count(text, '\n')) + 1,
-                             fmt::format("the text is not valid {}", encoding));
-        bytes = std::move(text);
-    }
-    if (bytes.starts_with(utf8_mark))
-        bytes.erase(0, utf8_mark.size());
-    return bytes;
+std::string convert(const std::string& name, std::string bytes, const std::string& encoding, bool decoding) {
+    if (encoding == "utf-8")
+        return bytes;
+    iconv_t converter =
+        decoding ? ::iconv_open("UTF-8", encoding.c_str()) : ::iconv_open(encoding.c_str(), "UTF-8");
+    if (reinterpret_cast<std::intptr_t>(converter) == -1)
+        throw InputError(name, 1, fmt::format("the encoding '{}' is not known", encoding));
+    std::string text(bytes.size() * 3, '\0');
+    char* from = bytes.data();
+    char* to = text.data();
+    std::size_t unread = bytes.size();
+    std::size_t room = text.size();
+    ::iconv(converter, &from, &unread, &to, &room);
+    ::iconv_close(converter);
+    text.resize(text.size() - room);
+    if (unread != 0)
+        throw InputError(name, static_cast<unsigned>(std::ranges::count(text, '\n')) + 1,
+                         fmt::format("the text is not valid {}", encoding));
+    return text;
 }
 
 } // namespace
 
 Source::Source(std::string name, std::string bytes)
-    : name_(std::move(name)), text_(decode(name_, std::move(bytes))) {}
+    : name_(std::move(name)), encoding_(encoding_of(bytes)),
+      text_(convert(name_, std::move(bytes), encoding_, true)), has_mark_(text_.starts_with(utf8_mark)) {
+    if (has_mark_)
+        text_.erase(0, utf8_mark.size());
+}
+
+Source::Source(const Source& original, std::string text)
+    : name_(original.name_), encoding_(original.encoding_), text_(std::move(text)),
+      has_mark_(original.has_mark_) {}
+
+std::string Source::bytes() const {
+    return convert(name_, has_mark_ ? std::string(utf8_mark) + text_ : text_, encoding_, false);
+}
 
 void Source::index() const {
     std::call_once(indexed_, [this] {
@@ -84,16 +94,31 @@ unsigned Source::line_of(std::size_t offset) const {
     return static_cast<unsigned>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin());
 }
 
+/// Counting by blocks keeps this cheap in a file that is one long line.
+unsigned Source::characters_before(std::size_t offset) const {
+    const auto rest = std::string_view(text_).substr(offset - (offset % block_size), offset % block_size);
+    return characters_before_block_[offset / block_size] +
+           static_cast<unsigned>(std::ranges::count_if(rest, starts_character));
+}
+
 Position Source::position_of(std::size_t offset) const {
     offset = std::min(offset, text_.size());
     const unsigned line = line_of(offset);
-    // Counting by blocks keeps this cheap in a file that is one long line.
-    const auto characters_before = [this](std::size_t end) {
-        const auto rest = std::string_view(text_).substr(end - (end % block_size), end % block_size);
-        return characters_before_block_[end / block_size] +
-               static_cast<unsigned>(std::ranges::count_if(rest, starts_character));
-    };
     return {line, characters_before(offset) - characters_before(line_starts_[line - 1]) + 1};
+}
+
+std::size_t Source::offset_of(Position position) const {
+    index();
+    if (position.line == 0 || position.line > line_starts_.size())
+        return position.line == 0 ? 0 : text_.size();
+    const auto wanted =
+        characters_before(line_starts_[position.line - 1]) + std::max(position.column, 1U) - 1;
+    const auto block = std::ranges::upper_bound(characters_before_block_, wanted) - 1;
+    auto at = static_cast<std::size_t>(block - characters_before_block_.begin()) * block_size;
+    for (auto passed = *block; at < text_.size(); ++at)
+        if (starts_character(text_[at]) && passed++ == wanted)
+            break;
+    return at;
 }
 
 std::string_view Span::text() const {

@@ -1,13 +1,12 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
+#include "lint/session.hpp"
 
 #include <ocfkit/base/files.hpp>
-#include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/suggest.hpp>
-#include <ocfkit/config/read.hpp>
-#include <ocfkit/lint/report.hpp>
 #include <ocfkit/runtime/host.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -15,11 +14,7 @@
 namespace ocfkit::cli {
 namespace {
 
-constexpr std::string_view program = "ocf-lint";
-constexpr int exit_errors = 1;
-constexpr int exit_unread = 2;
-
-constexpr std::string_view usage = R"(Rejects unsafe Pacemaker configurations.
+constexpr std::string_view usage = R"(Rejects unsafe cluster configurations, and mends them.
 
 Usage:
   ocf-lint [OPTIONS] FILE|DIR|- ...
@@ -29,8 +24,47 @@ Usage:
 constexpr std::string_view epilogue = "Exit status: 0 no errors, though perhaps warnings; 1 errors; 2 an "
                                       "input could not be read, or wrong usage.\n";
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+constexpr const char* usual_settings = ".ocf-lint.toml";
+
+struct Choices {
+    std::string format;
+    std::vector<Task::Kind> tasks;
+    std::string graph;
+    std::string settings_file;
+    std::string facts_file;
+    std::string baseline_file;
+    std::string new_baseline_file;
+    std::optional<std::string> rule;
+    bool one_cluster = false;
+    Settings host;
+};
+
+std::vector<Option> options_for(Choices& chosen) {
+    using Value = const std::string&;
+    const auto into = [](std::string& choice) { return [&choice](Value text) { choice = text; }; };
+    const auto task = [&](Task::Kind kind, std::string* choice = nullptr) {
+        return [&chosen, kind, choice](Value text) {
+            chosen.tasks.push_back(kind);
+            if (choice != nullptr)
+                *choice = text;
+        };
+    };
+    return {
+        {"format", "FORMAT", "text (the default), json, sarif or github", into(chosen.format)},
+        {"fix", "", "mend stack errors in place, then report what is left", task(Task::Kind::fix)},
+        {"diff", "", "print what --fix would change", task(Task::Kind::diff)},
+        {"graph", "dot|mermaid", "draw the stacks, with what is missing in red",
+         task(Task::Kind::draw, &chosen.graph)},
+        {"one-cluster", "", "read all inputs, in order, as one cluster",
+         [&](Value) { chosen.one_cluster = true; }},
+        {"facts", "FILE", "read the nodes, devices and host names from here", into(chosen.facts_file)},
+        {"settings", "FILE", "severities and waivers (default: .ocf-lint.toml)", into(chosen.settings_file)},
+        {"baseline", "FILE", "report only the findings that are not in it", into(chosen.baseline_file)},
+        {"write-baseline", "FILE", "record the present findings",
+         task(Task::Kind::write_baseline, &chosen.new_baseline_file)},
+        {"profiles", "DIR", "read site overlays from this folder",
+         [&](Value text) { chosen.host.profile_folders.push_back(text); }},
+        {"explain", "RULE|all", "print a rule's page", [&](Value text) { chosen.rule = text; }}};
 }
 
 std::string explain(const std::string& wanted) {
@@ -49,96 +83,6 @@ std::string explain(const std::string& wanted) {
                                  hint.empty() ? "; there are " + join(names, ", ") : hint));
 }
 
-/// Lints inputs one after another. One that cannot be read does not stop the rest.
-class Session {
-public:
-    Session(const Settings& settings, lint::Reporter& reporter) : host_(settings), reporter_(reporter) {}
-
-    void lint_operand(const std::string& operand) {
-        try {
-            if (operand != "-" && is_folder(operand))
-                lint_folder(operand);
-            else
-                lint_file(operand);
-        } catch (const InputError& error) {
-            note_unread(error);
-        }
-    }
-
-    int finish(bool with_summary) {
-        output_ += reporter_.finish(unread_);
-        if (with_summary && checked_ > 0)
-            output_ += fmt::format("{} checked: {}, {}\n", counted(checked_, "file"),
-                                   counted(errors_, "error"), counted(warnings_, "warning"));
-        flush();
-        if (!delivered_)
-            complain(program, "cannot write the report");
-        return !unread_.empty() || !delivered_ ? exit_unread : errors_ > 0 ? exit_errors : 0;
-    }
-
-private:
-    void lint_folder(const std::string& folder) {
-        const auto before = checked_ + unread_.size();
-        for (const auto& file : files_beneath(folder)) {
-            try {
-                if (is_worth_reading(file))
-                    lint_file(file);
-            } catch (const config::OtherKindOfFile& other) {
-                if (lower(file).ends_with(".xml"))
-                    complain(program, fmt::format("skipped {}", other.what()));
-            } catch (const InputError& error) {
-                note_unread(error);
-            }
-        }
-        if (checked_ + unread_.size() == before)
-            throw InputError(folder, 0, "there is no Pacemaker CIB in this folder");
-    }
-
-    /// A folder holds other things too. A file counts if it is named *.xml, or begins like a CIB.
-    static bool is_worth_reading(const std::string& file) {
-        if (lower(file).ends_with(".xml"))
-            return true;
-        const auto start = first_bytes(file, 4096);
-        const auto root = start.find("<cib");
-        return root != std::string::npos && start.find('<') < 8 &&
-               blanks.find(start[root + 4]) != std::string_view::npos;
-    }
-
-    void lint_file(const std::string& file) {
-        const std::string name = file == "-" ? "<stdin>" : file;
-        const Source source(name, file == "-" ? read_stream(STDIN_FILENO, name, config::largest_input)
-                                              : read_file(file, config::largest_input));
-        const auto cluster = config::read_cluster(source);
-        for (const auto& finding :
-             lint::check(cluster, [this](const std::string& agent) { return host_.learn_any(agent); })) {
-            ++(finding.severity == lint::Severity::error ? errors_ : warnings_);
-            output_ += reporter_.add(finding);
-            if (output_.size() > 1U << 16U)
-                flush();
-        }
-        ++checked_;
-    }
-
-    void note_unread(const InputError& error) {
-        complain(program, mask_embedded(error.what()));
-        unread_.push_back(error);
-    }
-
-    void flush() {
-        delivered_ = print(output_) && delivered_;
-        output_.clear();
-    }
-
-    runtime::Host host_;
-    lint::Reporter& reporter_;
-    std::string output_;
-    bool delivered_ = true;
-    std::vector<InputError> unread_;
-    std::size_t checked_ = 0;
-    std::size_t errors_ = 0;
-    std::size_t warnings_ = 0;
-};
-
 bool wants_colour() {
     const char* refusal = std::getenv("NO_COLOR");
     const char* terminal = std::getenv("TERM");
@@ -146,35 +90,89 @@ bool wants_colour() {
            std::string_view(terminal) != "dumb";
 }
 
+std::unique_ptr<lint::Reporter> reporter_for(const std::string& format) {
+    if (format.empty() || format == "text")
+        return lint::text_reporter(wants_colour());
+    if (format == "json")
+        return lint::json_reporter();
+    if (format == "sarif")
+        return lint::sarif_reporter(OCFKIT_VERSION);
+    if (format == "github")
+        return lint::github_reporter();
+    throw UsageError(fmt::format("there is no format '{}'; use text, json, sarif or github", format));
+}
+
+Task task_for(const Choices& chosen, const std::vector<std::string>& operands) {
+    if (chosen.tasks.size() > 1)
+        throw UsageError("choose one of --fix, --diff, --graph and --write-baseline");
+    Task task{chosen.tasks.empty() ? Task::Kind::report : chosen.tasks[0], reporter_for(chosen.format),
+              chosen.format.empty() || chosen.format == "text",
+              chosen.graph == "dot" ? lint::Drawing::Language::dot : lint::Drawing::Language::mermaid,
+              chosen.new_baseline_file};
+    if (task.kind == Task::Kind::draw && !is_one_of(chosen.graph, "dot mermaid"))
+        throw UsageError("--graph takes dot or mermaid");
+    if (task.kind == Task::Kind::fix && std::ranges::find(operands, "-") != operands.end())
+        throw UsageError("--fix cannot change standard input; use --diff");
+    if (task.kind == Task::Kind::diff || task.kind == Task::Kind::draw) {
+        if (!task.with_summary)
+            throw UsageError("--diff and --graph print no findings, so they take no --format");
+        task.reporter.reset();
+        task.with_summary = false;
+    }
+    return task;
+}
+
+std::unique_ptr<const Source> source_at(const std::string& path) {
+    return std::make_unique<Source>(path, read_file(path, config::largest_input));
+}
+
+/// The command line beats the settings file.
+lint::Policy policy_for(const Choices& chosen) {
+    const auto file = chosen.settings_file.empty() && !real_path(usual_settings).empty()
+                          ? usual_settings
+                          : chosen.settings_file;
+    auto policy = file.empty() ? lint::Policy() : lint::read_policy(source_at(file));
+    if (!chosen.facts_file.empty())
+        policy.facts_file = chosen.facts_file;
+    if (!chosen.baseline_file.empty())
+        policy.baseline_file = chosen.baseline_file;
+    if (!policy.baseline_file.empty() && chosen.new_baseline_file.empty())
+        policy.baseline.emplace(policy.baseline_file).read(*source_at(policy.baseline_file));
+    return policy;
+}
+
 int run(std::span<char*> words) {
-    using Value = const std::string&;
-    std::string format = "text";
-    std::optional<std::string> rule;
-    Settings settings;
-    const auto operands =
-        parse_command_line(words,
-                           {{"format", "text|json", "how findings are printed (default: text)",
-                             [&](Value text) { format = text; }},
-                            {"profiles", "DIR", "read site overlays from this folder",
-                             [&](Value text) { settings.profile_folders.push_back(text); }},
-                            {"explain", "RULE|all", "print a rule's page", [&](Value text) { rule = text; }}},
-                           usage, epilogue);
+    Choices chosen;
+    const auto operands = parse_command_line(words, options_for(chosen), usage, epilogue);
     if (!operands)
         return 0;
-    if (!is_one_of(format, "text json"))
-        throw UsageError(fmt::format("there is no format '{}'; use text or json", format));
-    if (rule && !operands->empty())
+    auto task = task_for(chosen, *operands);
+    if (chosen.rule && !operands->empty())
         throw UsageError("--explain takes no input");
-    if (rule)
-        return print(explain(*rule)) ? 0 : exit_unread;
+    if (chosen.rule)
+        return print(explain(*chosen.rule)) ? 0 : exit_unread;
     if (operands->empty())
         throw UsageError("name a file, a folder, or - for standard input");
 
-    const auto reporter = format == "json" ? lint::json_reporter() : lint::text_reporter(wants_colour());
-    Session session(settings, *reporter);
+    auto policy = policy_for(chosen);
+    const auto clusters = policy.clusters;
+    runtime::Host host(chosen.host);
+    lint::Context context{[&](const std::string& agent) { return host.learn_any(agent); },
+                          [&] {
+                              auto names = profiles::catalogued_agents();
+                              std::ranges::move(host.installed_agents(), std::back_inserter(names));
+                              return names;
+                          },
+                          policy.facts_file.empty() ? lint::Facts()
+                                                    : lint::read_facts(*source_at(policy.facts_file))};
+    Session session(std::move(task), std::move(context), std::move(policy));
+    Gatherer gatherer({[&](Unit unit) { session.lint(std::move(unit)); },
+                       [&](const InputError& error) { session.note_unread(error); }},
+                      clusters, chosen.one_cluster);
     for (const auto& operand : *operands)
-        session.lint_operand(operand);
-    return session.finish(format == "text");
+        gatherer.add(operand);
+    gatherer.finish();
+    return session.finish();
 }
 
 } // namespace

@@ -36,7 +36,8 @@ public:
         std::vector<std::string> short_ones;
         std::vector<Label> labels;
         for (const auto* operations :
-             {&resource.operations, source != nullptr ? &source->operations : nullptr, &always_run}) {
+             {&resource.operations, source != nullptr ? &source->operations : nullptr,
+              resource.advised_operations ? nullptr : &always_run}) {
             if (operations == nullptr)
                 continue;
             const auto stronger = std::ssize(overridden);

@@ -1,4 +1,4 @@
-#include "stack_finding.hpp"
+#include "remedies.hpp"
 
 namespace ocfkit::lint {
 namespace {
@@ -84,7 +84,8 @@ void check(const Model& model, Findings& findings) {
                                                  stacking.promoted ? "promoted" : "up"));
         if (!mentions)
             mentions.emplace(structure, structure.colocations);
-        for (const auto& [above, below] : mentions->of_both(stacking.upper.id, stacking.lower.id))
+        const auto meant = mentions->of_both(stacking.upper.id, stacking.lower.id);
+        for (const auto& [above, below] : meant)
             finding.labels.push_back({structure.cluster.colocations[above.constraint].span,
                                       shortfall(model, stacking, above, below)});
         for (const auto id : {stacking.upper.id, stacking.lower.id}) {
@@ -95,13 +96,8 @@ void check(const Model& model, Findings& findings) {
                 finding.labels.push_back(*loosened);
         }
         finding.failure = story(model, stacking, upper, lower);
-        if (const auto group = common_group(structure, stacking); group && structure.clone_of(*group)) {
-            finding.advice = fmt::format("keep group {} collocated, with {} before {}", structure[*group].id,
-                                         lower, upper);
-        } else {
-            finding.advice = "add";
-            finding.mend = mend_for(model, stacking, config::Mend::Kind::colocation);
-        }
+        finding.advice = fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower);
+        finding.remedies = Remedies(model).for_placement(stacking, meant);
         findings.push_back(std::move(finding));
     }
 }

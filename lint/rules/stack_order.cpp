@@ -1,4 +1,4 @@
-#include "stack_finding.hpp"
+#include "remedies.hpp"
 
 namespace ocfkit::lint {
 namespace {
@@ -76,33 +76,27 @@ std::string story(const Model& model, const Stacking& stacking, const std::strin
                        upper);
 }
 
+/// For where no remedy can be written.
 void advise(const Model& model, const Stacking& stacking, Finding& finding) {
     const auto& structure = model.structure;
     const auto& upper = finding.resources[0];
     const auto& lower = finding.resources[1];
     if (const auto group = common_group(structure, stacking)) {
-        const auto loosened = loosened_by(structure, *group, "ordered", "starts its members in any order");
-        std::vector<std::string> steps;
-        if (loosened) {
+        if (const auto loosened =
+                loosened_by(structure, *group, "ordered", "starts its members in any order"))
             finding.labels.push_back(*loosened);
-            steps.push_back(fmt::format("set ordered=true on group {}", structure[*group].id));
-        }
-        if (stacking.upper.id < stacking.lower.id)
-            steps.push_back(fmt::format("move {} after {} in group {}", upper, lower, structure[*group].id));
-        finding.advice = join(steps, ", and ");
-        if (!loosened || structure.clone_of(*group))
-            return;
-        finding.advice += ". Or add";
+        finding.advice =
+            fmt::format("keep group {} ordered, with {} before {}", structure[*group].id, lower, upper);
+    } else if (model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)) {
+        finding.advice = fmt::format("turn round the order that starts {} before {}", upper, lower);
     } else {
-        finding.advice = model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)
-                             ? fmt::format("remove the order that starts {} before {}, and add", upper, lower)
-                             : "add";
+        finding.advice = fmt::format("add a mandatory order that starts {} before {}", lower, upper);
     }
-    finding.mend = mend_for(model, stacking, config::Mend::Kind::order);
 }
 
 void check(const Model& model, Findings& findings) {
     std::optional<Mentions> mentions;
+    Remedies remedies(model);
     for (const auto& stacking : model.stackings) {
         if (stacking.ordered == Truth::yes)
             continue;
@@ -113,11 +107,13 @@ void check(const Model& model, Findings& findings) {
                                                  stacking.promoted ? "the promotion of " : "", lower));
         if (!mentions)
             mentions.emplace(model.structure, model.structure.orders);
-        for (const auto& [above, below] : mentions->of_both(stacking.upper.id, stacking.lower.id))
+        const auto meant = mentions->of_both(stacking.upper.id, stacking.lower.id);
+        for (const auto& [above, below] : meant)
             finding.labels.push_back({model.structure.cluster.orders[above.constraint].span,
                                       shortfall(model, stacking, above, below)});
         finding.failure = story(model, stacking, upper, lower);
         advise(model, stacking, finding);
+        finding.remedies = remedies.for_order(stacking, meant);
         findings.push_back(std::move(finding));
     }
 }

@@ -2,13 +2,15 @@
 
 #include <ocfkit/base/suggest.hpp>
 
+#include <algorithm>
+
 namespace ocfkit::lint {
 namespace {
 
 constexpr std::string_view page = R"(
 A constraint, tag, template reference or `id-ref` names something that the configuration does not
 define. Pacemaker drops the whole constraint, or refuses the configuration, and whatever it was meant
-to guarantee is lost.
+to guarantee is lost. In a script the same goes for a name that only a later command defines.
 
 A location constraint on a node that is not listed is a warning: the node may join later.
 
@@ -49,8 +51,15 @@ public:
             if (const auto& name = structure_[id].from_template;
                 name && structure_.template_of(id) == nullptr)
                 report(*name, structure_[id].id, "template").resources.push_back(structure_[id].id);
-        for (const auto& name : cluster.dangling)
-            report(name, "an id-ref", "element of its kind");
+        report_slips(model_, config::Slip::Kind::reference, findings_);
+        const auto is_unfollowed = [](const config::Slip& slip) {
+            return slip.kind == config::Slip::Kind::unfollowed;
+        };
+        if (std::ranges::any_of(cluster.slips, is_unfollowed))
+            for (auto& finding : findings_) {
+                finding.severity = Severity::warning;
+                finding.why = "a part of the input that cannot be followed may define it";
+            }
     }
 
 private:

@@ -30,14 +30,15 @@ const Setting* Variant::parameter(std::string_view name) const {
     return found != parameters.end() && (*found)->name == name ? *found : nullptr;
 }
 
-Instances::Instances(const Structure& structure, const AgentSource& source)
-    : structure_(structure), fencing_(structure.property("stonith-enabled", true) != Truth::no),
-      agents_(structure.size()), variants_(structure.size()) {
+Instances::Instances(const Structure& structure, const Context& context)
+    : structure_(structure), facts_(context.facts),
+      fencing_(structure.property("stonith-enabled", true) != Truth::no), agents_(structure.size()),
+      variants_(structure.size()) {
     for (const auto id : structure.leaves())
         if (const auto& name = structure.agent_of(id); name.starts_with("ocf:")) {
             auto& known = known_agents_[name];
             if (!known)
-                known = source(name);
+                known = context.agents(name);
             agents_[id] = known.get();
         }
     find_nodes();
@@ -58,6 +59,10 @@ void Instances::add_node(config::Node node, Span where) {
     if (nodes_.size() == config::most_nodes)
         throw InputError(where, fmt::format("more than the limit of {} nodes", config::most_nodes));
     nodes_.push_back(std::move(node));
+}
+
+bool Instances::nodes_are_listed() const {
+    return !std::ranges::all_of(structure_.cluster.nodes, &config::Node::stand_in);
 }
 
 void Instances::find_nodes() {
@@ -160,6 +165,7 @@ void Instances::apply_profile(ResourceId id, Variant& variant) const {
         } catch (const std::length_error& error) {
             throw InputError(resource.span, fmt::format("{}: {}", resource.id, error.what()));
         }
+        facts_.resolve(variant.instance);
         structure_.budget.spend(variant.instance.keys.size() + variant.instance.needs.size(), resource.span);
     }
     if (const auto bundle = structure_.clone_of(id);

@@ -21,11 +21,11 @@ struct Variant {
 /// The cluster's nodes, and what the profiles make of each of its leaves.
 class Instances {
 public:
-    Instances(const Structure& structure, const AgentSource& source);
+    Instances(const Structure& structure, const Context& context);
 
     /// With remote and guest nodes. If the configuration lists none: those it names, and two stand-ins.
     [[nodiscard]] const std::vector<config::Node>& nodes() const { return nodes_; }
-    [[nodiscard]] bool nodes_are_listed() const { return !structure_.cluster.nodes.empty(); }
+    [[nodiscard]] bool nodes_are_listed() const;
     [[nodiscard]] std::optional<std::size_t> node_named(std::string_view name) const;
     [[nodiscard]] config::RuleContext context_on(std::size_t node) const;
     /// Whether a managed resource sets this node attribute, so that it changes as the cluster runs.
@@ -54,6 +54,7 @@ private:
     void apply_profile(ResourceId id, Variant& variant) const;
 
     const Structure& structure_;
+    const Facts& facts_;
     bool fencing_;
     TextMap<std::shared_ptr<const profiles::Agent>> known_agents_;
     std::vector<const profiles::Agent*> agents_;

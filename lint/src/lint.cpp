@@ -12,39 +12,102 @@ constexpr std::array all_rules{
     &rules::missing_parameter,    &rules::invalid_parameter, &rules::unknown_parameter,
     &rules::unknown_reference,    &rules::invalid_role,      &rules::affinity_conflict,
     &rules::host_local_data,      &rules::short_timeout,     &rules::unknown_agent,
-    &rules::deprecated_parameter, &rules::hazardous_setting};
+    &rules::deprecated_parameter, &rules::hazardous_setting, &rules::not_followed,
+    &rules::refused_command};
+
+/// Drops the remedies that the input's dialect cannot express, and shows the first of the rest.
+void word_remedies(const config::Cluster& cluster, Finding& finding) {
+    for (auto remedy = finding.remedies.begin(); remedy != finding.remedies.end();
+         remedy = finding.remedies.erase(remedy)) {
+        std::vector<std::string> statements;
+        const auto can_be_written = [&](const config::Mend& mend) {
+            auto patch = config::patch_for(cluster, mend);
+            if (!patch.shown.empty())
+                statements.push_back(std::move(patch.shown));
+            return !patch.edits.empty();
+        };
+        if (std::ranges::all_of(remedy->mends, can_be_written)) {
+            finding.advice = remedy->advice;
+            finding.statements = std::move(statements);
+            return;
+        }
+    }
+}
+
+std::vector<Footing> footings_of(const Model& model) {
+    std::vector<Footing> footings;
+    footings.reserve(model.stackings.size());
+    for (const auto& stacking : model.stackings) {
+        const auto& need = *stacking.upper.need;
+        footings.push_back({stacking.upper.id, stacking.lower.id,
+                            need.value.text.empty() ? need.declared->kind
+                                                    : model.instances.shown(stacking.upper.id, need.value),
+                            stacking.promoted, stacking.soft, stacking.ordered == Truth::yes,
+                            stacking.placed == Truth::yes});
+    }
+    return footings;
+}
+
+/// Those that only a profile knows to be secret. The rest show by their names.
+std::vector<const config::Setting*> declared_secrets(const Model& model) {
+    std::vector<const config::Setting*> secrets;
+    for (const auto id : model.structure.leaves())
+        if (const auto* agent = model.instances.agent(id))
+            for (const auto& definition : agent->profile.definitions)
+                if (definition.secret)
+                    for (const auto* set : model.structure.parameter_sets(id))
+                        if (const auto* setting = config::find_setting(set->settings, definition.name))
+                            secrets.push_back(setting);
+    return secrets;
+}
 
 } // namespace
 
-std::vector<Finding> check(const config::Cluster& cluster, const AgentSource& agents) {
-    const Model model(cluster, agents);
-    Findings findings;
-    for (const auto* rule : all_rules) {
-        const auto before = findings.size();
-        rule->check(model, findings);
-        for (auto& finding : std::span(findings).subspan(before))
-            finding.rule = rule->page.name;
-    }
+Verdict check(std::span<const Source* const> sources, const Context& context) {
+    Verdict verdict{std::make_unique<config::Cluster>(
+        config::read_cluster(sources, {context.agent_names, context.facts.nodes}))};
+    const Model model(*verdict.cluster, context);
     // Several sets of parameters for one resource can show the same fault.
     std::unordered_set<std::string> seen;
-    std::vector<Finding*> distinct;
-    for (auto& finding : findings)
-        if (seen.insert(fmt::format("{} {} {}", finding.rule, finding.labels.front().span.offset,
-                                    finding.message))
-                .second)
-            distinct.push_back(&finding);
-    std::ranges::stable_sort(distinct, {},
-                             [](const Finding* finding) { return finding->labels.front().span.offset; });
+    for (const auto* rule : all_rules) {
+        Findings found;
+        rule->check(model, found);
+        for (auto& finding : found) {
+            finding.rule = rule->page.name;
+            const auto place = finding.place();
+            if (!seen.insert(fmt::format("{} {} {} {}", finding.rule, place.source->name(), place.offset,
+                                         finding.message))
+                     .second)
+                continue;
+            word_remedies(*verdict.cluster, finding);
+            verdict.findings.push_back(std::move(finding));
+        }
+    }
+    sort_findings(verdict);
+    verdict.footings = footings_of(model);
+    verdict.secrets = declared_secrets(model);
+    return verdict;
+}
+
+void sort_findings(Verdict& verdict) {
+    const auto& sources = verdict.cluster->sources;
+    std::vector<std::tuple<std::ptrdiff_t, std::uint32_t, Finding*>> order;
+    order.reserve(verdict.findings.size());
+    for (auto& finding : verdict.findings)
+        order.emplace_back(std::ranges::find(sources, finding.place().source) - sources.begin(),
+                           finding.place().offset, &finding);
+    std::ranges::sort(order);
     Findings sorted;
-    sorted.reserve(distinct.size());
-    for (auto* finding : distinct)
-        sorted.push_back(std::move(*finding));
-    return sorted;
+    sorted.reserve(order.size());
+    for (const auto& entry : order)
+        sorted.push_back(std::move(*std::get<Finding*>(entry)));
+    verdict.findings = std::move(sorted);
 }
 
 std::vector<RulePage> rule_pages() {
     std::vector<RulePage> pages(all_rules.size());
     std::ranges::transform(all_rules, pages.begin(), &Rule::page);
+    pages.insert(pages.end(), {invalid_waiver_page, unused_waiver_page});
     return pages;
 }
 

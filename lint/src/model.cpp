@@ -28,8 +28,8 @@ bool in_every_variant(const std::vector<Variant>& variants, std::vector<Relation
 
 } // namespace
 
-Model::Model(const config::Cluster& cluster, const AgentSource& agents)
-    : structure(cluster), instances(structure, agents), providers(structure, instances),
+Model::Model(const config::Cluster& cluster, const Context& context)
+    : structure(cluster), instances(structure, context), providers(structure, instances),
       sure(structure, instances, Outlook::worst) {
     for (const auto id : structure.leaves())
         find_stackings(id);

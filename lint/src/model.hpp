@@ -38,7 +38,7 @@ struct Stacking {
 /// Built once for each configuration. Rules only read it.
 class Model {
 public:
-    Model(const config::Cluster& cluster, const AgentSource& agents);
+    Model(const config::Cluster& cluster, const Context& context);
 
     Structure structure;
     Instances instances;

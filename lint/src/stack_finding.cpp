@@ -16,11 +16,12 @@ std::string why_linked(const Model& model, const Stacking& stacking) {
                                   model.instances.shown(stacking.upper.id, need.value));
     if (stacking.one_of_several)
         return text + fmt::format(". The configuration does not show which resource provides that; {} is a "
-                                  "guess among several",
+                                  "guess among several. A facts file can settle it",
                                   lower);
     if (stacking.guessed)
-        return text +
-               fmt::format(". That {} provides it is a guess: no other resource of its kind could", lower);
+        return text + fmt::format(". That {} provides it is a guess: no other resource of its kind could. A "
+                                  "facts file can settle it",
+                                  lower);
     const bool is_whole = need.value.text == stacking.lower.provision->value.text;
     text += is_whole ? fmt::format(", which {} provides", lower) : fmt::format(", which lies in {}", lower);
     return text + (stacking.promoted ? " while it is promoted" : "");
@@ -34,7 +35,7 @@ void add_labels(const Model& model, const Stacking& stacking, std::vector<Label>
             return;
         auto value = model.instances.label(id, variant, item,
                                            fmt::format("{} {}", verb, model.instances.shown(id, item)));
-        if (value.span.offset == labels.back().span.offset)
+        if (value.span.source == labels.back().span.source && value.span.offset == labels.back().span.offset)
             labels.back().text += "; it " + value.text;
         else
             labels.push_back(std::move(value));
@@ -69,22 +70,6 @@ Finding stack_finding(const Model& model, const Stacking& stacking, Truth verdic
             }
     }
     return finding;
-}
-
-config::Mend mend_for(const Model& model, const Stacking& stacking, config::Mend::Kind kind) {
-    const auto& structure = model.structure;
-    const auto name = [&](ResourceId id) { return structure[structure.clone_of(id).value_or(id)].id; };
-    config::Mend mend{.kind = kind,
-                      .upper = name(stacking.upper.id),
-                      .lower = name(stacking.lower.id),
-                      .lower_promoted = stacking.promoted,
-                      .old_role_names = structure.cluster.old_role_names};
-    const auto stem =
-        fmt::format("{}-{}-{}", mend.upper, kind == config::Mend::Kind::order ? "after" : "with", mend.lower);
-    mend.id = stem;
-    for (int number = 2; structure.defines(mend.id); ++number)
-        mend.id = fmt::format("{}-{}", stem, number);
-    return mend;
 }
 
 Mentions::Mentions(const Structure& structure, const std::vector<Members>& constraints)

@@ -9,9 +9,6 @@ namespace ocfkit::lint {
 /// A finding with both resources shown, and why they are linked. `verdict` is the guarantee that fails.
 Finding stack_finding(const Model& model, const Stacking& stacking, Truth verdict, std::string message);
 
-/// The constraint that would give the guarantee, under an id that is free.
-config::Mend mend_for(const Model& model, const Stacking& stacking, config::Mend::Kind kind);
-
 /// Where a constraint names a resource, itself or through its group, clone, template or tag.
 struct Mention {
     std::size_t constraint = 0;

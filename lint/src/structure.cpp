@@ -44,8 +44,10 @@ void Structure::index_resources() {
     for (ResourceId id = 0; id < size(); ++id) {
         const auto& resource = (*this)[id];
         if (const auto [first, added] = by_id_.emplace(resource.id, id); !added)
-            throw InputError(resource.span, fmt::format("the id '{}' is used twice; first on line {}",
-                                                        resource.id, (*this)[first->second].span.line()));
+            throw InputError(resource.span,
+                             fmt::format("the id '{}' is used twice; first at {}:{}", resource.id,
+                                         (*this)[first->second].span.source->name(),
+                                         (*this)[first->second].span.line()));
         leaves_before_.push_back(static_cast<std::uint32_t>(leaves_.size()));
         if (is_leaf(id))
             leaves_.push_back(id);

@@ -54,7 +54,7 @@
   <needs kind="zfs-dataset" of="dataset" verb="mounts the dataset"/>
 
   <value name="nfs" from="fstype" in="nfs nfs4"/>
-  <value name="server" from="device" match="^\[?([0-9A-Fa-f:.]+)]?:/" type="address" if="nfs"/>
+  <value name="server" from="device" match="^\[?([^]/[]+)]?:/" type="host" if="nfs"/>
   <value name="export" from="device" match=":(/.*)$" type="path" if="server"/>
   <needs kind="nfs-export" of="export" via="server" node="any" verb="mounts the export"/>
   <needs kind="address" of="server" node="any" soft="true" verb="reaches its server at"/>

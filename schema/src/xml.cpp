@@ -6,7 +6,7 @@
 
 namespace ocfkit::schema {
 
-XmlDocument::XmlDocument(const Source& source, Trust trust) : source_(source) {
+XmlDocument::XmlDocument(const Source& source, Trust trust) : source_(source), origin_{&source} {
     if (trust == Trust::none)
         check_well_formed(source);
     const auto& text = source.text();
@@ -25,7 +25,7 @@ Span XmlDocument::span(pugi::xml_node element) const {
     for (; end < text.size() && text[end] != '>'; ++end)
         if (text[end] == '"' || text[end] == '\'')
             end = std::min(text.find(text[end], end + 1), text.size() - 1);
-    return {&source_, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end + 1 - start)};
+    return between(start, end + 1);
 }
 
 Span XmlDocument::span(pugi::xml_node element, pugi::xml_attribute attribute) const {
@@ -37,7 +37,7 @@ Span XmlDocument::span(pugi::xml_node element, pugi::xml_attribute attribute) co
     while (text[start] != '"' && text[start] != '\'')
         ++start;
     const auto end = text.find(text[start], start + 1);
-    return {&source_, static_cast<std::uint32_t>(start + 1), static_cast<std::uint32_t>(end - start - 1)};
+    return between(start + 1, end);
 }
 
 std::string_view XmlDocument::required(pugi::xml_node element, const char* attribute) const {

@@ -1,9 +1,10 @@
 #include "cib/reader.hpp"
 
+#include "vocabulary.hpp"
+
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/base/text.hpp>
 
-#include <array>
 #include <fmt/core.h>
 
 namespace ocfkit::config::cib {
@@ -38,7 +39,8 @@ void Reader::read_constraint(Element element) {
 }
 
 Constraint Reader::common(Element element) {
-    Constraint constraint{.id = element.attribute("id").value(), .span = document_.span(element)};
+    Constraint constraint{
+        .id = element.attribute("id").value(), .span = document_.span(element), .dialect = Dialect::cib};
     for (const auto child : elements_in(element)) {
         const std::string_view name = child.name();
         if (name == "resource_set") {
@@ -52,6 +54,7 @@ Constraint Reader::common(Element element) {
             refuse_unknown(child);
         }
     }
+    constraint.plain = constraint.sets.empty();
     return constraint;
 }
 
@@ -110,8 +113,8 @@ Colocation Reader::colocation(Element element) {
 Location Reader::location(Element element) {
     check_attributes(element, "rsc rsc-pattern role node score resource-discovery");
     Location read{common(element), element.attribute("rsc-pattern").value()};
-    read.discovery = static_cast<Location::Discovery>(
-        choice(element, "resource-discovery", "always never exclusive").value_or(0));
+    read.discovery =
+        static_cast<Location::Discovery>(choice(element, "resource-discovery", discovery_names).value_or(0));
     if (read.sets.empty() && read.pattern.empty())
         read.sets.push_back({.members = {reference(element, "rsc")}});
     if (element.child("rule").empty())
@@ -129,20 +132,16 @@ Location Reader::location(Element element) {
 }
 
 Role Reader::role(Element element, const char* attribute) {
-    static constexpr std::array roles{Role::any,      Role::stopped,    Role::promoted,
-                                      Role::promoted, Role::unpromoted, Role::unpromoted};
-    return roles.at(
-        choice(element, attribute, "Started Stopped Promoted Master Unpromoted Slave", Slip::Kind::role)
-            .value_or(0));
+    return role_at(choice(element, attribute, role_names, Slip::Kind::role).value_or(0));
 }
 
 std::optional<Action> Reader::action(Element element, const char* attribute) {
-    const auto chosen = choice(element, attribute, "start promote demote stop");
+    const auto chosen = choice(element, attribute, action_names);
     return chosen ? std::optional(static_cast<Action>(*chosen)) : std::nullopt;
 }
 
 std::optional<OrderKind> Reader::order_kind(Element element) {
-    if (const auto chosen = choice(element, "kind", "Mandatory Optional Serialize"))
+    if (const auto chosen = choice(element, "kind", order_kind_names))
         return static_cast<OrderKind>(*chosen);
     if (const auto old_spelling = score(element))
         return *old_spelling == 0 ? OrderKind::optional : OrderKind::mandatory;

@@ -1,5 +1,7 @@
 #include "cib/reader.hpp"
 
+#include "vocabulary.hpp"
+
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/config/settings.hpp>
 
@@ -33,32 +35,59 @@ std::vector<pugi::xml_node> elements_in(pugi::xml_node parent) {
     return elements;
 }
 
-Cluster Reader::read() && {
+void Reader::read_document() {
+    const auto root = document_.root();
+    if (cluster_.sources.size() > 1 && read_part(root))
+        return;
     const auto sections = configuration();
-    cluster_.span = document_.span(sections);
-    cluster_.old_role_names = predates_promoted(document_.root().attribute("validate-with").value());
-    for (const auto section : elements_in(sections)) {
-        const std::string_view name = section.name();
-        if (name == "crm_config")
-            cluster_.properties = sets(section, "cluster_property_set");
-        else if (name == "rsc_defaults")
-            cluster_.resource_defaults = sets(section, "meta_attributes");
-        else if (name == "op_defaults")
-            cluster_.operation_defaults = sets(section, "meta_attributes");
-        else if (name == "nodes")
-            read_nodes(section);
-        else if (name == "tags")
-            read_tags(section);
-        else if (name == "resources")
-            std::ranges::for_each(elements_in(section),
-                                  [this](Element element) { read_resource(element, {}); });
-        else if (name == "constraints")
-            std::ranges::for_each(elements_in(section),
-                                  [this](Element element) { read_constraint(element); });
-        else if (!is_one_of(name, "fencing-topology acls alerts"))
+    cluster_.old_role_names =
+        cluster_.old_role_names || predates_promoted(root.attribute("validate-with").value());
+    for (const auto section : elements_in(sections))
+        if (!read_section(section))
             refuse_unknown(section);
-    }
-    return std::move(cluster_);
+}
+
+bool Reader::read_section(Element section) {
+    const std::string_view name = section.name();
+    const auto append = [&](SettingSets& to, std::string_view kind) {
+        std::ranges::move(sets(section, kind), std::back_inserter(to));
+    };
+    if (name == "crm_config")
+        append(cluster_.properties, "cluster_property_set");
+    else if (name == "rsc_defaults")
+        append(cluster_.resource_defaults, "meta_attributes");
+    else if (name == "op_defaults")
+        append(cluster_.operation_defaults, "meta_attributes");
+    else if (name == "nodes")
+        std::ranges::for_each(section.children("node"), [this](Element element) { read_node(element); });
+    else if (name == "tags")
+        std::ranges::for_each(section.children("tag"), [this](Element element) { read_tag(element); });
+    else if (name == "resources")
+        std::ranges::for_each(elements_in(section), [this](Element element) { read_resource(element, {}); });
+    else if (name == "constraints")
+        std::ranges::for_each(elements_in(section), [this](Element element) { read_constraint(element); });
+    else
+        return is_one_of(name, "fencing-topology acls alerts");
+    if (name == "constraints" || (name == "resources" && !section.parent().parent().empty()))
+        draft_.offer({Dialect::cib, document_.span(section)}, name == "constraints");
+    return true;
+}
+
+bool Reader::read_part(Element element) {
+    const std::string_view name = element.name();
+    if (is_one_of(name, "primitive group clone master bundle template"))
+        read_resource(element, {});
+    else if (is_one_of(name, "rsc_order rsc_colocation rsc_location rsc_ticket"))
+        read_constraint(element);
+    else if (name == "node")
+        read_node(element);
+    else if (name == "tag")
+        read_tag(element);
+    else if (name == "cluster_property_set")
+        cluster_.properties.push_back(setting_set(element));
+    else
+        return read_section(element) || is_one_of(name, "alert acl_role acl_user acl_target acl_group");
+    return true;
 }
 
 Reader::Element Reader::configuration() const {
@@ -67,7 +96,9 @@ Reader::Element Reader::configuration() const {
     if (is_one_of(name, "resources constraints primitive group clone"))
         throw OtherKindOfFile(
             document_.span(root),
-            fmt::format("<{}> is only part of a CIB; lint all that 'cibadmin --query' prints", name));
+            fmt::format("<{}> is only part of a CIB; lint all that 'cibadmin --query' prints, "
+                        "or all parts with --one-cluster",
+                        name));
     if (name != "cib" && (name != "configuration" || root.child("resources").empty()))
         throw OtherKindOfFile(document_.span(root),
                               fmt::format("not a Pacemaker CIB: the root is <{}>, not <cib>", name));
@@ -81,29 +112,19 @@ Reader::Element Reader::configuration() const {
     return found;
 }
 
-void Reader::read_nodes(Element nodes) {
-    for (const auto element : nodes.children("node")) {
-        Node node{.id = element.attribute("id").value()};
-        node.name = element.attribute("uname").as_string(node.id.c_str());
-        if (std::string_view(element.attribute("type").value()) == "remote")
-            node.kind = "remote";
-        const auto attribute_sets = sets(element, "instance_attributes");
-        Precedence precedence;
-        append_by_precedence(precedence, attribute_sets);
-        for (const auto* set : precedence)
-            if (!set->rule)
-                node.attributes.insert(node.attributes.end(), set->settings.begin(), set->settings.end());
-        cluster_.nodes.push_back(std::move(node));
-    }
+void Reader::read_node(Element element) {
+    Node node{.id = element.attribute("id").value()};
+    node.name = element.attribute("uname").as_string(node.id.c_str());
+    if (std::string_view(element.attribute("type").value()) == "remote")
+        node.kind = "remote";
+    draft_.add_node(std::move(node), sets(element, "instance_attributes"), document_.span(element));
 }
 
-void Reader::read_tags(Element tags) {
-    for (const auto element : tags.children("tag")) {
-        Tag tag{.id = std::string(document_.required(element, "id")), .span = document_.span(element)};
-        for (const auto member : element.children("obj_ref"))
-            tag.members.push_back(reference(member, "id"));
-        cluster_.tags.push_back(std::move(tag));
-    }
+void Reader::read_tag(Element element) {
+    Tag tag{.id = std::string(document_.required(element, "id")), .span = document_.span(element)};
+    for (const auto member : element.children("obj_ref"))
+        tag.members.push_back(reference(member, "id"));
+    draft_.add(std::move(tag));
 }
 
 Reader::Element Reader::follow(Element element) {
@@ -111,11 +132,12 @@ Reader::Element Reader::follow(Element element) {
     if (target.empty())
         return element;
     if (by_id_.empty())
-        index_ids(configuration(), by_id_);
+        index_ids(document_.root().child("configuration").empty() ? document_.root() : configuration(),
+                  by_id_);
     for (auto [found, end] = by_id_.equal_range(target.value()); found != end; ++found)
         if (std::string_view(found->second.name()) == element.name())
             return found->second;
-    cluster_.dangling.push_back(reference(element, "id-ref"));
+    draft_.note_dangling(reference(element, "id-ref"));
     return {};
 }
 
@@ -126,22 +148,25 @@ SettingSets Reader::sets(Element parent, std::string_view name) {
         const auto element = child.name() == name ? follow(child) : Element();
         if (element.empty())
             continue;
-        auto& set = found.emplace_back(settings(element), score(element).value_or(0));
-        if (std::string_view(element.attribute("id").value()) == "cib-bootstrap-options")
-            set.score = infinity + 1; // it beats every other set of properties
-        // Several rules in one set are alternatives.
-        for (const auto condition : element.children("rule")) {
-            if (!set.rule)
-                set.rule = Rule{.kind = Rule::Kind::any_of, .span = document_.span(condition)};
-            set.rule->parts.push_back(rule(condition));
-        }
+        const auto& set = found.emplace_back(setting_set(element));
         count += std::max<std::size_t>(set.settings.size(), 1);
         if (count > most_settings_in_one_place)
-            throw InputError(
-                document_.span(child),
-                fmt::format("more than the limit of {} settings in one place", most_settings_in_one_place));
+            refuse_many_settings(document_.span(child));
     }
     return found;
+}
+
+SettingSet Reader::setting_set(Element element) {
+    SettingSet set{settings(element), score(element).value_or(0)};
+    if (element.attribute("id").value() == bootstrap_id)
+        set.score = overriding;
+    // Several rules in one set are alternatives.
+    for (const auto condition : element.children("rule")) {
+        if (!set.rule)
+            set.rule = Rule{.kind = Rule::Kind::any_of, .span = document_.span(condition)};
+        set.rule->parts.push_back(rule(condition));
+    }
+    return set;
 }
 
 std::vector<Setting> Reader::settings(Element set) {
@@ -217,8 +242,7 @@ std::optional<int> Reader::score(Element element) {
         return std::nullopt;
     const auto value = parse_score(attribute.value());
     if (!value)
-        note_slip(element, Slip::Kind::value,
-                  fmt::format("score '{}' is not a whole number, INFINITY or -INFINITY", attribute.value()));
+        note_slip(element, Slip::Kind::value, not_a_score(attribute.value()));
     return value.value_or(0);
 }
 
@@ -236,14 +260,10 @@ std::optional<std::size_t> Reader::choice(Element element, const char* attribute
     const auto given = element.attribute(attribute);
     if (given.empty())
         return std::nullopt;
-    const auto choices = split(words);
-    for (std::size_t at = 0; at < choices.size(); ++at)
-        if (same_ignoring_case(choices[at], trim(given.value())))
-            return at;
-    note_slip(element, kind,
-              fmt::format("{} '{}' is not one of {}", attribute, given.value(),
-                          replace_all(std::string(words), " ", ", ")));
-    return std::nullopt;
+    const auto place = place_among(given.value(), words);
+    if (!place)
+        note_slip(element, kind, not_among(attribute, given.value(), words));
+    return place;
 }
 
 void Reader::note_slip(Element element, Slip::Kind kind, std::string message) {
@@ -253,8 +273,7 @@ void Reader::note_slip(Element element, Slip::Kind kind, std::string message) {
             slip.resources.emplace_back(named.value());
     for (const auto member : element.children("resource_ref"))
         slip.resources.emplace_back(member.attribute("id").value());
-    budget_.spend(10 + slip.resources.size(), slip.span);
-    cluster_.slips.push_back(std::move(slip));
+    draft_.note(std::move(slip));
 }
 
 void Reader::refuse_unknown(Element element) const {

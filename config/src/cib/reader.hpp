@@ -1,6 +1,7 @@
 #pragma once
 
-#include <ocfkit/config/read.hpp>
+#include "draft.hpp"
+
 #include <ocfkit/schema/xml.hpp>
 
 #include <unordered_map>
@@ -10,19 +11,26 @@ namespace ocfkit::config::cib {
 /// Reads Pacemaker's CIB XML, from schema 1.0 on. It refuses what it would otherwise have to guess at.
 class Reader {
 public:
-    explicit Reader(const Source& source) : document_(source) {}
-    Cluster read() &&;
+    Reader(const schema::XmlDocument& document, Draft& draft)
+        : document_(document), draft_(draft), cluster_(draft.cluster), budget_(draft.budget) {}
+
+    /// Reads a whole CIB; or a part of one, if other inputs give the rest.
+    void read_document();
+    /// Reads one section, or one element of a section. False if the element is neither.
+    bool read_part(pugi::xml_node element);
 
 private:
     using Element = pugi::xml_node;
 
     // reader.cpp: the document, and values
     [[nodiscard]] Element configuration() const;
-    void read_nodes(Element nodes);
-    void read_tags(Element tags);
+    bool read_section(Element section);
+    void read_node(Element element);
+    void read_tag(Element element);
     /// The element that an `id-ref` names, or `element` itself without one. Empty if there is none.
     Element follow(Element element);
     SettingSets sets(Element parent, std::string_view name);
+    SettingSet setting_set(Element element);
     std::vector<Setting> settings(Element set);
     Rule rule(Element element, int depth = 0);
     Rule expression(Element element, int depth);
@@ -40,7 +48,7 @@ private:
     // resources.cpp
     void read_resource(Element element, std::optional<ResourceId> parent);
     void read_agent(Element element, Resource& resource);
-    void read_bundle(Element element, Resource& resource) const;
+    [[nodiscard]] std::vector<Setting> bundle_options(Element element) const;
     Operation operation(Element element);
 
     // constraints.cpp
@@ -55,9 +63,10 @@ private:
     std::optional<Action> action(Element element, const char* attribute);
     std::optional<OrderKind> order_kind(Element element);
 
-    schema::XmlDocument document_;
-    Cluster cluster_;
-    ExpansionBudget budget_;
+    const schema::XmlDocument& document_;
+    Draft& draft_;
+    Cluster& cluster_;
+    ExpansionBudget& budget_;
     std::unordered_multimap<std::string_view, Element> by_id_; ///< filled at the first `id-ref`
 };
 

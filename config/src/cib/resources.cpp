@@ -25,11 +25,6 @@ std::optional<Kind> kind_of(std::string_view name, std::optional<Kind> parent) {
     return name == "template" ? std::optional(Kind::resource_template) : std::nullopt;
 }
 
-/// Meta-attributes that the element's form implies, and that no set can overrule.
-void imply(Resource& resource, const std::string& name, std::string value) {
-    resource.meta.push_back({{{name, std::move(value), resource.span}}, infinity + 1});
-}
-
 } // namespace
 
 void Reader::read_resource(Element element, std::optional<ResourceId> parent) {
@@ -44,12 +39,10 @@ void Reader::read_resource(Element element, std::optional<ResourceId> parent) {
                       .parameters = sets(element, "instance_attributes"),
                       .meta = sets(element, "meta_attributes"),
                       .span = document_.span(element)};
-    if (resources.size() == most_resources)
-        throw InputError(resource.span, fmt::format("more than the limit of {} resources", most_resources));
     if (name == "master")
         imply(resource, "promotable", "true");
     else if (kind == Kind::bundle)
-        read_bundle(element, resource);
+        describe_bundle(resource, bundle_options(element));
     else if (kind == Kind::primitive || kind == Kind::resource_template)
         read_agent(element, resource);
 
@@ -60,7 +53,7 @@ void Reader::read_resource(Element element, std::optional<ResourceId> parent) {
                              fmt::format("{} already holds a resource", resources[*parent].id));
         resources[*parent].children.push_back(id);
     }
-    resources.push_back(std::move(resource));
+    draft_.add(std::move(resource));
     for (const auto child : element.children()) {
         const std::string_view part = child.name();
         const bool is_own_part =
@@ -102,24 +95,17 @@ Operation Reader::operation(Element element) {
     return read;
 }
 
-void Reader::read_bundle(Element element, Resource& resource) const {
-    const auto container =
-        element.find_child([](Element child) { return is_one_of(child.name(), "docker podman rkt"); });
-    const int promoted = container.attribute("promoted-max").as_int(container.attribute("masters").as_int());
-    imply(resource, "clone-max",
-          std::to_string(container.attribute("replicas").as_int(std::max(promoted, 1))));
-    imply(resource, "clone-node-max", std::to_string(container.attribute("replicas-per-host").as_int(1)));
-    if (promoted > 0) {
-        imply(resource, "promoted-max", std::to_string(promoted));
-        imply(resource, "promotable", "true");
-    }
-    for (const auto mapping : element.child("storage").children("storage-mapping"))
-        for (const char* name : {"source-dir", "source-dir-root"})
-            if (const auto source = mapping.attribute(name))
-                resource.host_paths.push_back(attribute_setting(mapping, source, name));
-    const auto network = element.child("network");
-    if (const auto address = network.attribute("ip-range-start"))
-        resource.first_address = attribute_setting(network, address, address.name());
+std::vector<Setting> Reader::bundle_options(Element element) const {
+    std::vector<Setting> options;
+    const auto add_attributes = [&](Element part) {
+        for (const auto attribute : part.attributes())
+            options.push_back(attribute_setting(part, attribute, attribute.name()));
+    };
+    for (const auto part : element.children())
+        if (is_one_of(part.name(), "docker podman rkt network"))
+            add_attributes(part);
+    std::ranges::for_each(element.child("storage").children("storage-mapping"), add_attributes);
+    return options;
 }
 
 } // namespace ocfkit::config::cib

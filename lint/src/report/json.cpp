@@ -1,6 +1,4 @@
-#include <ocfkit/lint/report.hpp>
-
-#include <ocfkit/base/secrets.hpp>
+#include "report/wording.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -30,14 +28,13 @@ public:
     std::string add(const Finding& finding) override {
         auto object = Json::object();
         object["rule"] = finding.rule;
-        object["severity"] = finding.severity == Severity::error ? "error" : "warning";
+        object["severity"] = name_of(finding.severity);
         object["resources"] = finding.resources;
         add_place(object, finding.labels.front().span);
         object["message"] = sentence(finding.message);
         object["why"] = sentence(finding.why);
         object["failure"] = sentence(finding.failure);
-        object["fix"] =
-            sentence(finding.mend ? finding.advice + " " + config::to_cib(*finding.mend) : finding.advice);
+        object["fix"] = sentence(advice_with_statements(finding));
         auto& related = object["related"] = Json::array();
         for (const auto& label : std::span(finding.labels).subspan(1)) {
             add_place(related.emplace_back(Json::object()), label.span);

@@ -1,6 +1,4 @@
-#include <ocfkit/lint/report.hpp>
-
-#include <ocfkit/base/secrets.hpp>
+#include "report/wording.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -15,14 +13,11 @@ std::size_t width_of(std::string_view text) {
         text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
 }
 
-std::string safe(std::string_view text) {
-    return printable(mask_embedded(text));
-}
-
 /// A stretch of source on one line, however it was wrapped and however long it is.
 std::string excerpt(std::string_view source) {
     std::string text;
-    for (const char letter : mask_embedded(source.substr(0, longest_piece * 16)))
+    const auto start = replace_all(std::string(source.substr(0, longest_piece * 16)), "\r", "");
+    for (const char letter : mask_embedded(replace_all(start, "\\\n", " ")))
         if (blanks.find(letter) == std::string_view::npos)
             text += letter;
         else if (!text.ends_with(' '))
@@ -50,8 +45,8 @@ public:
         for (const auto& label : finding.labels)
             text += show(label, tint);
         text += note("why", finding.why) + note("failure", finding.failure) + note("fix", finding.advice);
-        if (finding.mend)
-            text += fmt::format("{:9}{}\n", "", paint("32", printable(config::to_cib(*finding.mend))));
+        for (const auto& statement : finding.statements)
+            text += fmt::format("{:9}{}\n", "", paint("32", safe(statement)));
         return text + "\n";
     }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ocfkit {
@@ -23,5 +24,9 @@ std::string first_bytes(const std::string& path, std::size_t count);
 
 /// `path` with every symbolic link resolved. Empty if it does not exist.
 std::string real_path(const std::string& path);
+
+/// Gives a file new content in one step, or makes it. Links are followed, and mode, owner and extended
+/// attributes are kept. Throws InputError, and the file is then as it was.
+void replace_file(const std::string& path, std::string_view content);
 
 } // namespace ocfkit

@@ -19,17 +19,25 @@ class Source {
 public:
     /// Decodes `bytes` by their byte order mark or XML declaration. Throws InputError.
     Source(std::string name, std::string bytes);
+    /// Another text under the same name and encoding.
+    Source(const Source& original, std::string text);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::string& text() const { return text_; }
+    /// The text as its file holds it. Throws InputError if the encoding lacks one of its characters.
+    [[nodiscard]] std::string bytes() const;
     [[nodiscard]] unsigned line_of(std::size_t offset) const;
     [[nodiscard]] Position position_of(std::size_t offset) const;
+    [[nodiscard]] std::size_t offset_of(Position position) const;
 
 private:
     void index() const;
+    [[nodiscard]] unsigned characters_before(std::size_t offset) const;
 
     std::string name_;
+    std::string encoding_;
     std::string text_;
+    bool has_mark_ = false;
     // Built on first use: an input without findings never needs them.
     mutable std::once_flag indexed_;
     mutable std::vector<std::uint32_t> line_starts_;
@@ -44,8 +52,15 @@ struct Span {
 
     explicit operator bool() const { return source != nullptr; }
     [[nodiscard]] std::string_view text() const;
+    [[nodiscard]] std::uint32_t end() const { return offset + length; }
+    /// From its start to the end of `last`.
+    [[nodiscard]] Span through(Span last) const { return {source, offset, last.end() - offset}; }
     [[nodiscard]] unsigned line() const { return source != nullptr ? source->line_of(offset) : 0; }
 };
+
+inline Span span_between(const Source& source, std::size_t start, std::size_t end) {
+    return {&source, static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(end - start)};
+}
 
 /// An input that cannot be used. `what()` is "file:line: cause".
 class InputError : public std::runtime_error {

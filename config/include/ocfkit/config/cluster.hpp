@@ -12,6 +12,9 @@ namespace ocfkit::config {
 
 inline constexpr int infinity = 1'000'000;
 
+/// The language that something is written in. Only what makes edits asks.
+enum class Dialect : std::uint8_t { none, cib, crm, pcs };
+
 /// An index into Cluster::resources.
 using ResourceId = std::uint32_t;
 
@@ -70,7 +73,9 @@ struct Resource {
     std::vector<Operation> operations;
     std::vector<Setting> host_paths;      ///< what a bundle maps into its containers
     std::optional<Setting> first_address; ///< of a bundle's containers
+    bool advised_operations = false;      ///< those that are not written get the agent's advised time-outs
     Span span;
+    Span listed_at; ///< the word that gives it its place in a group, if it is not defined there
 };
 
 struct Tag {
@@ -84,7 +89,7 @@ struct Node {
     std::string id;
     std::string kind = "cluster"; ///< or remote, or container
     std::vector<Setting> attributes;
-    bool stand_in = false; ///< for the nodes of a configuration that lists none
+    bool stand_in = false; ///< only mentioned, or made up: the configuration does not list its nodes
 };
 
 enum class Role : std::uint8_t { any, promoted, unpromoted, stopped };
@@ -109,6 +114,8 @@ struct Constraint {
     std::vector<ResourceSet> sets;
     std::optional<Rule> lifetime;
     Span span;
+    Dialect dialect = Dialect::none;
+    bool plain = true; ///< not written with sets
 };
 
 /// Earlier sets act first.
@@ -139,9 +146,10 @@ struct Location : Constraint {
     Discovery discovery = Discovery::always;
 };
 
-/// A word that the format does not allow, and that the reader passed over as Pacemaker does.
+/// Something that the reader passed over: a word that the format does not allow, a name that stands for
+/// nothing, a command that its tool would refuse, or a construct whose effect cannot be known.
 struct Slip {
-    enum class Kind : std::uint8_t { name, value, role };
+    enum class Kind : std::uint8_t { name, value, role, reference, refused, unfollowed };
 
     Kind kind = Kind::value;
     std::string message;
@@ -149,7 +157,16 @@ struct Slip {
     Span span;
 };
 
+/// Where a further constraint can be written.
+struct Appendix {
+    Dialect dialect = Dialect::none;
+    Span after;           ///< a statement; or the start tag of <constraints>, else of <resources>
+    std::string prefix;   ///< what a statement begins with there, such as "sudo pcs -f new.xml "
+    bool chained = false; ///< another command follows on the same line
+};
+
 struct Cluster {
+    std::vector<const Source*> sources;
     Span span;
     std::vector<Node> nodes;
     std::vector<Resource> resources; ///< each is followed by its children, in order
@@ -161,9 +178,9 @@ struct Cluster {
     SettingSets properties;
     SettingSets resource_defaults;
     SettingSets operation_defaults;
-    std::vector<Reference> dangling; ///< references that the reader had to follow, and could not
     std::vector<Slip> slips;
-    bool old_role_names = false; ///< its schema knows Master, and not yet Promoted
+    Appendix appendix;
+    bool old_role_names = false; ///< it says Master, or its schema does not know Promoted yet
 };
 
 } // namespace ocfkit::config

@@ -1,22 +1,61 @@
 #pragma once
 
-#include <string>
+// The changes that fixes make, and how each dialect writes them.
+
+#include <ocfkit/config/cluster.hpp>
+
+#include <span>
+#include <variant>
 
 namespace ocfkit::config {
 
-/// A mandatory constraint that ties an upper resource to a lower one.
-struct Mend {
-    enum class Kind : std::uint8_t { order, colocation };
+enum class Tie : std::uint8_t { order, colocation };
 
-    Kind kind = Kind::order;
+/// A new mandatory constraint that ties an upper resource to a lower one.
+struct Addition {
+    Tie tie = Tie::order;
     std::string id;
     std::string upper;
     std::string lower;
     bool lower_promoted = false;
-    bool old_role_names = false;
+    bool within_group = false;
 };
 
-/// The constraint as CIB XML.
-std::string to_cib(const Mend& mend);
+/// A constraint between just those two, made mandatory and symmetrical, and given the lower's role.
+struct Correction {
+    Tie tie = Tie::order;
+    const Constraint* constraint = nullptr;
+    bool lower_promoted = false;
+};
+
+/// Members of a group, moved to stand right after or before another member.
+struct Move {
+    std::vector<ResourceId> members;
+    ResourceId beside = 0;
+    bool after = true;
+};
+
+/// A meta-attribute, set to true.
+struct Activation {
+    const Setting* setting = nullptr;
+};
+
+using Mend = std::variant<Addition, Correction, Move, Activation>;
+
+struct Edit {
+    Span span;
+    std::string text;
+};
+
+struct Patch {
+    std::vector<Edit> edits; ///< none if the mend cannot be written here
+    std::string shown;       ///< the new or changed statement. It holds no parameter's value, so no secret
+};
+
+Patch patch_for(const Cluster& cluster, const Mend& mend);
+
+/// The source's text with the edits that point into it. Those at one place apply in their order. Nothing if
+/// two overlap.
+std::optional<std::string> apply_edits(const Source& source, std::span<const Edit> edits);
 
 } // namespace ocfkit::config

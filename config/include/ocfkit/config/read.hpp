@@ -2,6 +2,10 @@
 
 #include <ocfkit/config/cluster.hpp>
 
+#include <functional>
+#include <memory>
+#include <span>
+
 namespace ocfkit::config {
 
 inline constexpr std::size_t largest_input = 64U << 20U;
@@ -27,7 +31,38 @@ private:
     std::size_t spent_ = 0;
 };
 
-/// Tells the format from the content. The result points into `source`. Throws InputError.
-Cluster read_cluster(const Source& source);
+struct Loaded {
+    std::unique_ptr<Source> source;
+    bool is_editable = false; ///< it is a file, and holds the text as it is
+};
+
+/// Reads a file, or standard input for "-", and unpacks it if it is compressed. Throws InputError.
+Loaded load(const std::string& path);
+
+/// How a file that nobody named belongs among its neighbours.
+enum class Belonging : std::uint8_t {
+    foreign,   ///< it is no cluster's configuration
+    alone,     ///< it is one cluster's
+    by_folder, ///< with the other files of its format in its folder, it is one cluster's
+};
+
+struct Recognition {
+    Belonging belonging = Belonging::foreign;
+    std::string_view format;
+};
+
+/// Asks for more evidence than `read_cluster` does, since a folder holds all sorts of text.
+Recognition recognise(const Source& source);
+
+struct ReadOptions {
+    /// The agents, as ocf:PROVIDER:TYPE, that a bare type may mean.
+    std::function<std::vector<std::string>()> known_agents;
+    /// The cluster's nodes, for a configuration that does not list them all.
+    std::vector<std::string> nodes;
+};
+
+/// Reads the sources, in order, as one cluster. Each one's format is told from its content. The result
+/// points into them. Throws InputError.
+Cluster read_cluster(std::span<const Source* const> sources, const ReadOptions& options);
 
 } // namespace ocfkit::config

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <ocfkit/config/cluster.hpp>
 #include <ocfkit/config/mend.hpp>
+#include <ocfkit/config/read.hpp>
+#include <ocfkit/lint/facts.hpp>
 #include <ocfkit/profiles/agent.hpp>
 
 #include <functional>
@@ -12,6 +13,10 @@ namespace ocfkit::lint {
 
 enum class Severity : std::uint8_t { error, warning };
 
+inline std::string_view name_of(Severity severity) {
+    return severity == Severity::error ? "error" : "warning";
+}
+
 /// A piece of the input that a finding shows.
 struct Label {
     Span span;
@@ -20,7 +25,15 @@ struct Label {
     bool secret = false; ///< the focus is masked
 };
 
+/// Changes that together mend a finding.
+struct Remedy {
+    std::string advice;
+    std::vector<config::Mend> mends;
+};
+
 struct Finding {
+    enum class Standing : std::uint8_t { open, waived, in_baseline };
+
     std::string_view rule;
     Severity severity = Severity::error;
     std::vector<std::string> resources;
@@ -29,15 +42,47 @@ struct Finding {
     std::string why;
     std::string failure; ///< what can happen, as a short story
     std::string advice;
-    std::optional<config::Mend> mend;
+    std::vector<std::string> statements; ///< what the advice would write, in the input's dialect
+    std::vector<Remedy> remedies;        ///< alternatives, the smallest first
+    Standing standing = Standing::open;
+
+    [[nodiscard]] Span place() const { return labels.front().span; }
+};
+
+/// One resource resting on another.
+struct Footing {
+    config::ResourceId upper = 0;
+    config::ResourceId lower = 0;
+    std::string what; ///< the thing needed
+    bool promoted = false;
+    bool soft = false;
+    bool ordered = true;
+    bool placed = true;
+};
+
+/// All that is known of one cluster. It points into the cluster's sources.
+struct Verdict {
+    std::unique_ptr<const config::Cluster> cluster;
+    std::vector<Finding> findings; ///< in the input's order
+    std::vector<Footing> footings;
+    std::vector<const config::Setting*> secrets; ///< those that their names do not give away
 };
 
 /// Answers for any name, with an Agent that has no metadata if nothing is known.
 using AgentSource = std::function<std::shared_ptr<const profiles::Agent>(const std::string&)>;
 
-/// Runs every rule. The findings are in the input's order, and point into its Source. Throws InputError for
-/// a configuration that no cluster would load, or that is past a limit.
-std::vector<Finding> check(const config::Cluster& cluster, const AgentSource& agents);
+struct Context {
+    AgentSource agents;
+    std::function<std::vector<std::string>()> agent_names;
+    Facts facts;
+};
+
+/// Reads the sources as one cluster, and runs every rule. Throws InputError for a configuration that no
+/// cluster would load, or that is past a limit.
+Verdict check(std::span<const Source* const> sources, const Context& context);
+
+/// Puts findings in the order of the cluster's sources, and of their text.
+void sort_findings(Verdict& verdict);
 
 struct RulePage {
     std::string_view name;

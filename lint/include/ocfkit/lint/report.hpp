@@ -20,5 +20,23 @@ public:
 
 std::unique_ptr<Reporter> text_reporter(bool colour);
 std::unique_ptr<Reporter> json_reporter();
+std::unique_ptr<Reporter> sarif_reporter(std::string_view version);
+std::unique_ptr<Reporter> github_reporter();
+
+/// The stacks of one cluster or several, as a graph: an arrow leads from each upper to its lower.
+class Drawing {
+public:
+    enum class Language : std::uint8_t { dot, mermaid };
+
+    explicit Drawing(Language language) : language_(language) {}
+    void add(const Verdict& verdict);
+    [[nodiscard]] std::string text() const;
+
+private:
+    Language language_;
+    std::string body_;
+    std::size_t vertices_ = 0;
+    std::size_t edges_ = 0;
+};
 
 } // namespace ocfkit::lint

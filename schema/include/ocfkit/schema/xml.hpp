@@ -19,6 +19,9 @@ public:
     /// Throws InputError for what is not well-formed, declares entities or nests too deeply.
     explicit XmlDocument(const Source& source, Trust trust = Trust::none);
 
+    /// For a text that was cut out of another: makes its spans point at `origin` there.
+    void report_at(Span origin) { origin_ = origin; }
+
     [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
     /// The element's start tag.
     [[nodiscard]] Span span(pugi::xml_node element) const;
@@ -28,7 +31,12 @@ public:
     [[nodiscard]] std::string_view required(pugi::xml_node element, const char* attribute) const;
 
 private:
+    [[nodiscard]] Span between(std::size_t start, std::size_t end) const {
+        return span_between(*origin_.source, origin_.offset + start, origin_.offset + end);
+    }
+
     const Source& source_;
+    Span origin_;
     pugi::xml_document document_;
 };
 

@@ -1,0 +1,378 @@
+#include "draft.hpp"
+
+#include <ocfkit/config/settings.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::config {
+namespace {
+
+using Kind = Resource::Kind;
+
+bool can_hold(Kind parent, Kind child) {
+    if (parent == Kind::clone)
+        return child == Kind::primitive || child == Kind::group;
+    return (parent == Kind::group || parent == Kind::bundle) && child == Kind::primitive;
+}
+
+template <class Visit>
+void visit_constraint_lists(Cluster& cluster, Visit visit) {
+    visit(cluster.orders);
+    visit(cluster.colocations);
+    visit(cluster.locations);
+    visit(cluster.tickets);
+}
+
+} // namespace
+
+std::optional<ResourceId> Draft::find(std::string_view id) {
+    for (; indexed_ < cluster.resources.size(); ++indexed_)
+        by_id_.emplace(cluster.resources[indexed_].id, static_cast<ResourceId>(indexed_));
+    const auto found = by_id_.find(id);
+    return found != by_id_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<ResourceId> Draft::existing(const Reference& name) {
+    const auto id = find(name.id);
+    if (!id)
+        note_missing(name);
+    return id;
+}
+
+bool Draft::names_exist(const Constraint& constraint) {
+    const auto before = cluster.slips.size();
+    for (const auto& set : constraint.sets)
+        for (const auto& member : set.members)
+            if (!tags_.contains(member.id))
+                existing(member);
+    return cluster.slips.size() == before;
+}
+
+void Draft::note_missing(const Reference& name) {
+    note({Slip::Kind::reference,
+          fmt::format("'{}' does not exist when this command runs", name.id),
+          {name.id},
+          name.span});
+}
+
+const std::string& Draft::agent_named(const std::string& written) {
+    const auto [entry, is_new] = agents_.try_emplace(written);
+    auto& agent = entry->second;
+    if (!is_new)
+        return agent;
+    const auto colon = written.find(':');
+    const auto type = written.substr(colon + 1);
+    const auto standard = colon == std::string::npos ? "ocf" : lower(written.substr(0, colon));
+    if (standard != "ocf" || type.find(':') != std::string::npos)
+        return agent = standard + ":" + type;
+    if (known_agents_.empty() && options_.known_agents)
+        known_agents_ = options_.known_agents();
+    budget.spend(known_agents_.size(), cluster.span);
+    // The tools prefer these two providers, in this order.
+    const auto rank = [](std::string_view name) {
+        return name.starts_with("ocf:heartbeat:") ? 0 : name.starts_with("ocf:pacemaker:") ? 1 : 2;
+    };
+    for (const auto& known : known_agents_)
+        if (same_ignoring_case(std::string_view(known).substr(known.rfind(':') + 1), type) &&
+            (agent.empty() || rank(known) < rank(agent)))
+            agent = known;
+    return agent.empty() ? agent = "ocf:heartbeat:" + type : agent;
+}
+
+ResourceId Draft::add(Resource resource) {
+    if (cluster.resources.size() == most_resources)
+        throw InputError(resource.span, fmt::format("more than the limit of {} resources", most_resources));
+    cluster.resources.push_back(std::move(resource));
+    return static_cast<ResourceId>(cluster.resources.size() - 1);
+}
+
+void Draft::add(Tag tag) {
+    budget.spend(tag.members.size(), tag.span);
+    tags_.emplace(tag.id, true);
+    cluster.tags.push_back(std::move(tag));
+}
+
+void Draft::add_node(Node node, const SettingSets& attributes, Span where) {
+    const auto [place, is_new] = nodes_.emplace(lower(node.name), cluster.nodes.size());
+    if (nodes_.size() > most_nodes)
+        throw InputError(where, fmt::format("more than the limit of {} nodes", most_nodes));
+    Precedence precedence;
+    append_by_precedence(precedence, attributes);
+    for (const auto* set : precedence)
+        if (!set->rule)
+            node.attributes.insert(node.attributes.end(), set->settings.begin(), set->settings.end());
+    if (is_new) {
+        cluster.nodes.push_back(std::move(node));
+        return;
+    }
+    auto& known = cluster.nodes[place->second];
+    known.stand_in = known.stand_in && node.stand_in;
+    known.attributes.insert(known.attributes.begin(), node.attributes.begin(), node.attributes.end());
+    if (known.attributes.size() > most_settings_in_one_place)
+        refuse_many_settings(where);
+}
+
+void Draft::note(Slip slip) {
+    budget.spend(10 + slip.resources.size(), slip.span);
+    cluster.slips.push_back(std::move(slip));
+}
+
+void Draft::note_dangling(const Reference& id_ref) {
+    note({Slip::Kind::reference,
+          fmt::format("an id-ref names '{}', and there is no such element of its kind", id_ref.id),
+          {id_ref.id},
+          id_ref.span});
+}
+
+void Draft::offer(Appendix appendix, bool is_apt) {
+    const bool follows_it = appendix.after.source == cluster.appendix.after.source;
+    if (appendix_is_apt_ && !is_apt && (!follows_it || appendix.dialect == Dialect::cib))
+        return;
+    appendix_is_apt_ = is_apt || appendix_is_apt_;
+    cluster.appendix = std::move(appendix);
+}
+
+void Draft::detach(ResourceId child) {
+    if (const auto parent = std::exchange((*this)[child].parent, std::nullopt)) {
+        budget.spend((*this)[*parent].children.size() / 64, (*this)[child].span);
+        std::erase((*this)[*parent].children, child);
+    }
+    (*this)[child].listed_at = {};
+    rearranged_ = true;
+}
+
+void Draft::adopt(ResourceId parent, ResourceId child, Span where, std::optional<ResourceId> beside,
+                  bool after) {
+    if (beside && (beside == child || (*this)[*beside].parent != parent))
+        throw InputError(
+            where, fmt::format("{} is not another member of {}", (*this)[*beside].id, (*this)[parent].id));
+    if (!can_hold((*this)[parent].kind, (*this)[child].kind))
+        throw InputError(where,
+                         fmt::format("{} cannot stand inside {}", (*this)[child].id, (*this)[parent].id));
+    if ((*this)[child].parent == parent)
+        detach(child);
+    else
+        release(child);
+    auto& children = (*this)[parent].children;
+    if ((*this)[parent].kind != Kind::group && !children.empty())
+        throw InputError(where, fmt::format("{} already holds a resource", (*this)[parent].id));
+    budget.spend(beside ? children.size() / 64 : 0, where);
+    children.insert(beside ? std::ranges::find(children, *beside) + (after ? 1 : 0) : children.end(), child);
+    (*this)[child].parent = parent;
+}
+
+void Draft::promise(ResourceId parent, std::vector<Reference> children) {
+    promises_.push_back({parent, std::move(children)});
+}
+
+void Draft::keep(const Promise& promise) {
+    const auto& owner = (*this)[promise.parent].id;
+    for (const auto& name : promise.children) {
+        const auto child = find(name.id);
+        if (!child) {
+            note({Slip::Kind::reference,
+                  fmt::format("{} holds '{}', and there is no such resource", owner, name.id),
+                  {name.id, owner},
+                  name.span});
+        } else if (const auto other = (*this)[*child].parent) {
+            throw InputError(name.span, fmt::format("{} is already in {}", name.id, (*this)[*other].id));
+        } else {
+            adopt(promise.parent, *child, name.span);
+            (*this)[*child].listed_at = name.span;
+        }
+    }
+}
+
+void Draft::settle() {
+    std::erase_if(promises_, [this](const Promise& promise) {
+        budget.spend(promise.children.size(), (*this)[promise.parent].span);
+        const bool ready = std::ranges::all_of(
+            promise.children, [this](const Reference& name) { return find(name.id).has_value(); });
+        if (ready)
+            keep(promise);
+        return ready;
+    });
+}
+
+void Draft::release(ResourceId child) {
+    const auto parent = (*this)[child].parent;
+    detach(child);
+    if (parent && (*this)[*parent].children.empty() && (*this)[*parent].kind != Kind::bundle)
+        remove(*parent);
+}
+
+void Draft::remove(ResourceId id) {
+    auto& resource = (*this)[id];
+    for (const auto child : std::exchange(resource.children, {})) {
+        (*this)[child].parent.reset();
+        (*this)[child].listed_at = {};
+    }
+    release(id);
+    std::erase_if(promises_, [&](const Promise& promise) { return promise.parent == id; });
+    redirect(resource.id, "", resource.span);
+    if (find(resource.id) == id)
+        by_id_.erase(resource.id);
+    resource.id.clear();
+}
+
+bool Draft::remove_other(std::string_view id, Span where) {
+    std::size_t removed = 0;
+    const auto remove_from = [&](auto& list) {
+        budget.spend(list.size() / 16, where);
+        removed += std::erase_if(list, [&](const auto& entry) { return entry.id == id; });
+    };
+    visit_constraint_lists(cluster, remove_from);
+    remove_from(cluster.tags);
+    tags_.erase(std::string(id));
+    return removed > 0;
+}
+
+void Draft::redirect(const std::string& from, const std::string& to, Span where) {
+    const auto change = [&](std::vector<Reference>& members) {
+        budget.spend(1 + (members.size() / 16), where);
+        for (auto& member : members)
+            if (member.id == from && !to.empty())
+                member.id = to;
+    };
+    visit_constraint_lists(cluster, [&](auto& constraints) {
+        for (auto& constraint : constraints)
+            for (auto& set : constraint.sets)
+                change(set.members);
+        if (to.empty())
+            drop_mentions(constraints, from);
+    });
+    for (auto& tag : cluster.tags) {
+        change(tag.members);
+        std::erase_if(tag.members, [&](const Reference& member) { return to.empty() && member.id == from; });
+    }
+}
+
+void Draft::rename(ResourceId id, const std::string& to, Span where) {
+    const auto from = (*this)[id].id;
+    if (find(to))
+        throw InputError(where, fmt::format("the id '{}' is used twice", to));
+    redirect(from, to, where);
+    budget.spend(cluster.resources.size() / 16, where);
+    for (auto& resource : cluster.resources)
+        if (resource.from_template && resource.from_template->id == from)
+            resource.from_template->id = to;
+    by_id_.erase(from);
+    by_id_.emplace((*this)[id].id = to, id);
+}
+
+void Draft::erase() {
+    cluster = {.sources = cluster.sources,
+               .span = cluster.span,
+               .nodes = std::move(cluster.nodes),
+               .slips = std::move(cluster.slips)};
+    by_id_ = {};
+    tags_ = {};
+    promises_.clear();
+    indexed_ = 0;
+}
+
+/// Drops what was removed, and puts each resource before its children.
+void Draft::put_in_order() {
+    std::vector<Resource> ordered;
+    ordered.reserve(cluster.resources.size());
+    const auto take = [&](auto& self, ResourceId old, std::optional<ResourceId> parent) -> ResourceId {
+        const auto id = static_cast<ResourceId>(ordered.size());
+        // The reserve above keeps this reference valid.
+        auto& resource = ordered.emplace_back(std::exchange((*this)[old], {}));
+        resource.parent = parent;
+        for (auto& child : resource.children)
+            child = self(self, child, id);
+        return id;
+    };
+    for (ResourceId id = 0; id < cluster.resources.size(); ++id)
+        if (!(*this)[id].id.empty() && !(*this)[id].parent)
+            take(take, id, std::nullopt);
+    cluster.resources = std::move(ordered);
+}
+
+Cluster Draft::finish() && {
+    for (const auto& promise : std::exchange(promises_, {}))
+        keep(promise);
+    for (const auto& name : options_.nodes)
+        add_node({.name = name}, {}, cluster.span);
+    if (rearranged_)
+        put_in_order();
+    return std::move(cluster);
+}
+
+void assign(SettingSets& sets, Setting setting, int score) {
+    for (auto& set : sets)
+        if (!set.rule)
+            std::erase_if(set.settings, [&](const Setting& other) { return other.name == setting.name; });
+    if (setting.value.empty())
+        return;
+    auto home =
+        std::ranges::find_if(sets, [&](const SettingSet& set) { return !set.rule && set.score == score; });
+    if (home == sets.end())
+        home = sets.insert(home, {.score = score});
+    if (home->settings.size() == most_settings_in_one_place)
+        refuse_many_settings(setting.span);
+    home->settings.push_back(std::move(setting));
+}
+
+void assign_all(SettingSets& sets, std::vector<Setting> settings, int score) {
+    if (sets.empty() && !settings.empty())
+        sets.emplace_back(SettingSet{.score = score}).settings.reserve(settings.size());
+    for (auto& setting : settings)
+        assign(sets, std::move(setting), score);
+}
+
+std::size_t weight_of(const Rule& rule) {
+    std::size_t weight = 10 + ((rule.subject.size() + rule.value.size()) / 64);
+    for (const auto& part : rule.parts)
+        weight += weight_of(part);
+    return weight;
+}
+
+std::size_t weight_of(const SettingSet& set) {
+    std::size_t weight = set.rule ? weight_of(*set.rule) : 0;
+    for (const auto& setting : set.settings)
+        weight += 1 + ((setting.name.size() + setting.value.size()) / 64);
+    return weight;
+}
+
+void imply(Resource& resource, const std::string& name, std::string value) {
+    assign(resource.meta, {name, std::move(value), resource.span}, overriding);
+}
+
+void describe_bundle(Resource& bundle, const std::vector<Setting>& options) {
+    const auto number = [&](std::string_view name, std::int64_t otherwise) {
+        const auto* option = find_setting(options, name);
+        return option != nullptr ? parse_integer(trim(option->value)).value_or(0) : otherwise;
+    };
+    const auto promoted = number("promoted-max", number("masters", 0));
+    imply(bundle, "clone-max", std::to_string(number("replicas", std::max<std::int64_t>(promoted, 1))));
+    imply(bundle, "clone-node-max", std::to_string(number("replicas-per-host", 1)));
+    if (promoted > 0) {
+        imply(bundle, "promoted-max", std::to_string(promoted));
+        imply(bundle, "promotable", "true");
+    }
+    for (const auto& option : options)
+        if (is_one_of(option.name, "source-dir source-dir-root"))
+            bundle.host_paths.push_back(option);
+        else if (option.name == "ip-range-start")
+            bundle.first_address = option;
+}
+
+bool drop_member(Constraint& constraint, std::string_view id) {
+    std::size_t dropped = 0;
+    for (auto& set : constraint.sets)
+        dropped += std::erase_if(set.members, [&](const Reference& member) { return member.id == id; });
+    if (dropped == 0)
+        return false;
+    std::erase_if(constraint.sets, [](const ResourceSet& set) { return set.members.empty(); });
+    return constraint.plain || constraint.sets.empty();
+}
+
+void refuse_many_settings(Span where) {
+    throw InputError(
+        where, fmt::format("more than the limit of {} settings in one place", most_settings_in_one_place));
+}
+
+} // namespace ocfkit::config

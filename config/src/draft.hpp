@@ -1,0 +1,108 @@
+#pragma once
+
+#include <ocfkit/base/text.hpp>
+#include <ocfkit/config/read.hpp>
+
+#include <utility>
+
+namespace ocfkit::config {
+
+/// The score of a set that no other can overrule.
+inline constexpr int overriding = infinity + 1;
+
+/// A cluster while it is being read. Later inputs, and later lines of a script, change what earlier ones
+/// made.
+class Draft {
+public:
+    explicit Draft(const ReadOptions& options) : options_(options) {}
+
+    Cluster cluster;
+    ExpansionBudget budget;
+
+    Resource& operator[](ResourceId id) { return cluster.resources[id]; }
+    std::optional<ResourceId> find(std::string_view id);
+    // For the commands of a script, which fail if they name what is not there yet. These note that.
+    std::optional<ResourceId> existing(const Reference& name);
+    bool names_exist(const Constraint& constraint);
+    void note_missing(const Reference& name);
+    /// CLASS:PROVIDER:TYPE, or CLASS:TYPE, for a name that may leave out its class or provider.
+    const std::string& agent_named(const std::string& written);
+
+    ResourceId add(Resource resource);
+    void add(Tag tag);
+    /// Adds to the node of this name, if there is one already.
+    void add_node(Node node, const SettingSets& attributes, Span where);
+    void note(Slip slip);
+    void note_dangling(const Reference& id_ref);
+    /// Proposes a place for further constraints. One among constraints, or in a script, beats one that is
+    /// not.
+    void offer(Appendix appendix, bool is_apt);
+
+    /// Moves a resource into `parent`, beside one of its children or else to the end. Throws InputError if it
+    /// cannot stand there.
+    void adopt(ResourceId parent, ResourceId child, Span where, std::optional<ResourceId> beside = {},
+               bool after = false);
+    /// Gives `parent` these children once they all exist, which may be in a later input.
+    void promise(ResourceId parent, std::vector<Reference> children);
+    /// Keeps the promises that can be kept by now.
+    void settle();
+    /// Takes a resource out of its parent. A group or clone that is left empty is removed.
+    void release(ResourceId child);
+    /// Removes a resource and every mention of it. Its children stay, without a parent.
+    void remove(ResourceId id);
+    /// Removes the constraint or tag of this id. False if there is none.
+    bool remove_other(std::string_view id, Span where);
+    /// Changes the name wherever a constraint or tag gives it. An empty `to` removes those mentions.
+    void redirect(const std::string& from, const std::string& to, Span where);
+    void rename(ResourceId id, const std::string& to, Span where);
+    /// Forgets all but the nodes.
+    void erase();
+
+    Cluster finish() &&;
+
+private:
+    struct Promise {
+        ResourceId parent;
+        std::vector<Reference> children;
+    };
+
+    void keep(const Promise& promise);
+    void detach(ResourceId child);
+    void put_in_order();
+
+    const ReadOptions& options_;
+    TextMap<ResourceId> by_id_; ///< filled on demand: a lone CIB never needs it
+    std::size_t indexed_ = 0;
+    TextMap<bool> tags_;
+    TextMap<std::size_t> nodes_;
+    TextMap<std::string> agents_;
+    std::vector<std::string> known_agents_;
+    std::vector<Promise> promises_;
+    bool rearranged_ = false;
+    bool appendix_is_apt_ = false;
+};
+
+/// Sets or replaces a value in the set of this score that has no rule. An empty value removes the setting.
+void assign(SettingSets& sets, Setting setting, int score = 0);
+void assign_all(SettingSets& sets, std::vector<Setting> settings, int score = 0);
+/// What a copy counts towards the expansion budget.
+std::size_t weight_of(const Rule& rule);
+std::size_t weight_of(const SettingSet& set);
+/// Adds a meta-attribute that a resource's form implies, and that no set can overrule.
+void imply(Resource& resource, const std::string& name, std::string value);
+/// Applies the options of a bundle's container, network and storage mappings.
+void describe_bundle(Resource& bundle, const std::vector<Setting>& options);
+/// Takes a name out of a constraint. True if nothing is left of the constraint then.
+bool drop_member(Constraint& constraint, std::string_view id);
+
+template <class Kind>
+void drop_mentions(std::vector<Kind>& constraints, std::string_view id) {
+    for (auto& constraint : constraints)
+        if (drop_member(constraint, id))
+            constraint.span = {};
+    std::erase_if(constraints, [](const Constraint& constraint) { return !constraint.span; });
+}
+
+[[noreturn]] void refuse_many_settings(Span where);
+
+} // namespace ocfkit::config

@@ -1,0 +1,126 @@
+#include "edit/dialects.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+
+namespace ocfkit::config {
+namespace {
+
+/// `within` as it reads after the edits.
+std::optional<std::string> edited(Span within, std::span<const Edit> edits) {
+    std::vector<const Edit*> own;
+    for (const auto& edit : edits)
+        if (edit.span.source == within.source)
+            own.push_back(&edit);
+    std::ranges::stable_sort(
+        own, {}, [](const Edit* edit) { return std::pair(edit->span.offset, edit->span.length); });
+    const std::string_view text = within.source->text();
+    std::string result;
+    std::size_t at = within.offset;
+    for (const auto* edit : own) {
+        if (edit->span.offset < at || edit->span.end() > within.end())
+            return std::nullopt;
+        result.append(text.substr(at, edit->span.offset - at)).append(edit->text);
+        at = edit->span.end();
+    }
+    return result.append(text.substr(at, within.end() - at));
+}
+
+std::string on_one_line(std::string_view statement) {
+    std::string line;
+    for (const auto word : split(statement))
+        if (word != "\\")
+            line.append(line.empty() ? "" : " ").append(word);
+    return line;
+}
+
+Patch patch(const Cluster& cluster, const Addition& addition) {
+    if (cluster.appendix.dialect == Dialect::none)
+        return {};
+    return cluster.appendix.dialect == Dialect::cib ? edit::add_to_cib(cluster, addition)
+                                                    : edit::add_statement(cluster, addition);
+}
+
+Patch patch(const Cluster& cluster, const Correction& correction) {
+    const auto& constraint = *correction.constraint;
+    if (constraint.dialect == Dialect::none)
+        return {};
+    auto edits = constraint.dialect == Dialect::cib ? edit::correct_cib(cluster, correction)
+                                                    : edit::correct_statement(cluster, correction);
+    const auto statement = edited(constraint.span, edits);
+    return statement && *statement != constraint.span.text()
+               ? Patch{std::move(edits), on_one_line(*statement)}
+               : Patch();
+}
+
+/// The members' texts change places, and whatever stands between them stays.
+Patch patch(const Cluster& cluster, const Move& move) {
+    const auto& group = cluster.resources[cluster.resources[move.beside].parent.value_or(move.beside)];
+    auto arranged = group.children;
+    std::erase_if(arranged, [&](ResourceId id) { return std::ranges::binary_search(move.members, id); });
+    arranged.insert(std::ranges::find(arranged, move.beside) + (move.after ? 1 : 0), move.members.begin(),
+                    move.members.end());
+    const bool is_xml = group.span.text().starts_with('<');
+    const auto place_of = [&](ResourceId id) {
+        const auto& member = cluster.resources[id];
+        return is_xml && !member.listed_at ? edit::whole_element(member.span) : member.listed_at;
+    };
+    Patch result;
+    Span previous;
+    for (std::size_t at = 0; at < arranged.size(); ++at) {
+        if (arranged[at] == group.children[at])
+            continue;
+        const auto place = place_of(group.children[at]);
+        // In a script, only members that one command lists can change places.
+        const bool in_one_list =
+            cluster.appendix.dialect != Dialect::pcs || is_xml || !previous ||
+            (place.source == previous.source && place.offset > previous.end() &&
+             on_one_line(span_between(*place.source, previous.end(), place.offset).text()).empty());
+        if (!place || (previous && (place.source != previous.source || place.offset < previous.end())) ||
+            !in_one_list)
+            return edit::move_by_command(cluster, move);
+        previous = place;
+        result.edits.push_back({place, std::string(place_of(arranged[at]).text())});
+    }
+    const auto last = place_of(group.children.back());
+    if (!is_xml && group.span.text().starts_with("group") && last.source == group.span.source &&
+        last.offset > group.span.offset)
+        result.shown = on_one_line(edited(group.span.through(last), result.edits).value_or(""));
+    return result;
+}
+
+Patch patch(const Cluster& /*cluster*/, const Activation& activation) {
+    const auto& setting = *activation.setting;
+    if (setting.value_span.text() != setting.value)
+        return {};
+    const std::vector<Edit> edits{{setting.value_span, "true"}};
+    return {edits, on_one_line(edited(setting.span, edits).value_or(""))};
+}
+
+} // namespace
+
+Patch patch_for(const Cluster& cluster, const Mend& mend) {
+    return std::visit([&](const auto& change) { return patch(cluster, change); }, mend);
+}
+
+std::optional<std::string> apply_edits(const Source& source, std::span<const Edit> edits) {
+    return edited(span_between(source, 0, source.text().size()), edits);
+}
+
+std::string_view edit::promoted_name(const Cluster& cluster) {
+    return cluster.old_role_names ? "Master" : "Promoted";
+}
+
+std::string_view edit::line_ending(const Source& source) {
+    const auto first = source.text().find('\n');
+    return first != std::string::npos && first > 0 && source.text()[first - 1] == '\r' ? "\r\n" : "\n";
+}
+
+std::optional<std::string_view> edit::indentation(const Source& source, std::size_t offset) {
+    const auto before = std::string_view(source.text()).substr(0, offset);
+    const auto start = before.find_last_not_of(" \t") + 1;
+    return start == 0 || before[start - 1] == '\n' ? std::optional(before.substr(start)) : std::nullopt;
+}
+
+} // namespace ocfkit::config

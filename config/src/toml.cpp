@@ -1,0 +1,89 @@
+// The only user of toml++.
+#include <ocfkit/config/tree.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+namespace ocfkit::config {
+namespace {
+
+[[noreturn]] void refuse_depth(const Source& source, std::size_t offset) {
+    throw InputError(source.name(), source.line_of(offset),
+                     fmt::format("values nest deeper than the limit of {}", deepest_tree));
+}
+
+/// toml++ limits the nesting of values, but recurses for each part of a dotted key.
+void check_dotted_keys(const Source& source) {
+    const std::string_view text = source.text();
+    int dots = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char letter = text[at];
+        if (letter == '"' || letter == '\'') {
+            const auto quotes = text.substr(at, text.substr(at, 3) == std::string(3, letter) ? 3 : 1);
+            for (at += quotes.size(); at < text.size() && !text.substr(at).starts_with(quotes); ++at)
+                at += letter == '"' && text[at] == '\\' ? 1U : 0U;
+            while (quotes.size() == 3 && at + 1 < text.size() && text[at + 1] == letter)
+                ++at;
+        } else if (letter == '#') {
+            at = std::min(text.find('\n', at), text.size());
+            dots = 0;
+        } else if (letter == '\n' || letter == ',' || letter == '=') {
+            dots = 0;
+        } else if (letter == '.' && ++dots > deepest_tree) {
+            refuse_depth(source, at);
+        }
+    }
+}
+
+Span span_of(const Source& source, const toml::source_region& region) {
+    const auto start = source.offset_of({region.begin.line, region.begin.column});
+    return span_between(source, start,
+                        std::max(start, source.offset_of({region.end.line, region.end.column})));
+}
+
+Tree convert(const Source& source, const toml::node& node, int depth) {
+    Tree tree{.kind = Tree::Kind::other, .span = span_of(source, node.source())};
+    if (depth > deepest_tree)
+        refuse_depth(source, tree.span.offset);
+    if (const auto* table = node.as_table()) {
+        tree.kind = Tree::Kind::table;
+        for (const auto& [key, value] : *table) {
+            auto& child = tree.children.emplace_back(convert(source, value, depth + 1));
+            child.key = key.str();
+            child.key_span = span_of(source, key.source());
+        }
+        std::ranges::stable_sort(tree.children, {}, [](const Tree& child) { return child.key_span.offset; });
+    } else if (const auto* list = node.as_array()) {
+        tree.kind = Tree::Kind::list;
+        for (const auto& item : *list)
+            tree.children.push_back(convert(source, item, depth + 1));
+    } else if (const auto* text = node.as_string()) {
+        tree.kind = Tree::Kind::text;
+        tree.text = text->get();
+    } else if (const auto* flag = node.as_boolean()) {
+        tree.kind = Tree::Kind::boolean;
+        tree.text = flag->get() ? "true" : "false";
+    } else if (node.is_number()) {
+        tree.kind = Tree::Kind::number;
+        tree.text = node.is_integer() ? std::to_string(node.as_integer()->get())
+                                      : fmt::format("{}", node.as_floating_point()->get());
+    }
+    return tree;
+}
+
+} // namespace
+
+Tree parse_toml(const Source& source) {
+    check_dotted_keys(source);
+    try {
+        return convert(source, toml::parse(source.text()), 0);
+    } catch (const toml::parse_error& error) {
+        // What it saw instead may be part of a password.
+        const auto cause = error.description();
+        throw InputError(source.name(), error.source().begin.line,
+                         fmt::format("malformed TOML: {}", cause.substr(0, cause.find(", saw"))));
+    }
+}
+
+} // namespace ocfkit::config

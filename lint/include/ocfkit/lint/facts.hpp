@@ -1,0 +1,25 @@
+#pragma once
+
+#include <ocfkit/base/source.hpp>
+#include <ocfkit/base/text.hpp>
+
+namespace ocfkit::profiles {
+struct Instance;
+}
+
+namespace ocfkit::lint {
+
+/// What no configuration shows.
+struct Facts {
+    std::vector<std::string> nodes;
+    TextMap<std::string> paths; ///< what each leads to; both normalised
+    TextMap<std::string> hosts; ///< the address of each name
+
+    /// Replaces each path and host name by what it stands for.
+    void resolve(profiles::Instance& instance) const;
+};
+
+/// Throws InputError.
+Facts read_facts(const Source& source);
+
+} // namespace ocfkit::lint

@@ -1,0 +1,61 @@
+#pragma once
+
+// What a team has decided about findings: severities, waivers and a baseline.
+
+#include <ocfkit/lint/lint.hpp>
+
+#include <map>
+
+namespace ocfkit::lint {
+
+struct Waiver {
+    std::string rule;
+    std::vector<std::string> resources; ///< a finding has to name them all
+    std::string file;                   ///< its real path; empty for any
+    Span span;
+    bool used = false;
+    bool tried = false; ///< its file was checked
+};
+
+/// The findings that were there when it was written, counted by file, rule, severity and resources. Lines and
+/// wording play no part, so neither an edit nor a new release makes an old finding new.
+class Baseline {
+public:
+    /// An empty one, that will be kept at `path`.
+    explicit Baseline(const std::string& path);
+    /// Throws InputError.
+    void read(const Source& source);
+    void add(const Finding& finding);
+    /// Marks as many findings of each kind as were counted.
+    void apply(Verdict& verdict) const;
+    [[nodiscard]] std::string text() const;
+
+private:
+    using Key = std::tuple<std::string, std::string, Severity, std::vector<std::string>>;
+    [[nodiscard]] Key key_of(const Finding& finding) const;
+
+    std::string folder_;
+    std::map<Key, std::size_t> counts_;
+    mutable TextMap<std::string> relative_paths_;
+};
+
+struct Policy {
+    std::unique_ptr<const Source> source;        ///< the settings file, if there is one
+    TextMap<std::optional<Severity>> severities; ///< nothing for a rule that is off
+    std::vector<Waiver> waivers;
+    std::vector<std::vector<std::string>> clusters; ///< files that make up one cluster
+    std::string facts_file;
+    std::string baseline_file;
+    std::optional<Baseline> baseline;
+
+    /// Sets each finding's severity and standing, and adds findings about the waivers in the cluster's own
+    /// text.
+    void apply(Verdict& verdict);
+    /// For the waivers of the settings file that have waived nothing so far.
+    [[nodiscard]] std::vector<Finding> unused_waivers() const;
+};
+
+/// Paths in the file are taken from its folder. Throws InputError.
+Policy read_policy(std::unique_ptr<const Source> source);
+
+} // namespace ocfkit::lint

@@ -1,0 +1,33 @@
+#include "rule.hpp"
+
+namespace ocfkit::lint {
+namespace {
+
+constexpr std::string_view page = R"(
+pcs refuses a second constraint between the same two resources, even one of another kind or score; a
+constraint on a resource inside a clone; and an order between two members of one group. The cluster
+then lacks that constraint, and is judged without it. This is a warning.
+
+Wrong:
+
+    pcs constraint order fs then app kind=Optional
+    pcs constraint order fs then app
+
+Right: keep only the constraint that is meant.
+)";
+
+void check(const Model& model, Findings& findings) {
+    for (const auto& slip : model.structure.cluster.slips)
+        if (slip.kind == config::Slip::Kind::refused)
+            findings.push_back({.severity = Severity::warning,
+                                .resources = slip.resources,
+                                .message = slip.message,
+                                .labels = {{slip.span}},
+                                .failure = "the script stops here, or goes on without this constraint"});
+}
+
+} // namespace
+
+const Rule rules::refused_command{{"refused-command", "A script's command will be refused", page}, check};
+
+} // namespace ocfkit::lint

@@ -1,0 +1,82 @@
+#include <ocfkit/lint/facts.hpp>
+
+#include <ocfkit/config/tree.hpp>
+#include <ocfkit/profiles/instance.hpp>
+
+#include <fmt/core.h>
+
+namespace ocfkit::lint {
+namespace {
+
+using profiles::ValueType;
+
+constexpr int most_links = 40;
+
+std::string normal(ValueType type, const std::string& text, Span where) {
+    auto value = profiles::normalise(type, text);
+    if (!value.valid || text.empty())
+        throw InputError(where, fmt::format("'{}' is not {}", text, profiles::expectation(type)));
+    return std::move(value.text);
+}
+
+void resolve_host(const Facts& facts, std::string& name) {
+    if (const auto found = facts.hosts.find(name); found != facts.hosts.end())
+        name = found->second;
+}
+
+void resolve_item(const Facts& facts, profiles::Item& item) {
+    auto& text = item.text;
+    if (item.type == ValueType::host || item.type == ValueType::address)
+        resolve_host(facts, text);
+    if (!profiles::is_path(item.type))
+        return;
+    int followed = 0;
+    for (std::size_t end = 0; end < text.size() && followed < most_links;) {
+        end = std::min(text.find('/', end + 1), text.size());
+        const auto found = facts.paths.find(std::string_view(text).substr(0, end));
+        if (found == facts.paths.end() || (end == text.size() && item.type == ValueType::link))
+            continue;
+        text = profiles::normalise(item.type, found->second + text.substr(end)).text;
+        end = 0;
+        ++followed;
+    }
+}
+
+} // namespace
+
+void Facts::resolve(profiles::Instance& instance) const {
+    if (paths.empty() && hosts.empty())
+        return;
+    for (auto& key : instance.keys)
+        for (auto& part : key.parts)
+            resolve_item(*this, part);
+    for (auto& provision : instance.provisions)
+        resolve_item(*this, provision.value);
+    for (auto& need : instance.needs) {
+        resolve_item(*this, need.value);
+        resolve_host(*this, need.via);
+    }
+}
+
+Facts read_facts(const Source& source) {
+    const auto root = config::parse_toml(source);
+    root.check_version();
+    root.allow_only("version nodes drbd paths hosts");
+    Facts facts;
+    for (const auto& section : root.children) {
+        if (section.key == "nodes")
+            facts.nodes = section.as_texts();
+        if (is_one_of(section.key, "version nodes"))
+            continue;
+        for (const auto& entry : section.as_table())
+            if (section.key == "hosts")
+                facts.hosts[lower(entry.key)] = normal(ValueType::address, entry.as_text(), entry.span);
+            else
+                facts.paths[normal(ValueType::device, entry.key, entry.key_span)] =
+                    normal(ValueType::device,
+                           (section.key == "drbd" ? "/dev/drbd/by-res/" : "") + entry.as_text(), entry.span);
+    }
+    return facts;
+}
+
+} // namespace ocfkit::lint

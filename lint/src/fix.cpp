@@ -1,0 +1,258 @@
+#include <ocfkit/lint/fix.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace ocfkit::lint {
+namespace {
+
+using Sources = std::vector<std::shared_ptr<const Source>>;
+using Pair = std::vector<std::string>; ///< the upper and the lower
+
+/// Mending one pair at a time finds the fewest changes, since one often mends others. Past this many bytes of
+/// reading, pairs are mended in batches.
+constexpr std::size_t thorough_effort = 64U << 20U;
+constexpr std::size_t most_effort = 32 * thorough_effort;
+
+struct State {
+    Sources sources;
+    Verdict verdict;
+    std::map<Pair, std::vector<const Finding*>> faults; ///< the open stack errors, order first
+    std::vector<std::string> done;
+};
+
+std::set<std::string> errors_of(const Verdict& verdict) {
+    std::set<std::string> errors;
+    for (const auto& finding : verdict.findings)
+        if (finding.severity == Severity::error || is_one_of(finding.rule, "order-cycle refused-command"))
+            errors.insert(fmt::format("{} ({})", finding.rule, join(finding.resources, ", ")));
+    return errors;
+}
+
+/// How many resources lie beneath each. In a loop the count stops short, which does no harm.
+std::vector<unsigned> heights_of(const Verdict& verdict) {
+    const auto count = verdict.cluster->resources.size();
+    std::vector<unsigned> heights(count);
+    std::vector<unsigned> unsettled(count);
+    std::vector<std::vector<config::ResourceId>> uppers(count);
+    for (const auto& footing : verdict.footings) {
+        ++unsettled[footing.upper];
+        uppers[footing.lower].push_back(footing.upper);
+    }
+    std::vector<config::ResourceId> settled;
+    for (config::ResourceId id = 0; id < count; ++id)
+        if (unsettled[id] == 0)
+            settled.push_back(id);
+    for (std::size_t at = 0; at < settled.size(); ++at)
+        for (const auto upper : uppers[settled[at]]) {
+            heights[upper] = std::max(heights[upper], heights[settled[at]] + 1);
+            if (--unsettled[upper] == 0)
+                settled.push_back(upper);
+        }
+    return heights;
+}
+
+/// From the bottom up, and each upper's nearest lower first: those are the fixes that make others needless.
+std::vector<Pair> pairs_in_turn(const State& state) {
+    const auto heights = heights_of(state.verdict);
+    auto footings = state.verdict.footings;
+    std::ranges::sort(footings, {}, [&](const Footing& footing) {
+        return std::tuple(heights[footing.upper], footing.upper, ~heights[footing.lower], ~footing.lower);
+    });
+    std::vector<Pair> pairs;
+    const auto& resources = state.verdict.cluster->resources;
+    for (const auto& footing : footings)
+        if (Pair pair{resources[footing.upper].id, resources[footing.lower].id}; state.faults.contains(pair))
+            pairs.push_back(std::move(pair));
+    return pairs;
+}
+
+/// Edits that do not overlap.
+class Batch {
+public:
+    std::vector<config::Edit> edits;
+    std::vector<std::string> done;
+
+    /// False, and nothing is added, if the remedy cannot be written, or touches what another does.
+    bool add(const State& state, const Finding& finding, const Remedy& remedy) {
+        std::vector<config::Edit> own;
+        auto words = remedy.advice;
+        for (const auto& mend : remedy.mends) {
+            auto patch = config::patch_for(*state.verdict.cluster, mend);
+            if (patch.edits.empty())
+                return false;
+            if (patch.shown.empty() || seen_.insert(patch.shown).second)
+                std::ranges::move(patch.edits, std::back_inserter(own));
+            words += patch.shown.empty() ? "" : ": " + patch.shown;
+        }
+        const auto start_of = [](const config::Edit& edit) {
+            return std::pair(edit.span.source, edit.span.offset);
+        };
+        if (std::ranges::any_of(own,
+                                [&](const config::Edit& edit) { return replaced_.contains(start_of(edit)); }))
+            return false;
+        for (auto& edit : own) {
+            if (edit.span.length > 0)
+                replaced_.insert(start_of(edit));
+            edits.push_back(std::move(edit));
+        }
+        done.push_back(fmt::format("{} on {}: {}", finding.resources[0], finding.resources[1], words));
+        return true;
+    }
+
+private:
+    std::set<std::string> seen_;
+    std::set<std::pair<const Source*, std::uint32_t>> replaced_;
+};
+
+class Fixer {
+public:
+    Fixer(const Judge& judge, const std::function<bool(std::size_t)>& may_edit)
+        : judge_(judge), may_edit_(may_edit) {}
+
+    Mended run(Sources sources) {
+        auto state = judged(std::move(sources));
+        std::vector<std::string> done;
+        const auto adopt = [&](State next) {
+            state = std::move(next);
+            std::ranges::move(std::exchange(state.done, {}), std::back_inserter(done));
+            errors_ = errors_of(state.verdict);
+        };
+        errors_ = errors_of(state.verdict);
+        // A pair that cannot be mended may become so when others are.
+        for (std::size_t before = SIZE_MAX; before != done.size() && effort_ < most_effort;) {
+            before = done.size();
+            auto pairs = pairs_in_turn(state);
+            std::size_t batch_size = 1;
+            for (std::size_t at = 0; at < pairs.size() && effort_ < most_effort;) {
+                const auto chosen = std::span(pairs).subspan(at, std::min(batch_size, pairs.size() - at));
+                auto next = chosen.size() == 1 ? mend_one(state, chosen[0]) : mend_many(state, chosen);
+                const bool is_settled = next || chosen.size() == 1;
+                at += is_settled ? chosen.size() : 0;
+                batch_size = !next                       ? std::max<std::size_t>(chosen.size() / 2, 1)
+                             : effort_ > thorough_effort ? batch_size * 4
+                                                         : 1;
+                if (next)
+                    adopt(std::move(*next));
+            }
+        }
+        std::vector<std::string> left;
+        for (const auto& pair : pairs_in_turn(state))
+            left.push_back(fmt::format("{} on {}: {}", pair[0], pair[1], reason_for(state, pair)));
+        return {std::move(state.sources), std::move(state.verdict), std::move(done), std::move(left)};
+    }
+
+private:
+    State judged(Sources sources) {
+        std::vector<const Source*> plain;
+        for (const auto& source : sources) {
+            plain.push_back(source.get());
+            effort_ += source->text().size();
+        }
+        State state{std::move(sources), judge_(plain)};
+        for (const std::string_view rule : {"stack-order", "stack-colocation"})
+            for (const auto& finding : state.verdict.findings)
+                if (finding.rule == rule && finding.severity == Severity::error &&
+                    finding.standing == Finding::Standing::open)
+                    state.faults[finding.resources].push_back(&finding);
+        return state;
+    }
+
+    std::optional<State> after(const State& state, const Batch& batch) {
+        auto sources = state.sources;
+        for (std::size_t at = 0; at < sources.size(); ++at) {
+            auto text = config::apply_edits(*sources[at], batch.edits);
+            if (text == sources[at]->text())
+                continue;
+            if (!text || !may_edit_(at))
+                return std::nullopt;
+            sources[at] = std::make_shared<Source>(*sources[at], std::move(*text));
+        }
+        try {
+            auto next = judged(std::move(sources));
+            next.done = state.done;
+            next.done.insert(next.done.end(), batch.done.begin(), batch.done.end());
+            return next;
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    [[nodiscard]] std::optional<std::string> new_error(const State& state) const {
+        for (const auto& error : errors_of(state.verdict))
+            if (!errors_.contains(error))
+                return error;
+        return std::nullopt;
+    }
+
+    /// Tries each remedy for the pair's first fault, and under each, those for the fault that is left.
+    std::optional<State> mend_one(const State& state, const Pair& pair) {
+        const auto faults = state.faults.find(pair);
+        if (faults == state.faults.end())
+            return std::nullopt;
+        const auto& finding = *faults->second.front();
+        for (const auto& remedy : finding.remedies) {
+            Batch batch;
+            auto next = batch.add(state, finding, remedy) ? after(state, batch) : std::nullopt;
+            if (!next)
+                continue;
+            const auto rest = next->faults.find(pair);
+            if (const auto error = new_error(*next))
+                obstacles_[pair] = *error;
+            else if (rest == next->faults.end())
+                return next;
+            else if (rest->second.front()->rule != finding.rule)
+                if (auto last = mend_one(*next, pair))
+                    return last;
+        }
+        return std::nullopt;
+    }
+
+    /// The first remedies of many pairs at once. Pairs that touch another's text wait for the next round.
+    std::optional<State> mend_many(const State& state, std::span<const Pair> pairs) {
+        Batch batch;
+        std::vector<const Pair*> tried;
+        const auto has_remedy = [](const Finding* finding) { return !finding->remedies.empty(); };
+        for (const auto& pair : pairs)
+            if (const auto faults = state.faults.find(pair);
+                faults != state.faults.end() && std::ranges::all_of(faults->second, has_remedy) &&
+                batch.add(state, *faults->second.front(), faults->second.front()->remedies.front())) {
+                tried.push_back(&pair);
+                if (faults->second.size() > 1)
+                    batch.add(state, *faults->second.back(), faults->second.back()->remedies.front());
+            }
+        auto next = after(state, batch);
+        if (!next || new_error(*next) ||
+            std::ranges::any_of(tried, [&](const Pair* pair) { return next->faults.contains(*pair); }))
+            return std::nullopt;
+        return next;
+    }
+
+    [[nodiscard]] std::string reason_for(const State& state, const Pair& pair) const {
+        if (const auto found = obstacles_.find(pair); found != obstacles_.end())
+            return "the fix would bring a new fault, " + found->second;
+        if (effort_ >= most_effort)
+            return "there are too many to mend in one run";
+        for (const auto* finding : state.faults.at(pair))
+            if (finding->remedies.empty())
+                return "it takes a decision: " + finding->advice;
+        return "no small change to this text mends it";
+    }
+
+    const Judge& judge_;
+    const std::function<bool(std::size_t)>& may_edit_;
+    std::set<std::string> errors_;
+    std::map<Pair, std::string> obstacles_;
+    std::size_t effort_ = 0;
+};
+
+} // namespace
+
+Mended mend(Sources sources, const Judge& judge, const std::function<bool(std::size_t)>& may_edit) {
+    return Fixer(judge, may_edit).run(std::move(sources));
+}
+
+} // namespace ocfkit::lint

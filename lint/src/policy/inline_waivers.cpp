@@ -1,0 +1,163 @@
+#include "policy/inline_waivers.hpp"
+
+#include "rule.hpp"
+
+#include <ocfkit/base/suggest.hpp>
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+
+const RulePage invalid_waiver_page{"invalid-waiver", "A waiver has no reason, or names no rule", R"(
+A comment that begins with `ocf-lint:` must read `allow RULE [RESOURCE...] because REASON`. Any other
+waives nothing.
+
+Wrong:
+
+    # ocf-lint: allow stack-order
+
+Right:
+
+    # ocf-lint: allow stack-order because the application waits for the mount itself
+)"};
+
+const RulePage unused_waiver_page{"unused-waiver", "A waiver waives nothing", R"(
+The finding that a waiver was written for is gone, or the waiver stands in the wrong place. Left there,
+it would hide the next such finding. This is a warning. Delete the waiver, or move it.
+)"};
+
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view marker = "ocf-lint:";
+
+struct InlineWaiver : Waiver {
+    unsigned line = 0; ///< of the statement that it is about, if it names no resource
+};
+
+/// Whether `before`, the start of a line, ends inside quotes.
+bool is_quoted(std::string_view before) {
+    char quote = 0;
+    for (const char letter : before)
+        if (quote == 0 && (letter == '"' || letter == '\''))
+            quote = letter;
+        else if (letter == quote)
+            quote = 0;
+    return quote != 0;
+}
+
+/// The offset of the first thing from `at` on that is no comment.
+std::size_t next_statement(std::string_view text, std::size_t at) {
+    while ((at = text.find_first_not_of(blanks, at)) != npos &&
+           (text[at] == '#' || text.substr(at).starts_with("<!--"))) {
+        const std::string_view closer = text[at] == '#' ? "\n" : "-->";
+        at = std::min(text.find(closer, at), text.size()) + closer.size();
+    }
+    return std::min(at, text.size());
+}
+
+void read_waivers(const Source& source, std::vector<InlineWaiver>& waivers, Findings& faults) {
+    const std::string_view text = source.text();
+    const bool is_xml = trim(text).starts_with('<');
+    std::size_t statement = 0;
+    for (auto at = text.find(marker); at != npos; at = text.find(marker, at + 1)) {
+        const auto before = text.substr(0, text.substr(0, at).find_last_not_of(is_xml ? blanks : " \t") + 1);
+        const std::string_view opener = is_xml ? "<!--" : "#";
+        if (!before.ends_with(opener))
+            continue;
+        const auto start = before.size() - opener.size();
+        const auto end = std::min(text.find(is_xml ? "-->" : "\n", at), text.size());
+        const auto line_start = source.offset_of({source.line_of(start), 1});
+        const auto earlier = text.substr(line_start, start - line_start);
+        const auto words = split(text.substr(at + marker.size(), end - at - marker.size()));
+        at = end - 1;
+        if (!is_xml && is_quoted(earlier))
+            continue;
+        const auto span = span_between(source, start, start + trim(text.substr(start, end - start)).size());
+        const auto because = std::ranges::find(words, "because");
+        auto fault = words.size() > 1 && words[0] == "allow"
+                         ? rule_fault(words[1])
+                         : "write 'allow RULE [RESOURCE...] because REASON'";
+        if (!fault && words.end() - because < 2)
+            fault = "a waiver needs a reason, after the word 'because'";
+        if (fault) {
+            faults.push_back({.rule = invalid_waiver_page.name, .message = *fault, .labels = {{span}}});
+            continue;
+        }
+        statement = statement > start ? statement : next_statement(text, start);
+        waivers.push_back({{std::string(words[1]), {words.begin() + 2, because}, "", span},
+                           source.line_of(trim(earlier).empty() ? statement : start)});
+    }
+}
+
+} // namespace
+
+std::optional<std::string> rule_fault(std::string_view name) {
+    static const auto names = [] {
+        std::vector<std::string> all;
+        for (const auto& page : rule_pages())
+            all.emplace_back(page.name);
+        return all;
+    }();
+    if (std::ranges::find(names, name) != names.end())
+        return std::nullopt;
+    return fmt::format("there is no rule '{}'{}", name, did_you_mean(name, names));
+}
+
+bool covers(const Waiver& waiver, const Finding& finding) {
+    return waiver.rule == finding.rule && std::ranges::all_of(waiver.resources, [&](const std::string& id) {
+               return std::ranges::find(finding.resources, id) != finding.resources.end();
+           });
+}
+
+Finding unused_waiver(const Waiver& waiver) {
+    return {.rule = unused_waiver_page.name,
+            .severity = Severity::warning,
+            .resources = waiver.resources,
+            .message = fmt::format("this waiver of {} waives nothing", waiver.rule),
+            .labels = {{waiver.span}},
+            .advice = "delete it, or move it to the line above what it is about"};
+}
+
+Findings apply_inline_waivers(Verdict& verdict) {
+    std::vector<InlineWaiver> waivers;
+    Findings faults;
+    for (const auto* source : verdict.cluster->sources)
+        read_waivers(*source, waivers, faults);
+    if (waivers.empty())
+        return faults;
+
+    std::multimap<std::string_view, InlineWaiver*> by_resource;
+    std::multimap<std::pair<const Source*, unsigned>, InlineWaiver*> by_line;
+    for (auto& waiver : waivers)
+        if (waiver.resources.empty())
+            by_line.emplace(std::pair(waiver.span.source, waiver.line), &waiver);
+        else
+            by_resource.emplace(waiver.resources[0], &waiver);
+    std::unordered_map<std::string_view, Span> definitions;
+    for (const auto& resource : verdict.cluster->resources)
+        definitions.emplace(resource.id, resource.span);
+
+    for (auto& finding : verdict.findings) {
+        const auto try_all = [&](auto range) {
+            for (auto [next, end] = range; next != end; ++next)
+                if (covers(*next->second, finding)) {
+                    next->second->used = true;
+                    finding.standing = Finding::Standing::waived;
+                }
+        };
+        for (const auto& id : finding.resources)
+            try_all(by_resource.equal_range(id));
+        // A finding may point into a statement of several lines, which begins with its resource.
+        const auto subject =
+            finding.resources.empty() ? definitions.end() : definitions.find(finding.resources[0]);
+        for (const auto place : {finding.place(), subject != definitions.end() ? subject->second : Span()})
+            try_all(by_line.equal_range({place.source, place.line()}));
+    }
+    for (const auto& waiver : waivers)
+        if (!waiver.used)
+            faults.push_back(unused_waiver(waiver));
+    return faults;
+}
+
+} // namespace ocfkit::lint

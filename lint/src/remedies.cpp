@@ -1,0 +1,145 @@
+#include "remedies.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace ocfkit::lint {
+namespace {
+
+using config::Action;
+using config::Role;
+using config::Tie;
+
+/// A correction to any larger constraint would bind resources that need no binding.
+bool has_two_members(const Members& members) {
+    std::size_t count = 0;
+    for (const auto& set : members)
+        count += set.size();
+    return count == 2;
+}
+
+/// A move that takes more than this many members along is no small change.
+constexpr std::size_t most_moved = 100;
+
+} // namespace
+
+Remedy Remedies::addition(const Stacking& stacking, Tie tie) const {
+    const auto name = [&](ResourceId id) { return structure_[structure_.clone_of(id).value_or(id)].id; };
+    config::Addition added{tie,
+                           "",
+                           name(stacking.upper.id),
+                           name(stacking.lower.id),
+                           stacking.promoted,
+                           common_group(structure_, stacking).has_value()};
+    const auto stem = fmt::format("{}-{}-{}", added.upper, tie == Tie::order ? "after" : "with", added.lower);
+    added.id = stem;
+    for (int number = 2; structure_.defines(added.id); ++number)
+        added.id = fmt::format("{}-{}", stem, number);
+    return {"add", {std::move(added)}};
+}
+
+/// Only where the group or its clone says so: a default speaks for other groups too.
+std::optional<Remedy> Remedies::activation(ResourceId group, std::string_view option) const {
+    const auto* setting = structure_.meta(group, option).plain;
+    const auto holds_it = [&](const config::SettingSet& set) {
+        return config::find_setting(set.settings, option) == setting;
+    };
+    if (setting == nullptr || config::parse_boolean(setting->value) != false ||
+        std::ranges::any_of(structure_.cluster.resource_defaults, holds_it))
+        return std::nullopt;
+    return Remedy{fmt::format("set {}=true for group {}", option, structure_[group].id),
+                  {config::Activation{setting}}};
+}
+
+/// The upper goes after the lower, with what rests on it; or the lower before the upper, with what it rests
+/// on.
+Remedy Remedies::move(const Stacking& stacking, bool moves_upper) const {
+    const auto upper = stacking.upper.id;
+    const auto lower = stacking.lower.id;
+    std::set moved{moves_upper ? upper : lower};
+    for (std::vector pending(moved.begin(), moved.end()); !pending.empty() && moved.size() <= most_moved;) {
+        auto [next, end] = (moves_upper ? uppers_ : lowers_).equal_range(pending.back());
+        pending.pop_back();
+        for (; next != end && moved.size() <= most_moved; ++next)
+            if (next->second > upper && next->second < lower && moved.insert(next->second).second)
+                pending.push_back(next->second);
+    }
+    const config::Move move{{moved.begin(), moved.end()}, moves_upper ? lower : upper, moves_upper};
+    std::vector<std::string> names(moved.size());
+    std::ranges::transform(moved, names.begin(), [&](ResourceId id) { return structure_[id].id; });
+    return {fmt::format("move {} {} {} in group {}", enumerate(names), moves_upper ? "after" : "before",
+                        structure_[move.beside].id, structure_[structure_[upper].parent.value_or(upper)].id),
+            {move}};
+}
+
+std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
+    std::vector<Remedy> remedies;
+    const auto group = common_group(structure_, stacking);
+    const bool is_ordered_group = group && structure_.flag(*group, "ordered", true) == Truth::yes;
+    const bool can_be_constrained = !is_ordered_group && !(group && structure_.clone_of(*group)) &&
+                                    !model_.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id);
+    for (const auto& [upper, lower] : can_be_constrained ? meant : Meant()) {
+        const auto& order = structure_.cluster.orders[upper.constraint];
+        const auto& then = order.sets[upper.set];
+        // An order that names a promotion on purpose has its own job.
+        const bool holds_back_promotion = then.action == Action::promote && !then.action_implied &&
+                                          structure_.is_promotable(stacking.upper.id);
+        if (has_two_members(structure_.orders[upper.constraint]) && lower < upper && !holds_back_promotion &&
+            order.sets[lower.set].action <= Action::promote && then.action <= Action::promote &&
+            !order.lifetime)
+            remedies.push_back(
+                {"change that order to", {config::Correction{Tie::order, &order, stacking.promoted}}});
+    }
+    if (can_be_constrained)
+        remedies.push_back(addition(stacking, Tie::order));
+    const auto ordering = group && !is_ordered_group ? activation(*group, "ordered") : std::nullopt;
+    if (!is_ordered_group && !ordering)
+        return remedies;
+    if (stacking.upper.id > stacking.lower.id) {
+        if (ordering)
+            remedies.push_back(*ordering);
+        return remedies;
+    }
+    if (lowers_.empty())
+        for (const auto& other : model_.stackings) {
+            lowers_.emplace(other.upper.id, other.lower.id);
+            uppers_.emplace(other.lower.id, other.upper.id);
+        }
+    std::array moves{move(stacking, true), move(stacking, false)};
+    std::ranges::stable_sort(moves, {}, [](const Remedy& remedy) {
+        return std::get<config::Move>(remedy.mends[0]).members.size();
+    });
+    for (auto& remedy : moves) {
+        if (ordering) {
+            remedy.advice = ordering->advice + ", and " + remedy.advice;
+            remedy.mends.push_back(ordering->mends[0]);
+        }
+        remedies.push_back(std::move(remedy));
+    }
+    return remedies;
+}
+
+std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant meant) const {
+    std::vector<Remedy> remedies;
+    const auto group = common_group(structure_, stacking);
+    bool is_kept_apart = false;
+    for (const auto& [upper, lower] : meant) {
+        const auto& colocation = structure_.cluster.colocations[upper.constraint];
+        const bool upper_follows = upper.set == lower.set ? upper.place > lower.place : upper.set < lower.set;
+        is_kept_apart = is_kept_apart || colocation.score <= -config::infinity;
+        if (has_two_members(structure_.colocations[upper.constraint]) && upper_follows &&
+            colocation.score >= 0 && colocation.sets[upper.set].role == Role::any &&
+            colocation.sets[lower.set].role <= Role::promoted && !colocation.lifetime)
+            remedies.push_back({"change that colocation to",
+                                {config::Correction{Tie::colocation, &colocation, stacking.promoted}}});
+    }
+    if (!is_kept_apart && !(group && structure_.clone_of(*group)))
+        remedies.push_back(addition(stacking, Tie::colocation));
+    for (const auto id : {stacking.upper.id, stacking.lower.id})
+        if (const auto own = structure_.group_of(id); own && (id == stacking.upper.id || !group))
+            if (auto remedy = activation(*own, "collocated"))
+                remedies.push_back(std::move(*remedy));
+    return remedies;
+}
+
+} // namespace ocfkit::lint
