@@ -111,7 +111,10 @@ Finding describe(const Model& model, const Holder& first, const Holder& second, 
                 : "on two nodes both use it at once; on one node, stopping either ends both";
     }
     if (!certain && how != Meeting::on_unknown_storage)
-        finding.message += ", depending on a rule that only the running cluster can evaluate";
+        finding.message +=
+            model.instances.nodes_are_listed()
+                ? ", depending on a rule that only the running cluster can evaluate"
+                : ", depending on a rule, or on which nodes there are. A facts file can list them";
     return finding;
 }
 

@@ -65,6 +65,14 @@ bool Instances::nodes_are_listed() const {
     return !std::ranges::all_of(structure_.cluster.nodes, &config::Node::stand_in);
 }
 
+NodeSet Instances::fewest_nodes() const {
+    auto nodes = NodeSet::none_of(nodes_.size());
+    const auto count = nodes_are_listed() ? nodes_.size() : std::max<std::size_t>(nodes_.size() - 2, 2);
+    for (std::size_t node = 0; node < count; ++node)
+        nodes.insert(node);
+    return nodes;
+}
+
 void Instances::find_nodes() {
     const auto& cluster = structure_.cluster;
     for (const auto& node : cluster.nodes) {

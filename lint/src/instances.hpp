@@ -26,6 +26,8 @@ public:
     /// With remote and guest nodes. If the configuration lists none: those it names, and two stand-ins.
     [[nodiscard]] const std::vector<config::Node>& nodes() const { return nodes_; }
     [[nodiscard]] bool nodes_are_listed() const;
+    /// The nodes of the smallest cluster that the configuration could be for, which has at least two.
+    [[nodiscard]] NodeSet fewest_nodes() const;
     [[nodiscard]] std::optional<std::size_t> node_named(std::string_view name) const;
     [[nodiscard]] config::RuleContext context_on(std::size_t node) const;
     /// Whether a managed resource sets this node attribute, so that it changes as the cluster runs.

@@ -84,7 +84,8 @@ struct Tally {
 
 std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances, Outlook outlook) {
     const auto none = NodeSet::none_of(instances.nodes().size());
-    const auto all = NodeSet::all_of(instances.nodes().size());
+    const auto all =
+        outlook == Outlook::best ? instances.fewest_nodes() : NodeSet::all_of(instances.nodes().size());
     std::vector<Tally> tallies(structure.size(), {none, none, none, none});
     for (std::size_t at = 0; at < structure.locations.size(); ++at) {
         const auto& location = structure.cluster.locations[at];

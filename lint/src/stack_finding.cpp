@@ -58,8 +58,11 @@ Finding stack_finding(const Model& model, const Stacking& stacking, Truth verdic
     if (stacking.soft)
         finding.why += ". This need is usual, but the configuration cannot prove it";
     if (verdict == Truth::unknown) {
-        finding.message = "cannot tell whether " + finding.message +
-                          ": it depends on a rule or node attribute that the configuration does not settle";
+        finding.message =
+            "cannot tell whether " + finding.message +
+            (model.instances.nodes_are_listed()
+                 ? ": it depends on a rule or node attribute that the configuration does not settle"
+                 : ": it depends on a rule, or on which nodes there are. A facts file can list them");
         const auto& placement = model.sure.placement;
         for (const auto doubt :
              {stacking.upper.variant->doubt, stacking.lower.variant->doubt,
