@@ -35,6 +35,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(YAML_LIBRARY yaml REQUIRED)
 
 include(cmake/Layers.cmake)
 foreach(folder base schema profiles runtime config lint agents cli)

@@ -18,11 +18,14 @@ Right: write the commands out. Or lint what the script makes, with `pcs -f new.x
 void check(const Model& model, Findings& findings) {
     for (const auto& slip : model.structure.cluster.slips)
         if (slip.kind == config::Slip::Kind::unfollowed)
-            findings.push_back({.resources = slip.resources,
+            findings.push_back({.severity = error_if(slip.is_certain),
+                                .resources = slip.resources,
                                 .message = slip.message,
                                 .labels = {{slip.span}},
                                 .failure = "whatever this does to the cluster goes unchecked",
-                                .advice = "write it out, or lint the configuration that it makes"});
+                                .advice = slip.advice.empty()
+                                              ? "write it out, or lint the configuration that it makes"
+                                              : slip.advice});
 }
 
 } // namespace

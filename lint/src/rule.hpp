@@ -23,10 +23,14 @@ inline void report_slips(const Model& model, config::Slip::Kind kind, Findings& 
     for (const auto& slip : model.structure.cluster.slips)
         if (slip.kind == kind)
             findings.push_back(
-                {.resources = slip.resources,
+                {.severity = error_if(slip.is_certain),
+                 .resources = slip.resources,
                  .message = slip.message,
                  .labels = {{slip.span}},
-                 .failure = "Pacemaker refuses the configuration, or falls back on a default"});
+                 .failure = slip.failure.empty()
+                                ? "Pacemaker refuses the configuration, or falls back on a default"
+                                : slip.failure,
+                 .advice = slip.advice});
 }
 
 namespace rules {

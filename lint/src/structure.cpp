@@ -43,7 +43,9 @@ void Structure::index_resources() {
     by_id_.reserve(size());
     for (ResourceId id = 0; id < size(); ++id) {
         const auto& resource = (*this)[id];
-        if (const auto [first, added] = by_id_.emplace(resource.id, id); !added)
+        if (const auto [first, added] =
+                resource.id_is_local ? std::pair(by_id_.end(), true) : by_id_.emplace(resource.id, id);
+            !added)
             throw InputError(resource.span,
                              fmt::format("the id '{}' is used twice; first at {}:{}", resource.id,
                                          (*this)[first->second].span.source->name(),

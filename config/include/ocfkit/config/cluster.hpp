@@ -73,6 +73,8 @@ struct Resource {
     std::vector<Operation> operations;
     std::vector<Setting> host_paths;      ///< what a bundle maps into its containers
     std::optional<Setting> first_address; ///< of a bundle's containers
+    std::optional<Setting> mount_point;   ///< of one that is no OCF resource, and is known to mount there
+    bool id_is_local = false;             ///< nothing refers to its id, and others may have the same
     bool advised_operations = false;      ///< those that are not written get the agent's advised time-outs
     Span span;
     Span listed_at; ///< the word that gives it its place in a group, if it is not defined there
@@ -146,15 +148,62 @@ struct Location : Constraint {
     Discovery discovery = Discovery::always;
 };
 
+struct RankedNode {
+    std::string name;
+    int priority = 0; ///< the larger wins
+};
+
+/// A placement rule for whole services. One that conflicts with others is dropped, and not weighed.
+struct AffinityRule {
+    enum class Kind : std::uint8_t { nodes, together, apart };
+
+    Kind kind = Kind::nodes;
+    std::string id;
+    std::vector<std::string> services; ///< each once
+    std::vector<RankedNode> nodes;     ///< each once
+    bool strict = false;               ///< the services run on no other node
+    Span span;
+};
+
+struct Volume {
+    enum class Kind : std::uint8_t {
+        replicated, ///< the loss of its quorum sets off a fail-over
+        unwatched,  ///< of the same storage, but it sets off none
+        portable,   ///< it does not stand in the way of one
+        host,       ///< it lies on one host
+        foreign,    ///< other storage, which no quorum guards
+        unknown,
+    };
+
+    Kind kind = Kind::unknown;
+    std::string name;
+    std::string what; ///< in words, such as "the host path /srv"
+    std::string host_path;
+    bool is_written = true;
+    Span span;
+};
+
+/// Containers that a controller moves when their replicated storage loses its quorum.
+struct Workload {
+    std::string id;
+    std::vector<Volume> volumes;
+    bool has_owner = true;              ///< something would make it anew on another node
+    bool moves_with_any_volume = false; ///< the controller is told to overlook other storage
+    Span span;
+};
+
 /// Something that the reader passed over: a word that the format does not allow, a name that stands for
 /// nothing, a command that its tool would refuse, or a construct whose effect cannot be known.
 struct Slip {
-    enum class Kind : std::uint8_t { name, value, role, reference, refused, unfollowed };
+    enum class Kind : std::uint8_t { name, value, role, reference, refused, unfollowed, missing };
 
     Kind kind = Kind::value;
     std::string message;
     std::vector<std::string> resources;
     Span span;
+    std::string failure; ///< what comes of it, if that is not what the rule would say
+    std::string advice;
+    bool is_certain = true;
 };
 
 /// Where a further constraint can be written.
@@ -175,12 +224,15 @@ struct Cluster {
     std::vector<Colocation> colocations;
     std::vector<Location> locations;
     std::vector<Constraint> tickets;
+    std::vector<AffinityRule> affinity_rules; ///< those that are enabled
+    std::vector<Workload> workloads;
     SettingSets properties;
     SettingSets resource_defaults;
     SettingSets operation_defaults;
     std::vector<Slip> slips;
     Appendix appendix;
-    bool old_role_names = false; ///< it says Master, or its schema does not know Promoted yet
+    bool takes_constraints = true; ///< or else lists alone order and place its resources
+    bool old_role_names = false;   ///< it says Master, or its schema does not know Promoted yet
 };
 
 } // namespace ocfkit::config

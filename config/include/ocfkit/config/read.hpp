@@ -49,6 +49,8 @@ enum class Belonging : std::uint8_t {
 struct Recognition {
     Belonging belonging = Belonging::foreign;
     std::string_view format;
+    bool is_bystander =
+        false; ///< it can have no bearing on a finding, so a fault in it is not ours to report
 };
 
 /// Asks for more evidence than `read_cluster` does, since a folder holds all sorts of text.
