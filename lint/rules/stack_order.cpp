@@ -88,7 +88,7 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
         finding.advice =
             fmt::format("keep group {} ordered, with {} before {}", structure[*group].id, lower, upper);
     } else if (model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)) {
-        finding.advice = fmt::format("turn round the order that starts {} before {}", upper, lower);
+        finding.advice = fmt::format("undo the orders that start {} before {}", upper, lower);
     } else {
         finding.advice = fmt::format("add a mandatory order that starts {} before {}", lower, upper);
     }

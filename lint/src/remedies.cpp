@@ -78,17 +78,18 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
     const bool is_ordered_group = group && structure_.flag(*group, "ordered", true) == Truth::yes;
     const bool can_be_constrained = !is_ordered_group && !(group && structure_.clone_of(*group)) &&
                                     !model_.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id);
-    for (const auto& [upper, lower] : can_be_constrained ? meant : Meant()) {
+    for (const auto& [upper, lower] : is_ordered_group ? Meant() : meant) {
         const auto& order = structure_.cluster.orders[upper.constraint];
-        const auto& then = order.sets[upper.set];
-        // An order that names a promotion on purpose has its own job.
-        const bool holds_back_promotion = then.action == Action::promote && !then.action_implied &&
-                                          structure_.is_promotable(stacking.upper.id);
-        if (has_two_members(structure_.orders[upper.constraint]) && lower < upper && !holds_back_promotion &&
-            order.sets[lower.set].action <= Action::promote && then.action <= Action::promote &&
-            !order.lifetime)
-            remedies.push_back(
-                {"change that order to", {config::Correction{Tie::order, &order, stacking.promoted}}});
+        const auto& of_upper = order.sets[upper.set];
+        // An order that names the upper's promotion on purpose has its own job.
+        const bool is_about_promotion = of_upper.action == Action::promote && !of_upper.action_implied &&
+                                        structure_.is_promotable(stacking.upper.id);
+        const bool is_backwards = upper < lower;
+        if (has_two_members(structure_.orders[upper.constraint]) && !is_about_promotion && !order.lifetime &&
+            order.sets[lower.set].action <= Action::promote && of_upper.action <= Action::promote &&
+            (can_be_constrained || is_backwards))
+            remedies.push_back({is_backwards ? "turn that order round" : "change that order to",
+                                {config::Correction{Tie::order, &order, stacking.promoted, is_backwards}}});
     }
     if (can_be_constrained)
         remedies.push_back(addition(stacking, Tie::order));

@@ -119,6 +119,24 @@ void strengthen_order(Written& written, const Order& order) {
     }
 }
 
+void turn_round(Written& written, const Constraint& order, bool lower_promoted) {
+    const auto& upper = order.sets.front().members.front();
+    const auto& lower = order.sets.back().members.back();
+    if (!is_plain_id(upper.id) || !is_plain_id(lower.id))
+        return;
+    if (order.dialect == Dialect::crm) {
+        written.replace(upper.span, lower.id + (lower_promoted ? ":promote" : ""));
+        written.replace(lower.span, upper.id + (lower_promoted ? ":start" : ""));
+        return;
+    }
+    written.replace(upper.span, std::string(lower.span.text()));
+    written.replace(lower.span, std::string(upper.span.text()));
+    if (order.plain && order.sets[0].action != (lower_promoted ? Action::promote : Action::start))
+        written.set_qualifier(upper.span, lower_promoted ? "promote" : "start", action_names);
+    if (order.plain && order.sets[1].action != Action::start)
+        written.set_qualifier(lower.span, "start", action_names);
+}
+
 void strengthen_colocation(Written& written, const Colocation& colocation) {
     if (colocation.score < infinity && colocation.dialect == Dialect::crm)
         written.replace(written.find([](std::string_view word) { return crm::score_word(word).has_value(); }),
@@ -175,6 +193,10 @@ std::vector<Edit> correct_statement(const Cluster& cluster, const Correction& co
         return written.edits;
     }
     strengthen_order(written, static_cast<const Order&>(constraint));
+    if (correction.turns_round) {
+        turn_round(written, constraint, lacks_role);
+        return written.edits;
+    }
     if (lacks_role && sets[0].action != Action::promote)
         qualify(sets[0], "promote", action_names);
     if (constraint.plain && (sets[1].action != Action::start || (lacks_role && sets[1].action_implied)))

@@ -151,6 +151,15 @@ std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correcti
             tag.set("with-rsc-role", promoted_name(cluster));
         return tag.edits;
     }
+    if (correction.turns_round) {
+        const auto& [first, then] = std::tie(sets.front().members.front(), sets.back().members.back());
+        for (const auto& [place, name, attribute] :
+             {std::tuple(first.span, then.id, "first"), {then.span, first.id, "then"}}) {
+            StartTag member(place);
+            member.set(correction.constraint->plain ? attribute : "id", escaped(name));
+            tag.edits.push_back(member.edits.at(0));
+        }
+    }
     if (const auto kind = tag["kind"]; kind && !same_ignoring_case(*kind, "Mandatory"))
         tag.set("kind", "Mandatory");
     else if (!kind && parse_score(tag["score"].value_or("")) == 0)
@@ -159,6 +168,9 @@ std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correcti
         tag.remove("symmetrical");
     if (lacks_role && sets[0].action != Action::promote)
         tag.set("first-action", "promote");
+    else if (correction.turns_round && !lacks_role && correction.constraint->plain &&
+             sets[0].action != Action::start)
+        tag.set("first-action", "start");
     if (correction.constraint->plain &&
         (sets[1].action != Action::start || (lacks_role && sets[1].action_implied)))
         tag.set("then-action", "start");

@@ -26,6 +26,7 @@ struct Correction {
     Tie tie = Tie::order;
     const Constraint* constraint = nullptr;
     bool lower_promoted = false;
+    bool turns_round = false; ///< it is an order that names the upper first
 };
 
 /// Members of a group, moved to stand right after or before another member.
