@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/pattern.hpp>
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace ocfkit::lint {
@@ -31,6 +32,8 @@ Structure::Structure(const config::Cluster& configuration) : cluster(configurati
         for (const auto& constraint : constraints) {
             constraint_ids_.insert(constraint.id);
             into.push_back((this->*how)(constraint));
+            if (find_name_inside_clone(constraint))
+                inside_clones_.insert(&constraint);
         }
     };
     resolve_all(cluster.orders, orders, &Structure::resolve);
@@ -71,6 +74,22 @@ std::optional<ResourceId> Structure::find(std::string_view id) const {
 
 bool Structure::defines(std::string_view id) const {
     return is_resource_or_tag(id) || constraint_ids_.contains(id);
+}
+
+bool Structure::find_name_inside_clone(const config::Constraint& constraint) const {
+    const auto is_inside = [this](ResourceId id) { return clone_of(id).value_or(id) != id; };
+    const auto stands_for_one = [&](const config::Reference& name) {
+        const auto id = find(std::string_view(name.id).substr(0, name.id.find(':')));
+        const auto users = id ? derived_.find(*id) : derived_.end();
+        return users != derived_.end() ? std::ranges::any_of(users->second, is_inside) : id && is_inside(*id);
+    };
+    for (const auto& set : constraint.sets)
+        for (const auto& name : set.members)
+            if (const auto tag = tags_.find(name.id);
+                tag != tags_.end() ? std::ranges::any_of(tag->second->members, stands_for_one)
+                                   : stands_for_one(name))
+                return true;
+    return false;
 }
 
 bool Structure::is_leaf(ResourceId id) const {

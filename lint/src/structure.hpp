@@ -43,6 +43,12 @@ public:
         return by_id_.contains(id) || tags_.contains(id);
     }
 
+    /// Whether a constraint names a resource inside a clone. Pacemaker finds such a name only in a node's
+    /// history, so it ignores the constraint when the resource first starts.
+    [[nodiscard]] bool names_inside_clone(const config::Constraint& constraint) const {
+        return inside_clones_.contains(&constraint);
+    }
+
     /// What runs: a primitive, or a bundle that holds none.
     [[nodiscard]] bool is_leaf(ResourceId id) const;
     [[nodiscard]] std::span<const ResourceId> leaves() const { return leaves_; }
@@ -66,6 +72,7 @@ public:
 
 private:
     void index_resources();
+    [[nodiscard]] bool find_name_inside_clone(const config::Constraint& constraint) const;
     void expand(const config::Reference& name, std::vector<ResourceId>& into, bool inside_tag = false) const;
     [[nodiscard]] Members resolve(const config::Constraint& constraint) const;
     [[nodiscard]] Members resolve_location(const config::Location& location) const;
@@ -74,6 +81,7 @@ private:
     std::unordered_map<std::string_view, ResourceId> by_id_;
     std::unordered_map<std::string_view, const config::Tag*> tags_;
     std::unordered_set<std::string_view> constraint_ids_;
+    std::unordered_set<const config::Constraint*> inside_clones_;
     std::unordered_map<ResourceId, std::vector<ResourceId>> derived_; ///< by template
     std::vector<ResourceId> leaves_;
     std::vector<std::uint32_t> leaves_before_; ///< by resource, with one more at the end

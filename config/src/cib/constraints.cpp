@@ -66,7 +66,8 @@ ResourceSet Reader::resource_set(Element element) {
                     .role = role(element, "role"),
                     .action = action(element, "action").value_or(Action::start),
                     .kind = element.attribute("kind").empty() ? std::nullopt : order_kind(element),
-                    .score = score(element)};
+                    .score = score(element),
+                    .sequential_implied = element.attribute("sequential").empty()};
     for (const auto member : elements_in(element)) {
         if (std::string_view(member.name()) != "resource_ref")
             refuse_unknown(member);

@@ -69,6 +69,7 @@ private:
         save();
         closer_ = bracket == '(' ? ')' : ']';
         sequential_ = false;
+        bracketed_ = true;
         require_all_ = bracket == '(';
     }
 
@@ -77,6 +78,7 @@ private:
             throw InputError(where, fmt::format("this '{}' closes nothing", bracket));
         save();
         sequential_ = require_all_ = true;
+        bracketed_ = false;
     }
 
     void read_inside(std::string_view text, Span where) {
@@ -99,6 +101,7 @@ private:
 
     void save() {
         set_.sequential = sequential_;
+        set_.sequential_implied = !bracketed_;
         set_.require_all = require_all_;
         if (!set_.members.empty())
             sets_.push_back(std::exchange(set_, {}));
@@ -110,6 +113,7 @@ private:
     ResourceSet set_;
     std::string suffix_;
     char closer_ = 0;
+    bool bracketed_ = false;
     bool sequential_ = true;
     bool require_all_ = true;
 };

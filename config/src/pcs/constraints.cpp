@@ -52,6 +52,7 @@ ResourceSet take_side(Words& words, bool is_order, bool is_qualified) {
 
 void apply_set_option(Words& words, ResourceSet& set, const Setting& option) {
     const auto& [name, value, span, value_span] = option;
+    set.sequential_implied = set.sequential_implied && name != "sequential";
     if (name == "sequential")
         set.sequential = words.flag(name, value);
     else if (name == "require-all")
@@ -111,7 +112,7 @@ void Reader::remove_constraints(Words& words) {
 void Reader::read_sets(Words& words, Constraint& constraint) {
     constraint.plain = false;
     while (words.accept("set")) {
-        auto& set = constraint.sets.emplace_back(ResourceSet{.sequential = true});
+        auto& set = constraint.sets.emplace_back(ResourceSet{.sequential = true, .sequential_implied = true});
         do {
             if (words.at_pair())
                 apply_set_option(words, set, words.take("").setting());

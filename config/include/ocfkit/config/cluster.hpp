@@ -109,6 +109,7 @@ struct ResourceSet {
     bool action_implied = false; ///< then-action was left out
     std::optional<OrderKind> kind;
     std::optional<int> score;
+    bool sequential_implied = false; ///< the attribute was left out
 };
 
 struct Constraint {
