@@ -33,6 +33,12 @@ std::string shortfall(const Model& model, const Stacking& stacking, Mention uppe
     const auto& primary = colocation.sets[lower.set];
     const bool one_set = upper.set == lower.set;
     const int score = one_set ? primary.score.value_or(colocation.score) : colocation.score;
+    if (model.structure.names_inside_clone(colocation))
+        return "this names a resource inside a clone, so the first start ignores it; name the clone";
+    if (form_of(model.structure, colocation) == Form::two_tags)
+        return "Pacemaker ignores a colocation of one tag or template with another";
+    if (model.sure.placement.in_one_loop(stacking.upper.id, stacking.lower.id))
+        return "colocations form a loop through these two, and Pacemaker skips one of them";
     if (one_set && !primary.sequential)
         return "members of a set that is not sequential are not colocated with each other";
     if (score < 0)
@@ -63,6 +69,14 @@ std::string story(const Model& model, const Stacking& stacking, const std::strin
         set.insert(node);
         return set;
     };
+    if (const auto awaited = model.sure.placement.withdrawn_by(stacking.lower_in_role());
+        awaited && model.sure.placement.follows({stacking.upper.id}, stacking.lower_in_role()))
+        return fmt::format("{0} waits node by node for {1}, and is not colocated with it. On a node without "
+                           "{1}, {0} is withdrawn only after {2} has been placed there",
+                           lower, model.structure[*awaited].id, upper);
+    if (uppers.empty() || lowers.empty() || (uppers | lowers).size() < 2)
+        return fmt::format("{} starts on a node where {} is not, so what it needs is not there", upper,
+                           lower);
     // They are not confined to one node, so this choice leaves the upper another.
     const auto there = (lowers - uppers).empty() ? lowers.first() : (lowers - uppers).first();
     const auto here = (uppers - alone(there)).first();

@@ -35,6 +35,15 @@ Adjacency::Adjacency(std::size_t vertices, std::span<const Edge> edges)
             std::sort(targets_.begin() + starts_[vertex], targets_.begin() + starts_[vertex + 1]);
 }
 
+Adjacency Adjacency::reversed() const {
+    std::vector<Edge> edges;
+    edges.reserve(targets_.size());
+    for (Vertex from = 0; from < size(); ++from)
+        for (const auto to : (*this)[from])
+            edges.push_back({to, from});
+    return {size(), edges};
+}
+
 void GraphPlan::join(std::span<const Vertex> from, std::span<const Vertex> to) {
     if (from.size() > 1 && to.size() > 1) {
         const auto hub = static_cast<Vertex>(vertices++);

@@ -23,6 +23,7 @@ public:
     [[nodiscard]] std::span<const Vertex> operator[](Vertex vertex) const {
         return {targets_.data() + starts_[vertex], targets_.data() + starts_[vertex + 1]};
     }
+    [[nodiscard]] Adjacency reversed() const;
 
 private:
     std::vector<std::uint32_t> starts_{0};

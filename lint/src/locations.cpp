@@ -14,11 +14,11 @@ struct Choice {
 };
 
 Choice choose(const Instances& instances, const Location& location, const config::Preference& preference,
-              Outlook outlook) {
+              Outlook outlook, bool applies_late) {
     const auto count = instances.nodes().size();
     Choice choice{NodeSet::none_of(count), NodeSet::none_of(count), NodeSet::none_of(count)};
     // An attribute such as a ping score is no way to pin a resource: on a good day it allows every node.
-    bool changes = instances.is_managed_attribute(preference.score_attribute);
+    bool changes = applies_late || instances.is_managed_attribute(preference.score_attribute);
     if (preference.rule)
         config::visit_expressions(*preference.rule, [&](const config::Rule& expression) {
             changes = changes || instances.is_managed_attribute(expression.subject);
@@ -26,7 +26,8 @@ Choice choose(const Instances& instances, const Location& location, const config
     const auto consider = [&](std::size_t node) {
         const auto context = instances.context_on(node);
         const auto applies =
-            std::min(config::evaluate(preference.rule, context), config::evaluate(location.lifetime, {}));
+            std::min({config::evaluate(preference.rule, context), config::evaluate(location.lifetime, {}),
+                      applies_late ? Truth::unknown : Truth::yes});
         auto bans = preference.score <= -config::infinity ? applies : Truth::no;
         if (!preference.score_attribute.empty()) {
             // Pacemaker bans a node that lacks the attribute.
@@ -90,8 +91,9 @@ std::vector<Whereabouts> locate(const Structure& structure, const Instances& ins
     for (std::size_t at = 0; at < structure.locations.size(); ++at) {
         const auto& location = structure.cluster.locations[at];
         const auto& sets = structure.locations[at];
+        const bool applies_late = structure.names_inside_clone(location);
         for (const auto& preference : location.preferences) {
-            const auto choice = choose(instances, location, preference, outlook);
+            const auto choice = choose(instances, location, preference, outlook, applies_late);
             for (std::size_t set = 0; set < sets.size(); ++set) {
                 const bool for_promotion =
                     preference.role == config::Role::promoted ||

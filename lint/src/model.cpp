@@ -62,8 +62,10 @@ Stacking Model::judge(const Demand& demand, const Offer& offer) const {
                                : given.ordering.precedes(lower, demand.id);
     });
     if (needs.same_node)
-        stacking.placed =
-            verdict([&](const Guarantees& given) { return given.placement.keeps_with({demand.id}, lower); });
+        stacking.placed = verdict([&](const Guarantees& given) {
+            return given.placement.keeps_with({demand.id}, lower) ||
+                   given.ordering.awaits_a_link(demand.id, lower);
+        });
     return stacking;
 }
 

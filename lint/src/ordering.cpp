@@ -3,35 +3,12 @@
 #include <algorithm>
 
 namespace ocfkit::lint {
+namespace {
 
-using config::Action;
+/// A search for a link gives up after this many events, which can only cause a false alarm.
+constexpr std::size_t most_searched = 64;
 
-std::vector<Step> mandatory_steps(const Structure& structure, const config::Order& order,
-                                  const Members& members) {
-    const auto has_quota = [&](ResourceId id) {
-        return structure.clone_of(id) && structure.number(id, "clone-min") > 0;
-    };
-    std::vector<Step> steps;
-    const auto add = [&](Step step) {
-        step.waits_for_all = step.waits_for_all && std::ranges::none_of(step.first, has_quota);
-        steps.push_back(step);
-    };
-    for (std::size_t at = 0; at < members.size(); ++at) {
-        const auto& set = order.sets[at];
-        const std::span<const ResourceId> own = members[at];
-        if (set.sequential && set.kind.value_or(order.kind) == config::OrderKind::mandatory)
-            for (std::size_t later = 1; later < own.size(); ++later)
-                add({own.subspan(later - 1, 1), set.action, own.subspan(later, 1), set.action});
-        if (at == 0 || order.kind != config::OrderKind::mandatory || own.empty() || members[at - 1].empty())
-            continue;
-        const auto& before = order.sets[at - 1];
-        const std::span<const ResourceId> earlier = members[at - 1];
-        const bool lone_resource = earlier.size() == 1 && !structure.clone_of(earlier[0]);
-        add({before.sequential && before.require_all ? earlier.last(1) : earlier, before.action,
-             set.sequential ? own.first(1) : own, set.action, before.require_all || lone_resource});
-    }
-    return steps;
-}
+} // namespace
 
 GraphPlan plan_containment(const Structure& structure, Outlook outlook, bool through_leaves) {
     GraphPlan plan{structure.size() * 4};
@@ -73,59 +50,114 @@ void plan_step(GraphPlan& plan, const Structure& structure, std::span<const Reso
 }
 
 Ordering::Ordering(const Structure& structure, const Placement& placement, Outlook outlook)
-    : structure_(structure), placement_(placement), outlook_(outlook), graph_(plan(true)) {}
+    : structure_(structure), placement_(placement), outlook_(outlook),
+      bindings_(find_bindings(structure, outlook)), graph_(plan(Paths::all)),
+      restarts_(structure, bindings_, outlook),
+      has_clones_(std::ranges::any_of(structure.leaves(),
+                                      [&](ResourceId id) { return structure.clone_of(id).has_value(); })) {}
 
-/// Only a symmetrical order on start or promote makes a restart of the first restart the second.
-GraphPlan Ordering::plan(bool through_leaves) const {
-    auto planned = plan_containment(structure_, outlook_, through_leaves);
-    for (std::size_t at = 0; at < structure_.orders.size(); ++at) {
-        const auto& order = structure_.cluster.orders[at];
-        if (!order.symmetrical || !holds(config::evaluate(order.lifetime, {}), outlook_))
-            continue;
-        for (const auto& step : mandatory_steps(structure_, order, structure_.orders[at]))
-            if (step.waits_for_all && step.first_action <= Action::promote &&
-                step.then_action <= Action::promote)
-                plan_step(planned, structure_, step.first, step.first_action == Action::promote, step.then,
-                          step.then_action == Action::promote);
+GraphPlan Ordering::plan(Paths paths) const {
+    auto planned = plan_containment(structure_, outlook_, paths != Paths::direct);
+    // No restart passes through a promotion: a repeated start does not repeat it, and a repeated promotion
+    // brings no demotion for the stops to be ordered by.
+    std::erase_if(planned.edges, [](const Adjacency::Edge& edge) {
+        const auto from = Event::at(edge.from);
+        const auto to = Event::at(edge.to);
+        return from.id == to.id && to.promote;
+    });
+    const auto is_cloned = [this](ResourceId id) { return structure_.clone_of(id).has_value(); };
+    for (const auto& binding : bindings_) {
+        std::span<const ResourceId> first = binding.first;
+        std::vector<ResourceId> not_cloned;
+        if (paths == Paths::anywhere && !std::ranges::all_of(binding.then, is_cloned)) {
+            std::ranges::remove_copy_if(first, std::back_inserter(not_cloned), is_cloned);
+            first = not_cloned;
+        }
+        plan_step(planned, structure_, first, binding.first_promoted, binding.then, binding.then_promoted);
     }
     return planned;
 }
 
+const Adjacency& Ordering::backwards() const {
+    if (!backwards_)
+        backwards_ = graph_.edges().reversed();
+    return *backwards_;
+}
+
+/// What waits for a promotion also waits for the start.
+bool Ordering::leads(const Graph& graph, InRole first, Vertex to) const {
+    return (!first.promoted && graph.reaches(Event{first.id, false, true}.vertex(), to)) ||
+           (structure_.is_promotable(first.id) && graph.reaches(Event{first.id, true, true}.vertex(), to));
+}
+
 bool Ordering::precedes(InRole first, ResourceId then) const {
-    return graph_.reaches(Event{first.id, first.promoted, true}.vertex(), Event{then}.vertex());
+    return leads(graph_, first, Event{then}.vertex());
 }
 
 bool Ordering::keeps_inside(ResourceId upper, InRole lower) const {
     if (!precedes(lower, upper))
         return false;
     const Event begins{upper};
-    const Event is_up{lower.id, lower.promoted, true};
     // In a loop nothing starts at all, which is reported as such.
-    if (!placement_.is_spread({lower.id}) ||
-        graph_.component(begins.vertex()) == graph_.component(is_up.vertex()))
+    if (graph_.component(begins.vertex()) == graph_.component(Event{lower.id, lower.promoted, true}.vertex()))
         return true;
-    if (!for_clones_) {
-        auto direct = plan(false);
-        for_clones_ = std::make_unique<ForClones>(Graph(direct));
-        for (auto& edge : direct.edges)
-            std::swap(edge.from, edge.to);
-        for_clones_->backwards = Adjacency(direct.vertices, direct.edges);
+    if (restarts_.lost_from(upper, lower.id) || restarts_unpromoted(upper, lower))
+        return false;
+    if (!has_clones_)
+        return true;
+    if (!direct_) {
+        direct_.emplace(plan(Paths::direct));
+        anywhere_.emplace(plan(Paths::anywhere));
     }
-    return for_clones_->direct.reaches(is_up.vertex(), begins.vertex()) || has_local_chain(begins, is_up);
+    return leads(*direct_, lower, begins.vertex()) ||
+           (!placement_.is_spread({lower.id}) && leads(*anywhere_, lower, begins.vertex())) ||
+           has_local_chain(begins, lower);
+}
+
+std::optional<ResourceId> Ordering::restarts_unpromoted(ResourceId upper, InRole lower) const {
+    if (!precedes({lower.id, true}, upper) ||
+        (!lower.promoted && graph_.reaches(Event{lower.id, false, true}.vertex(), Event{upper}.vertex())))
+        return std::nullopt;
+    const auto clone = structure_.clone_of(lower.id).value_or(lower.id);
+    for (const auto& awaited : backwards()[Event{clone}.vertex()]) {
+        const bool is_hub = Event::at(awaited).id >= structure_.size();
+        for (const auto cause : is_hub ? backwards()[awaited] : std::span(&awaited, 1))
+            if (!graph_.reaches(cause, Event{clone, true}.vertex()))
+                return Event::at(cause).id;
+    }
+    return std::nullopt;
+}
+
+bool Ordering::awaits_a_link(ResourceId upper, InRole lower) const {
+    if (placement_.is_spread({upper}))
+        return false;
+    std::vector<Vertex> found{Event{upper}.vertex()};
+    for (std::size_t at = 0; at < found.size(); ++at)
+        for (const auto earlier : backwards()[found[at]]) {
+            if (found.size() == most_searched)
+                return false;
+            if (std::ranges::find(found, earlier) != found.end())
+                continue;
+            found.push_back(earlier);
+            const auto event = Event::at(earlier);
+            const InRole link{event.id, event.promote};
+            if (event.done && event.id < structure_.size() && structure_.is_leaf(event.id) &&
+                placement_.keeps_with(link, {upper}) && placement_.keeps_with(link, lower))
+                return true;
+        }
+    return false;
 }
 
 /// The leaves' events that `waiting` is ordered after directly, and that `lower` leads to.
-std::vector<Event> Ordering::awaited_leaves(Event waiting, Event lower) const {
+std::vector<Event> Ordering::awaited_leaves(Event waiting, InRole lower) const {
     std::vector<Event> found;
     std::vector<Vertex> pending{waiting.vertex()};
-    if (waiting.promote)
-        pending.push_back(Event{waiting.id}.vertex());
     std::unordered_set<Vertex> seen;
     while (!pending.empty()) {
         const auto vertex = pending.back();
         pending.pop_back();
-        for (const auto earlier : for_clones_->backwards[vertex]) {
-            if (!graph_.reaches(lower.vertex(), earlier) || !seen.insert(earlier).second)
+        for (const auto earlier : backwards()[vertex]) {
+            if (!leads(graph_, lower, earlier) || !seen.insert(earlier).second)
                 continue;
             if (const auto event = Event::at(earlier);
                 event.id < structure_.size() && structure_.is_leaf(event.id))
@@ -138,15 +170,16 @@ std::vector<Event> Ordering::awaited_leaves(Event waiting, Event lower) const {
 }
 
 /// When one copy of a clone stops, only what shares its node has to stop. So a chain of orders from a clone
-/// holds only if each resource in it is kept on the node of the one before.
-bool Ordering::has_local_chain(Event upper, Event lower) const {
+/// holds only if each resource in it is kept on the node of the one before. From a lower that runs once, that
+/// is needed only where the chain leaves a clone for something else.
+bool Ordering::has_local_chain(Event upper, InRole lower) const {
     struct Link {
         Event event;
         std::vector<Event> untried;
     };
-    auto& known = for_clones_->local_chains;
+    const bool is_spread = placement_.is_spread({lower.id});
     const auto key = [&](Event event) {
-        return std::uint64_t{lower.vertex()} << 32U | Event{event.id, event.promote}.vertex();
+        return std::uint64_t{vertex_of(lower)} << 32U | Event{event.id, event.promote}.vertex();
     };
     std::vector<Link> chain{{upper, awaited_leaves(upper, lower)}};
     while (!chain.empty()) {
@@ -157,12 +190,13 @@ bool Ordering::has_local_chain(Event upper, Event lower) const {
         }
         const auto awaited = untried.back();
         untried.pop_back();
-        if (!placement_.keeps_with({waiting.id, waiting.promote}, {awaited.id, awaited.promote}))
+        if ((is_spread || (structure_.clone_of(awaited.id) && !structure_.clone_of(waiting.id))) &&
+            !placement_.keeps_with({waiting.id, waiting.promote}, {awaited.id, awaited.promote}))
             continue;
-        const auto [verdict, is_new] = known.emplace(key(awaited), awaited.id == lower.id);
+        const auto [verdict, is_new] = local_chains_.emplace(key(awaited), awaited.id == lower.id);
         if (verdict->second) {
             for (const auto& link : chain)
-                known[key(link.event)] = true;
+                local_chains_[key(link.event)] = true;
             return true;
         }
         if (is_new)

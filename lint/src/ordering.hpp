@@ -1,22 +1,11 @@
 #pragma once
 
 #include "placement.hpp"
+#include "restarts.hpp"
 
 #include <unordered_map>
 
 namespace ocfkit::lint {
-
-/// One "these, then those" of an order constraint.
-struct Step {
-    std::span<const ResourceId> first;
-    config::Action first_action;
-    std::span<const ResourceId> then;
-    config::Action then_action;
-    bool waits_for_all = true; ///< else any one of `first`, or any copy of it, is enough
-};
-
-std::vector<Step> mandatory_steps(const Structure& structure, const config::Order& order,
-                                  const Members& members);
 
 /// An order graph has four vertices for each resource: the beginning and the end of its start and of its
 /// promotion. A path means "happens before".
@@ -44,24 +33,42 @@ public:
     [[nodiscard]] bool keeps_inside(ResourceId upper, InRole lower) const;
     /// Whether a chain of binding orders leads from `first` to `then`. For a clone that is not enough.
     [[nodiscard]] bool precedes(InRole first, ResourceId then) const;
+    /// Whether `upper` runs on one node, and starts only after something that follows both it and `lower`.
+    [[nodiscard]] bool awaits_a_link(ResourceId upper, InRole lower) const;
+    /// A resource that `lower` starts after, and whose restart restarts it without promoting it again in the
+    /// same transition. `upper`, which waits for that promotion, then runs on.
+    [[nodiscard]] std::optional<ResourceId> restarts_unpromoted(ResourceId upper, InRole lower) const;
+    /// A resource whose failure restarts `lower` and not `upper`, though `lower` precedes `upper`.
+    [[nodiscard]] std::optional<ResourceId> restarts_unheard(ResourceId upper, InRole lower) const {
+        return precedes(lower, upper) ? restarts_.lost_from(upper, lower.id) : std::nullopt;
+    }
 
 private:
-    [[nodiscard]] GraphPlan plan(bool through_leaves) const;
-    [[nodiscard]] bool has_local_chain(Event upper, Event lower) const;
-    [[nodiscard]] std::vector<Event> awaited_leaves(Event waiting, Event lower) const;
-
-    /// What only a cloned lower resource calls for.
-    struct ForClones {
-        Graph direct; ///< without paths through other leaves
-        Adjacency backwards;
-        std::unordered_map<std::uint64_t, bool> local_chains;
+    /// Which paths a graph has.
+    enum class Paths : std::uint8_t {
+        all,
+        direct,  ///< none through another leaf
+        anywhere ///< only those that pass a restart on wherever each resource runs
     };
+
+    [[nodiscard]] GraphPlan plan(Paths paths) const;
+    [[nodiscard]] bool leads(const Graph& graph, InRole first, Vertex to) const;
+    [[nodiscard]] const Adjacency& backwards() const;
+    [[nodiscard]] bool has_local_chain(Event upper, InRole lower) const;
+    [[nodiscard]] std::vector<Event> awaited_leaves(Event waiting, InRole lower) const;
 
     const Structure& structure_;
     const Placement& placement_;
     Outlook outlook_;
+    std::vector<Binding> bindings_;
     Graph graph_;
-    mutable std::unique_ptr<ForClones> for_clones_;
+    Restarts restarts_;
+    bool has_clones_;
+    // Built when first needed:
+    mutable std::optional<Graph> direct_;
+    mutable std::optional<Graph> anywhere_;
+    mutable std::optional<Adjacency> backwards_;
+    mutable std::unordered_map<std::uint64_t, bool> local_chains_;
 };
 
 } // namespace ocfkit::lint

@@ -1,6 +1,6 @@
 #include "placement.hpp"
 
-#include "ordering.hpp"
+#include "steps.hpp"
 
 #include <algorithm>
 
@@ -9,10 +9,8 @@ namespace {
 
 using config::Role;
 
-/// Past this many, anchors are forgotten, which can only cause a false alarm.
-constexpr std::size_t most_anchors = 256;
-
-using Anchors = std::vector<Graph::Component>;
+/// A clone that waits for more clones than this is taken not to be colocated with them all.
+constexpr std::size_t most_awaited = 256;
 
 /// The members of a set that a neighbouring set is tied to.
 std::span<const ResourceId> facing(const config::ResourceSet& set, std::span<const ResourceId> members,
@@ -22,58 +20,99 @@ std::span<const ResourceId> facing(const config::ResourceSet& set, std::span<con
     return as_primary ? members.last(1) : members.first(1);
 }
 
+/// Pacemaker ties a promotion to another promotion, or to a running resource that is no clone. It ignores the
+/// role of a cloned group.
+void weaken_for_promotion(const Structure& structure, Tie& tie) {
+    const auto in_group = [&](InRole leaf) { return structure.group_of(leaf.id).has_value(); };
+    const auto is_any_copy = [&](InRole leaf) { return structure.clone_of(leaf.id) && !leaf.promoted; };
+    if (std::ranges::any_of(tie.dependents, in_group) || std::ranges::any_of(tie.primaries, is_any_copy))
+        tie.binds = false;
+    else
+        tie.while_primary_runs = std::ranges::none_of(tie.primaries, &InRole::promoted);
+}
+
 } // namespace
 
 Placement::Placement(const Structure& structure, const Instances& instances, Outlook outlook)
     : structure_(structure), instances_(instances), outlook_(outlook),
       located_(locate(structure, instances, outlook)) {
-    GraphPlan plan{structure.size() * 2};
-    add_groups(plan);
+    std::vector<Tie> ties;
     for (std::size_t at = 0; at < structure.colocations.size(); ++at)
-        add_colocation(plan, structure.cluster.colocations[at], structure.colocations[at]);
-    for (std::size_t at = 0; at < structure.orders.size(); ++at)
-        add_interleaving(plan, structure.cluster.orders[at], structure.orders[at]);
-    follows_ = Graph(plan);
-    propagate();
+        add_colocation(ties, structure.cluster.colocations[at], structure.colocations[at]);
+    const auto pairings = find_pairings();
+    const auto vertices = static_cast<Vertex>(structure.size() * 2);
+
+    GraphPlan asked{vertices};
+    add_groups(asked, 0);
+    for (const auto& list : {std::span<const Tie>(ties), std::span(pairings)})
+        for (const auto& tie : list)
+            if (tie.binds)
+                add_tie(asked, tie.dependents, tie.primaries);
+    asked_.emplace(structure, instances, located_, asked);
+
+    loops_.emplace(structure, instances, ties);
+    if (!loops_->any() && pairings.empty())
+        return;
+    paired_ = pairings.empty() ? 0 : vertices;
+    GraphPlan kept{vertices + paired_};
+    add_groups(kept, 0);
+    const auto anchors = loops_->add_surviving(kept, ties);
+    if (paired_ != 0)
+        add_groups(kept, paired_);
+    for (Vertex at = 0; at < paired_; ++at)
+        kept.edges.push_back({at + paired_, at});
+    for (const auto& pairing : pairings)
+        if (pairing.binds)
+            add_tie(kept, pairing.dependents, pairing.primaries, paired_);
+    kept_.emplace(structure, instances, located_, kept, anchors);
+    find_withdrawals(pairings);
 }
 
-std::optional<InRole> Placement::leaf_at(Vertex at) const {
-    const InRole leaf{at / 2, at % 2 == 1};
-    const bool exists = leaf.id < structure_.size() && structure_.is_leaf(leaf.id) &&
-                        (!leaf.promoted || structure_.is_promotable(leaf.id));
-    return exists ? std::optional(leaf) : std::nullopt;
-}
-
-void Placement::add_groups(GraphPlan& plan) const {
+void Placement::add_groups(GraphPlan& plan, Vertex offset) const {
+    const auto link = [&](InRole from, InRole to) {
+        plan.edges.push_back({vertex_of(from) + offset, vertex_of(to) + offset});
+    };
     for (ResourceId id = 0; id < structure_.size(); ++id) {
         const bool promotable = structure_.is_promotable(id);
         if (promotable && structure_.is_leaf(id))
-            plan.edges.push_back({vertex({id, true}), vertex({id})});
+            link({id, true}, {id});
         if (structure_[id].kind != Resource::Kind::group ||
             !holds(structure_.flag(id, "collocated", true), outlook_))
             continue;
         const auto& members = structure_[id].children;
         for (std::size_t at = 1; at < members.size(); ++at) {
-            plan.edges.push_back({vertex({members[at]}), vertex({members[at - 1]})});
+            link({members[at]}, {members[at - 1]});
             if (promotable)
-                plan.edges.push_back({vertex({members[at], true}), vertex({members[at - 1], true})});
+                link({members[at], true}, {members[at - 1], true});
         }
     }
 }
 
-/// A group follows through its first member, and is followed through its last.
-std::vector<InRole> Placement::ends(std::span<const ResourceId> members, Role role, bool as_primary) const {
+bool Placement::is_interleaved(ResourceId id) const {
+    return structure_.clone_of(id) && holds(structure_.flag(id, "interleave", false), outlook_);
+}
+
+/// A group follows through its first member, and is followed through its last. Nothing follows one that is
+/// not collocated, except as a clone's copy, which counts only if all of it is on one node.
+std::vector<InRole> Placement::ends(std::span<const ResourceId> members, Role role, bool as_primary,
+                                    bool copy_by_copy) const {
     std::vector<InRole> found;
     for (const auto member : members) {
-        const auto leaves = structure_.leaves(member);
+        auto leaves = structure_.leaves(member);
         const auto group = structure_.is_leaf(member) ? std::nullopt : structure_.group_of(member);
         const bool promotable = structure_.is_promotable(member);
-        // Pacemaker ignores a mandatory colocation of a group that is not colocated itself.
         if (leaves.empty() || role == Role::stopped ||
-            (role == Role::unpromoted && promotable && !as_primary) ||
-            (group && !holds(structure_.flag(*group, "collocated", true), outlook_)))
+            (role == Role::unpromoted && promotable && !as_primary))
             continue;
-        found.push_back({as_primary ? leaves.back() : leaves.front(), role == Role::promoted && promotable});
+        if (!as_primary)
+            leaves = leaves.first(1);
+        else if (!group || holds(structure_.flag(*group, "collocated", true), outlook_))
+            leaves = leaves.last(1);
+        else if (!structure_.clone_of(member) || copy_by_copy)
+            continue;
+        structure_.budget.spend(leaves.size() / 8, structure_[member].span);
+        for (const auto leaf : leaves)
+            found.push_back({leaf, role == Role::promoted && promotable});
     }
     return found;
 }
@@ -93,24 +132,46 @@ Truth Placement::singles_out_nodes(const Instances& instances, const std::string
     return answer;
 }
 
-void Placement::add_colocation(GraphPlan& plan, const config::Colocation& colocation,
+/// Pacemaker reads node-attribute only in a plain constraint, and not when it picks among a clone's nodes.
+bool Placement::means_same_node(const config::Colocation& colocation, const Members& members) const {
+    if (colocation.node_attribute.empty() || form_of(structure_, colocation) != Form::plain ||
+        members[0].empty() || members[1].empty())
+        return true;
+    const auto primary = members[1].front();
+    if (structure_[primary].kind == Resource::Kind::clone &&
+        (colocation.sets[1].role != Role::any || !is_interleaved(members[0].front())))
+        return true;
+    return holds(singles_out_nodes(instances_, colocation.node_attribute), outlook_);
+}
+
+void Placement::add_colocation(std::vector<Tie>& ties, const config::Colocation& colocation,
                                const Members& members) {
-    if (!holds(config::evaluate(colocation.lifetime, {}), outlook_))
+    if (!holds(config::evaluate(colocation.lifetime, {}), outlook_) ||
+        form_of(structure_, colocation) == Form::two_tags)
         return;
-    const bool same_node = holds(singles_out_nodes(instances_, colocation.node_attribute), outlook_);
+    const bool can_bind = means_same_node(colocation, members) && !structure_.names_inside_clone(colocation);
     const auto tie = [&](int score, std::span<const ResourceId> dependents, Role dependent_role,
                          std::span<const ResourceId> primaries, Role primary_role) {
-        Separation sides{ends(dependents, dependent_role, false), ends(primaries, primary_role, true),
-                         &colocation};
-        if (score <= -config::infinity && primary_role != Role::unpromoted) {
-            separations_.push_back(std::move(sides));
-        } else if (score >= config::infinity && same_node) {
-            std::vector<Vertex> from(sides.dependents.size());
-            std::vector<Vertex> to(sides.primaries.size());
-            std::ranges::transform(sides.dependents, from.begin(), vertex);
-            std::ranges::transform(sides.primaries, to.begin(), vertex);
-            plan.join(from, to);
-        }
+        if (score == 0)
+            return;
+        const bool copy_by_copy = primary_role == Role::any && std::ranges::any_of(dependents, [&](auto id) {
+                                      return is_interleaved(id);
+                                  });
+        Tie added{ends(dependents, dependent_role, false), ends(primaries, primary_role, true, copy_by_copy),
+                  can_bind && score >= config::infinity};
+        if (std::ranges::any_of(added.dependents, &InRole::promoted))
+            weaken_for_promotion(structure_, added);
+        if (score <= -config::infinity && primary_role != Role::unpromoted)
+            separations_.push_back({added.dependents, added.primaries, &colocation});
+        ties.push_back(std::move(added));
+        // What Pacemaker then ignores still decides what it places first.
+        const auto is_ignored = [&](Role role, bool as_primary) {
+            return
+                [=, this](ResourceId id) { return ends({&id, 1}, role, as_primary, copy_by_copy).empty(); };
+        };
+        if (std::ranges::any_of(dependents, is_ignored(dependent_role, false)) ||
+            std::ranges::any_of(primaries, is_ignored(primary_role, true)))
+            ties.push_back({ends(dependents, Role::any, false), ends(primaries, Role::any, false)});
     };
     for (std::size_t at = 0; at < members.size(); ++at) {
         const auto& set = colocation.sets[at];
@@ -128,79 +189,62 @@ void Placement::add_colocation(GraphPlan& plan, const config::Colocation& coloca
 }
 
 /// An order between clones is applied node by node if the later one is interleaved, and so places it too.
-void Placement::add_interleaving(GraphPlan& plan, const config::Order& order, const Members& members) const {
-    if (!order.symmetrical || !holds(config::evaluate(order.lifetime, {}), outlook_))
-        return;
-    for (const auto& step : mandatory_steps(structure_, order, members)) {
-        if (!step.waits_for_all || step.first_action > config::Action::promote ||
-            step.then_action != config::Action::start)
-            continue;
-        std::vector<Vertex> from;
-        std::vector<Vertex> to;
-        for (const auto id : step.then)
-            if (structure_.clone_of(id) && holds(structure_.flag(id, "interleave", false), outlook_))
-                std::ranges::transform(ends({&id, 1}, Role::any, false), std::back_inserter(from), vertex);
-        for (const auto id : step.first)
-            if (structure_.clone_of(id))
-                std::ranges::transform(ends({&id, 1}, Role::any, true), std::back_inserter(to), vertex);
-        plan.join(from, to);
+std::vector<Tie> Placement::find_pairings() const {
+    std::vector<Tie> pairings;
+    if (std::ranges::none_of(structure_.leaves(),
+                             [this](auto id) { return structure_.clone_of(id).has_value(); }))
+        return pairings;
+    for (auto& binding : find_bindings(structure_, outlook_)) {
+        std::erase_if(binding.then, [this](auto id) { return !is_interleaved(id); });
+        std::erase_if(binding.first, [this](auto id) { return !structure_.clone_of(id); });
+        // A copy of a group that is not collocated has no one node to be paired on.
+        const auto is_scattered = [this](ResourceId id) {
+            const auto group = structure_.group_of(id);
+            return group && structure_.leaves(id).size() > 1 &&
+                   !holds(structure_.flag(*group, "collocated", true), outlook_);
+        };
+        if (!binding.then.empty() && !binding.first.empty())
+            pairings.push_back(
+                {ends(binding.then, Role::any, false),
+                 ends(binding.first, binding.first_promoted ? Role::promoted : Role::any, true),
+                 !binding.then_promoted && std::ranges::none_of(binding.then, is_scattered)});
     }
+    return pairings;
 }
 
-/// An anchor runs on one node and follows no other such thing. Whatever follows it is on that node.
-void Placement::propagate() {
-    const auto count = follows_.members().size();
-    nodes_.assign(count, NodeSet::all_of(instances_.nodes().size()));
-    doubts_.resize(count);
-    anchors_.resize(count);
-    for (Graph::Component component = 0; component < count; ++component) {
-        auto& nodes = nodes_[component];
-        auto& anchors = anchors_[component];
-        Anchors merged;
-        for (const auto next : follows_.component_edges()[component]) {
-            nodes = nodes & nodes_[next];
-            doubts_[component] = doubts_[next] ? doubts_[next] : doubts_[component];
-            if (!anchors)
-                anchors = anchors_[next];
-            else if (anchors_[next] && anchors_[next] != anchors && merged.size() < most_anchors)
-                merged.insert(merged.end(), anchors_[next]->begin(), anchors_[next]->end());
+void Placement::find_withdrawals(std::span<const Tie> pairings) {
+    const auto& graph = kept_->graph();
+    withdrawn_by_.resize(graph.members().size());
+    for (const auto& pairing : pairings)
+        for (const auto waiting : pairing.dependents) {
+            std::size_t checked = 0;
+            const auto loose = std::ranges::find_if(pairing.primaries, [&](InRole awaited) {
+                return ++checked > most_awaited || !graph.reaches(vertex_of(waiting), vertex_of(awaited));
+            });
+            if (loose != pairing.primaries.end())
+                withdrawn_by_[graph.component(entry(waiting))] = structure_.clone_of(loose->id);
         }
-        if (!merged.empty()) {
-            merged.insert(merged.end(), anchors->begin(), anchors->end());
-            std::ranges::sort(merged);
-            merged.erase(std::ranges::unique(merged).begin(), merged.end());
-            merged.resize(std::min(merged.size(), most_anchors));
-            anchors = std::make_shared<const Anchors>(std::move(merged));
-        }
-        for (const auto member : follows_.members()[component])
-            if (const auto leaf = leaf_at(member)) {
-                const auto& located = located_[leaf->id];
-                nodes = nodes & (leaf->promoted ? located.promoted : located.runs);
-                doubts_[component] = located.doubt ? located.doubt : doubts_[component];
-                if (!anchors && instances_.copies(leaf->id, leaf->promoted) <= 1)
-                    anchors = std::make_shared<const Anchors>(1, component);
-            }
-    }
+    for (Graph::Component component = 0; component < withdrawn_by_.size(); ++component)
+        for (const auto next : graph.component_edges()[component])
+            if (!withdrawn_by_[component])
+                withdrawn_by_[component] = withdrawn_by_[next];
 }
 
-bool Placement::follows(InRole dependent, InRole primary) const {
-    return follows_.reaches(vertex(dependent), vertex(primary));
-}
-
-bool Placement::share_an_anchor(InRole left, InRole right) const {
-    const auto& ours = anchors_[follows_.component(vertex(left))];
-    const auto& theirs = anchors_[follows_.component(vertex(right))];
-    return ours && theirs && std::ranges::any_of(*ours, [&](auto anchor) {
-               return std::ranges::binary_search(*theirs, anchor);
-           });
+std::optional<ResourceId> Placement::withdrawn_by(InRole leaf) const {
+    // If its only copy is withdrawn, the order stops the rest.
+    if (paired_ == 0 || !kept_->is_spread(vertex_of(leaf)))
+        return std::nullopt;
+    return withdrawn_by_[kept_->graph().component(entry(leaf))];
 }
 
 bool Placement::keeps_with(InRole upper, InRole lower) const {
-    const auto& ours = nodes(upper);
-    const auto& theirs = nodes(lower);
+    const auto& given = kept();
+    const auto& ours = given.nodes(entry(upper));
+    const auto& theirs = given.nodes(entry(lower));
     const bool never_both = outlook_ == Outlook::worst && (ours.empty() || theirs.empty());
-    return never_both || (ours | theirs).size() <= 1 || share_an_anchor(upper, lower) ||
-           follows(upper, lower);
+    return never_both || (ours | theirs).size() <= 1 || given.share_an_anchor(entry(upper), entry(lower)) ||
+           given.graph().reaches(entry(upper), withdrawn_by(lower) ? entry(lower) : vertex_of(lower)) ||
+           (!withdrawn_by(lower) && loops_->keeps_either_way(given, upper, lower));
 }
 
 bool Placement::keeps_apart(ResourceId left, ResourceId right) const {
@@ -214,19 +258,16 @@ bool Placement::keeps_apart(ResourceId left, ResourceId right) const {
     });
 }
 
-bool Placement::is_spread(InRole leaf) const {
-    return !anchors_[follows_.component(vertex(leaf))] && nodes(leaf).size() > 1;
-}
-
 std::vector<InRole> Placement::primaries_of(InRole leaf, std::size_t most) const {
+    const auto& edges = asked_->graph().edges();
     std::vector<InRole> found;
     const auto add = [&](Vertex at) {
-        if (const auto primary = leaf_at(at); primary && found.size() < most)
+        if (const auto primary = leaf_at(structure_, at); primary && found.size() < most)
             found.push_back(*primary);
     };
-    for (const auto next : follows_.edges()[vertex(leaf)]) {
+    for (const auto next : edges[vertex_of(leaf)]) {
         add(next);
-        if (const auto behind_hub = follows_.edges()[next]; next >= structure_.size() * 2)
+        if (const auto behind_hub = edges[next]; next >= structure_.size() * 2)
             std::ranges::for_each(behind_hub.first(std::min(most, behind_hub.size())), add);
     }
     return found;
