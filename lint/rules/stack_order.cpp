@@ -37,6 +37,8 @@ std::string shortfall(const Model& model, const Stacking& stacking, Mention uppe
     const auto& then = order.sets[upper.set];
     const bool one_set = upper.set == lower.set;
     const auto kind = one_set ? first.kind.value_or(order.kind) : order.kind;
+    if (model.structure.names_inside_clone(order))
+        return "this names a resource inside a clone, so the first start ignores it; name the clone";
     if (one_set && !first.sequential)
         return "members of a set that is not sequential are not ordered among themselves";
     if (first.action >= Action::demote || then.action >= Action::demote)
@@ -58,11 +60,22 @@ std::string shortfall(const Model& model, const Stacking& stacking, Mention uppe
         return "with require-all=false, anything else that it waits for is enough";
     if (order.lifetime)
         return "this applies only during its lifetime";
+    if (!model.sure.ordering.precedes(stacking.lower_in_role(), stacking.upper.id))
+        return "clone-min on the lower, or a weaker order written earlier between the same two, undoes this";
     return "this does not tie the upper to the lower on its own node";
 }
 
 std::string story(const Model& model, const Stacking& stacking, const std::string& upper,
                   const std::string& lower) {
+    if (const auto cause =
+            model.sure.ordering.restarts_unpromoted(stacking.upper.id, stacking.lower_in_role()))
+        return fmt::format("if {0} restarts, {1} is demoted and restarted under the running {2}: {0} is "
+                           "ordered before its start, and not before its promotion",
+                           model.structure[*cause].id, lower, upper);
+    if (const auto cause = model.sure.ordering.restarts_unheard(stacking.upper.id, stacking.lower_in_role()))
+        return fmt::format("if {} fails, {} is restarted under the running {}: an order from a group or "
+                           "clone misses a restart that another order brings to a part of it",
+                           model.structure[*cause].id, lower, upper);
     if (model.sure.ordering.precedes(stacking.lower_in_role(), stacking.upper.id))
         return fmt::format(
             "the order reaches {0} only through something that is not kept on the same node. If {1} "
@@ -88,6 +101,14 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
         finding.advice =
             fmt::format("keep group {} ordered, with {} before {}", structure[*group].id, lower, upper);
     } else if (model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)) {
+        finding.advice = fmt::format("turn round the order that starts {} before {}", upper, lower);
+    } else if (const auto early =
+                   model.sure.ordering.restarts_unpromoted(stacking.upper.id, stacking.lower_in_role())) {
+        finding.advice = fmt::format("order {} before the promotion of {} too", structure[*early].id, lower);
+    } else if (const auto unheard =
+                   model.sure.ordering.restarts_unheard(stacking.upper.id, stacking.lower_in_role())) {
+        finding.advice =
+            fmt::format("add a mandatory order that starts {} before {}", structure[*unheard].id, upper);
         finding.advice = fmt::format("undo the orders that start {} before {}", upper, lower);
     } else {
         finding.advice = fmt::format("add a mandatory order that starts {} before {}", lower, upper);
