@@ -53,10 +53,11 @@ public:
 
 private:
     void add_groups(GraphPlan& plan, Vertex offset) const;
-    void add_colocation(std::vector<Tie>& ties, const config::Colocation& colocation, const Members& members);
+    void add_colocation(std::vector<Bond>& ties, const config::Colocation& colocation,
+                        const Members& members);
     [[nodiscard]] bool means_same_node(const config::Colocation& colocation, const Members& members) const;
-    [[nodiscard]] std::vector<Tie> find_pairings() const;
-    void find_withdrawals(std::span<const Tie> pairings);
+    [[nodiscard]] std::vector<Bond> find_pairings() const;
+    void find_withdrawals(std::span<const Bond> pairings);
     [[nodiscard]] bool is_interleaved(ResourceId id) const;
     [[nodiscard]] std::vector<InRole> ends(std::span<const ResourceId> members, config::Role role,
                                            bool as_primary, bool copy_by_copy = false) const;

@@ -95,7 +95,7 @@ bool Following::share_an_anchor(Vertex left, Vertex right) const {
            });
 }
 
-Loops::Loops(const Structure& structure, const Instances& instances, std::span<const Tie> ties) {
+Loops::Loops(const Structure& structure, const Instances& instances, std::span<const Bond> ties) {
     for (ResourceId id = 0; id < structure.size(); ++id)
         top_.push_back(structure[id].parent ? top_[*structure[id].parent] : id);
     GraphPlan plan{structure.size()};
@@ -148,11 +148,11 @@ bool Loops::keeps_either_way(const Following& kept, InRole upper, InRole lower) 
     const auto follows = [&](InRole from, InRole to) {
         return kept.graph().reaches(vertex_of(from), vertex_of(to));
     };
-    const auto leads_down = [&](const Tie& half) {
+    const auto leads_down = [&](const Bond& half) {
         return in_one(half.dependents[0].id, lower.id) && follows(upper, half.dependents[0]) &&
                follows(half.primaries[0], lower);
     };
-    const auto leads_up = [&](const Tie& half) {
+    const auto leads_up = [&](const Bond& half) {
         const auto primary = half.primaries[0];
         return in_one(primary.id, lower.id) && follows(lower, half.dependents[0]) &&
                kept.share_an_anchor(vertex_of(primary), vertex_of(upper)) &&
@@ -161,7 +161,7 @@ bool Loops::keeps_either_way(const Following& kept, InRole upper, InRole lower) 
     return std::ranges::any_of(found->second, leads_down) && std::ranges::any_of(found->second, leads_up);
 }
 
-std::vector<Graph::Component> Loops::crossed_by(const Tie& tie) const {
+std::vector<Graph::Component> Loops::crossed_by(const Bond& tie) const {
     const auto loops_of = [this](std::span<const InRole> leaves) {
         std::vector<Graph::Component> loops;
         for (const auto leaf : leaves)
@@ -176,7 +176,7 @@ std::vector<Graph::Component> Loops::crossed_by(const Tie& tie) const {
     return crossed;
 }
 
-std::vector<Vertex> Loops::add_surviving(GraphPlan& plan, std::span<const Tie> ties) const {
+std::vector<Vertex> Loops::add_surviving(GraphPlan& plan, std::span<const Bond> ties) const {
     std::vector<Vertex> anchors;
     std::map<Graph::Component, Vertex> anchor_of_ring;
     for (const auto& tie : ties) {
