@@ -101,7 +101,7 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
         finding.advice =
             fmt::format("keep group {} ordered, with {} before {}", structure[*group].id, lower, upper);
     } else if (model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)) {
-        finding.advice = fmt::format("turn round the order that starts {} before {}", upper, lower);
+        finding.advice = fmt::format("undo the orders that start {} before {}", upper, lower);
     } else if (const auto early =
                    model.sure.ordering.restarts_unpromoted(stacking.upper.id, stacking.lower_in_role())) {
         finding.advice = fmt::format("order {} before the promotion of {} too", structure[*early].id, lower);
@@ -109,7 +109,6 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
                    model.sure.ordering.restarts_unheard(stacking.upper.id, stacking.lower_in_role())) {
         finding.advice =
             fmt::format("add a mandatory order that starts {} before {}", structure[*unheard].id, upper);
-        finding.advice = fmt::format("undo the orders that start {} before {}", upper, lower);
     } else {
         finding.advice = fmt::format("add a mandatory order that starts {} before {}", lower, upper);
     }
