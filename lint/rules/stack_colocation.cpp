@@ -110,7 +110,10 @@ void check(const Model& model, Findings& findings) {
                 finding.labels.push_back(*loosened);
         }
         finding.failure = story(model, stacking, upper, lower);
-        finding.advice = fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower);
+        finding.advice =
+            structure.cluster.takes_constraints
+                ? fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower)
+                : fmt::format("put {} in the list that {} belongs to", upper, lower);
         finding.remedies = Remedies(model).for_placement(stacking, meant);
         findings.push_back(std::move(finding));
     }

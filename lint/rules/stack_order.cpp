@@ -100,6 +100,8 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
             finding.labels.push_back(*loosened);
         finding.advice =
             fmt::format("keep group {} ordered, with {} before {}", structure[*group].id, lower, upper);
+    } else if (!structure.cluster.takes_constraints) {
+        finding.advice = fmt::format("put {} in the list that {} belongs to", upper, lower);
     } else if (model.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id)) {
         finding.advice = fmt::format("undo the orders that start {} before {}", upper, lower);
     } else if (const auto early =

@@ -66,7 +66,8 @@ void check_parameter(const Model& model, ResourceId id, const profiles::Agent& a
     const auto& resource = model.structure[id];
     const auto known = agent.parameter_names();
     const auto meant = near_miss(setting.name, known);
-    if (!meant && is_one_of(replace_all(setting.name, "_", "-"), meta_attributes))
+    if (!meant && model.structure.cluster.takes_constraints &&
+        is_one_of(replace_all(setting.name, "_", "-"), meta_attributes))
         findings.push_back(about(resource, setting, Severity::warning,
                                  fmt::format("'{}' belongs among the meta-attributes", setting.name),
                                  "as a parameter it has no effect"));

@@ -202,7 +202,9 @@ private:
             const auto rest = next->faults.find(pair);
             if (const auto error = new_error(*next))
                 obstacles_[pair] = *error;
-            else if (rest == next->faults.end())
+            // Two lists may have the same ids, and the same fault.
+            else if (rest == next->faults.end() || (rest->second.front()->rule == finding.rule &&
+                                                    rest->second.size() < faults->second.size()))
                 return next;
             else if (rest->second.front()->rule != finding.rule)
                 if (auto last = mend_one(*next, pair))

@@ -176,6 +176,12 @@ void Instances::apply_profile(ResourceId id, Variant& variant) const {
         facts_.resolve(variant.instance);
         structure_.budget.spend(variant.instance.keys.size() + variant.instance.needs.size(), resource.span);
     }
+    if (resource.mount_point) {
+        static const profiles::Provides mount{{.kind = "path", .verb = "remounted"}};
+        constexpr auto type = profiles::ValueType::path;
+        variant.instance.provisions.push_back(
+            {&mount, {profiles::normalise(type, resource.mount_point->value).text, {}, type}});
+    }
     if (const auto bundle = structure_.clone_of(id);
         bundle && structure_[*bundle].kind == Resource::Kind::bundle)
         move_into_bundle(variant.instance, structure_[*bundle], copies(id));

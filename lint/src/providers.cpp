@@ -84,13 +84,18 @@ Supply Providers::closest(ResourceId id, const Variant& variant, const profiles:
     return {};
 }
 
-Supply Providers::guess(const profiles::Need& need) const {
+Supply Providers::guess(ResourceId id, const profiles::Need& need) const {
     Supply supply{.guessed = true};
     for (const auto& [declared, offers] : guessable_)
         if (declared->kind == need.declared->kind && declared->guess &&
-            declared->guess->matches(need.value.text))
-            std::copy_n(offers.begin(), std::min(offers.size(), most_offers),
-                        std::back_inserter(supply.offers));
+            declared->guess->matches(need.value.text)) {
+            // Of very many, those that are written nearest are the likeliest.
+            const auto count = static_cast<std::ptrdiff_t>(std::min(offers.size(), most_offers));
+            const auto nearest = std::ranges::lower_bound(offers, id, {}, &Offer::id) - offers.begin();
+            const auto first =
+                std::clamp<std::ptrdiff_t>(nearest - (count / 2), 0, std::ssize(offers) - count);
+            std::copy_n(offers.begin() + first, count, std::back_inserter(supply.offers));
+        }
     return supply;
 }
 
@@ -112,7 +117,7 @@ std::vector<Supply> Providers::supply(ResourceId id, const Variant& variant,
             return supplies;
     }
     if (provider.offers.empty())
-        provider = guess(need);
+        provider = guess(id, need);
     if (!provider.offers.empty())
         supplies.push_back(std::move(provider));
     return supplies;

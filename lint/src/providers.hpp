@@ -39,7 +39,7 @@ private:
     [[nodiscard]] Route follow_links(const profiles::Item& item) const;
     [[nodiscard]] Supply closest(ResourceId id, const Variant& variant, const profiles::Need& need,
                                  std::string value) const;
-    [[nodiscard]] Supply guess(const profiles::Need& need) const;
+    [[nodiscard]] Supply guess(ResourceId id, const profiles::Need& need) const;
 
     TextMap<Offers> by_kind_;
     Offers links_;

@@ -136,7 +136,8 @@ Findings apply_inline_waivers(Verdict& verdict) {
             by_resource.emplace(waiver.resources[0], &waiver);
     std::unordered_map<std::string_view, Span> definitions;
     for (const auto& resource : verdict.cluster->resources)
-        definitions.emplace(resource.id, resource.span);
+        if (const auto [entry, is_new] = definitions.emplace(resource.id, resource.span); !is_new)
+            entry->second = {}; // several lists have this id
 
     for (auto& finding : verdict.findings) {
         const auto try_all = [&](auto range) {
