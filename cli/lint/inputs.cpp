@@ -25,6 +25,25 @@ bool is_binary(const std::string& file) {
            !start.starts_with("\xFE\xFF");
 }
 
+/// Throws InputError now, so that a malformed file does not take its neighbours' findings with it.
+void read_alone(const Source& source) {
+    const auto* only = &source;
+    config::read_cluster({&only, 1}, {});
+}
+
+/// For a file whose faults are not ours to fail on.
+bool is_passed_over(const Source& source) {
+    try {
+        read_alone(source);
+        return false;
+    } catch (const config::OtherKindOfFile&) {
+        throw;
+    } catch (const InputError& error) {
+        complain("ocf-lint", fmt::format("skipped {}", error.what()));
+        return true;
+    }
+}
+
 } // namespace
 
 Gatherer::Gatherer(Handlers handlers, const std::vector<std::vector<std::string>>& declared, bool all_are_one)
@@ -70,6 +89,8 @@ bool Gatherer::add_found(const std::string& file) {
         if (recognition.belonging == config::Belonging::foreign)
             return false;
         is_meant = true;
+        if (recognition.is_bystander && is_passed_over(*loaded.source))
+            return true;
         add_loaded(std::move(loaded), recognition);
     } catch (const config::OtherKindOfFile& other) {
         if (is_named_like_configuration(file))
@@ -89,6 +110,9 @@ void Gatherer::add_loaded(config::Loaded loaded, config::Recognition recognition
     if (all_are_one_) {
         waiting_[""].push_back(std::move(loaded));
     } else if (recognition.belonging == config::Belonging::by_folder) {
+        if (!gathered_.insert(real_path(name)).second && name != "-")
+            return;
+        read_alone(*loaded.source);
         waiting_[fmt::format("{}/{}", real_path(name.substr(0, name.rfind('/') + 1) + "."),
                              recognition.format)]
             .push_back(std::move(loaded));

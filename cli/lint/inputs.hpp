@@ -38,6 +38,7 @@ private:
     bool all_are_one_;
     bool is_torn_ = false; ///< a part of the one cluster could not be read, so the rest would mislead
     std::map<std::string, Unit> waiting_;
+    std::set<std::string> gathered_; ///< real paths: a file that is given twice is not its own neighbour
 };
 
 } // namespace ocfkit::cli

@@ -19,6 +19,7 @@ public:
     Cluster cluster;
     ExpansionBudget budget;
 
+    [[nodiscard]] const ReadOptions& options() const { return options_; }
     Resource& operator[](ResourceId id) { return cluster.resources[id]; }
     std::optional<ResourceId> find(std::string_view id);
     // For the commands of a script, which fail if they name what is not there yet. These note that.

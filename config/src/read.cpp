@@ -2,11 +2,16 @@
 
 #include "cib/reader.hpp"
 #include "crm/reader.hpp"
+#include "kubernetes/reader.hpp"
+#include "kubernetes/recognition.hpp"
+#include "proxmox/reader.hpp"
+#include "reactor/reader.hpp"
 #include "script/reader.hpp"
 
 #include <algorithm>
 #include <array>
 #include <fmt/core.h>
+#include <map>
 
 namespace ocfkit::config {
 namespace {
@@ -17,14 +22,21 @@ struct Format {
     std::string_view name;
     Belonging belonging;
     /// Whether a file that the user named is to be read as this format.
-    bool (*fits)(std::string_view text);
+    bool (*fits)(const Source& source);
     /// Whether one that fits, and was only found in a folder, is sure to be meant.
     bool (*is_evident)(const Source& source);
     void (*read)(const Source& source, Draft& draft);
+    /// In place of `read`, where files refer to each other in any order.
+    void (*read_together)(std::span<const Source* const> sources, Draft& draft) = nullptr;
+    bool (*is_bystander)(const Source& source) = nullptr;
 };
 
 bool has_extension(const Source& source, std::string_view extensions) {
     return is_one_of(lower(source.name().substr(source.name().rfind('.') + 1)), extensions);
+}
+
+bool has_no_extension(const Source& source) {
+    return source.name().find('.', source.name().rfind('/') + 1) == npos;
 }
 
 bool has_line_that_begins(std::string_view text, std::string_view word) {
@@ -39,7 +51,7 @@ bool is_prose(const Source& source) {
 }
 
 constexpr Format cib_format{"Pacemaker CIB", Belonging::alone,
-                            [](std::string_view text) { return trim(text).starts_with('<'); },
+                            [](const Source& source) { return trim(source.text()).starts_with('<'); },
                             [](const Source& source) {
                                 const auto start = std::string_view(source.text()).substr(0, 4096);
                                 const auto root = start.find("<cib");
@@ -52,7 +64,7 @@ constexpr Format cib_format{"Pacemaker CIB", Belonging::alone,
                             }};
 
 constexpr Format crm_format{
-    "crm text", Belonging::alone, crm::begins_like_crm,
+    "crm text", Belonging::alone, [](const Source& source) { return crm::begins_like_crm(source.text()); },
     [](const Source& source) {
         return has_extension(source, "crm") ||
                (!is_prose(source) && has_line_that_begins(source.text(), "primitive"));
@@ -62,7 +74,8 @@ constexpr Format crm_format{
     }};
 
 constexpr Format script_format{
-    "pcs or crm script", Belonging::alone, script::mentions_tool,
+    "pcs or crm script", Belonging::alone,
+    [](const Source& source) { return script::mentions_tool(source.text()); },
     [](const Source& source) {
         const auto first = trim(std::string_view(source.text()).substr(0, source.text().find('\n')));
         return has_extension(source, "sh bash pcs crm") ||
@@ -72,22 +85,45 @@ constexpr Format script_format{
     },
     script::read};
 
+constexpr Format reactor_format{"drbd-reactor TOML", Belonging::alone,
+                                [](const Source& source) { return reactor::has_promoter(source.text()); },
+                                [](const Source& source) { return has_extension(source, "toml"); },
+                                reactor::read};
+
+constexpr Format proxmox_format{
+    "Proxmox HA files",
+    Belonging::by_folder,
+    proxmox::is_ha_file,
+    [](const Source& source) { return has_extension(source, "cfg") || has_no_extension(source); },
+    nullptr,
+    proxmox::read};
+
+constexpr Format kubernetes_format{
+    "Kubernetes manifests",
+    Belonging::by_folder,
+    kubernetes::is_manifest,
+    [](const Source& source) { return has_extension(source, "yaml yml json") || has_no_extension(source); },
+    nullptr,
+    kubernetes::read,
+    [](const Source& source) { return !kubernetes::mentions_storage(source.text()); }};
+
 /// The first that fits wins.
-constexpr std::array formats{&cib_format, &crm_format, &script_format};
+constexpr std::array formats{&cib_format,     &reactor_format, &kubernetes_format,
+                             &proxmox_format, &crm_format,     &script_format};
 
 const Format* format_of(const Source& source) {
     const auto* found =
-        std::ranges::find_if(formats, [&](const Format* format) { return format->fits(source.text()); });
+        std::ranges::find_if(formats, [&](const Format* format) { return format->fits(source); });
     return found != formats.end() ? *found : nullptr;
 }
 
-void read_into(const Source& source, Draft& draft) {
+const Format& required_format_of(const Source& source) {
     const auto& text = source.text();
-    if (trim(text).empty())
-        throw InputError(source.name(), 0, "the input is empty");
     if (const auto nul = text.find('\0'); nul != npos)
         throw InputError(source.name(), source.line_of(nul), "not text: it holds a NUL byte");
     const auto* format = format_of(source);
+    if (format == nullptr && trim(text).empty())
+        throw InputError(source.name(), 0, "the input is empty");
     if (format == nullptr) {
         std::vector<std::string> names(formats.size());
         std::ranges::transform(formats, names.begin(),
@@ -95,7 +131,7 @@ void read_into(const Source& source, Draft& draft) {
         throw OtherKindOfFile(source.name(), source.line_of(text.find_first_not_of(blanks)),
                               "not a cluster's configuration in any of these formats: " + join(names, ", "));
     }
-    format->read(source, draft);
+    return *format;
 }
 
 } // namespace
@@ -112,7 +148,8 @@ void ExpansionBudget::spend(std::size_t count, Span where) {
 Recognition recognise(const Source& source) {
     const auto* format = format_of(source);
     if (format != nullptr && format->is_evident(source))
-        return {format->belonging, format->name};
+        return {format->belonging, format->name,
+                format->is_bystander != nullptr && format->is_bystander(source)};
     // Its name promises a configuration, so the reason why it is none is worth hearing.
     return {has_extension(source, "xml crm pcs") ? Belonging::alone : Belonging::foreign};
 }
@@ -121,8 +158,15 @@ Cluster read_cluster(std::span<const Source* const> sources, const ReadOptions& 
     Draft draft(options);
     draft.cluster.sources.assign(sources.begin(), sources.end());
     draft.cluster.span = {sources.front()};
+    std::map<std::string_view, std::vector<const Source*>> waiting;
     for (const auto* source : sources)
-        read_into(*source, draft);
+        if (const auto& format = required_format_of(*source); format.read != nullptr)
+            format.read(*source, draft);
+        else
+            waiting[format.name].push_back(source);
+    for (const auto* format : formats)
+        if (const auto found = waiting.find(format->name); found != waiting.end())
+            format->read_together(found->second, draft);
     return std::move(draft).finish();
 }
 

@@ -1,5 +1,7 @@
 // The only user of toml++.
-#include <ocfkit/config/tree.hpp>
+#include "toml.hpp"
+
+#include <ocfkit/base/text.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -13,6 +15,21 @@ namespace {
                      fmt::format("values nest deeper than the limit of {}", deepest_tree));
 }
 
+std::string_view opening_quotes(std::string_view text) {
+    return text.substr(0, text.starts_with(R"(""")") || text.starts_with("'''") ? 3 : 1);
+}
+
+/// The offset after the string that begins at `at`.
+std::size_t end_of_string(std::string_view text, std::size_t at) {
+    const auto quotes = opening_quotes(text.substr(at));
+    for (at += quotes.size(); at < text.size() && !text.substr(at).starts_with(quotes); ++at)
+        at += quotes[0] == '"' && text[at] == '\\' ? 1U : 0U;
+    at = std::min(at + quotes.size(), text.size());
+    while (quotes.size() == 3 && at < text.size() && text[at] == quotes[0])
+        ++at;
+    return at;
+}
+
 /// toml++ limits the nesting of values, but recurses for each part of a dotted key.
 void check_dotted_keys(const Source& source) {
     const std::string_view text = source.text();
@@ -20,11 +37,7 @@ void check_dotted_keys(const Source& source) {
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char letter = text[at];
         if (letter == '"' || letter == '\'') {
-            const auto quotes = text.substr(at, text.substr(at, 3) == std::string(3, letter) ? 3 : 1);
-            for (at += quotes.size(); at < text.size() && !text.substr(at).starts_with(quotes); ++at)
-                at += letter == '"' && text[at] == '\\' ? 1U : 0U;
-            while (quotes.size() == 3 && at + 1 < text.size() && text[at + 1] == letter)
-                ++at;
+            at = end_of_string(text, at) - 1;
         } else if (letter == '#') {
             at = std::min(text.find('\n', at), text.size());
             dots = 0;
@@ -61,6 +74,7 @@ Tree convert(const Source& source, const toml::node& node, int depth) {
     } else if (const auto* text = node.as_string()) {
         tree.kind = Tree::Kind::text;
         tree.text = text->get();
+        tree.span = span_between(source, tree.span.offset, end_of_string(source.text(), tree.span.offset));
     } else if (const auto* flag = node.as_boolean()) {
         tree.kind = Tree::Kind::boolean;
         tree.text = flag->get() ? "true" : "false";
@@ -73,6 +87,37 @@ Tree convert(const Source& source, const toml::node& node, int depth) {
 }
 
 } // namespace
+
+std::vector<Span> places_in_toml_text(const Tree& text) {
+    const auto written = text.span.text();
+    const auto quotes = opening_quotes(written);
+    const bool has_escapes = quotes == "\"" || quotes == R"(""")";
+    auto at = quotes.size();
+    const auto rest = [&] { return written.substr(std::min(at, written.size())); };
+    if (quotes.size() == 3)
+        at += rest().starts_with("\r\n") ? 2U : rest().starts_with('\n') ? 1U : 0U;
+    std::vector<Span> places;
+    places.reserve(text.text.size());
+    while (places.size() < text.text.size()) {
+        std::size_t length = rest().starts_with("\r\n") ? 2 : 1;
+        std::size_t bytes = 1;
+        if (has_escapes && rest().size() > 1 && rest()[0] == '\\') {
+            const char letter = rest()[1];
+            if (blanks.find(letter) != std::string_view::npos) {
+                at = written.find_first_not_of(blanks, at + 1);
+                continue;
+            }
+            length = letter == 'u' ? 6 : letter == 'U' ? 10 : 2;
+            while ((static_cast<unsigned char>(text.text[places.size() + bytes]) & 0xC0U) == 0x80U)
+                ++bytes;
+        }
+        const auto start = text.span.end() - rest().size();
+        places.insert(places.end(), bytes,
+                      span_between(*text.span.source, start, start + std::min(length, rest().size())));
+        at += length;
+    }
+    return places;
+}
 
 Tree parse_toml(const Source& source) {
     check_dotted_keys(source);

@@ -1,3 +1,4 @@
+#include "dropped_rules.hpp"
 #include "rule.hpp"
 
 #include <algorithm>
@@ -16,6 +17,10 @@ Wrong:
     <rsc_colocation id="c" rsc="httpd" with-rsc="fs-www" score="-INFINITY"/>
 
 Right: remove one of the rules, or give it a finite score.
+
+Proxmox drops each affinity rule that is at odds with another, or that cannot hold, and says so only
+in its log. Each such rule is reported, with those that it is at odds with. It is a warning if that
+rests only on a guess at the number of nodes.
 )";
 
 /// Of a constraint between two large sets, only this many members of each are paired.
@@ -94,6 +99,7 @@ void check(const Model& model, Findings& findings) {
         check_separation(model, apart, findings);
     for (const auto id : model.structure.leaves())
         check_leaf(model, id, findings);
+    report_dropped_rules(model.structure.cluster, findings);
 }
 
 } // namespace

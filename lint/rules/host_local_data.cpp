@@ -1,4 +1,5 @@
 #include "rule.hpp"
+#include "stranded_workloads.hpp"
 
 namespace ocfkit::lint {
 namespace {
@@ -14,6 +15,11 @@ Wrong:
     mysql with datadir="/var/lib/mysql", and no Filesystem resource above that
 
 Right: put the data on storage that the cluster manages, or confine the resource to one node.
+
+In Kubernetes it is an error: the Piraeus HA controller never fails over a pod that has, beside its
+LINSTOR claim, a `hostPath` or other storage that it cannot vouch for, even one that is mounted
+read-only. Nor does it move a pod without an owner. It is a warning where the manifests do not show
+whether a claim is LINSTOR's.
 )";
 
 bool holds_no_data(const std::string& path) {
@@ -22,6 +28,8 @@ bool holds_no_data(const std::string& path) {
 }
 
 void check(const Model& model, Findings& findings) {
+    for (const auto& workload : model.structure.cluster.workloads)
+        report_stranded(workload, findings);
     for (const auto& [id, variant, need] : model.unprovided) {
         if (!need->declared->data || model.structure.clone_of(id) ||
             model.sure.placement.nodes({id}).size() < 2 || holds_no_data(need->value.text))
@@ -33,7 +41,9 @@ void check(const Model& model, Findings& findings) {
                                                    model.instances.shown(id, need->value)),
                             .labels = {model.instances.label(id, *variant, need->value, "its data")},
                             .failure = "after a fail-over it finds old data there, or none",
-                            .advice = "put that on managed storage, or confine the resource to one node"});
+                            .advice = model.structure.cluster.takes_constraints
+                                          ? "put that on managed storage, or confine the resource to one node"
+                                          : "put that on storage that an earlier item of its list mounts"});
     }
 }
 

@@ -1,0 +1,22 @@
+#pragma once
+
+// Proxmox's section files: a line "type: name", indented lines "key value", and a blank line.
+
+#include "draft.hpp"
+
+namespace ocfkit::config::proxmox {
+
+struct Section {
+    std::string type;
+    std::string name;
+    std::vector<Setting> settings;
+    Span span; ///< its first line
+};
+
+/// The section that this line begins, without a span.
+std::optional<Section> header_in(std::string_view line);
+
+/// Lines that Proxmox would pass over become slips.
+std::vector<Section> read_sections(const Source& source, Draft& draft);
+
+} // namespace ocfkit::config::proxmox
