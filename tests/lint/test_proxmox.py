@@ -90,7 +90,8 @@ class Rules(ReaderCase):
 
     def test_the_same_however_saved(self):
         text = "# café\n" + together("a", 1, 2) + apart("b", 1, 2)
-        self.assert_same_however_saved(text, spaces=text.replace("\t", "    "), tabs=text.replace(" ", "\t"))
+        self.assert_same_however_saved(text, spaces=text.replace("\t", "    "), tabs=text.replace(" ", "\t"),
+                                       cr=text.replace("\n", "\r"))
 
     def test_large_inputs_and_limits(self):
         chain = "".join(together(f"t{n}", n, n + 1) + apart(f"a{n}", n, n + 1) for n in range(5000))

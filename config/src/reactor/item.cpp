@@ -78,7 +78,7 @@ std::string mount_point_of(std::string_view stem) {
     std::string path = "/";
     for (std::size_t at = 0; at < stem.size(); ++at) {
         unsigned char byte = 0;
-        const auto digits = stem.substr(at).starts_with("\\x") ? stem.substr(at + 2, 2) : "";
+        const std::string digits(stem.substr(at).starts_with("\\x") ? stem.substr(at + 2, 2) : "");
         const auto* end = digits.data() + digits.size();
         if (digits.size() == 2 && std::from_chars(digits.data(), end, byte, 16).ptr == end) {
             path += static_cast<char>(byte);
