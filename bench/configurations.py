@@ -61,12 +61,12 @@ def two_sets(count: int) -> Configuration:
 
 def as_cib(made: Configuration) -> str:
     def primitive(p: Primitive) -> str:
-        pairs = "".join(f'<nvpair id="{p.name}-{k}" name="{k}" value="{v}"/>' for k, v in p.parameters.items())
-        operations = "".join(f'<op id="{p.name}-{name}" name="{name}" interval="{interval}" timeout="{limit}"/>'
-                             for name, interval, limit in OPERATIONS)
+        values = "".join(f'<nvpair id="{p.name}-{k}" name="{k}" value="{v}"/>' for k, v in p.parameters.items())
+        ops = "".join(f'<op id="{p.name}-{name}" name="{name}" interval="{interval}" timeout="{limit}"/>'
+                      for name, interval, limit in OPERATIONS)
         return (f'<primitive id="{p.name}" class="ocf" provider="heartbeat" type="{p.agent}">\n'
-                f'<instance_attributes id="{p.name}-p">{pairs}</instance_attributes>\n'
-                f'<operations>{operations}</operations></primitive>')
+                f'<instance_attributes id="{p.name}-p">{values}</instance_attributes>\n'
+                f'<operations>{ops}</operations></primitive>')
 
     def sets(owner: str, *lists: list[str]) -> str:
         return "".join(f'<resource_set id="{owner}-{n}" sequential="false">'
@@ -89,3 +89,33 @@ def as_cib(made: Configuration) -> str:
             lines += [f'<rsc_order id="o{n}">{sets(f"o{n}", lower, upper)}</rsc_order>',
                       f'<rsc_colocation id="c{n}" score="INFINITY">{sets(f"c{n}", upper, lower)}</rsc_colocation>']
     return "\n".join([*lines, "</constraints></configuration><status/></cib>\n"])
+
+
+def pairs(p: Primitive) -> str:
+    return " ".join(f'{k}="{v}"' for k, v in p.parameters.items())
+
+
+def operations(separator: str) -> str:
+    return separator.join(f"op {name} interval={interval} timeout={limit}" for name, interval, limit in OPERATIONS)
+
+
+def as_crm(made: Configuration) -> str:
+    """For a configuration of groups, as `crm configure show` prints it."""
+    further = " \\\n\t"
+    lines = [f"node {n}: n{n}" for n in (1, 2, 3)]
+    lines += [further.join([f"primitive {p.name} {p.agent}", f"params {pairs(p)}", operations(further)])
+              for members in made.groups.values() for p in members]
+    lines += [f"group {name} " + " ".join(p.name for p in members) for name, members in made.groups.items()]
+    for n, ([lower], [upper]) in enumerate(made.stacks):
+        lines += [f"order o{n} Mandatory: {lower} {upper}", f"colocation c{n} inf: {upper} {lower}"]
+    return "\n".join([*lines, "property stonith-enabled=false\n"])
+
+
+def as_pcs(made: Configuration) -> str:
+    """For a configuration of groups."""
+    lines = ["cluster setup big n1 n2 n3", "property set stonith-enabled=false"]
+    lines += [f"resource create {p.name} ocf:heartbeat:{p.agent} {pairs(p)} {operations(' ')} --group {name}"
+              for name, members in made.groups.items() for p in members]
+    for [lower], [upper] in made.stacks:
+        lines += [f"constraint order {lower} then {upper}", f"constraint colocation add {upper} with {lower}"]
+    return "".join(f"pcs {line}\n" for line in lines)

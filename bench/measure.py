@@ -38,7 +38,7 @@ def report(what: str, figure: float, detail: str = "", least: float = 0, most: f
     target = f"at least {least:g}" if least else f"at most {most:g}" if most else ""
     if figure < least or 0 < most < figure:
         missed.append(what)
-    print(f"| {what} | {figure:.1f} | {target} | {detail} |", flush=True)
+    print(f"| {what} | {figure:.3g} | {target} | {detail} |", flush=True)
 
 
 def ratio(what: str, top: float, bottom: float, least: float = 0, most: float = 0) -> None:
@@ -78,6 +78,12 @@ def measure_lint(folder: Path, generator: str | None) -> None:
     for what, shape in ("one chain", configurations.chain), ("two sets", configurations.two_sets):
         few, many = medians(9, *(lint(f"{n}.xml", configurations.as_cib(shape(n))) for n in (1000, 10000)))
         ratio(f"`ocf-lint`, {what}, 10,000 / 1,000 resources", many, few, most=13)
+    made = configurations.services(10000)
+    cib, crm, pcs = medians(9, lint("same.xml", configurations.as_cib(made)),
+                            lint("same.crm", configurations.as_crm(made)),
+                            lint("same.sh", configurations.as_pcs(made)))
+    ratio("`ocf-lint`, 10,000 resources, crm text / CIB", crm, cib, most=1)
+    ratio("`ocf-lint`, 10,000 resources, pcs script / CIB", pcs, cib, most=1)
 
 
 def main() -> int:

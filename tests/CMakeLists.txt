@@ -23,3 +23,13 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT OCFKIT_BUILD=${PROJECT_BINARY_DIR}
                                             SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+# Without libFuzzer the targets are only compiled, so that they keep up with the code.
+if(OCFKIT_FUZZ)
+    add_executable(fuzz fuzz/targets.cpp)
+    target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz OBJECT fuzz/targets.cpp)
+    target_compile_options(fuzz PRIVATE -O0)
+endif()
+target_link_libraries(fuzz PRIVATE ocfkit::lint)

@@ -216,6 +216,14 @@ void Draft::remove(ResourceId id) {
     resource.id.clear();
 }
 
+void Draft::supersede(ResourceId old, ResourceId by) {
+    for (const auto child : std::exchange((*this)[old].children, {}))
+        (*this)[child].parent.reset();
+    detach(old);
+    std::erase_if(promises_, [&](const Promise& promise) { return promise.parent == old; });
+    by_id_[std::exchange((*this)[old].id, "")] = by;
+}
+
 bool Draft::remove_other(std::string_view id, Span where) {
     std::size_t removed = 0;
     const auto remove_from = [&](auto& list) {

@@ -51,6 +51,8 @@ public:
     void release(ResourceId child);
     /// Removes a resource and every mention of it. Its children stay, without a parent.
     void remove(ResourceId id);
+    /// Forgets one of two definitions of a resource. Mentions of it stay.
+    void supersede(ResourceId old, ResourceId by);
     /// Removes the constraint or tag of this id. False if there is none.
     bool remove_other(std::string_view id, Span where);
     /// Changes the name wherever a constraint or tag gives it. An empty `to` removes those mentions.

@@ -1,5 +1,6 @@
 """What the end-to-end tests share."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -40,6 +41,8 @@ class Case(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         path.chmod(mode)
+        if seeds := os.environ.get("OCFKIT_FUZZ_SEEDS"):
+            shutil.copyfile(path, Path(seeds) / hashlib.sha1(path.read_bytes()).hexdigest())
         return path
 
     def call(self, *command, stdin="", timeout=120, **env):

@@ -85,6 +85,8 @@ bool Reader::read_part(Element element) {
         read_tag(element);
     else if (name == "cluster_property_set")
         cluster_.properties.push_back(setting_set(element));
+    else if (name == "meta_attributes") // crm does not say which defaults these are; their names do not clash
+        cluster_.operation_defaults.push_back(cluster_.resource_defaults.emplace_back(setting_set(element)));
     else
         return read_section(element) || is_one_of(name, "alert acl_role acl_user acl_target acl_group");
     return true;

@@ -16,6 +16,12 @@ bool is_plain(char letter) {
 
 } // namespace
 
+bool is_log_line(std::string_view text) {
+    if (text.starts_with("\x1b[") && text.substr(0, 8).find('m') != std::string_view::npos)
+        text.remove_prefix(text.find('m') + 1);
+    return text.starts_with("WARNING") || text.starts_with("INFO");
+}
+
 bool Lexer::read(std::vector<Word>& words) {
     words.clear();
     for (; words.empty() && at_ < text_.size(); ++at_)
@@ -35,6 +41,8 @@ bool Lexer::find_word(bool is_first) {
         } else if (const auto length = continuation_length(text_.substr(at_))) {
             at_ += length;
             continued = true;
+        } else if (is_first && is_log_line(text_.substr(at_))) {
+            at_ = std::min(text_.find('\n', at_), text_.size());
         } else if (text_[at_] == '#' && (is_first || at_ + 1 == text_.size() || is_blank(text_[at_ + 1]))) {
             // Other words that begin with '#' are node attributes.
             at_ = std::min(text_.find('\n', at_), text_.size());

@@ -4,6 +4,9 @@
 
 namespace ocfkit::config::crm {
 
+/// Whether the text begins with one of the remarks that crm prints among its output.
+bool is_log_line(std::string_view text);
+
 /// Splits crm text into statements.
 class Lexer {
 public:

@@ -49,7 +49,7 @@ bool begins_like_crm(std::string_view text) {
     if (text.starts_with("#!"))
         return std::ranges::any_of(split(text.substr(0, text.find('\n')), " \t\r/"),
                                    [](std::string_view word) { return word == "crm"; });
-    for (text = trim(text); text.starts_with('#'); text = trim(text))
+    for (text = trim(text); text.starts_with('#') || is_log_line(text); text = trim(text))
         text.remove_prefix(std::min(text.find('\n'), text.size()));
     const auto line = split(text.substr(0, std::min<std::size_t>(text.find('\n'), 200)));
     return !line.empty() && line[0] != "set" && line[0] != "rm" &&
@@ -247,9 +247,15 @@ void Reader::read_xml(const Word& xml) {
         return;
     }
     document->report_at({xml.span.source, xml.span.offset + (is_lone_command_ ? 1 : 0)});
+    draft_.settle();
+    const auto first_new = static_cast<ResourceId>(cluster_.resources.size());
     if (!cib::Reader(*document, draft_).read_part(document->root()))
         throw InputError(xml.span,
                          fmt::format("<{}> is not part of a configuration", document->root().name()));
+    // crm prints what such a container holds twice: inside it, and by itself.
+    for (auto id = first_new + 1; id < cluster_.resources.size(); ++id)
+        if (const auto first = draft_.find(draft_[id].id); first && *first < first_new)
+            draft_.supersede(*first, id);
 }
 
 /// crm keeps a container's children, and points its constraints at the first of them.
