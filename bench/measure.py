@@ -54,8 +54,11 @@ def measure_runner(folder: Path) -> None:
     cib.write_text(configurations.as_cib(made).replace("heartbeat", "pacemaker"))
     os.environ.update(OCF_ROOT="/usr/lib/ocf", OCF_RESKEY_state=str(state), CIB_file=str(cib))
     bare, ours, theirs = medians(
-        200, [agent, "monitor"], [PROGRAMS / "ocf-run", "ocf:pacemaker:Dummy", "monitor", f"state={state}"],
-        ["crm_resource", "--resource", "dummy", "--force-check"])
+        200,
+        [agent, "monitor"],
+        [PROGRAMS / "ocf-run", "ocf:pacemaker:Dummy", "monitor", f"state={state}"],
+        ["crm_resource", "--resource", "dummy", "--force-check"],
+    )
     ratio("`crm_resource --force-check` / `ocf-run`", theirs, ours, least=5)
     ratio("`ocf-run` / the bare agent", ours, bare)
 
@@ -67,7 +70,9 @@ def measure_lint(folder: Path, generator: str | None) -> None:
 
     def services(count: int) -> str:
         if generator:
-            return subprocess.run([generator, str(count), "3"], check=True, capture_output=True, text=True).stdout
+            return subprocess.run(
+                [generator, str(count), "3"], check=True, capture_output=True, text=True
+            ).stdout
         return configurations.as_cib(configurations.services(count))
 
     small, large = lint("small.xml", services(1000)), lint("large.xml", services(10000))
@@ -79,9 +84,12 @@ def measure_lint(folder: Path, generator: str | None) -> None:
         few, many = medians(9, *(lint(f"{n}.xml", configurations.as_cib(shape(n))) for n in (1000, 10000)))
         ratio(f"`ocf-lint`, {what}, 10,000 / 1,000 resources", many, few, most=13)
     made = configurations.services(10000)
-    cib, crm, pcs = medians(9, lint("same.xml", configurations.as_cib(made)),
-                            lint("same.crm", configurations.as_crm(made)),
-                            lint("same.sh", configurations.as_pcs(made)))
+    cib, crm, pcs = medians(
+        9,
+        lint("same.xml", configurations.as_cib(made)),
+        lint("same.crm", configurations.as_crm(made)),
+        lint("same.sh", configurations.as_pcs(made)),
+    )
     ratio("`ocf-lint`, 10,000 resources, crm text / CIB", crm, cib, most=1)
     ratio("`ocf-lint`, 10,000 resources, pcs script / CIB", pcs, cib, most=1)
 

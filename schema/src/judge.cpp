@@ -1,16 +1,14 @@
 // The only user of libxml2. It never expands an entity or loads a DTD.
 #include "judge.hpp"
 
+#include "libxml2.hpp"
+
 #include <ocfkit/base/embedded.hpp>
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/schema/xml.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <libxml/SAX2.h>
-#include <libxml/parser.h>
-#include <libxml/parserInternals.h>
-#include <libxml/relaxng.h>
 #include <memory>
 
 namespace ocfkit::embedded {
@@ -54,8 +52,8 @@ Verdict& verdict_of(void* parser) {
 }
 
 void refuse(void* parser, std::string cause) {
-    verdict_of(parser).note(xmlSAX2GetLineNumber(parser), std::move(cause));
-    xmlStopParser(static_cast<xmlParserCtxt*>(parser));
+    verdict_of(parser).note(libxml2().xmlSAX2GetLineNumber(parser), std::move(cause));
+    libxml2().xmlStopParser(static_cast<xmlParserCtxt*>(parser));
 }
 
 std::string first_line(const xmlError& error) {
@@ -108,15 +106,11 @@ void check_attribute_counts(const Source& source) {
     }
 }
 
-void initialise() {
-    [[maybe_unused]] static const bool done = (xmlInitParser(), true);
-}
-
 xmlNode* find_element(xmlNode* node, std::string_view name) {
-    for (; node != nullptr; node = xmlNextElementSibling(node)) {
+    for (; node != nullptr; node = libxml2().xmlNextElementSibling(node)) {
         if (reinterpret_cast<const char*>(node->name) == name)
             return node;
-        if (auto* found = find_element(xmlFirstElementChild(node), name))
+        if (auto* found = find_element(libxml2().xmlFirstElementChild(node), name))
             return found;
     }
     return nullptr;
@@ -131,16 +125,15 @@ void check_well_formed(const Source& source) {
     if (const auto nul = text.find('\0'); nul != std::string::npos)
         throw InputError(source.name(), source.line_of(nul), "not XML: it holds a NUL byte");
     check_attribute_counts(source);
-    initialise();
-    const auto parser =
-        own(xmlCreateMemoryParserCtxt(text.data(), static_cast<int>(text.size())), xmlFreeParserCtxt);
+    const auto parser = own(libxml2().xmlCreateMemoryParserCtxt(text.data(), static_cast<int>(text.size())),
+                            libxml2().xmlFreeParserCtxt);
     Verdict verdict;
-    xmlCtxtUseOptions(parser.get(), parse_options);
+    libxml2().xmlCtxtUseOptions(parser.get(), parse_options);
     *parser->sax = judging_handler();
     parser->_private = &verdict;
-    xmlParseDocument(parser.get());
+    libxml2().xmlParseDocument(parser.get());
     if (parser->myDoc != nullptr) // libxml2 makes one to keep an entity in
-        xmlFreeDoc(parser->myDoc);
+        libxml2().xmlFreeDoc(parser->myDoc);
     if (parser->wellFormed == 0)
         verdict.note(1, "malformed XML");
     verdict.raise(source);
@@ -149,31 +142,33 @@ void check_well_formed(const Source& source) {
 void check_grammar(const Source& source, std::string_view element, std::string_view grammar) {
     check_well_formed(source);
     const auto text = std::ranges::find(embedded::grammars(), grammar, &EmbeddedFile::name)->text;
-    const auto reader =
-        own(xmlRelaxNGNewMemParserCtxt(text.data(), static_cast<int>(text.size())), xmlRelaxNGFreeParserCtxt);
-    const auto schema = own(xmlRelaxNGParse(reader.get()), xmlRelaxNGFree);
+    const auto reader = own(libxml2().xmlRelaxNGNewMemParserCtxt(text.data(), static_cast<int>(text.size())),
+                            libxml2().xmlRelaxNGFreeParserCtxt);
+    const auto schema = own(libxml2().xmlRelaxNGParse(reader.get()), libxml2().xmlRelaxNGFree);
     const auto document =
-        own(xmlReadMemory(source.text().data(), static_cast<int>(source.text().size()), nullptr, nullptr,
-                          parse_options | XML_PARSE_NOERROR | XML_PARSE_NOWARNING),
-            xmlFreeDoc);
-    auto* judged = find_element(xmlDocGetRootElement(document.get()), element);
+        own(libxml2().xmlReadMemory(source.text().data(), static_cast<int>(source.text().size()), nullptr,
+                                    nullptr, parse_options | XML_PARSE_NOERROR | XML_PARSE_NOWARNING),
+            libxml2().xmlFreeDoc);
+    auto* judged = find_element(libxml2().xmlDocGetRootElement(document.get()), element);
     if (judged == nullptr)
         throw InputError(source.name(), 0, fmt::format("there is no <{}> element", element));
-    if (judged != xmlDocGetRootElement(document.get()))
-        xmlFreeNode(xmlDocSetRootElement(document.get(), judged));
+    if (judged != libxml2().xmlDocGetRootElement(document.get()))
+        libxml2().xmlFreeNode(libxml2().xmlDocSetRootElement(document.get(), judged));
 
     Verdict verdict;
-    const auto validator = own(xmlRelaxNGNewValidCtxt(schema.get()), xmlRelaxNGFreeValidCtxt);
-    xmlRelaxNGSetValidStructuredErrors(
+    const auto validator =
+        own(libxml2().xmlRelaxNGNewValidCtxt(schema.get()), libxml2().xmlRelaxNGFreeValidCtxt);
+    libxml2().xmlRelaxNGSetValidStructuredErrors(
         validator.get(),
         [](void* context, auto* error) {
             if (error->line > 0)
                 static_cast<Verdict*>(context)->note(error->line, first_line(*error));
         },
         &verdict);
-    if (xmlRelaxNGValidateDoc(validator.get(), document.get()) == 0)
+    if (libxml2().xmlRelaxNGValidateDoc(validator.get(), document.get()) == 0)
         return;
-    verdict.note(static_cast<int>(xmlGetLineNo(judged)), "invalid content");
+    verdict.note(static_cast<int>(libxml2().xmlGetLineNo(judged)),
+                 "an element in it lacks an attribute, or has a wrong one");
     verdict.cause = fmt::format("does not fit {}: {}", grammar, verdict.cause);
     verdict.raise(source);
 }

@@ -2,38 +2,78 @@ import os
 import random
 
 from support import cluster_tools, needs
-from support.linting import BIND, CRM_PAIR, MOUNT, NODES, PCS_PAIR, UNORDERED, UNPLACED, LintCase, cib, primitive
+from support.linting import (
+    BIND,
+    CRM_PAIR,
+    MOUNT,
+    NODES,
+    PCS_PAIR,
+    UNORDERED,
+    UNPLACED,
+    LintCase,
+    cib,
+    primitive,
+)
 
 FS, APP = primitive("fs", MOUNT), primitive("app", BIND)
 CRM_WITH = "colocation c inf: app fs\n"
 PCS_WITH = "pcs constraint colocation add app with fs\n"
 XML_WITH = '<rsc_colocation id="c" rsc="app" with-rsc="fs" score="INFINITY"/>\n'
 ON_DRBD = "fs Filesystem device=/dev/drbd/by-res/r0/0 directory=/x fstype=xfs\n"
-CRM_DRBD = f"{NODES}primitive d ocf:linbit:drbd drbd_resource=r0\nms m d meta notify=true\nprimitive {ON_DRBD}"
-PCS_DRBD = ("pcs resource create d ocf:linbit:drbd drbd_resource=r0 promotable m notify=true\n"
-            f"pcs resource create {ON_DRBD}")
+CRM_DRBD = (
+    f"{NODES}primitive d ocf:linbit:drbd drbd_resource=r0\nms m d meta notify=true\nprimitive {ON_DRBD}"
+)
+PCS_DRBD = (
+    "pcs resource create d ocf:linbit:drbd drbd_resource=r0 promotable m notify=true\n"
+    f"pcs resource create {ON_DRBD}"
+)
 
 # A file's suffix, and its text, in which «old|new» is all that the fix changes.
 FIXES = [
-    ("crm", CRM_PAIR + "«|order app-after-fs Mandatory: fs app\ncolocation app-with-fs inf: app fs\n»property a=b\n"),
+    (
+        "crm",
+        CRM_PAIR
+        + "«|order app-after-fs Mandatory: fs app\ncolocation app-with-fs inf: app fs\n»property a=b\n",
+    ),
     ("crm", CRM_PAIR + CRM_WITH + "order o «Optional|Mandatory»: fs \\\n  app« symmetrical=false|»\n"),
     ("crm", CRM_PAIR + CRM_WITH + "order o «app fs|fs app»\n"),
     ("crm", CRM_PAIR + "primitive x Dummy\ngroup g «app x  fs|x fs  app» meta target-role=Started\n"),
     ("crm", CRM_DRBD + "order o m«|:promote» fs«|:start»\ncolocation c «50|inf»: fs m«|:Master»\n"),
     ("sh", PCS_PAIR + PCS_WITH + "pcs constraint order «app then fs|fs then app»« nonsymmetrical|»\n"),
     ("sh", PCS_PAIR + "pcs resource group add g «app fs|fs app»\npcs resource meta g ordered=«false|true»\n"),
-    ("sh", PCS_DRBD + "pcs constraint order «start|promote» m then fs\n"
-           "pcs constraint colocation add fs with «|Promoted »m «9|INFINITY»\n"),
-    ("sh", f"F=x\npcs cluster cib $F\n  sudo pcs -f $F resource create app {BIND} --group g\n"
-           f"  sudo pcs -f $F resource create fs {MOUNT} --group g # last\n"
-           "«|  sudo pcs -f $F resource group add g app --after fs\n»pcs cluster cib-push $F\n"),
-    ("sh", PCS_PAIR + "pcs constraint order fs then app«| && pcs constraint colocation add app with fs» && echo done\n"),
-    ("sh", f"crm -F configure primitive fs {MOUNT}\ncrm -F configure primitive app {BIND}\ncrm -F configure {CRM_WITH}"
-           "«|crm -F configure order app-after-fs Mandatory: fs app\n»"),
-    ("xml", cib(constraints=XML_WITH + "<rsc_order id='o' first='fs' then='app' kind='«Serialize|Mandatory»'/>")),
+    (
+        "sh",
+        PCS_DRBD + "pcs constraint order «start|promote» m then fs\n"
+        "pcs constraint colocation add fs with «|Promoted »m «9|INFINITY»\n",
+    ),
+    (
+        "sh",
+        f"F=x\npcs cluster cib $F\n  sudo pcs -f $F resource create app {BIND} --group g\n"
+        f"  sudo pcs -f $F resource create fs {MOUNT} --group g # last\n"
+        "«|  sudo pcs -f $F resource group add g app --after fs\n»pcs cluster cib-push $F\n",
+    ),
+    (
+        "sh",
+        PCS_PAIR
+        + "pcs constraint order fs then app«| && pcs constraint colocation add app with fs» && echo done\n",
+    ),
+    (
+        "sh",
+        f"crm -F configure primitive fs {MOUNT}\ncrm -F configure primitive app {BIND}\ncrm -F configure {CRM_WITH}"
+        "«|crm -F configure order app-after-fs Mandatory: fs app\n»",
+    ),
+    (
+        "xml",
+        cib(constraints=XML_WITH + "<rsc_order id='o' first='fs' then='app' kind='«Serialize|Mandatory»'/>"),
+    ),
     ("xml", cib(f'<group id="g">\n«<!-- the top -->\n{APP}\n{FS}|{FS}\n<!-- the top -->\n{APP}»\n</group>')),
-    ("xml", cib(constraints=XML_WITH + '<!-- </constraints> -->«|\n'
-                '<rsc_order id="app-after-fs" first="fs" then="app" kind="Mandatory"/>»')),
+    (
+        "xml",
+        cib(
+            constraints=XML_WITH + "<!-- </constraints> -->«|\n"
+            '<rsc_order id="app-after-fs" first="fs" then="app" kind="Mandatory"/>»'
+        ),
+    ),
 ]
 
 
@@ -53,8 +93,12 @@ class Fixes(LintCase):
         return result
 
     def test_only_the_fix_changes_however_the_file_is_saved(self):
-        savings = [str.encode, lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode(),
-                   lambda text: text.rstrip("\n").encode(), lambda text: text.encode("utf-16")]
+        savings = [
+            str.encode,
+            lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode(),
+            lambda text: text.rstrip("\n").encode(),
+            lambda text: text.encode("utf-16"),
+        ]
         for _, marked in FIXES:
             for save in savings:
                 with self.subTest(marked):
@@ -78,9 +122,11 @@ class Fixes(LintCase):
                 self.assertEqual(self.errors(made.read_text()), [])
 
     def test_without_a_fix_the_file_is_left_alone(self):
-        for text in ["primitive x Dummy\norder a app x\norder b x fs\n",
-                     "colocation c -inf: app fs\n",
-                     "location a app -inf: alpha\nlocation b fs -inf: beta\n"]:
+        for text in [
+            "primitive x Dummy\norder a app x\norder b x fs\n",
+            "colocation c -inf: app fs\n",
+            "location a app -inf: alpha\nlocation b fs -inf: beta\n",
+        ]:
             with self.subTest(text):
                 self.assertEqual(self.fixed(CRM_PAIR + text, 1).decode(), CRM_PAIR + text)
                 self.assertIn("no fix for app on fs", self.lint("--fix", "input").stderr)
@@ -104,7 +150,9 @@ class Fixes(LintCase):
     def test_the_fix_goes_where_the_constraints_are(self):
         self.write("constraints.crm", CRM_WITH)
         resources = self.write("resources.crm", CRM_PAIR)
-        self.assertEqual(self.lint("--fix", "--one-cluster", "constraints.crm", "resources.crm").returncode, 0)
+        self.assertEqual(
+            self.lint("--fix", "--one-cluster", "constraints.crm", "resources.crm").returncode, 0
+        )
         self.assertEqual(resources.read_text(), CRM_PAIR)
 
     def test_a_shuffled_stack_is_mended(self):
@@ -114,8 +162,10 @@ class Fixes(LintCase):
             for number in range(1, 7):
                 paths.append(f"{chance.choice(paths)}/{number}")
             names = [f"r{number}" for number in range(7)]
-            text = NODES + "".join(f"primitive {name} Filesystem device=/dev/v/{name} directory={path} fstype=xfs\n"
-                                   for name, path in zip(names, paths))
+            text = NODES + "".join(
+                f"primitive {name} Filesystem device=/dev/v/{name} directory={path} fstype=xfs\n"
+                for name, path in zip(names, paths)
+            )
             text += "group g " + " ".join(chance.sample(names, 7)) + "\n"
             with self.subTest(text):
                 self.assertEqual(self.fixed(text).count(b"\n"), text.count("\n"))

@@ -5,9 +5,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
-EMPTY_CIB = ('<cib crm_feature_set="3.16.1" validate-with="pacemaker-3.9" epoch="1" num_updates="0" '
-             'admin_epoch="0"><configuration><crm_config/><nodes/><resources/><constraints/></configuration>'
-             "<status/></cib>")
+EMPTY_CIB = (
+    '<cib crm_feature_set="3.16.1" validate-with="pacemaker-3.9" epoch="1" num_updates="0" '
+    'admin_epoch="0"><configuration><crm_config/><nodes/><resources/><constraints/></configuration>'
+    "<status/></cib>"
+)
 
 # pcs takes no CIB_file from its caller, and would ask a live cluster. This stands between.
 PCS_ON_A_FILE = """#!/bin/sh
@@ -26,9 +28,10 @@ class Refused(Exception):
 
 def run(folder: Path, *command: str | Path, **env: str) -> str:
     settings = {**os.environ, "HOME": str(folder), **env}
-    done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True,
-                          stdin=subprocess.DEVNULL)
-    if done.returncode != 0 or "ERROR: syntax" in done.stderr:
+    done = subprocess.run(
+        command, cwd=folder, env=settings, capture_output=True, text=True, stdin=subprocess.DEVNULL
+    )
+    if done.returncode != 0 or ("load" in command and "syntax" in done.stderr):
         raise Refused(f"{command[0]} refuses it: {done.stderr}{done.stdout}")
     return done.stdout
 
@@ -45,8 +48,16 @@ def load(path: Path, folder: Path, strict: bool = True) -> Path:
         for name, text in ("pcs", PCS_ON_A_FILE), ("sudo", '#!/bin/sh\nexec "$@"\n'):
             (programs / name).write_text(text)
             (programs / name).chmod(0o755)
-        run(folder, "bash", "-e" if strict else "+e", path, PATH=f"{programs}:{os.environ['PATH']}",
-            LIVE_CIB=str(cib), CIB_file=str(cib), REAL_PCS=shutil.which("pcs") or "pcs")
+        run(
+            folder,
+            "bash",
+            "-e" if strict else "+e",
+            path,
+            PATH=f"{programs}:{os.environ['PATH']}",
+            LIVE_CIB=str(cib),
+            CIB_file=str(cib),
+            REAL_PCS=shutil.which("pcs") or "pcs",
+        )
     run(folder, "crm_simulate", "--run", "--xml-file", cib)
     return cib
 

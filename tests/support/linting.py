@@ -17,16 +17,22 @@ UNPLACED = "stack-colocation app fs"
 def primitive(name, call, provider="heartbeat"):
     """CIB XML for "TYPE name=value ..."."""
     agent, *pairs = call.split()
-    values = "".join('<nvpair id="{0}-{1}" name="{1}" value="{2}"/>'.format(name, *pair.split("=", 1)) for pair in pairs)
-    return (f'<primitive id="{name}" class="ocf" provider="{provider}" type="{agent}">'
-            f'<instance_attributes id="{name}-p">{values}</instance_attributes></primitive>')
+    values = "".join(
+        '<nvpair id="{0}-{1}" name="{1}" value="{2}"/>'.format(name, *pair.split("=", 1)) for pair in pairs
+    )
+    return (
+        f'<primitive id="{name}" class="ocf" provider="{provider}" type="{agent}">'
+        f'<instance_attributes id="{name}-p">{values}</instance_attributes></primitive>'
+    )
 
 
 def cib(resources=primitive("fs", MOUNT) + "\n" + primitive("app", BIND), constraints="", more=""):
-    return ('<cib validate-with="pacemaker-3.9" epoch="1" num_updates="0" admin_epoch="0">\n<configuration>\n'
-            '<crm_config/>\n<nodes><node id="1" uname="alpha"/><node id="2" uname="beta"/></nodes>\n'
-            f"<resources>\n{resources}\n</resources>\n<constraints>\n{constraints}\n</constraints>\n{more}"
-            "</configuration>\n<status/>\n</cib>\n")
+    return (
+        '<cib validate-with="pacemaker-3.9" epoch="1" num_updates="0" admin_epoch="0">\n<configuration>\n'
+        '<crm_config/>\n<nodes><node id="1" uname="alpha"/><node id="2" uname="beta"/></nodes>\n'
+        f"<resources>\n{resources}\n</resources>\n<constraints>\n{constraints}\n</constraints>\n{more}"
+        "</configuration>\n<status/>\n</cib>\n"
+    )
 
 
 def brief(finding):
@@ -47,7 +53,9 @@ class LintCase(Case):
         return found
 
     def errors(self, text, *words):
-        return sorted(brief(finding) for finding in self.findings(text, *words) if finding["severity"] == "error")
+        return sorted(
+            brief(finding) for finding in self.findings(text, *words) if finding["severity"] == "error"
+        )
 
     @staticmethod
     def renamed(text, number):

@@ -1,0 +1,47 @@
+#pragma once
+
+// libxml2 is loaded on first use. With the ICU behind it, loading takes as long as a trivial agent runs, and
+// a call whose metadata is cached never needs it.
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+#include <libxml/parserInternals.h>
+#include <libxml/relaxng.h>
+
+namespace ocfkit::schema {
+
+class Libxml2 {
+    /// Throws std::runtime_error if the library or the function is missing.
+    static void* find(const char* name);
+
+public:
+#define OCFKIT_IMPORT(name) decltype(&::name) const name = reinterpret_cast<decltype(&::name)>(find(#name))
+    OCFKIT_IMPORT(xmlCreateMemoryParserCtxt);
+    OCFKIT_IMPORT(xmlCtxtUseOptions);
+    OCFKIT_IMPORT(xmlDocGetRootElement);
+    OCFKIT_IMPORT(xmlDocSetRootElement);
+    OCFKIT_IMPORT(xmlFirstElementChild);
+    OCFKIT_IMPORT(xmlFreeDoc);
+    OCFKIT_IMPORT(xmlFreeNode);
+    OCFKIT_IMPORT(xmlFreeParserCtxt);
+    OCFKIT_IMPORT(xmlGetLineNo);
+    OCFKIT_IMPORT(xmlInitParser);
+    OCFKIT_IMPORT(xmlNextElementSibling);
+    OCFKIT_IMPORT(xmlParseDocument);
+    OCFKIT_IMPORT(xmlReadMemory);
+    OCFKIT_IMPORT(xmlRelaxNGFree);
+    OCFKIT_IMPORT(xmlRelaxNGFreeParserCtxt);
+    OCFKIT_IMPORT(xmlRelaxNGFreeValidCtxt);
+    OCFKIT_IMPORT(xmlRelaxNGNewMemParserCtxt);
+    OCFKIT_IMPORT(xmlRelaxNGNewValidCtxt);
+    OCFKIT_IMPORT(xmlRelaxNGParse);
+    OCFKIT_IMPORT(xmlRelaxNGSetValidStructuredErrors);
+    OCFKIT_IMPORT(xmlRelaxNGValidateDoc);
+    OCFKIT_IMPORT(xmlSAX2GetLineNumber);
+    OCFKIT_IMPORT(xmlStopParser);
+#undef OCFKIT_IMPORT
+};
+
+const Libxml2& libxml2();
+
+} // namespace ocfkit::schema
