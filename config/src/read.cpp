@@ -124,6 +124,13 @@ const Format& required_format_of(const Source& source) {
     const auto* format = format_of(source);
     if (format == nullptr && trim(text).empty())
         throw InputError(source.name(), 0, "the input is empty");
+    // To a shell, and to crm, all of such a file is one line, and often one comment.
+    if ((format == nullptr || format == &crm_format || format == &script_format) && text.find('\n') == npos &&
+        trim(text).find('\r') != npos)
+        throw InputError(source.name(), 1, "its lines end in a lone CR; save it with LF or CRLF");
+    if (format == nullptr && text.starts_with("\x1b["))
+        throw InputError(source.name(), 1,
+                         "it holds a terminal's colour codes; print it with 'crm --display=plain'");
     if (format == nullptr) {
         std::vector<std::string> names(formats.size());
         std::ranges::transform(formats, names.begin(),

@@ -32,6 +32,14 @@ std::set<std::string> errors_of(const Verdict& verdict) {
     return errors;
 }
 
+/// What could not be followed may hold the very constraints that seem to be missing.
+bool is_incomplete(const Verdict& verdict) {
+    return std::ranges::any_of(verdict.findings, [](const Finding& finding) {
+        return finding.rule == "not-followed" && finding.severity == Severity::error &&
+               finding.standing == Finding::Standing::open;
+    });
+}
+
 /// How many resources lie beneath each. In a loop the count stops short, which does no harm.
 std::vector<unsigned> heights_of(const Verdict& verdict) {
     const auto count = verdict.cluster->resources.size();
@@ -123,7 +131,8 @@ public:
         };
         errors_ = errors_of(state.verdict);
         // A pair that cannot be mended may become so when others are.
-        for (std::size_t before = SIZE_MAX; before != done.size() && effort_ < most_effort;) {
+        for (std::size_t before = SIZE_MAX;
+             before != done.size() && effort_ < most_effort && !is_incomplete(state.verdict);) {
             before = done.size();
             auto pairs = pairs_in_turn(state);
             std::size_t batch_size = 1;
@@ -234,6 +243,8 @@ private:
     }
 
     [[nodiscard]] std::string reason_for(const State& state, const Pair& pair) const {
+        if (is_incomplete(state.verdict))
+            return "a part of the input cannot be followed";
         if (const auto found = obstacles_.find(pair); found != obstacles_.end())
             return "the fix would bring a new fault, " + found->second;
         if (effort_ >= most_effort)

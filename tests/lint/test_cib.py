@@ -10,13 +10,15 @@ WITH = '<rsc_colocation id="c" rsc="app" with-rsc="fs" score="INFINITY"/>'
 class Forms(LintCase):
     def test_old_spellings_tags_and_references(self):
         drbd = (
-            '<master id="m"><meta_attributes id="mm"><nvpair id="n" name="notify" value="true"/></meta_attributes>'
+            '<master id="m"><meta_attributes id="mm"><nvpair id="n" name="notify" value="true"/>'
+            '</meta_attributes>'
             + primitive("drbd", "drbd drbd_resource=r0", "linbit")
             + "</master>"
             + primitive("fs", "Filesystem device=/dev/drbd0 directory=/x fstype=xfs")
         )
         promoted = (
-            '<rsc_order id="o" first="m" first-action="promote" then="fs" then-action="start" score="INFINITY"/>'
+            '<rsc_order id="o" first="m" first-action="promote" then="fs" '
+            'then-action="start" score="INFINITY"/>'
             '<rsc_colocation id="c" rsc="fs" with-rsc="m" with-rsc-role="Master" score="1000000"/>'
         )
         twin = (
@@ -43,7 +45,8 @@ class Forms(LintCase):
                 (
                     cib(
                         FS + '<bundle id="b"><podman image="i"/><storage>'
-                        '<storage-mapping id="s" source-dir="/srv/data/b" target-dir="/b"/></storage></bundle>'
+                        '<storage-mapping id="s" source-dir="/srv/data/b" target-dir="/b"/>'
+                        '</storage></bundle>'
                     ),
                     "stack-order b fs",
                     "stack-colocation b fs",

@@ -36,7 +36,8 @@ class Text(LintCase):
             [
                 (f"# the stack\ngroup g fs app\nprimitive fs {MOUNT}  # below\nPRIMITIVE app {BIND}\n",),
                 (
-                    f"configure\nprim fs {MOUNT}\nprim app {BIND}\ncoloc c INFINITY: app fs\nverify\ncommit\nbye\n",
+                    f"configure\nprim fs {MOUNT}\nprim app {BIND}\ncoloc c INFINITY: app fs\n"
+                    "verify\ncommit\nbye\n",
                     UNORDERED,
                 ),
                 (
@@ -114,6 +115,8 @@ class Text(LintCase):
             ("primitive a Dummy\nprimitve b Dummy\n", 2, "did you mean 'primitive'"),
             ('primitive a Dummy \\\n state="/x\n', 2, "never closed"),
             ("primitive a Dummy\norder o ( a\n", 2, "expected ')'"),
+            ("# all one comment\rprimitive a Dummy\r", 1, "lone CR"),
+            ("\x1b[33mnode\x1b[0m a\n", 1, "colour codes"),
             ("colocation c a b\n", 1, "expected a score"),
             ("primitive a Dummy\ngroup g a\ngroup h a\n", 3, "already in g"),
             ("clone a b\nclone b a\n", 1, "cannot stand inside"),

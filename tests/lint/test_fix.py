@@ -59,7 +59,8 @@ FIXES = [
     ),
     (
         "sh",
-        f"crm -F configure primitive fs {MOUNT}\ncrm -F configure primitive app {BIND}\ncrm -F configure {CRM_WITH}"
+        f"crm -F configure primitive fs {MOUNT}\ncrm -F configure primitive app {BIND}\n"
+        f"crm -F configure {CRM_WITH}"
         "«|crm -F configure order app-after-fs Mandatory: fs app\n»",
     ),
     (
@@ -125,6 +126,7 @@ class Fixes(LintCase):
         for text in [
             "primitive x Dummy\norder a app x\norder b x fs\n",
             "colocation c -inf: app fs\n",
+            "load update constraints.crm\n",
             "location a app -inf: alpha\nlocation b fs -inf: beta\n",
         ]:
             with self.subTest(text):

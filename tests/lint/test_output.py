@@ -84,9 +84,11 @@ class Secrets(LintCase):
             f"primitive fs {MOUNT}\nprimitive s {cifs}\nprimitive d Dummy fake=hunter5\nprimitive db "
             + db.format("'a hunter2'"),
             f"X=hunter2\npcs host auth a -p hunter6\npcs resource create s {cifs}\n"
-            f"pcs resource create db {db.format('$X')}\npcs resource create fs {MOUNT}\necho hacluster:hunter7 | chpasswd\n",
+            f"pcs resource create db {db.format('$X')}\npcs resource create fs {MOUNT}\n"
+            "echo hacluster:hunter7 | chpasswd\n",
             cib(
-                f'<group id="g">{primitive("db", db.format("hunter2"))}{primitive("s", cifs)}{primitive("fs", MOUNT)}</group>'
+                f'<group id="g">{primitive("db", db.format("hunter2"))}{primitive("s", cifs)}'
+                f'{primitive("fs", MOUNT)}</group>'
             ),
             "primitive db mysql replication_passwd=a hunter2\n",
             "pcs resource create db mysql replication_passwd=a hunter2\n",

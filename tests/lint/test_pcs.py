@@ -53,7 +53,8 @@ class Commands(LintCase):
                     "pcs cluster setup c alpha addr=192.0.2.1 beta\n"
                     + THEN
                     + "pcs constraint location app avoids beta\n"
-                    "pcs constraint location fs rule score=-INFINITY '#uname ne alpha and (defined x or #uname eq beta)'\n",
+                    "pcs constraint location fs rule score=-INFINITY "
+                    "'#uname ne alpha and (defined x or #uname eq beta)'\n",
                 ),
                 (GROUP + "pcs resource bundle reset b\n", "not-followed"),
             ],
@@ -112,14 +113,16 @@ class Shell(LintCase):
             [
                 ('P="sudo -u root /usr/sbin/pcs -f $(mktemp)"\n' + GROUP,),
                 (
-                    'F=$(mktemp); P="sudo pcs"\n$P -f "$F" resource group add g fs app && pcs cluster cib-push $F\n',
+                    'F=$(mktemp); P="sudo pcs"\n'
+                    '$P -f "$F" resource group add g fs app && pcs cluster cib-push $F\n',
                 ),
                 ("export A='fs app'\npcs resource group add \\\n  g $A >/dev/null 2>&1 || exit 1\n",),
                 ('A=app; pcs resource group add g ${LOWER:-f"s"} "$A" # app first?\n',),
                 ("{ cd /; (pcs resource group add g fs app); }\n",),
                 (
                     GROUP
-                    + "for n in 1 2; do ping -c1 $n; done\nif ! pcs status; then echo pcs resource delete fs; fi\n",
+                    + "for n in 1 2; do ping -c1 $n; done\n"
+                    "if ! pcs status; then echo pcs resource delete fs; fi\n",
                 ),
                 (GROUP + "case $1 in a|b) echo;; (*) :;; esac\nusage() { echo; }\n",),
                 (GROUP + "cat >notes <<END\npcs resource delete fs\nit's\nEND\n",),

@@ -39,7 +39,8 @@ class Waivers(LintCase):
                 (f"{fs}{app} meta note=' # {allow}'\n", UNORDERED, UNPLACED),
                 (cib(primitive("fs", MOUNT) + f"\n<!-- {allow} -->\n" + primitive("app", BIND)), UNPLACED),
                 (
-                    f"{PCS_PAIR}pcs resource group add g fs app\n# ocf-lint: allow not-followed because only aliases\n. ./x\n",
+                    f"{PCS_PAIR}pcs resource group add g fs app\n"
+                    "# ocf-lint: allow not-followed because only aliases\n. ./x\n",
                 ),
                 (f"{fs}# ocf-lint: allow stack-order\n{app}\n", "invalid-waiver", UNORDERED, UNPLACED),
                 (
@@ -155,7 +156,8 @@ class Facts(LintCase):
 
     def test_host_names_and_links(self):
         text = (
-            f"{NODES}primitive ip IPaddr2 ip=192.0.2.9\nprimitive share exportfs directory=/e clientspec=* fsid=1\n"
+            f"{NODES}primitive ip IPaddr2 ip=192.0.2.9\n"
+            "primitive share exportfs directory=/e clientspec=* fsid=1\n"
             "primitive fs Filesystem device=Files.example:/e directory=/x fstype=nfs\ngroup g share ip\n"
         )
         self.assertEqual(self.errors(text), [])

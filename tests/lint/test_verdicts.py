@@ -114,7 +114,7 @@ CASES = {"mount": [
      [clone(group("g", "lower", "a", collocated="false")), "upper"],
      [order("gs", "upper"), colocate("upper", "gs")]),
     ("an interleaved order on such a group", NO_PLACE,
-     [clone("lower"), clone(group("g", "upper", "a", collocated="false"), interleave="true")],
+     [clone("lower", clone_max="1"), clone(group("g", "upper", "a", collocated="false"), interleave="true")],
      [order("lowers", "gs")]),
     ("two clones with each other", NO_PLACE, [clone("lower"), clone("upper")],
      [order("lowers", "uppers"), colocate("uppers", "lowers"), colocate("lowers", "uppers")]),

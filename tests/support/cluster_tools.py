@@ -37,7 +37,7 @@ def run(folder: Path, *command: str | Path, **env: str) -> str:
 
 
 def load(path: Path, folder: Path, strict: bool = True) -> Path:
-    """The CIB that crm text (*.crm) or a script (*.sh) makes. With `strict`, no command of a script may fail."""
+    """The CIB that crm text (*.crm) or a script (*.sh) makes. With `strict`, no command may fail."""
     cib = folder / "made.xml"
     cib.write_text(path.read_text() if path.suffix == ".xml" else EMPTY_CIB)
     if path.suffix == ".crm":
