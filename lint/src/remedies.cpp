@@ -23,14 +23,16 @@ constexpr std::size_t most_moved = 100;
 
 } // namespace
 
-Remedy Remedies::addition(const Stacking& stacking, Tie tie) const {
+Remedy Remedies::addition(Tie tie, InRole upper, InRole lower) const {
     const auto name = [&](ResourceId id) { return structure_[structure_.clone_of(id).value_or(id)].id; };
+    const auto group = structure_.group_of(upper.id);
     config::Addition added{tie,
                            "",
-                           name(stacking.upper.id),
-                           name(stacking.lower.id),
-                           stacking.promoted,
-                           common_group(structure_, stacking).has_value()};
+                           name(upper.id),
+                           name(lower.id),
+                           lower.promoted,
+                           group && group == structure_.group_of(lower.id),
+                           upper.promoted};
     const auto stem = fmt::format("{}-{}-{}", added.upper, tie == Tie::order ? "after" : "with", added.lower);
     added.id = stem;
     for (int number = 2; structure_.defines(added.id); ++number)
@@ -75,6 +77,12 @@ Remedy Remedies::move(const Stacking& stacking, bool moves_upper) const {
 std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
     std::vector<Remedy> remedies;
     const auto group = common_group(structure_, stacking);
+    // The two may be ordered, and a third's restart get lost on its way to the upper.
+    const auto& orders = model_.sure.ordering;
+    if (const auto cause = orders.restarts_unpromoted(stacking.upper.id, stacking.lower_in_role()))
+        remedies.push_back(addition(Tie::order, {stacking.lower.id, true}, {*cause}));
+    if (const auto cause = orders.restarts_unheard(stacking.upper.id, stacking.lower_in_role()))
+        remedies.push_back(addition(Tie::order, {stacking.upper.id}, {*cause}));
     const bool is_ordered_group = group && structure_.flag(*group, "ordered", true) == Truth::yes;
     const bool can_be_constrained = !is_ordered_group && !(group && structure_.clone_of(*group)) &&
                                     !model_.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id);
@@ -92,7 +100,7 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
                                 {config::Correction{Tie::order, &order, stacking.promoted, is_backwards}}});
     }
     if (can_be_constrained)
-        remedies.push_back(addition(stacking, Tie::order));
+        remedies.push_back(addition(Tie::order, {stacking.upper.id}, stacking.lower_in_role()));
     const auto ordering = group && !is_ordered_group ? activation(*group, "ordered") : std::nullopt;
     if (!is_ordered_group && !ordering)
         return remedies;
@@ -123,6 +131,9 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
 std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant meant) const {
     std::vector<Remedy> remedies;
     const auto group = common_group(structure_, stacking);
+    if (const auto awaited = model_.sure.placement.withdrawn_by(stacking.lower_in_role());
+        awaited && model_.sure.placement.follows({stacking.upper.id}, stacking.lower_in_role()))
+        return {addition(Tie::colocation, {stacking.lower.id}, {*awaited})};
     bool is_kept_apart = false;
     for (const auto& [upper, lower] : meant) {
         const auto& colocation = structure_.cluster.colocations[upper.constraint];
@@ -135,7 +146,7 @@ std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant mean
                                 {config::Correction{Tie::colocation, &colocation, stacking.promoted}}});
     }
     if (!is_kept_apart && !(group && structure_.clone_of(*group)))
-        remedies.push_back(addition(stacking, Tie::colocation));
+        remedies.push_back(addition(Tie::colocation, {stacking.upper.id}, stacking.lower_in_role()));
     for (const auto id : {stacking.upper.id, stacking.lower.id})
         if (const auto own = structure_.group_of(id); own && (id == stacking.upper.id || !group))
             if (auto remedy = activation(*own, "collocated"))

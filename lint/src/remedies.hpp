@@ -17,7 +17,7 @@ public:
     [[nodiscard]] std::vector<Remedy> for_placement(const Stacking& stacking, Meant meant) const;
 
 private:
-    [[nodiscard]] Remedy addition(const Stacking& stacking, config::Tie tie) const;
+    [[nodiscard]] Remedy addition(config::Tie tie, InRole upper, InRole lower) const;
     [[nodiscard]] std::optional<Remedy> activation(ResourceId group, std::string_view option) const;
     [[nodiscard]] Remedy move(const Stacking& stacking, bool moves_upper) const;
 

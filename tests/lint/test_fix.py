@@ -32,6 +32,17 @@ PCS_DRBD = (
 FIXES = [
     (
         "crm",
+        CRM_DRBD + "primitive x Dummy\norder a x m\norder o m:promote fs:start\n"
+        "colocation c inf: fs m:Master\n«|order m-after-x Mandatory: x:start m:promote\n»",
+    ),
+    (
+        "crm",
+        CRM_PAIR.replace("xfs", "tmpfs") + "primitive x Dummy\nclone xs x\nclone fss fs meta interleave=true\n"
+        "order a xs fss\norder b xs app\norder o fss app\ncolocation c inf: app fss\n"
+        "«|colocation fss-with-xs inf: fss xs\n»",
+    ),
+    (
+        "crm",
         CRM_PAIR
         + "«|order app-after-fs Mandatory: fs app\ncolocation app-with-fs inf: app fs\n»property a=b\n",
     ),

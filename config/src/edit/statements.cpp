@@ -151,8 +151,11 @@ void strengthen_colocation(Written& written, const Colocation& colocation) {
 } // namespace
 
 Patch add_statement(const Cluster& cluster, const Addition& addition) {
-    const auto& [tie, id, upper, lower, promoted, within_group] = addition;
+    const auto& [tie, id, upper, lower, promoted, within_group, upper_promoted] = addition;
     const auto role = promoted_name(cluster);
+    const bool names_actions = promoted || upper_promoted;
+    const auto* first = promoted ? "promote" : "start";
+    const auto* then = upper_promoted ? "promote" : "start";
     if (!is_plain_id(upper) || !is_plain_id(lower))
         return {};
     if (cluster.appendix.dialect == Dialect::crm && tie == Tie::order)
@@ -171,8 +174,9 @@ Patch add_statement(const Cluster& cluster, const Addition& addition) {
     // pcs refuses an order between members of one group.
     if (within_group)
         return {};
-    return append(cluster, promoted ? fmt::format("constraint order promote {} then start {}", lower, upper)
-                                    : fmt::format("constraint order {} then {}", lower, upper));
+    return append(cluster, names_actions
+                               ? fmt::format("constraint order {} {} then {} {}", first, lower, then, upper)
+                               : fmt::format("constraint order {} then {}", lower, upper));
 }
 
 std::vector<Edit> correct_statement(const Cluster& cluster, const Correction& correction) {

@@ -93,11 +93,13 @@ private:
 };
 
 std::string element_for(const Cluster& cluster, const Addition& addition) {
-    const auto& [tie, id, upper, lower, promoted, within_group] = addition;
+    const auto& [tie, id, upper, lower, promoted, within_group, upper_promoted] = addition;
     if (tie == Tie::order)
         return fmt::format(R"(<rsc_order id="{}" first="{}"{} then="{}"{} kind="Mandatory"/>)", escaped(id),
                            escaped(lower), promoted ? R"( first-action="promote")" : "", escaped(upper),
-                           promoted ? R"( then-action="start")" : "");
+                           upper_promoted ? R"( then-action="promote")"
+                           : promoted     ? R"( then-action="start")"
+                                          : "");
     return fmt::format(R"(<rsc_colocation id="{}" rsc="{}" with-rsc="{}"{} score="INFINITY"/>)", escaped(id),
                        escaped(upper), escaped(lower),
                        promoted ? fmt::format(R"( with-rsc-role="{}")", promoted_name(cluster)) : "");

@@ -19,6 +19,7 @@ struct Addition {
     std::string lower;
     bool lower_promoted = false;
     bool within_group = false;
+    bool upper_promoted = false; ///< the order holds back its promotion, and not its start
 };
 
 /// A constraint between just those two, made mandatory and symmetrical, and given the lower's role.
