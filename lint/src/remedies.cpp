@@ -18,6 +18,10 @@ bool has_two_members(const Members& members) {
     return count == 2;
 }
 
+bool follows(Mention upper, Mention lower) {
+    return upper.set == lower.set ? upper.place > lower.place : upper.set < lower.set;
+}
+
 /// A move that takes more than this many members along is no small change.
 constexpr std::size_t most_moved = 100;
 
@@ -137,9 +141,8 @@ std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant mean
     bool is_kept_apart = false;
     for (const auto& [upper, lower] : meant) {
         const auto& colocation = structure_.cluster.colocations[upper.constraint];
-        const bool upper_follows = upper.set == lower.set ? upper.place > lower.place : upper.set < lower.set;
         is_kept_apart = is_kept_apart || colocation.score <= -config::infinity;
-        if (has_two_members(structure_.colocations[upper.constraint]) && upper_follows &&
+        if (has_two_members(structure_.colocations[upper.constraint]) && follows(upper, lower) &&
             colocation.score >= 0 && colocation.sets[upper.set].role == Role::any &&
             colocation.sets[lower.set].role <= Role::promoted && !colocation.lifetime)
             remedies.push_back({"change that colocation to",
@@ -147,6 +150,14 @@ std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant mean
     }
     if (!is_kept_apart && !(group && structure_.clone_of(*group)))
         remedies.push_back(addition(Tie::colocation, {stacking.upper.id}, stacking.lower_in_role()));
+    // Pacemaker drops a link of a loop, so a colocation that runs the other way may have to give way.
+    for (const auto& [upper, lower] : meant) {
+        const auto& colocation = structure_.cluster.colocations[upper.constraint];
+        if (has_two_members(structure_.colocations[upper.constraint]) && !follows(upper, lower) &&
+            colocation.score >= 0 && colocation.sets[upper.set].role == Role::any && !colocation.lifetime)
+            remedies.push_back({"turn that colocation round",
+                                {config::Correction{Tie::colocation, &colocation, stacking.promoted, true}}});
+    }
     for (const auto id : {stacking.upper.id, stacking.lower.id})
         if (const auto own = structure_.group_of(id); own && (id == stacking.upper.id || !group))
             if (auto remedy = activation(*own, "collocated"))

@@ -31,6 +31,19 @@ PCS_DRBD = (
 # A file's suffix, and its text, in which «old|new» is all that the fix changes.
 FIXES = [
     (
+        "sh",
+        PCS_PAIR + "pcs resource clone app apps\npcs constraint order fs then apps\n"
+        "pcs constraint colocation add «Started fs with apps|apps with fs»\n",
+    ),
+    (
+        "xml",
+        cib(
+            f'{FS}<clone id="apps">{APP}</clone>',
+            '<rsc_order id="o" first="«apps" then="fs|fs" then="apps»"/>'
+            '<rsc_colocation id="c" rsc="«fs" with-rsc="apps|apps" with-rsc="fs»" score="INFINITY"/>',
+        ),
+    ),
+    (
         "crm",
         CRM_DRBD + "primitive x Dummy\norder a x m\norder o m:promote fs:start\n"
         "colocation c inf: fs m:Master\n«|order m-after-x Mandatory: x:start m:promote\n»",

@@ -119,22 +119,26 @@ void strengthen_order(Written& written, const Order& order) {
     }
 }
 
-void turn_round(Written& written, const Constraint& order, bool lower_promoted) {
-    const auto& upper = order.sets.front().members.front();
-    const auto& lower = order.sets.back().members.back();
-    if (!is_plain_id(upper.id) || !is_plain_id(lower.id))
+/// Swaps the two names. The first and the second place then get these roles or actions, or none.
+void turn_round(Written& written, const Constraint& constraint, std::string_view first,
+                std::string_view second, std::string_view choices) {
+    const auto& one = constraint.sets.front().members.front();
+    const auto& other = constraint.sets.back().members.back();
+    if (!is_plain_id(one.id) || !is_plain_id(other.id))
         return;
-    if (order.dialect == Dialect::crm) {
-        written.replace(upper.span, lower.id + (lower_promoted ? ":promote" : ""));
-        written.replace(lower.span, upper.id + (lower_promoted ? ":start" : ""));
-        return;
+    for (const auto& [place, name, qualifier] :
+         {std::tuple(one.span, other, first), {other.span, one, second}}) {
+        const auto before = written.beside(place, -1);
+        if (constraint.dialect == Dialect::crm) {
+            written.replace(place, fmt::format("{}{}{}", name.id, qualifier.empty() ? "" : ":", qualifier));
+            continue;
+        }
+        written.replace(place, std::string(name.span.text()));
+        if (!qualifier.empty())
+            written.set_qualifier(place, qualifier, choices);
+        else if (before && place_among(Written::bare(before), choices))
+            written.remove(before);
     }
-    written.replace(upper.span, std::string(lower.span.text()));
-    written.replace(lower.span, std::string(upper.span.text()));
-    if (order.plain && order.sets[0].action != (lower_promoted ? Action::promote : Action::start))
-        written.set_qualifier(upper.span, lower_promoted ? "promote" : "start", action_names);
-    if (order.plain && order.sets[1].action != Action::start)
-        written.set_qualifier(lower.span, "start", action_names);
 }
 
 void strengthen_colocation(Written& written, const Colocation& colocation) {
@@ -159,9 +163,9 @@ Patch add_statement(const Cluster& cluster, const Addition& addition) {
     if (!is_plain_id(upper) || !is_plain_id(lower))
         return {};
     if (cluster.appendix.dialect == Dialect::crm && tie == Tie::order)
-        return append(cluster, promoted
-                                   ? fmt::format("order {} Mandatory: {}:promote {}:start", id, lower, upper)
-                                   : fmt::format("order {} Mandatory: {} {}", id, lower, upper));
+        return append(cluster, names_actions ? fmt::format("order {} Mandatory: {}:{} {}:{}", id, lower,
+                                                           first, upper, then)
+                                             : fmt::format("order {} Mandatory: {} {}", id, lower, upper));
     if (cluster.appendix.dialect == Dialect::crm)
         return append(cluster, fmt::format("colocation {} inf: {} {}{}{}", id, upper, lower,
                                            promoted ? ":" : "", promoted ? role : ""));
@@ -192,13 +196,15 @@ std::vector<Edit> correct_statement(const Cluster& cluster, const Correction& co
     const bool lacks_role = correction.lower_promoted && constraint.plain;
     if (correction.tie == Tie::colocation) {
         strengthen_colocation(written, static_cast<const Colocation&>(constraint));
-        if (lacks_role && sets[1].role != Role::promoted)
+        if (correction.turns_round)
+            turn_round(written, constraint, "", lacks_role ? promoted_name(cluster) : "", role_names);
+        else if (lacks_role && sets[1].role != Role::promoted)
             qualify(sets[1], promoted_name(cluster), role_names);
         return written.edits;
     }
     strengthen_order(written, static_cast<const Order&>(constraint));
     if (correction.turns_round) {
-        turn_round(written, constraint, lacks_role);
+        turn_round(written, constraint, lacks_role ? "promote" : "", lacks_role ? "start" : "", action_names);
         return written.edits;
     }
     if (lacks_role && sets[0].action != Action::promote)

@@ -105,6 +105,18 @@ std::string element_for(const Cluster& cluster, const Addition& addition) {
                        promoted ? fmt::format(R"( with-rsc-role="{}")", promoted_name(cluster)) : "");
 }
 
+std::vector<Edit> swap_names(const Correction& correction) {
+    const auto& constraint = *correction.constraint;
+    const auto& one = constraint.sets.front().members.front();
+    const auto& other = constraint.sets.back().members.back();
+    const bool is_order = correction.tie == Tie::order;
+    StartTag first(one.span);
+    StartTag second(other.span);
+    first.set(!constraint.plain ? "id" : is_order ? "first" : "rsc", escaped(other.id));
+    second.set(!constraint.plain ? "id" : is_order ? "then" : "with-rsc", escaped(one.id));
+    return {first.edits.at(0), second.edits.at(0)};
+}
+
 /// One level of indentation, as the line after `tag` or else the tag's own shows it.
 std::string indentation_step(Span tag, std::string_view outer) {
     const auto& source = *tag.source;
@@ -145,22 +157,17 @@ std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correcti
     StartTag tag(correction.constraint->span);
     const auto& sets = correction.constraint->sets;
     const bool lacks_role = correction.lower_promoted && correction.constraint->plain;
+    if (correction.turns_round)
+        tag.edits = swap_names(correction);
     if (correction.tie == Tie::colocation) {
+        if (correction.turns_round)
+            tag.remove("rsc-role");
         if (parse_score(tag["score"].value_or("")) != infinity)
             tag.set("score", "INFINITY");
         tag.remove("node-attribute");
         if (lacks_role && sets[1].role != Role::promoted)
             tag.set("with-rsc-role", promoted_name(cluster));
         return tag.edits;
-    }
-    if (correction.turns_round) {
-        const auto& [first, then] = std::tie(sets.front().members.front(), sets.back().members.back());
-        for (const auto& [place, name, attribute] :
-             {std::tuple(first.span, then.id, "first"), {then.span, first.id, "then"}}) {
-            StartTag member(place);
-            member.set(correction.constraint->plain ? attribute : "id", escaped(name));
-            tag.edits.push_back(member.edits.at(0));
-        }
     }
     if (const auto kind = tag["kind"]; kind && !same_ignoring_case(*kind, "Mandatory"))
         tag.set("kind", "Mandatory");

@@ -1,27 +1,16 @@
 #include <ocfkit/lint/fix.hpp>
 
+#include "report/line_diff.hpp"
+
 #include <ocfkit/base/secrets.hpp>
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
 #include <fmt/core.h>
 
 namespace ocfkit::lint {
 namespace {
 
 constexpr std::size_t most_context = 3;
-
-using Lines = std::vector<std::string_view>;
-
-/// Each with its line end.
-Lines lines_of(std::string_view text) {
-    Lines lines;
-    while (!text.empty()) {
-        lines.push_back(text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1));
-        text.remove_prefix(lines.back().size());
-    }
-    return lines;
-}
 
 /// Each secret as it is meant, and as it is written.
 std::vector<std::string> secret_texts(const Verdict& verdict) {
@@ -53,31 +42,6 @@ std::vector<std::string> secret_texts(const Verdict& verdict) {
     return texts;
 }
 
-struct Row {
-    char mark; ///< ' ', '-' or '+'
-    std::string_view text;
-    std::size_t old_before; ///< how many lines of each text come before it
-    std::size_t new_before;
-};
-
-std::vector<Row> compare(const Lines& before, const Lines& after) {
-    dtl::Diff<std::string_view, Lines> difference(before, after);
-    difference.onHuge();
-    difference.compose();
-    std::vector<Row> rows;
-    std::size_t old_before = 0;
-    std::size_t new_before = 0;
-    for (const auto& [text, change] : difference.getSes().getSequence()) {
-        rows.push_back({change.type == dtl::SES_ADD      ? '+'
-                        : change.type == dtl::SES_DELETE ? '-'
-                                                         : ' ',
-                        text, old_before, new_before});
-        old_before += change.type != dtl::SES_ADD ? 1 : 0;
-        new_before += change.type != dtl::SES_DELETE ? 1 : 0;
-    }
-    return rows;
-}
-
 class Printer {
 public:
     explicit Printer(const Verdict& verdict) : secrets_(secret_texts(verdict)) {}
@@ -100,14 +64,7 @@ public:
         };
         auto text =
             fmt::format("@@ -{} +{} @@\n", range(rows[0].old_before, '+'), range(rows[0].new_before, '-'));
-        std::vector ordered(rows.begin(), rows.end());
-        for (auto run = ordered.begin(); run != ordered.end();) {
-            const auto end =
-                std::find_if(run + 1, ordered.end(), [](const Row& row) { return row.mark == ' '; });
-            std::stable_partition(run, end, [](const Row& row) { return row.mark != '+'; });
-            run = end;
-        }
-        for (const auto& row : ordered)
+        for (const auto& row : rows)
             text += row.mark + masked(row.text) +
                     (row.text.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
         return text;
@@ -128,7 +85,7 @@ std::string unified_diff(const Source& before, const Source& after, const Verdic
     const bool is_wide = before.bytes().find('\0') != std::string::npos;
     const auto old_text = is_wide ? before.text() : before.bytes();
     const auto new_text = is_wide ? after.text() : after.bytes();
-    const auto rows = compare(lines_of(old_text), lines_of(new_text));
+    const auto rows = compare_lines(old_text, new_text);
     const Printer printer(verdict);
     const auto is_context = [&](std::size_t at) {
         return rows[at].mark == ' ' && printer.is_safe_context(rows[at].text);
