@@ -40,11 +40,12 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 include(cmake/Layers.cmake)
-foreach(folder base schema profiles runtime config lint agents cli)
+foreach(folder base schema profiles runtime config lint agents cli packaging)
     add_subdirectory(${folder})
 endforeach()
 
 if(OCFKIT_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(examples/embedding)
 endif()

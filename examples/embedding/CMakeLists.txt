@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(embedding LANGUAGES CXX)
+
+set(OCFKIT_URL "" CACHE STRING "Build ocfkit from this git repository, and do not look for an installed one")
+set(OCFKIT_TAG main CACHE STRING "Its commit, tag or branch")
+if(OCFKIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(ocfkit GIT_REPOSITORY ${OCFKIT_URL} GIT_TAG ${OCFKIT_TAG})
+    FetchContent_MakeAvailable(ocfkit)
+elseif(NOT TARGET ocfkit::ocfkit)
+    find_package(ocfkit 0.1 REQUIRED)
+endif()
+
+add_executable(embedding main.cpp)
+target_link_libraries(embedding PRIVATE ocfkit::ocfkit)

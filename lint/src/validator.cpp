@@ -1,0 +1,45 @@
+#include <ocfkit/validator.hpp>
+
+#include "report/wording.hpp"
+
+#include <ocfkit/lint/policy.hpp>
+
+#include <deque>
+
+namespace ocfkit {
+
+std::vector<Diagnostic> validate(const std::vector<Input>& inputs, const ValidatorSettings& settings) {
+    if (inputs.empty())
+        throw std::runtime_error("there is no input to validate");
+    std::deque<Source> texts;
+    std::vector<const Source*> sources;
+    for (const auto& input : inputs) {
+        if (input.text.size() > config::largest_input)
+            throw InputError(input.name, 0,
+                             "larger than the limit of " + std::to_string(config::largest_input >> 20U) +
+                                 " MiB");
+        sources.push_back(&texts.emplace_back(input.name, input.text));
+    }
+    const profiles::Knowledge knowledge(settings.profile_folders);
+    const auto learn = [&](const std::string& name) {
+        return std::make_shared<const profiles::Agent>(knowledge.learn(name, {}));
+    };
+    auto verdict = lint::check(
+        sources, {learn, profiles::catalogued_agents, lint::read_facts(Source("facts", settings.facts))});
+    lint::Policy().apply(verdict);
+
+    std::vector<Diagnostic> diagnostics;
+    for (const auto& finding : verdict.findings) {
+        const auto place = finding.place();
+        const auto [line, column] = place.source->position_of(place.offset);
+        if (finding.standing == lint::Finding::Standing::open)
+            diagnostics.push_back({std::string(finding.rule), finding.severity == lint::Severity::error,
+                                   finding.resources, place.source->name(), line, column,
+                                   mask_embedded(finding.message), mask_embedded(finding.why),
+                                   mask_embedded(finding.failure),
+                                   mask_embedded(lint::advice_with_statements(finding))});
+    }
+    return diagnostics;
+}
+
+} // namespace ocfkit
