@@ -5,6 +5,11 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+
+// toml++ 3.3 asserts things of bad input just before it reports them, and under NDEBUG has the compiler
+// assume them.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 namespace ocfkit::config {
