@@ -86,6 +86,7 @@ class Waivers(LintCase):
             ('[severity]\nstack-ordr = "off"', ":2: there is no rule 'stack-ordr'"),
             ('[severity]\nstack-order = "fatal"', ":2: 'fatal' is not"),
             ("version = 2", ":1: this release reads only version = 1"),
+            ("ä = 1", ":1: malformed TOML"),
             ("[!]", ":1: malformed TOML"),
             ("a = [", ":1: malformed TOML"),
             ("a." * 100000 + "b = 1", "limit of 100"),
