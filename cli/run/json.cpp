@@ -27,6 +27,7 @@ const char* name_of(Status status) {
     case Status::cancelled: return "cancelled";
     case Status::busy: return "busy";
     case Status::not_launched: return "not-launched";
+    case Status::refused: return "refused";
     case Status::invalid: break;
     }
     return "invalid";

@@ -21,6 +21,7 @@ int exit_status(const Result& result, int interrupt) {
     case Status::cancelled: return by_signal + interrupt;
     case Status::timed_out: return timed_out;
     case Status::busy: return EX_TEMPFAIL;
+    case Status::refused: return EX_CONFIG;
     case Status::invalid: break;
     }
     return EX_USAGE;

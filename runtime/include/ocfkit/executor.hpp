@@ -28,6 +28,8 @@ struct Request {
     std::chrono::milliseconds lock_wait = std::chrono::minutes(10); ///< not part of the time-out
     bool trace = false;
     bool refuse_misspelt_parameters = true;
+    bool force = false;   ///< the stack guard refuses nothing, and still keeps its records
+    bool cascade = false; ///< a stop or demote first stops all that lives on the instance
 };
 
 /// Whether the agent ran, apart from what it said.
@@ -38,7 +40,8 @@ enum class Status : std::uint8_t {
     cancelled,
     busy,         ///< the lock was not free within `lock_wait`
     not_launched, ///< the agent is missing, or could not be started
-    invalid       ///< the request, a profile or the lock folder cannot be used
+    invalid,      ///< the request, a profile or the lock folder cannot be used
+    refused       ///< the action would break a live stack
 };
 
 struct Result {
