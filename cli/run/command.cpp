@@ -20,6 +20,7 @@ Usage:
   ocf-run [OPTIONS] ocf:PROVIDER:TYPE ACTION [NAME=VALUE...]
   ocf-run list
   ocf-run describe ocf:PROVIDER:TYPE
+  ocf-run guard [--remove] [ocf:PROVIDER:TYPE...]
 )";
 
 constexpr std::string_view epilogue =

@@ -1,6 +1,7 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
 #include "run/attend.hpp"
+#include "run/guarded.hpp"
 #include "run/reports.hpp"
 
 #include <malloc.h>
@@ -89,6 +90,8 @@ int main(int argc, char** argv) {
     cli::prepare_process();
     ::mallopt(M_ARENA_MAX, 1); // setting up a heap for each thread costs more than it saves in one action
     try {
+        if (const auto status = cli::guarded_command({argv, static_cast<std::size_t>(argc)}))
+            return *status;
         auto command = cli::parse_command({argv, static_cast<std::size_t>(argc)});
         return command ? cli::carry_out(std::move(*command)) : 0;
     } catch (const cli::UsageError& error) {

@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/embedded.hpp>
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/profiles/guarded.hpp>
 #include <ocfkit/schema/ocf.hpp>
 
 #include <algorithm>
@@ -19,6 +20,8 @@ using schema::XmlDocument;
 
 constexpr std::size_t largest_overlay = 1U << 20U;
 constexpr std::string_view catalogue_folder = "catalogue/";
+constexpr std::string_view bundled_origin = "the bundled overlay";
+constexpr std::string_view site_origin = "the overlay "; ///< and its file
 
 /// The profile in an overlay or in metadata: the root itself, or the child of <special>.
 pugi::xml_node find_profile(pugi::xml_node root) {
@@ -77,7 +80,8 @@ void learn_from_catalogue(Agent& agent) {
         }
 }
 
-void learn_from_bundled_overlay(Agent& agent) {
+/// Returns the overlay's text, if there is one.
+std::string_view learn_from_bundled_overlay(Agent& agent) {
     for (const auto& overlay : embedded::overlays()) {
         if (overlay.text.find(agent.name) == std::string_view::npos)
             continue;
@@ -86,10 +90,11 @@ void learn_from_bundled_overlay(Agent& agent) {
         const auto agents = split(document.root().attribute("agents").value());
         if (std::ranges::find(agents, agent.name) != agents.end()) {
             agent.profile = read_profile(document, document.root());
-            agent.profile_origin = "the bundled overlay";
-            return;
+            agent.profile_origin = bundled_origin;
+            return overlay.text;
         }
     }
+    return {};
 }
 
 } // namespace
@@ -124,10 +129,18 @@ Knowledge::Knowledge(const std::vector<std::string>& overlay_folders) {
 
 Agent Knowledge::learn(const std::string& name, const std::optional<std::string>& installed,
                        bool judged) const {
+    if (!installed && is_guarded(name)) {
+        std::vector<std::string> overlaid;
+        overlaid.reserve(site_overlays_.size());
+        for (const auto& [other, overlay] : site_overlays_)
+            overlaid.push_back(other);
+        if (const auto wrapped = likely_wrapped(name, std::move(overlaid)))
+            return learn(*wrapped, std::nullopt);
+    }
     Agent agent{.name = name};
     if (const auto site = site_overlays_.find(name); site != site_overlays_.end()) {
         agent.profile = site->second.profile;
-        agent.profile_origin = "the overlay " + site->second.file;
+        agent.profile_origin = std::string(site_origin) + site->second.file;
     }
     if (installed)
         learn_from_installed(agent, *installed,
@@ -137,6 +150,13 @@ Agent Knowledge::learn(const std::string& name, const std::optional<std::string>
     if (agent.profile_origin.empty())
         learn_from_bundled_overlay(agent);
     return agent;
+}
+
+std::string overlay_text(const Agent& agent) {
+    if (agent.profile_origin.starts_with(site_origin))
+        return read_file(agent.profile_origin.substr(site_origin.size()), largest_overlay);
+    Agent bare{.name = agent.name};
+    return std::string(agent.profile_origin == bundled_origin ? learn_from_bundled_overlay(bare) : "");
 }
 
 std::vector<std::string> catalogued_agents() {

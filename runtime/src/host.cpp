@@ -7,6 +7,8 @@
 #include "run_folder.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/profiles/guarded.hpp>
+#include <ocfkit/runtime/guarded.hpp>
 
 #include <algorithm>
 #include <cerrno>
@@ -99,6 +101,10 @@ std::vector<std::string> Host::installed_agents() const {
 std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
     for (const auto& folder : agent_folders_) {
         auto path = fmt::format("{}/{}/{}", folder, name.provider(), name.type());
+        // Run under our lock, a wrapper would wait for that very lock.
+        if (const auto wrapper =
+                name.provider() == profiles::guarded_provider ? read_wrapper(path) : std::nullopt)
+            return find(wrapper->agent);
         struct stat status{};
         // Where we may not look, the attempt to run it gives the right error.
         if (::stat(path.c_str(), &status) == 0 ? S_ISREG(status.st_mode)
@@ -153,6 +159,8 @@ std::shared_ptr<const profiles::Agent> Host::learn(const InstalledAgent& agent, 
 }
 
 std::shared_ptr<const profiles::Agent> Host::learn_any(const std::string& name) {
+    if (const auto wrapped = wrapped_by(*this, name))
+        return learn_any(*wrapped);
     const auto parsed = schema::AgentName::parse(name);
     std::string fault;
     try {

@@ -198,7 +198,7 @@ std::string LockTable::describe(const Claim::Blocker& blocker, const Holder& hol
                fmt::format("; that runner is gone, and its agent is in a PID namespace that cannot be seen "
                            "from here. If it has ended, remove {}/{}/{}",
                            run_folder_, claims_folder, blocker.name);
-    if (!holder.has_runner && record.agent)
+    if (!holder.has_runner && record.agent && record.agent->pid != record.runner)
         return text + fmt::format("; that runner is gone, but its agent (process group {}) runs on",
                                   record.agent->pid);
     return text;

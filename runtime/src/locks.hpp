@@ -59,6 +59,11 @@ public:
     bool await_turn(Claim& claim, Clock::time_point give_up, const std::stop_token& stop,
                     const Notify& notify);
 
+    /// For guarded agents, which cannot wait for long: passes over the claims that have none of these keys.
+    void wait_only_for(Claim& claim, const std::vector<profiles::LockKey>& stored);
+    /// Kills the agents that executors run under the claims that this one waits for.
+    void end_holders(const Claim& claim, const Notify& notify) const;
+
 private:
     friend class Claim;
 
