@@ -2,3 +2,15 @@ file(GLOB agents CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ocfkit/*
 foreach(agent IN LISTS agents)
     configure_file(${agent} ${PROJECT_BINARY_DIR}/ocf/resource.d/${agent} COPYONLY)
 endforeach()
+
+find_library(MOUNT_LIBRARY mount REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS mount/*.cpp)
+add_executable(ocfkit_mount ${sources})
+ocfkit_embed(mount metadata mount/metadata.xml)
+target_link_libraries(ocfkit_mount PRIVATE ocfkit::base ${MOUNT_LIBRARY})
+if(NOT OCFKIT_SANITIZE) # a monitor's time is mostly that of loading libraries
+    target_link_options(ocfkit_mount PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+endif()
+set_target_properties(ocfkit_mount PROPERTIES
+    OUTPUT_NAME mount
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/ocf/resource.d/ocfkit)

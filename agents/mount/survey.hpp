@@ -1,0 +1,34 @@
+#pragma once
+
+#include "source.hpp"
+#include "state.hpp"
+
+namespace ocfkit::mount {
+
+/// What is mounted at the directory now, and whose it is. Every action decides from one of these.
+class Survey {
+public:
+    explicit Survey(const Parameters& parameters);
+    Survey(const Survey&) = delete;
+    Survey& operator=(const Survey&) = delete;
+    ~Survey() = default;
+
+    /// Whether a mount beneath ours came with the bind, or was propagated from its source.
+    [[nodiscard]] bool came_along(const Mount& submount) const;
+    [[nodiscard]] bool is_healthy() const { return ours != nullptr && fault.empty(); }
+
+    Table table;
+    std::string directory; ///< resolved
+    Record record;
+    Source source;               ///< looked up only if something is mounted there
+    const Mount* ours = nullptr; ///< the visible one, if there are several
+    std::string fault;           ///< why ours is unfit, or that a stranger's is in its place
+
+private:
+    bool is_bind_;
+};
+
+/// "tmpfs scratch" or "ext4 /dev/sda1[/share]".
+std::string describe(const Mount& mount);
+
+} // namespace ocfkit::mount
