@@ -3,6 +3,7 @@
 #include "run/attend.hpp"
 #include "run/guarded.hpp"
 #include "run/reports.hpp"
+#include "run/test_command.hpp"
 
 #include <malloc.h>
 #include <sysexits.h>
@@ -91,6 +92,8 @@ int main(int argc, char** argv) {
     ::mallopt(M_ARENA_MAX, 1); // setting up a heap for each thread costs more than it saves in one action
     try {
         if (const auto status = cli::guarded_command({argv, static_cast<std::size_t>(argc)}))
+            return *status;
+        if (const auto status = cli::test_if_asked({argv, static_cast<std::size_t>(argc)}))
             return *status;
         auto command = cli::parse_command({argv, static_cast<std::size_t>(argc)});
         return command ? cli::carry_out(std::move(*command)) : 0;

@@ -1,0 +1,164 @@
+#include "run/test_subject.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/files.hpp>
+#include <ocfkit/profiles/instance.hpp>
+#include <ocfkit/runtime/plan.hpp>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fmt/core.h>
+#include <sysexits.h>
+#include <thread>
+
+namespace ocfkit::cli {
+namespace {
+
+constexpr int rival_count = 3;
+constexpr int refused = 78;
+
+sigset_t block_interrupts() {
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGQUIT})
+        ::sigaddset(&signals, signal);
+    if (struct sigaction hangup{}; ::sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+        ::sigaddset(&signals, SIGHUP); // unless under nohup
+    ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    return signals;
+}
+
+/// We leave the working directory, which the agent may mount over or unmount.
+Settings with_absolute_overlays(Settings settings) {
+    for (auto& folder : settings.profile_folders)
+        if (auto resolved = real_path(folder); !resolved.empty())
+            folder = std::move(resolved);
+    return settings;
+}
+
+} // namespace
+
+struct Subject::Interrupts {
+    std::mutex mutex;
+    std::vector<Action> in_flight;
+    int first = 0;
+
+    static std::shared_ptr<Interrupts> watch() {
+        static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `| head` must not leave the resource running
+        auto shared = std::make_shared<Interrupts>();
+        std::thread([shared, signals = block_interrupts()] {
+            int signal = 0;
+            ::sigwait(&signals, &signal); // later ones stay blocked
+            const std::lock_guard lock(shared->mutex);
+            shared->first = signal;
+            for (const auto& action : shared->in_flight)
+                action.cancel();
+        }).detach();
+        return shared;
+    }
+};
+
+Subject::Subject(const Command& command)
+    : interrupts_(Interrupts::watch()), request_(command.request),
+      host_(with_absolute_overlays(command.settings)), executor_(host_.settings()) {}
+
+Subject::~Subject() {
+    rivals_.clear();
+    if (std::error_code ignored; !scratch_folder_.empty())
+        std::filesystem::remove_all(scratch_folder_, ignored);
+}
+
+std::vector<std::string> Subject::prepare() {
+    const auto plan = runtime::make_plan(host_, request("monitor"));
+    request_.name = plan.name;
+    // By default it lies in the run folder, and the rivals must share it.
+    if (const auto state = plan.variables.find("HA_RSCTMP"); state != plan.variables.end())
+        ::setenv("HA_RSCTMP", state->second.c_str(), 1);
+    const auto agent = host_.learn(plan.agent, runtime::default_timeout);
+    std::vector<profiles::Argument> arguments;
+    arguments.reserve(request_.parameters.size());
+    for (const auto& [name, value] : request_.parameters)
+        arguments.push_back({name, value});
+    const auto instance = profiles::instantiate(*agent, arguments, {plan.name});
+    std::vector<std::string> cautions;
+    cautions.reserve(instance.cautions.size());
+    for (const auto* caution : instance.cautions)
+        cautions.push_back(caution->text);
+    return cautions;
+}
+
+Request Subject::request(const std::string& action) const {
+    auto request = request_;
+    request.action = action;
+    return request;
+}
+
+void Subject::heed_interrupt() const {
+    const std::lock_guard lock(interrupts_->mutex);
+    if (interrupts_->first != 0)
+        throw Abandoned(128 + interrupts_->first,
+                        fmt::format("interrupted by signal {}", interrupts_->first));
+}
+
+std::vector<Result> Subject::attend(const std::vector<Action>& actions) {
+    std::unique_lock lock(interrupts_->mutex);
+    interrupts_->in_flight = actions;
+    if (interrupts_->first != 0)
+        for (const auto& action : actions)
+            action.cancel();
+    lock.unlock();
+    std::vector<Result> results;
+    results.reserve(actions.size());
+    for (const auto& action : actions)
+        results.push_back(action.wait());
+    heed_interrupt();
+    for (const auto& result : results)
+        if (result.status == Status::busy || result.status == Status::invalid)
+            throw Abandoned(result.status == Status::busy ? EX_TEMPFAIL : EX_USAGE, result.message);
+        else if (result.status == Status::refused)
+            throw Abandoned(refused, result.message);
+    return results;
+}
+
+Result Subject::run(const Request& request) {
+    heed_interrupt();
+    return attend({executor_.submit(request)}).front();
+}
+
+std::vector<Result> Subject::run_unlocked(const Request& request) {
+    heed_interrupt();
+    if (scratch_folder_.empty()) {
+        auto name = host_.settings().run_folder + "/test-XXXXXX";
+        if (::mkdtemp(name.data()) == nullptr)
+            throw Abandoned(EX_IOERR, "cannot make a folder in the run folder: " + error_text(errno));
+        scratch_folder_ = name;
+        for (int rival = 0; rival < rival_count; ++rival) {
+            auto settings = host_.settings();
+            settings.run_folder = fmt::format("{}/{}", scratch_folder_, rival);
+            rivals_.push_back(std::make_unique<Executor>(settings));
+        }
+    }
+    auto forced = request;
+    forced.force = true; // a rival's records know nothing of the stops between the rounds
+    std::vector<Action> actions;
+    actions.reserve(rivals_.size());
+    for (const auto& rival : rivals_)
+        actions.push_back(rival->submit(forced));
+    return attend(actions);
+}
+
+Result Subject::run_to_end(const Request& request) {
+    return executor_.run(request);
+}
+
+std::string ending_in_words(const Result& result) {
+    if (result.status != Status::exited)
+        return "no exit code: " + result.message;
+    const auto known = schema::describe_exit_code(result.code);
+    return fmt::format("{}{}{}", result.code, known ? fmt::format(" ({})", known->name) : "",
+                       result.exit_reason.empty() ? "" : ", saying '" + result.exit_reason + "'");
+}
+
+} // namespace ocfkit::cli
