@@ -5,7 +5,7 @@ target_link_libraries(ocfkit_cli PUBLIC ocfkit::base)
 
 file(GLOB sources CONFIGURE_DEPENDS run/*.cpp)
 add_executable(ocf-run ${sources})
-target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit::runtime nlohmann_json::nlohmann_json)
+target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS lint/*.cpp)
 add_executable(ocf-lint ${sources})

@@ -81,38 +81,75 @@ sigset_t block_interrupts() {
 
 } // namespace
 
-Attended attend(const Command& command) {
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `ocf-run ... | head` must not abandon the agent
-    Outbox outbox;
-    Executor executor(command.settings);
-    [[maybe_unused]] const int moved = ::chdir("/"); // or we may keep busy the mount that is being stopped
-    const auto interrupts = block_interrupts();
-    Observer observer{
-        .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); },
-        .on_done = [&](const Result&) { outbox.close(); }};
-    if (!command.json)
-        observer.on_output = [&](Stream stream, std::string_view text) {
-            outbox.add(stream == Stream::out ? STDOUT_FILENO : STDERR_FILENO, text);
-        };
-    const auto action = executor.submit(command.request, observer);
+/// Shared with the thread that waits for signals, which never ends.
+struct Attendant::Watch {
+    std::mutex mutex;
+    std::optional<Action> action;
+    std::atomic<int> first_interrupt = 0;
+    std::atomic<unsigned> submitted = 0;
 
-    const auto first_interrupt = std::make_shared<std::atomic<int>>(0);
-    std::thread([action, interrupts, first_interrupt] {
+    void listen(const sigset_t& interrupts) {
         std::chrono::steady_clock::time_point deaf_until;
         for (int signal = 0; ::sigwait(&interrupts, &signal) == 0;) {
             const auto now = std::chrono::steady_clock::now();
             if (now < deaf_until)
                 continue;
             deaf_until = now + echo_time;
-            if (action.done()) // only our own output can be stuck
-                ::_exit(128 + signal);
             int none = 0;
-            first_interrupt->compare_exchange_strong(none, signal);
-            action.cancel();
+            const bool is_first = first_interrupt.compare_exchange_strong(none, signal);
+            if (cancel())
+                continue;
+            // A sequence notices the signal before its next step. If none comes, our own output is stuck.
+            const unsigned before = submitted;
+            if (is_first)
+                std::this_thread::sleep_for(echo_time);
+            if (submitted == before)
+                ::_exit(128 + signal);
         }
-    }).detach();
+    }
+
+    bool cancel() {
+        const std::lock_guard lock(mutex);
+        if (!action || action->done())
+            return false;
+        action->cancel();
+        return true;
+    }
+};
+
+Attendant::Attendant(const Settings& settings) : executor_(settings), watch_(std::make_shared<Watch>()) {
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `ocf-run ... | head` must not abandon the agent
+    [[maybe_unused]] const int moved = ::chdir("/");  // or we may keep busy the mount that is being stopped
+    interrupts_ = block_interrupts();
+}
+
+Result Attendant::run(const Request& request, bool shows_output) {
+    Outbox outbox;
+    Observer observer{
+        .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); },
+        .on_done = [&](const Result&) { outbox.close(); }};
+    if (shows_output)
+        observer.on_output = [&](Stream stream, std::string_view text) {
+            outbox.add(stream == Stream::out ? STDOUT_FILENO : STDERR_FILENO, text);
+        };
+    std::unique_lock lock(watch_->mutex);
+    const auto action = executor_.submit(request, observer);
+    watch_->action = action;
+    if (watch_->submitted++ == 0)
+        std::thread([watch = watch_, interrupts = interrupts_] { watch->listen(interrupts); }).detach();
+    lock.unlock();
     outbox.deliver_until_closed();
-    return {action.wait(), *first_interrupt};
+    return action.wait();
+}
+
+int Attendant::interrupt() const {
+    return watch_->first_interrupt;
+}
+
+Attended attend(const Command& command) {
+    Attendant attendant(command.settings);
+    auto result = attendant.run(command.request, !command.json);
+    return {std::move(result), attendant.interrupt()};
 }
 
 } // namespace ocfkit::cli

@@ -2,14 +2,34 @@
 
 #include "run/command.hpp"
 
+#include <csignal>
+
 namespace ocfkit::cli {
+
+/// Runs actions one after another, shows their output as it comes, and cancels the current one on SIGINT,
+/// SIGTERM or SIGHUP. A process can have only one.
+class Attendant {
+public:
+    explicit Attendant(const Settings& settings);
+
+    Result run(const Request& request, bool shows_output);
+    /// The first signal that asked us to end, if any.
+    [[nodiscard]] int interrupt() const;
+
+private:
+    struct Watch;
+
+    Executor executor_;
+    std::shared_ptr<Watch> watch_;
+    sigset_t interrupts_{};
+};
 
 struct Attended {
     Result result;
-    int interrupt = 0; ///< the signal that asked us to end, if any
+    int interrupt = 0;
 };
 
-/// Runs the command's action, shows its output as it comes, and cancels it on SIGINT, SIGTERM or SIGHUP.
+/// Runs the command's one action.
 Attended attend(const Command& command);
 
 } // namespace ocfkit::cli

@@ -18,6 +18,8 @@ constexpr std::string_view usage =
 
 Usage:
   ocf-run [OPTIONS] ocf:PROVIDER:TYPE ACTION [NAME=VALUE...]
+  ocf-run [OPTIONS] --config FILE RESOURCE ACTION|up|down
+  ocf-run ps
   ocf-run list
   ocf-run describe ocf:PROVIDER:TYPE
   ocf-run guard [--remove] [ocf:PROVIDER:TYPE...]
@@ -25,8 +27,8 @@ Usage:
 
 constexpr std::string_view epilogue =
     R"(Exit status: the agent's own (5 if it is missing); 64 wrong usage; 75 the lock stayed busy;
-124 timed out; 128+N ended by signal N.
-Environment: OCF_ROOT locates agents. OCF_RUN_DIR holds the locks.
+78 refused, to protect a stack; 124 timed out; 128+N ended by signal N.
+Environment: OCF_ROOT locates agents. OCF_RUN_DIR holds the locks and records.
 )";
 
 constexpr std::size_t largest_secret = 64U << 10U;
@@ -94,6 +96,13 @@ std::vector<Option> options_for(Command& command) {
         {"wait", "DURATION", "wait this long for the lock (default: 10min)",
          [&](Value text) { request.lock_wait = duration_for("--wait", text); }},
         {"no-wait", "", "exit 75 at once if the lock is busy", [&](Value) { request.lock_wait = {}; }},
+        {"cascade", "", "before a stop or demote, stop all that lives on the instance",
+         [&](Value) { request.cascade = true; }},
+        {"force", "", "run the action even if it breaks a live stack", [&](Value) { request.force = true; }},
+        {"config", "FILE", "take the resource from this cluster configuration",
+         [&](Value text) { command.configuration.push_back(text); }},
+        {"node", "NAME", "with --config, act as this node (default: the host's name)",
+         [&](Value text) { command.node = text; }},
         {"profiles", "DIR", "read site overlays from this folder",
          [&](Value text) { command.settings.profile_folders.push_back(text); }},
         {"allow-unknown", "", "pass on a parameter that looks misspelt",
@@ -108,6 +117,16 @@ std::vector<Option> options_for(Command& command) {
     };
 }
 
+void take_resource(Command& command, const std::vector<std::string>& operands) {
+    if (operands.size() != 2)
+        throw UsageError("--config takes a resource and an action, and all parameters from the file");
+    if (!command.request.parameters.empty() || !command.request.name.empty())
+        throw UsageError(
+            "--secret and --name do not go with --config, which gives the parameters and the name");
+    command.resource = operands[0];
+    command.request.action = operands[1];
+}
+
 } // namespace
 
 std::optional<Command> parse_command(std::span<char*> words) {
@@ -116,12 +135,20 @@ std::optional<Command> parse_command(std::span<char*> words) {
     if (!parsed)
         return std::nullopt;
     const auto& operands = *parsed;
+    if (command.request.force && command.request.cascade)
+        throw UsageError("choose one of --cascade and --force");
+    if (!command.configuration.empty()) {
+        take_resource(command, operands);
+        return command;
+    }
+    if (!command.node.empty())
+        throw UsageError("--node goes with --config");
     if (operands.empty())
         throw UsageError("name an agent and an action, or 'list'");
-    if (operands[0] == "list") {
+    if (is_one_of(operands[0], "list ps")) {
         if (operands.size() != 1)
-            throw UsageError("'list' takes no arguments");
-        command.kind = Command::Kind::list;
+            throw UsageError(fmt::format("'{}' takes no arguments", operands[0]));
+        command.kind = operands[0] == "ps" ? Command::Kind::ps : Command::Kind::list;
     } else if (operands[0] == "describe") {
         if (operands.size() != 2)
             throw UsageError("'describe' takes one agent");

@@ -8,11 +8,15 @@ namespace ocfkit::cli {
 
 /// What ocf-run's command line asks for.
 struct Command {
-    enum class Kind : std::uint8_t { run, dry_run, list, describe };
+    enum class Kind : std::uint8_t { run, dry_run, list, describe, ps };
 
     Kind kind = Kind::run;
     Request request;
     Settings settings;
+    std::vector<std::string>
+        configuration; ///< with these files, `resource` stands for the agent and its parameters
+    std::string resource;
+    std::string node;
     bool json = false;
     bool quiet = false;
 };

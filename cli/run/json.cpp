@@ -33,28 +33,62 @@ const char* name_of(Status status) {
     return "invalid";
 }
 
+Json result_object(const Request& request, const Result& result, int exit_status) {
+    const bool exited = result.status == Status::exited;
+    const auto code = exited ? schema::describe_exit_code(result.code) : std::nullopt;
+    return {{"agent", request.agent},
+            {"action", request.action},
+            {"name", or_null(result.name)},
+            {"status", name_of(result.status)},
+            {"exit_code", exited ? Json(result.code) : Json()},
+            {"exit_code_name", code ? Json(code->name) : Json()},
+            {"exit_status", exit_status},
+            {"signal", result.signal != 0 ? Json(result.signal) : Json()},
+            {"exit_reason", or_null(result.exit_reason)},
+            {"message", or_null(result.message)},
+            {"timeout_ms", result.timeout.count()},
+            {"waited_ms", result.waited.count()},
+            {"duration_ms", result.duration.count()},
+            {"stdout", result.out},
+            {"stderr", result.err},
+            {"trace", result.trace},
+            {"truncated", result.truncated}};
+}
+
 } // namespace
 
 std::string result_as_json(const Request& request, const Result& result, int exit_status) {
-    const bool exited = result.status == Status::exited;
-    const auto code = exited ? schema::describe_exit_code(result.code) : std::nullopt;
-    return dump({{"agent", request.agent},
-                 {"action", request.action},
-                 {"name", or_null(result.name)},
-                 {"status", name_of(result.status)},
-                 {"exit_code", exited ? Json(result.code) : Json()},
-                 {"exit_code_name", code ? Json(code->name) : Json()},
-                 {"exit_status", exit_status},
-                 {"signal", result.signal != 0 ? Json(result.signal) : Json()},
-                 {"exit_reason", or_null(result.exit_reason)},
-                 {"message", or_null(result.message)},
-                 {"timeout_ms", result.timeout.count()},
-                 {"waited_ms", result.waited.count()},
-                 {"duration_ms", result.duration.count()},
-                 {"stdout", result.out},
-                 {"stderr", result.err},
-                 {"trace", result.trace},
-                 {"truncated", result.truncated}});
+    return dump(result_object(request, result, exit_status));
+}
+
+std::string sequence_as_json(const Command& command, const SequenceOutcome& outcome) {
+    auto steps = Json::array();
+    for (const auto& step : outcome.steps)
+        steps.push_back(result_object(step.request, step.result, step.exit_status));
+    return dump({{"resource", command.resource},
+                 {"action", command.request.action},
+                 {"exit_status", outcome.exit_status},
+                 {"message", or_null(outcome.message)},
+                 {"steps", steps}});
+}
+
+std::string requests_as_json(const Command& command, const std::vector<Request>& requests) {
+    auto steps = Json::array();
+    for (const auto& request : requests)
+        steps.push_back({{"agent", request.agent}, {"action", request.action}, {"name", request.name}});
+    return dump({{"resource", command.resource}, {"action", command.request.action}, {"steps", steps}});
+}
+
+std::string stacks_as_json(const std::vector<runtime::LiveInstance>& instances) {
+    auto listed = Json::array();
+    for (const auto& instance : instances)
+        listed.push_back({{"name", instance.name},
+                          {"agent", instance.agent},
+                          {"state", instance.state},
+                          {"identity", instance.identity},
+                          {"parameters", instance.parameters},
+                          {"lowers", instance.lowers}});
+    return dump({{"instances", listed}});
 }
 
 std::string plan_as_json(const Request& request, const runtime::Plan& plan, const Settings& settings) {

@@ -1,7 +1,9 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
 #include "run/attend.hpp"
+#include "run/configured.hpp"
 #include "run/guarded.hpp"
+#include "run/ps.hpp"
 #include "run/reports.hpp"
 #include "run/test_command.hpp"
 
@@ -11,23 +13,7 @@
 namespace ocfkit::cli {
 namespace {
 
-constexpr std::string_view program = "ocf-run";
-
-int exit_status(const Result& result, int interrupt) {
-    constexpr int timed_out = 124;
-    constexpr int by_signal = 128;
-    switch (result.status) {
-    case Status::exited:
-    case Status::not_launched: return result.code;
-    case Status::signalled: return result.signal != 0 ? by_signal + result.signal : result.code;
-    case Status::cancelled: return by_signal + interrupt;
-    case Status::timed_out: return timed_out;
-    case Status::busy: return EX_TEMPFAIL;
-    case Status::refused: return EX_CONFIG;
-    case Status::invalid: break;
-    }
-    return EX_USAGE;
-}
+constexpr std::string_view program = runner_name;
 
 int report(const Command& command, const Result& result, int interrupt = 0) {
     const int status = exit_status(result, interrupt);
@@ -53,6 +39,8 @@ std::string describe(runtime::Host& host, const Command& command) {
 
 /// The answer to a command that runs no action.
 std::string answer(const Command& command) {
+    if (command.kind == Command::Kind::ps)
+        return list_stacks(command);
     runtime::Host host(command.settings);
     if (command.kind == Command::Kind::describe)
         return describe(host, command);
@@ -67,6 +55,8 @@ std::string answer(const Command& command) {
 }
 
 int carry_out(Command command) {
+    if (!command.configuration.empty())
+        return run_configured(command);
     if (command.kind == Command::Kind::run) {
         const auto [result, interrupt] = attend(command);
         return report(command, result, interrupt);

@@ -1,6 +1,7 @@
 #include "run/reports.hpp"
 
 #include <fmt/core.h>
+#include <sysexits.h>
 
 namespace ocfkit::cli {
 namespace {
@@ -79,6 +80,22 @@ std::string profile_in_words(const Profile& profile) {
 
 } // namespace
 
+int exit_status(const Result& result, int interrupt) {
+    constexpr int timed_out = 124;
+    constexpr int by_signal = 128;
+    switch (result.status) {
+    case Status::exited:
+    case Status::not_launched: return result.code;
+    case Status::signalled: return result.signal != 0 ? by_signal + result.signal : result.code;
+    case Status::cancelled: return by_signal + interrupt;
+    case Status::timed_out: return timed_out;
+    case Status::busy: return EX_TEMPFAIL;
+    case Status::refused: return EX_CONFIG;
+    case Status::invalid: break;
+    }
+    return EX_USAGE;
+}
+
 std::string shown_value(const runtime::Plan& plan, const std::string& variable) {
     const auto& value = plan.variables.at(variable);
     const bool is_ours = !variable.starts_with("OCF_RESKEY_") ||
@@ -101,6 +118,8 @@ std::string result_in_words(const Request& request, const Result& result) {
         outcome += (result.status == Status::exited ? " in " : " after ") + format_duration(result.duration);
     if (result.status == Status::busy)
         outcome = "busy: " + outcome;
+    if (result.status == Status::refused)
+        outcome = "refused: " + outcome;
     if (!result.exit_reason.empty())
         outcome += ": " + result.exit_reason;
     if (result.truncated)

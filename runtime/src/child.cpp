@@ -3,6 +3,7 @@
 
 #include "claim_file.hpp"
 #include "pipe_keeper.hpp"
+#include "spawn.hpp"
 
 #include <ocfkit/runtime/host.hpp>
 
@@ -23,10 +24,7 @@
 #include <fmt/core.h>
 #include <list>
 #include <poll.h>
-#include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 #include <thread>
 
 namespace ocfkit::runtime {
@@ -38,15 +36,6 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto time_to_end = 5s; ///< after SIGTERM, and again after SIGKILL
-constexpr mode_t pacemakers_umask = 0026;
-
-int code_for_launch_error(int error) {
-    if (error == EACCES || error == EPERM)
-        return schema::ocf_err_perm;
-    const bool missing =
-        error == ENOENT || error == ENOEXEC || error == ENOTDIR || error == EISDIR || error == EINVAL;
-    return missing ? schema::ocf_err_installed : schema::ocf_err_generic;
-}
 
 /// One of the agent's output streams.
 struct Pipe {
@@ -67,42 +56,6 @@ struct Pipe {
     int target;
     asio::posix::stream_descriptor reader;
     Descriptor writer;
-};
-
-/// Runs between fork and exec.
-struct CleanStart {
-    const std::list<Pipe>& pipes;
-    int claim;
-
-    process::error_code on_exec_setup(auto&&... /*launcher, program, arguments*/) const {
-        return prepare() ? process::error_code() : process::error_code(errno, process::system_category());
-    }
-
-    // Boost would call exit(), and so the host program's handlers.
-    [[noreturn]] static void on_exec_error(auto&&... /*launcher, program, arguments, error*/) {
-        ::_exit(code_for_launch_error(errno));
-    }
-
-    [[nodiscard]] bool prepare() const {
-        if (::setpgid(0, 0) != 0 || (claim >= 0 && !append_agent(claim)) || ::chdir("/") != 0)
-            return false;
-        ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
-        ::close(STDIN_FILENO);
-        if (::open("/dev/null", O_RDONLY) != STDIN_FILENO)
-            return false;
-        for (const auto& pipe : pipes)
-            if (::dup2(pipe.writer.get(), pipe.target) < 0)
-                return false;
-        ::umask(pacemakers_umask);
-        const sched_param normal{};
-        ::sched_setscheduler(0, SCHED_OTHER, &normal);
-        ::setpriority(PRIO_PROCESS, 0, 0);
-        for (int signal = 1; signal < NSIG; ++signal)
-            static_cast<void>(::signal(signal, SIG_DFL));
-        sigset_t none;
-        ::sigemptyset(&none);
-        return ::sigprocmask(SIG_SETMASK, &none, nullptr) == 0;
-    }
 };
 
 class Child {
@@ -155,47 +108,23 @@ public:
 
 private:
     process::process start() {
-        if (launch_.keeper != nullptr)
-            for (auto& pipe : pipes_)
-                launch_.keeper->hold(pipe.reader.native_handle());
-        std::vector<const char*> environment(launch_.environment.size() + 1);
-        std::ranges::transform(launch_.environment, environment.begin(), &std::string::c_str);
-        process::posix::default_launcher launcher;
-        launcher.env = environment.data();
-        if (launch_.trace)
-            launcher.fd_whitelist.push_back(trace_descriptor);
-        process::error_code error;
-        auto agent = fork_agent(launcher, error);
-        if (error) {
-            if (launcher.pid > 0)
-                ::waitpid(launcher.pid, nullptr, 0);
-            throw Refusal(Status::not_launched,
-                          fmt::format("cannot run {}: {}", launch_.program, error.message()),
-                          code_for_launch_error(error.value()));
-        }
+        std::vector<Redirection> outputs;
+        outputs.reserve(pipes_.size());
         for (auto& pipe : pipes_) {
-            pipe.writer.reset();
-            read_next(pipe);
+            if (launch_.keeper != nullptr)
+                launch_.keeper->hold(pipe.reader.native_handle());
+            outputs.push_back({pipe.writer.get(), pipe.target});
         }
-        return agent;
-    }
-
-    process::process fork_agent(process::posix::default_launcher& launcher, process::error_code& error) {
-        // Keeps the trace's number from the pipe on which Boost hears of a failed exec.
-        const Descriptor placeholder(
-            launch_.trace ? ::fcntl(pipes_.back().writer.get(), F_DUPFD_CLOEXEC, trace_descriptor) : -1);
+        const int pid = spawn_agent(launch_, outputs);
         try {
-            return launcher(io_.get_executor(), error, launch_.program, std::vector{launch_.argument},
-                            CleanStart{pipes_, launch_.claim});
-        } catch (...) {
-            // Short of descriptors or memory, Boost can throw on either side of the fork.
-            if (launcher.pid == 0)
-                ::_exit(schema::ocf_err_generic);
-            if (launcher.pid > 0) {
-                ::kill(-launcher.pid, SIGKILL);
-                ::kill(launcher.pid, SIGKILL);
-                ::waitpid(launcher.pid, nullptr, 0);
+            for (auto& pipe : pipes_) {
+                pipe.writer.reset();
+                read_next(pipe);
             }
+            return process::process(io_.get_executor(), pid);
+        } catch (...) { // short of descriptors or memory
+            ::kill(-pid, SIGKILL);
+            ::waitpid(pid, nullptr, 0);
             throw;
         }
     }

@@ -35,8 +35,8 @@ void read_field(ClaimRecord& record, std::string_view field, std::string_view va
         record.keys.push_back({std::string(tail), head.starts_with("subtree"), head.ends_with("shared")});
     else if (field == "agent" && number(head) > 1)
         record.agent = {static_cast<int>(number(head)), record.pid_namespace, Milliseconds(number(tail))};
-    else if (field == "ending")
-        record.ending = true;
+    if (field == "agent" || field == "ending") // several agents may run under one claim, in turn
+        record.ending = field == "ending";
 }
 
 } // namespace
@@ -85,6 +85,10 @@ bool append_agent(int claim) {
 
 void append_ending(int claim) {
     write_all(claim, "ending\n");
+}
+
+void append_timeout(int claim, Milliseconds timeout) {
+    write_all(claim, fmt::format("timeout {}\n", timeout.count()));
 }
 
 } // namespace ocfkit::runtime

@@ -31,5 +31,7 @@ ClaimRecord parse_claim(std::string_view text);
 /// Records the calling process as the agent. Safe between fork and exec.
 bool append_agent(int claim);
 void append_ending(int claim);
+/// For the next agent that runs under the claim.
+void append_timeout(int claim, Milliseconds timeout);
 
 } // namespace ocfkit::runtime

@@ -11,7 +11,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <thread>
 #include <unistd.h>
@@ -59,14 +58,6 @@ public:
 private:
     Descriptor folder_;
 };
-
-/// Names sort by age and are never used twice, which is what makes it safe to unlink them.
-std::string new_claim_name() {
-    std::uint64_t random = 0;
-    if (::getrandom(&random, sizeof random, GRND_INSECURE) != sizeof random)
-        fail("name a claim");
-    return fmt::format("{:016x}-{:016x}", LockTable::Clock::now().time_since_epoch().count(), random);
-}
 
 /// The place in `ours` of the first key that conflicts.
 std::optional<std::size_t> conflicting_key(const std::vector<profiles::LockKey>& ours,
@@ -173,7 +164,7 @@ Claim LockTable::join(const std::vector<profiles::LockKey>& keys, const std::str
     const std::lock_guard among_threads(joining_);
     const auto folder = open_folder();
     const QueueGuard among_processes(folder->get(), give_up, stop);
-    Claim claim(*this, new_claim_name());
+    Claim claim(*this, unique_file_name());
     claim.folder_ = folder;
     find_blockers(claim, keys, record.keys);
     claim.file_.reset(::openat(folder->get(), claim.name_.c_str(),

@@ -3,6 +3,7 @@
 #include "capture.hpp"
 #include "child.hpp"
 #include "environment.hpp"
+#include "guard.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -33,40 +34,93 @@ public:
             if (!plan_.keys.empty())
                 take_locks(began + std::min<Milliseconds>(request_.lock_wait, std::chrono::years(100)));
             result_.waited = since(began);
+            if (controls_.cancel.stop_requested())
+                throw Refusal(Status::cancelled, "cancelled before it began");
+            if (guard_)
+                consult_guard([this] { guard_->admit(*claim_); });
         } catch (const Refusal& refusal) {
-            result_.waited = since(began);
-            throw Refusal(refusal.status, plan_.secrets.mask(refusal.what()));
+            if (result_.waited.count() == 0 && refusal.status != Status::refused)
+                result_.waited = since(began);
+            throw Refusal(refusal.status, mask(refusal.what()));
         }
-        if (controls_.cancel.stop_requested())
-            throw Refusal(Status::cancelled, "cancelled before it began");
         run_agent();
     }
 
 private:
-    void notify(const std::string& text) const {
-        if (observer_.on_notice)
-            observer_.on_notice(plan_.secrets.mask(text));
+    [[nodiscard]] std::string mask(const std::string& text) const {
+        return plan_.secrets.mask(guard_ ? guard_->mask(text) : text);
     }
 
+    void notify(const std::string& text) const {
+        if (observer_.on_notice)
+            observer_.on_notice(mask(text));
+    }
+
+    /// Under `force`, not even records that cannot be read or written stand in the way.
+    void consult_guard(const std::function<void()>& step) {
+        try {
+            step();
+        } catch (const Refusal& refusal) {
+            if (!request_.force)
+                throw;
+            guard_.reset();
+            notify(fmt::format("warning: no record is kept: {}", refusal.what()));
+        }
+    }
+
+    /// Adds the keys of the instances that the guard may ask or stop. True if any was new.
+    bool survey(std::vector<profiles::LockKey>& keys) {
+        if (plan_.record)
+            consult_guard(
+                [this] { guard_.emplace(facilities_, request_, *plan_.record, observer_, controls_); });
+        return guard_ && add_keys(keys, guard_->keys());
+    }
+
+    /// A claim never grows. To take more keys it queues anew with all of them, so nothing can deadlock.
     void take_locks(Clock::time_point give_up) {
         auto& locks = facilities_.locks;
+        auto keys = plan_.keys;
         controls_.before_joining();
+        try {
+            if (!request_.force)
+                survey(keys);      // an early look mostly saves queueing twice
+        } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): the look under the lock decides
+        }
         for (;;) {
             const auto purpose =
                 fmt::format("{} of {} ({})", request_.action, plan_.name, plan_.agent.name.text());
-            auto& claim = claim_.emplace(locks.join(plan_.keys, plan_.secrets.mask(purpose), plan_.timeout,
-                                                    give_up, controls_.cancel));
+            auto& claim = claim_.emplace(
+                locks.join(keys, plan_.secrets.mask(purpose), plan_.timeout, give_up, controls_.cancel));
             controls_.after_joining();
-            if (!locks.await_turn(claim, give_up, controls_.cancel,
-                                  [this](const auto& text) { notify(text); }))
-                return;
-            // Those before us may have made a link or a device that gives this instance another name.
-            auto fresh = make_plan(facilities_.host, request_, controls_.cancel);
-            if (std::ranges::includes(plan_.keys, fresh.keys))
+            if (locks.await_turn(claim, give_up, controls_.cancel,
+                                 [this](const auto& text) { notify(text); })) {
+                // Those before us may have made a link or a device that gives this instance another name.
+                plan_ = make_plan(facilities_.host, request_, controls_.cancel);
+                result_.name = plan_.name;
+            }
+            if (!add_keys(keys, plan_.keys) && !survey(keys))
                 return;
             claim_.reset();
-            plan_ = std::move(fresh);
-            result_.name = plan_.name;
+        }
+    }
+
+    Ending launch(Capture& capture) {
+        if (guard_) // it may have run other agents under the claim
+            append_timeout(claim_->file(), plan_.timeout);
+        try {
+            return run_child(
+                {.program = plan_.agent.path,
+                 .argument = request_.action,
+                 .environment = full_environment(plan_.variables),
+                 .timeout = plan_.timeout,
+                 .trace = request_.trace,
+                 .claim = claim_ ? claim_->file() : -1,
+                 .keeper = claim_ ? &facilities_.keeper : nullptr,
+                 .cancel = controls_.cancel,
+                 .kill = controls_.kill,
+                 .on_output = [&](Stream stream, std::string_view piece) { capture.feed(stream, piece); }});
+        } catch (const Refusal& refusal) {
+            return {refusal.status, refusal.code, refusal.signal, refusal.what()};
         }
     }
 
@@ -75,17 +129,9 @@ private:
             make_state_folder(plan_.variables);
         Capture capture(plan_.secrets, observer_);
         const auto began = Clock::now();
-        auto ending = run_child(
-            {.program = plan_.agent.path,
-             .argument = request_.action,
-             .environment = full_environment(plan_.variables),
-             .timeout = plan_.timeout,
-             .trace = request_.trace,
-             .claim = claim_ ? claim_->file() : -1,
-             .keeper = claim_ ? &facilities_.keeper : nullptr,
-             .cancel = controls_.cancel,
-             .kill = controls_.kill,
-             .on_output = [&](Stream stream, std::string_view piece) { capture.feed(stream, piece); }});
+        auto ending = launch(capture);
+        if (guard_)
+            guard_->conclude(ending.status, ending.code);
         result_.duration = since(began);
         if (claim_ && ending.survivors)
             claim_->leave_to_agent();
@@ -115,6 +161,7 @@ private:
     Result& result_;
     Plan plan_;
     std::optional<Claim> claim_;
+    std::optional<Guard> guard_;
 };
 
 } // namespace

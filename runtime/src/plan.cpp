@@ -1,10 +1,13 @@
 #include <ocfkit/runtime/plan.hpp>
 
 #include "environment.hpp"
+#include "footprint.hpp"
 #include "resolver.hpp"
 
 #include <ocfkit/base/suggest.hpp>
 
+#include <algorithm>
+#include <cstdlib>
 #include <fmt/core.h>
 
 namespace ocfkit::runtime {
@@ -39,7 +42,7 @@ void check_form(const Request& request) {
         }
 }
 
-SecretFilter secrets_of(const Request& request, const profiles::Agent* agent) {
+std::vector<std::string> secrets_of(const Request& request, const profiles::Agent* agent) {
     std::vector<std::string> secrets;
     const auto add = [&](std::string_view value, bool is_secret) {
         if (is_secret)
@@ -51,12 +54,19 @@ SecretFilter secrets_of(const Request& request, const profiles::Agent* agent) {
         for (const auto& [name, value] : *values)
             add(value, request.secrets.contains(name) ||
                            (agent != nullptr ? agent->is_secret(name) : is_secret_name(name)));
-    if (request.trace) // the shell library begins a trace with the whole environment
-        for (const auto& entry : full_environment({})) {
-            const auto name = entry.substr(0, entry.find('='));
-            add(entry.substr(std::min(name.size() + 1, entry.size())), is_secret_name(name));
-        }
-    return SecretFilter(std::move(secrets));
+    return secrets;
+}
+
+/// The shell library begins a trace with the whole environment.
+void add_inherited_secrets(std::vector<std::string>& secrets) {
+    for (const auto& entry : full_environment({})) {
+        const auto name = entry.substr(0, entry.find('='));
+        const auto value = entry.substr(std::min(name.size() + 1, entry.size()));
+        if (is_secret_name(name))
+            secrets.push_back(value);
+        for (const auto secret : embedded_secrets(value))
+            secrets.emplace_back(secret);
+    }
 }
 
 void check_parameters(const profiles::Agent& agent, const Request& request,
@@ -106,7 +116,9 @@ std::string doubt_about(const std::string& action, const profiles::Agent& agent)
     return fmt::format("the agent lists no action '{}'{}", action, did_you_mean(action, offered));
 }
 
-void identify(const profiles::Agent& agent, const Request& request, Plan& plan) {
+/// Gives a footprint only for an action that the stack guard watches.
+std::optional<Footprint> identify(const profiles::Agent& agent, const Request& request, Plan& plan) {
+    const bool is_change = change_of(request.action) != Change::none;
     std::vector<profiles::Argument> arguments;
     arguments.reserve(request.parameters.size());
     for (const auto& [name, value] : request.parameters)
@@ -117,16 +129,46 @@ void identify(const profiles::Agent& agent, const Request& request, Plan& plan) 
     HostNames on_host;
     if (plan.name.empty())
         plan.name = profiles::default_instance_name(
-            agent, arguments, on_host.look_up(instance_named(schema::instance_placeholder)));
+            agent, arguments, on_host.look_up(instance_named(schema::instance_placeholder), is_change));
     const auto instance = instance_named(plan.name);
     for (const auto& key : instance.keys)
         plan.identity.push_back(profiles::key_text(key) +
                                 (key.qualifier.empty() ? "" : " (" + key.qualifier + ")"));
-    plan.keys = profiles::lock_keys(instance, on_host.look_up(instance));
+    const auto resolve = on_host.look_up(instance, is_change);
+    plan.keys = profiles::lock_keys(instance, resolve);
     if (!on_host.unanswered().empty())
         plan.warnings.push_back(
             fmt::format("looking up {} hangs, so other names for it may not share its lock",
                         enumerate(on_host.unanswered())));
+    if (!is_change)
+        return std::nullopt;
+    auto footprint = footprint_of(agent, request, instance, resolve);
+    add_keys(plan.keys, stack_keys(footprint));
+    return footprint;
+}
+
+Record record_of(const profiles::Agent& agent, const Request& request, const Plan& plan,
+                 Footprint footprint) {
+    Record record{.agent = plan.agent.name.text(),
+                  .name = plan.name,
+                  .program = plan.agent.path,
+                  .variables = plan.variables,
+                  .secrets = secrets_of(request, &agent),
+                  .shown_identity = plan.identity,
+                  .keys = plan.keys,
+                  .footprint = std::move(footprint)};
+    for (const char* action : {"monitor", "demote", "stop"})
+        record.timeouts[action] = choose_timeout({.action = action}, &agent);
+    std::erase_if(record.variables, [](const auto& variable) {
+        return is_one_of(variable.first,
+                         "OCF_CHECK_LEVEL OCF_TRACE_RA OCF_TRACE_FILE OCF_RESKEY_CRM_meta_name "
+                         "OCF_RESKEY_CRM_meta_timeout OCF_RESKEY_CRM_meta_interval");
+    });
+    // These say where an agent keeps its state, and a later caller may have others.
+    for (const char* name : {"HA_RSCTMP", "HA_VARRUN", "HA_VARLIB", "OCF_FUNCTIONS_DIR"})
+        if (const char* value = std::getenv(name))
+            record.variables.emplace(name, value);
+    return record;
 }
 
 } // namespace
@@ -135,13 +177,14 @@ Plan make_plan(Host& host, const Request& request, const std::stop_token& stop) 
     check_form(request);
     Plan plan{.agent = host.require(request.agent), .name = request.name};
     std::shared_ptr<const profiles::Agent> agent;
+    std::optional<Footprint> footprint;
     try {
         if (request.action != "meta-data") {
             agent = host.learn(
                 plan.agent, std::max(given_timeout(request).value_or(default_timeout), least_metadata_time),
                 stop);
             check_parameters(*agent, request, plan.warnings);
-            identify(*agent, request, plan);
+            footprint = identify(*agent, request, plan);
             plan.profile_origin = agent->profile_origin;
             plan.action_doubt = doubt_about(request.action, *agent);
         }
@@ -154,7 +197,12 @@ Plan make_plan(Host& host, const Request& request, const std::stop_token& stop) 
         plan.name = plan.agent.name.type();
     plan.timeout = choose_timeout(request, agent.get());
     plan.variables = agent_variables(host.settings(), plan.agent.name, request, plan.name, plan.timeout);
-    plan.secrets = secrets_of(request, agent.get());
+    auto secrets = secrets_of(request, agent.get());
+    if (request.trace)
+        add_inherited_secrets(secrets);
+    plan.secrets = SecretFilter(std::move(secrets));
+    if (footprint)
+        plan.record = std::make_shared<const Record>(record_of(*agent, request, plan, std::move(*footprint)));
     return plan;
 }
 

@@ -87,7 +87,7 @@ struct Inquiry {
 
 } // namespace
 
-profiles::Resolver HostNames::look_up(const profiles::Instance& instance) {
+profiles::Resolver HostNames::look_up(const profiles::Instance& instance, bool with_stack) {
     const auto resolve = [this](const Item& item) {
         const auto found = answers_.find(question_about(item));
         return found != answers_.end() ? found->second : Names();
@@ -102,6 +102,12 @@ profiles::Resolver HostNames::look_up(const profiles::Instance& instance) {
         ask(key.parts);
     for (const auto& excluded : instance.excluded)
         ask(excluded.parts);
+    if (with_stack) {
+        for (const auto& provision : instance.provisions)
+            ask({provision.value});
+        for (const auto& need : instance.needs)
+            ask({need.value});
+    }
     if (inquiry->open.empty())
         return resolve;
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -94,6 +95,14 @@ Descriptor open_private_folder(const std::string& run_folder, const char* subfol
     if (::mkdirat(folder.get(), subfolder, S_IRWXU) != 0 && errno != EEXIST)
         refuse(run_folder, error_text(errno));
     return open_own(run_folder, folder.get(), subfolder);
+}
+
+std::string unique_file_name() {
+    std::uint64_t random = 0;
+    if (::getrandom(&random, sizeof random, GRND_INSECURE) != sizeof random)
+        throw Refusal(Status::not_launched, "cannot make up a file's name: " + error_text(errno));
+    return fmt::format("{:016x}-{:016x}", std::chrono::steady_clock::now().time_since_epoch().count(),
+                       random);
 }
 
 } // namespace ocfkit::runtime

@@ -41,8 +41,10 @@ class RandomKills(RunCase):
                 keys = ",".join(dice.sample(KEYS, dice.randint(1, 2)))
                 doomed, moment = dice.random() < 0.5, dice.triangular(0, 1, 0.8)  # the agent runs last
                 began = time.monotonic()
-                runner = subprocess.Popen([OCF_RUN, "--wait", "50s", agent, "start", f"key={keys}", WORK],
-                                          env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                # Unforced, a start of "a,b" is refused while "a,c" lives.
+                words = [OCF_RUN, "--wait", "50s", "--force", agent, "start", f"key={keys}", WORK]
+                runner = subprocess.Popen(words, env=env, stdout=subprocess.DEVNULL,
+                                          stderr=subprocess.DEVNULL)
                 if doomed:  # at any point of a call's usual length, however fast this machine is
                     time.sleep(usual * moment)
                     runner.kill()

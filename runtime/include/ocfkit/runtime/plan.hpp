@@ -8,6 +8,8 @@ namespace ocfkit::runtime {
 
 using Variables = std::map<std::string, std::string>;
 
+struct Record;
+
 /// All that is decided before an action runs. Making one runs nothing but `meta-data`.
 struct Plan {
     InstalledAgent agent;
@@ -20,6 +22,8 @@ struct Plan {
     std::vector<std::string> warnings;
     std::string action_doubt; ///< worth saying only if the agent turns the action down
     SecretFilter secrets{{}};
+    std::shared_ptr<const Record>
+        record; ///< for the stack guard; null unless the action starts or ends a role
 };
 
 /// Throws a Refusal.

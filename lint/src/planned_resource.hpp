@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model.hpp"
+
+#include <ocfkit/lint/plan.hpp>
+
+namespace ocfkit::lint {
+
+/// Throws InputError if it is no OCF primitive, or if its parameters on that node cannot be told.
+PlannedResource plan_resource(const Model& model, ResourceId id, const std::string& node);
+
+} // namespace ocfkit::lint

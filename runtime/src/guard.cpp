@@ -1,0 +1,257 @@
+#include "guard.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::runtime {
+
+std::string clash_in_words(const Record& live, const Likeness& likeness) {
+    auto values = fmt::format("with {} in place of {}", likeness.theirs, likeness.ours);
+    if (likeness.kind == Likeness::Kind::unsure)
+        values = likeness.ours.empty() ? "with " + likeness.theirs : "without " + likeness.ours;
+    return live.mask(
+        fmt::format("{} is live and already has the {}, {}", live.title(), likeness.identity, values));
+}
+
+Guard::Guard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
+             const Controls& controls)
+    : facilities_(facilities), request_(request), observer_(observer), controls_(controls),
+      change_(change_of(request.action)), ledger_(facilities.host.settings().run_folder),
+      own_(std::move(own)) {
+    find_namesakes();
+    if (!request.force)
+        find_uppers();
+}
+
+Guard::Other& Guard::note(Record record, std::string how) {
+    if (!record.readable)
+        throw Refusal(Status::refused,
+                      fmt::format("the record {} bears on this action, and is in a later format. Use the "
+                                  "release that wrote it, or --force",
+                                  ledger_.path_of(record)));
+    const auto id = record.id;
+    return others_.try_emplace(id, Other{std::move(record), std::move(how)}).first->second;
+}
+
+void Guard::find_namesakes() {
+    for (auto& record : ledger_.namesakes(own_.footprint)) {
+        auto found = likeness(own_.footprint, record.footprint);
+        if (record.readable && found.kind == Likeness::Kind::unrelated)
+            continue;
+        namesakes_.insert(record.id);
+        if (found.kind == Likeness::Kind::same)
+            earlier_.push_back(std::move(record));
+        else if (change_ == Change::start && !request_.force)
+            rivals_.push_back({&note(std::move(record)), std::move(found)});
+        else if (change_ == Change::promote)
+            is_recorded_ = true;
+    }
+}
+
+bool Guard::touches(const Footprint::Provision& provision) const {
+    if (begins())
+        return provision.covers && provision.when_promoted == (change_ == Change::promote);
+    return change_ == Change::stop || provision.when_promoted;
+}
+
+void Guard::find_uppers() {
+    std::vector<Other*> found;
+    const auto add_those_on = [&](const std::string& thing) {
+        for (auto& record : ledger_.on(thing)) {
+            if (namesakes_.contains(record.id) || others_.contains(record.id))
+                continue;
+            const auto& footings = record.footprint.footings;
+            const auto footing = std::ranges::find(footings, thing, &Footprint::Footing::thing);
+            if (!record.readable) {
+                note(std::move(record));
+            } else if (footing != footings.end() && (footing->is_need || begins())) {
+                auto how = record.mask(footing->how);
+                found.push_back(&note(std::move(record), std::move(how)));
+            }
+        }
+    };
+    // A link may have led elsewhere when the instance started.
+    auto provisions = own_.footprint.provisions;
+    if (!begins())
+        for (const auto& record : earlier_)
+            std::ranges::copy(record.footprint.provisions, std::back_inserter(provisions));
+    std::set<std::string> asked;
+    for (const auto& provision : provisions)
+        if (touches(provision) && asked.insert(provision.thing).second)
+            add_those_on(provision.thing);
+    uppers_ = found;
+    if (request_.cascade && !begins())
+        for (std::size_t at = 0; at < found.size(); ++at) // NOLINT(modernize-loop-convert): it grows
+            for (const auto& provision : found[at]->record.footprint.provisions)
+                add_those_on(provision.thing);
+}
+
+std::vector<profiles::LockKey> Guard::keys() const {
+    std::vector<profiles::LockKey> keys;
+    for (const auto& [id, other] : others_)
+        keys.insert(keys.end(), other.record.keys.begin(), other.record.keys.end());
+    return keys;
+}
+
+std::string Guard::mask(std::string text) const {
+    for (const auto& [id, other] : others_)
+        text = other.record.mask(text);
+    return text;
+}
+
+/// Only a clear "not running" counts as gone.
+bool Guard::is_live(Other& other) {
+    if (!other.monitor) {
+        other.monitor = recall(facilities_, *claim_, other.record, "monitor", controls_);
+        if (health_of(*other.monitor) == Health::stopped)
+            ledger_.remove(other.record);
+    }
+    return health_of(*other.monitor) != Health::stopped;
+}
+
+Health Guard::own_health() {
+    if (!own_health_)
+        own_health_ = health_of(recall(facilities_, *claim_, own_, "monitor", controls_));
+    return *own_health_;
+}
+
+void Guard::refuse(const Other& other, const std::string& why, std::string_view way_out) const {
+    auto message = fmt::format("{}. {}", why, way_out);
+    if (health_of(*other.monitor) == Health::unknown)
+        message += fmt::format(". Its monitor gave no clear answer ({}); if it is gone, remove {}",
+                               outcome_in_words(*other.monitor), ledger_.path_of(other.record));
+    throw Refusal(Status::refused, message);
+}
+
+void Guard::check_rivals() {
+    for (const auto& [other, found] : rivals_) {
+        if (!is_live(*other))
+            continue;
+        const bool may_be_repeat = found.kind == Likeness::Kind::unsure || !earlier_.empty();
+        if (!may_be_repeat || (own_health() != Health::running && own_health() != Health::promoted))
+            refuse(*other, clash_in_words(other->record, found),
+                   "Stop that instance first, or override with --force");
+        is_recorded_ = true;
+    }
+}
+
+void Guard::check_covering() {
+    // What is there already covers nothing anew.
+    if (uppers_.empty() || own_health() == Health::promoted ||
+        (own_health() == Health::running && change_ == Change::start))
+        return;
+    for (auto* upper : uppers_)
+        if (is_live(*upper))
+            refuse(*upper,
+                   fmt::format("{} is live and {}, which this {} would cover", upper->record.title(),
+                               upper->how, request_.action),
+                   "Stop that instance first and start it again afterwards, or override with --force");
+}
+
+void Guard::check_uppers() {
+    const auto live = std::ranges::find_if(uppers_, [this](auto* upper) { return is_live(*upper); });
+    if (live == uppers_.end())
+        return;
+    // Nothing lives on what is not there. A cascade still clears what a crashed instance has left.
+    const bool clears_up = request_.cascade && !earlier_.empty();
+    if (!clears_up &&
+        (own_health() == Health::stopped || (own_health() == Health::running && change_ == Change::demote)))
+        return;
+    if (!request_.cascade)
+        refuse(**live, fmt::format("{} lives on it, and {}", (*live)->record.title(), (*live)->how),
+               "Stop that instance first, have --cascade do so, or override with --force");
+    cascade();
+}
+
+/// The live uppers, and all that lives on those, the newest first.
+std::vector<Guard::Other*> Guard::live_stack() {
+    std::vector<Other*> stack;
+    std::ranges::copy_if(uppers_, std::back_inserter(stack), [this](auto* upper) { return is_live(*upper); });
+    std::set<const Other*> taken(stack.begin(), stack.end());
+    for (std::size_t at = 0; at < stack.size(); ++at)
+        for (auto& [id, other] : others_)
+            if (!taken.contains(&other) && lives_on(other.record.footprint, stack[at]->record.footprint) &&
+                is_live(other)) {
+                taken.insert(&other);
+                stack.push_back(&other);
+            }
+    std::ranges::sort(stack,
+                      [](auto* left, auto* right) { return right->record.started_before(left->record); });
+    return stack;
+}
+
+void Guard::cascade() {
+    auto stack = live_stack();
+    // A lower is newer than its upper if it was started by hand, and recorded by a repeated start.
+    const auto is_free = [&](const Other* lower) {
+        return std::ranges::none_of(stack, [&](const Other* upper) {
+            return upper != lower && lives_on(upper->record.footprint, lower->record.footprint);
+        });
+    };
+    while (!stack.empty()) {
+        auto next = std::ranges::find_if(stack, is_free);
+        if (next == stack.end())
+            next = stack.begin();
+        stop(**next);
+        stack.erase(next);
+    }
+}
+
+void Guard::stop(Other& upper) {
+    const auto& record = upper.record;
+    for (const std::string action : {"demote", "stop"}) {
+        if (action == "demote" && !is_promoted(health_of(*upper.monitor)))
+            continue;
+        if (observer_.on_notice)
+            observer_.on_notice(fmt::format("cascade: {} of {}", action, record.title()));
+        const auto result =
+            recall(facilities_, *claim_, record, action, controls_, {.on_output = observer_.on_output});
+        if (result.status != Status::exited || result.code != schema::ocf_success)
+            throw Refusal(Status::refused,
+                          fmt::format("the {} of {} failed ({}), so all beneath it runs on. Mend that and "
+                                      "try again, or override with --force",
+                                      action, record.title(), outcome_in_words(result)));
+    }
+    ledger_.remove(record);
+}
+
+void Guard::record_start() {
+    own_.boot = boot_id();
+    own_.since = std::chrono::nanoseconds(LockTable::Clock::now().time_since_epoch()).count();
+    for (const auto& record : earlier_) {
+        const bool is_current = record.boot == own_.boot;
+        if (change_ == Change::promote || (is_current && record.program == own_.program &&
+                                           record.variables == own_.variables && record.keys == own_.keys)) {
+            ledger_.index(record);
+            return;
+        }
+        if (is_current && own_health_ != Health::stopped) // a repeated start keeps its place in the order
+            own_.since = std::min(own_.since, record.since);
+    }
+    if (!is_recorded_)
+        ledger_.add(own_);
+}
+
+void Guard::admit(Claim& claim) {
+    claim_ = &claim;
+    if (!begins()) {
+        check_uppers();
+        return;
+    }
+    check_rivals();
+    check_covering();
+    record_start();
+}
+
+void Guard::conclude(Status status, int code) {
+    const bool succeeded = status == Status::exited && code == schema::ocf_success;
+    const bool is_new = !own_.id.empty();
+    if (succeeded && (is_new || change_ == Change::stop))
+        for (const auto& record : earlier_)
+            ledger_.remove(record);
+    // Any other failure may have left it half started, which only its monitor can tell.
+    else if (!succeeded && is_new && (!earlier_.empty() || never_began(status, code)))
+        ledger_.remove(own_);
+}
+
+} // namespace ocfkit::runtime

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "footprint.hpp"
+#include "ledger.hpp"
+#include "recall.hpp"
+
+namespace ocfkit::runtime {
+
+/// The stack guard's part in one start, promote, demote or stop. See docs/stack-guard.md.
+class Guard {
+public:
+    /// Reads the records that bear on the action. Its findings hold only if the caller held `keys()` by then.
+    Guard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
+          const Controls& controls);
+
+    /// The keys of every other instance whose agent it may call.
+    [[nodiscard]] std::vector<profiles::LockKey> keys() const;
+    /// Masks the secrets of those instances, which their keys may hold.
+    [[nodiscard]] std::string mask(std::string text) const;
+    /// Throws a Refusal unless the action may run. Records a start before it begins.
+    void admit(Claim& claim);
+    /// Brings the records up to date, while the claim is still held.
+    void conclude(Status status, int code);
+
+private:
+    struct Other {
+        Record record;
+        std::string how; ///< what ties it to the instance that it was found from
+        std::optional<Result> monitor;
+    };
+    struct Rival {
+        Other* other;
+        Likeness likeness;
+    };
+
+    [[nodiscard]] bool begins() const { return change_ == Change::start || change_ == Change::promote; }
+    [[nodiscard]] bool touches(const Footprint::Provision& provision) const;
+    void find_namesakes();
+    void find_uppers();
+    Other& note(Record record, std::string how = {});
+
+    bool is_live(Other& other);
+    Health own_health();
+    [[noreturn]] void refuse(const Other& other, const std::string& why, std::string_view way_out) const;
+    void check_rivals();
+    void check_covering();
+    void check_uppers();
+    std::vector<Other*> live_stack();
+    void cascade();
+    void stop(Other& upper);
+    void record_start();
+
+    Facilities& facilities_;
+    const Request& request_;
+    const Observer& observer_;
+    const Controls& controls_;
+    Change change_;
+    Ledger ledger_;
+    Record own_;
+    Claim* claim_ = nullptr;
+    std::optional<Health> own_health_;
+    bool is_recorded_ = false; ///< by an earlier start, whose record stays as it is
+
+    std::vector<Record> earlier_; ///< of this very instance
+    std::set<std::string> namesakes_;
+    std::map<std::string, Other> others_; ///< by id
+    std::vector<Rival> rivals_;
+    std::vector<Other*> uppers_; ///< the direct ones
+};
+
+/// Why a start cannot share an identity with a live instance.
+std::string clash_in_words(const Record& live, const Likeness& likeness);
+
+} // namespace ocfkit::runtime

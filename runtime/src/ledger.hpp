@@ -1,0 +1,38 @@
+#pragma once
+
+#include "record.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+
+namespace ocfkit::runtime {
+
+/// The records in a run folder, and their index. A record never changes. It is complete before the index
+/// names it and stays until the index no longer does, so a runner may be killed at any step.
+/// Whoever adds or removes one holds its keys. All members throw a Refusal.
+class Ledger {
+public:
+    explicit Ledger(const std::string& run_folder);
+
+    /// Gives the record its id.
+    void add(Record& record) const;
+    /// Completes the index of a record whose runner was killed half-way.
+    void index(const Record& record) const;
+    void remove(const Record& record) const;
+
+    [[nodiscard]] std::optional<Record> read(const std::string& id) const;
+    [[nodiscard]] std::vector<Record> all() const;
+    /// Those that have one of its identities, by text.
+    [[nodiscard]] std::vector<Record> namesakes(const Footprint& footprint) const;
+    /// Those that have a footing on a thing.
+    [[nodiscard]] std::vector<Record> on(const std::string& thing) const;
+    [[nodiscard]] std::string path_of(const Record& record) const { return path_ + "/" + record.id; }
+
+private:
+    [[nodiscard]] std::vector<Record> listed_in(const std::set<std::string>& lists) const;
+    [[noreturn]] void fail(std::string_view doing) const;
+
+    std::string path_;
+    Descriptor folder_;
+};
+
+} // namespace ocfkit::runtime

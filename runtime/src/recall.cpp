@@ -1,0 +1,74 @@
+#include "recall.hpp"
+
+#include "capture.hpp"
+#include "child.hpp"
+#include "environment.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::runtime {
+
+Health health_of(const Result& monitor) {
+    if (monitor.status != Status::exited)
+        return Health::unknown;
+    switch (monitor.code) {
+    case 0:
+    case 190: return Health::running; // also degraded
+    case 8:
+    case 191: return Health::promoted;
+    case 7: return Health::stopped;
+    case 1: return Health::failed;
+    case 9: return Health::failed_promoted;
+    default: return Health::unknown;
+    }
+}
+
+bool never_began(Status status, int code) {
+    if (status == Status::exited)
+        return code >= 2 && code <= 6; // from OCF_ERR_ARGS to OCF_ERR_CONFIGURED
+    return status != Status::signalled && status != Status::timed_out && status != Status::cancelled;
+}
+
+Result recall(Facilities& facilities, Claim& claim, const Record& record, const std::string& action,
+              const Controls& controls, const Observer& observer) {
+    const auto limit = record.timeouts.find(action);
+    Result result{.timeout = limit != record.timeouts.end() ? limit->second : default_timeout};
+    auto variables = record.variables;
+    variables["OCF_RESKEY_CRM_meta_name"] = action;
+    variables["OCF_RESKEY_CRM_meta_interval"] = "0";
+    variables["OCF_RESKEY_CRM_meta_timeout"] = std::to_string(result.timeout.count());
+    Capture capture(SecretFilter(record.secrets), observer);
+    append_timeout(claim.file(), result.timeout);
+    Ending ending;
+    try {
+        ending = run_child(
+            {.program = record.program,
+             .argument = action,
+             .environment = full_environment(variables, {"OCF_TRACE_", "OCF_CHECK_LEVEL"}),
+             .timeout = result.timeout,
+             .claim = claim.file(),
+             .keeper = &facilities.keeper,
+             .cancel = controls.cancel,
+             .kill = controls.kill,
+             .on_output = [&](Stream stream, std::string_view piece) { capture.feed(stream, piece); }});
+    } catch (const Refusal& refusal) {
+        ending = {refusal.status, refusal.code, refusal.signal, refusal.what()};
+    }
+    if (ending.survivors)
+        claim.leave_to_agent();
+    if (ending.survivors || ending.status == Status::cancelled)
+        throw Refusal(ending.status == Status::cancelled ? Status::cancelled : Status::busy,
+                      fmt::format("the {} of {}: {}", action, record.title(), ending.message));
+    capture.finish(result);
+    result.status = ending.status;
+    result.code = ending.code;
+    result.message = std::move(ending.message);
+    return result;
+}
+
+std::string outcome_in_words(const Result& result) {
+    return (result.status == Status::exited ? fmt::format("exit code {}", result.code) : result.message) +
+           (result.exit_reason.empty() ? "" : ": " + result.exit_reason);
+}
+
+} // namespace ocfkit::runtime

@@ -1,0 +1,113 @@
+// A fork would copy the program's page tables for every action. posix_spawn cannot let the child record
+// itself in its claim, and the vfork launcher of Boost 1.81 resets the parent's reactor from the child.
+#include "spawn.hpp"
+
+#include "claim_file.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/runtime/host.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace ocfkit::runtime {
+namespace {
+
+constexpr mode_t pacemakers_umask = 0026;
+
+int code_for_launch_error(int error) {
+    if (error == EACCES || error == EPERM)
+        return schema::ocf_err_perm;
+    const bool missing =
+        error == ENOENT || error == ENOEXEC || error == ENOTDIR || error == EISDIR || error == EINVAL;
+    return missing ? schema::ocf_err_installed : schema::ocf_err_generic;
+}
+
+/// The child shares our memory until it executes the agent. It makes only system calls, and writes only
+/// `error`.
+struct CleanStart {
+    int claim;
+    std::span<const Redirection> outputs;
+    char* const* arguments;
+    char* const* environment;
+    volatile int error = 0;
+
+    [[nodiscard]] bool prepare() const {
+        if (::setpgid(0, 0) != 0 || (claim >= 0 && !append_agent(claim)) || ::chdir("/") != 0)
+            return false;
+        ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
+        ::close(STDIN_FILENO);
+        if (::open("/dev/null", O_RDONLY) != STDIN_FILENO)
+            return false;
+        for (const auto& [source, target] : outputs)
+            if (::dup2(source, target) < 0)
+                return false;
+        ::umask(pacemakers_umask);
+        const sched_param normal{};
+        ::sched_setscheduler(0, SCHED_OTHER, &normal);
+        ::setpriority(PRIO_PROCESS, 0, 0);
+        for (int signal = 1; signal < NSIG; ++signal)
+            static_cast<void>(::signal(signal, SIG_DFL));
+        sigset_t none;
+        ::sigemptyset(&none);
+        return ::sigprocmask(SIG_SETMASK, &none, nullptr) == 0;
+    }
+
+    [[noreturn, gnu::noinline]] void become_agent() {
+        if (prepare())
+            ::execve(arguments[0], arguments, environment);
+        error = errno;
+        ::_exit(schema::ocf_err_generic);
+    }
+
+    /// Returns once the child has executed the agent, or has failed to.
+    [[gnu::noinline]] int start() {
+        // NOLINTBEGIN(clang-analyzer-unix.Vfork,bugprone-unsafe-functions,cert-pos33-c): see above
+        const int pid = ::vfork();
+        if (pid == 0)
+            become_agent();
+        // NOLINTEND(clang-analyzer-unix.Vfork,bugprone-unsafe-functions,cert-pos33-c)
+        if (pid < 0)
+            error = errno;
+        return pid;
+    }
+};
+
+char* for_exec(const std::string& text) {
+    return const_cast<char*>(text.c_str());
+}
+
+} // namespace
+
+int spawn_agent(const Launch& launch, std::span<const Redirection> outputs) {
+    const std::array<char*, 3> arguments{for_exec(launch.program), for_exec(launch.argument), nullptr};
+    std::vector<char*> environment(launch.environment.size() + 1);
+    std::ranges::transform(launch.environment, environment.begin(), for_exec);
+    CleanStart child{launch.claim, outputs, arguments.data(), environment.data()};
+
+    // None of the program's handlers may run in the child.
+    sigset_t all;
+    sigset_t before;
+    ::sigfillset(&all);
+    ::pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int pid = child.start();
+    if (pid > 0 && child.error != 0)
+        ::waitpid(pid, nullptr, 0);
+    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    if (child.error != 0)
+        throw Refusal(Status::not_launched,
+                      fmt::format("cannot run {}: {}", launch.program, error_text(child.error)),
+                      code_for_launch_error(child.error));
+    return pid;
+}
+
+} // namespace ocfkit::runtime
