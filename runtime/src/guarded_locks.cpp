@@ -1,5 +1,8 @@
 #include "guarded_locks.hpp"
 
+#include "footprint.hpp"
+#include "ledger.hpp"
+
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
@@ -88,6 +91,27 @@ void GuardedLocks::take() {
     }
     if (claim_ && !append_agent(claim_->file()))
         throw Refusal(Status::not_launched, "cannot write to the claim: " + error_text(errno));
+    record_start();
+}
+
+/// Tells the stack guard of the instance, and asks it nothing: Pacemaker's order is not ours to refuse.
+/// No process of ours learns how a stop ends, so the record stays until a monitor finds it stale.
+void GuardedLocks::record_start() const {
+    if (request_.action != "start" || !plan_ || !plan_->record)
+        return;
+    try {
+        const Ledger ledger(host_.settings().run_folder);
+        auto own = *plan_->record;
+        own.boot = boot_id();
+        own.since = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+        const auto earlier = ledger.namesakes(own.footprint);
+        ledger.add(own);
+        for (const auto& record : earlier)
+            if (record.readable && likeness(own.footprint, record.footprint).kind != Likeness::Kind::unrelated)
+                ledger.remove(record);
+    } catch (const Refusal& refusal) {
+        notify_(fmt::format("warning: no record is kept: {}", refusal.what()));
+    }
 }
 
 void GuardedLocks::queue() {

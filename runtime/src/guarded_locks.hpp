@@ -21,6 +21,7 @@ private:
     using Clock = LockTable::Clock;
 
     void queue();
+    void record_start() const;
     void press_on(const Plan& plan, Claim& claim);
 
     Host host_;

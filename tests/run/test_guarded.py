@@ -178,6 +178,17 @@ class Acting(GuardedCase):
         self.release()
         self.assertEqual(first.wait(PATIENCE), 0)
 
+    def test_the_stack_guard_keeps_one_record_and_refuses_nothing(self):
+        self.agent("scripted", profile='<parameter name="key"/><provides kind="floor"/>')
+        upper = self.agent("upper", profile='<parameter name="key"/><needs kind="floor"/>')
+        for _ in range(2):
+            self.assertExits(self.act("start"), 0)
+        self.assertEqual(len(list((self.run_folder / "instances").glob("[!.]*"))), 1)
+        self.assertExits(self.ocf_run(upper, "start", "key=b"), 0)
+        self.assertExits(self.ocf_run(SCRIPTED, "stop", "key=a"), 78)
+        done = self.act("stop")
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "ran\n", ""))
+
     def check_only_harmless_actions_run(self, cause, run=None):
         run = run or self.act
         for action in "stop", "monitor":

@@ -163,3 +163,21 @@ class UnderPacemaker(unittest.TestCase):
 
     def test_guarded_filesystem(self):
         self.mount_and_unmount("stock", "ocf:guarded:Filesystem")
+
+    def test_the_stack_guard_knows_a_guarded_resource(self):
+        def by_hand(action, directory):
+            return self.cluster.attempt(OCF_RUN, "ocf:heartbeat:Filesystem", action, "device=none",
+                                        f"directory={directory}", "fstype=tmpfs")
+
+        self.cluster.run("mkdir", "/run/lower")
+        self.assertEqual(by_hand("start", "/run/lower").returncode, 0)
+        self.cluster.run("mkdir", "/run/lower/upper")
+        self.cluster.add("upper", "ocf:guarded:Filesystem",
+                         {"device": "none", "directory": "/run/lower/upper", "fstype": "tmpfs"})
+        self.assertSucceeds("upper", "start")
+        refused = by_hand("stop", "/run/lower")
+        self.assertEqual(refused.returncode, 78, refused.stderr)
+        self.assertIn("upper (ocf:heartbeat:Filesystem", refused.stderr)
+        self.cluster.disable("upper")
+        self.assertSucceeds("upper", "stop")
+        self.assertEqual(by_hand("stop", "/run/lower").returncode, 0)
