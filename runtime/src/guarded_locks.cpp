@@ -107,7 +107,8 @@ void GuardedLocks::record_start() const {
         const auto earlier = ledger.namesakes(own.footprint);
         ledger.add(own);
         for (const auto& record : earlier)
-            if (record.readable && likeness(own.footprint, record.footprint).kind != Likeness::Kind::unrelated)
+            if (record.readable &&
+                likeness(own.footprint, record.footprint).kind != Likeness::Kind::unrelated)
                 ledger.remove(record);
     } catch (const Refusal& refusal) {
         notify_(fmt::format("warning: no record is kept: {}", refusal.what()));

@@ -181,3 +181,6 @@ class UnderPacemaker(unittest.TestCase):
         self.cluster.disable("upper")
         self.assertSucceeds("upper", "stop")
         self.assertEqual(by_hand("stop", "/run/lower").returncode, 0)
+
+    def test_our_mount_agent(self):
+        self.mount_and_unmount("native", "ocf:ocfkit:mount")
