@@ -83,6 +83,14 @@ read -r _
 """
 
 
+def needs_real_root():
+    """Skips a test unless this process may make the namespaces, with all users in them."""
+    if os.geteuid() != 0 or Path("/proc/self/uid_map").read_text().split()[2] == "1":
+        return unittest.skip("Pacemaker needs real root, since its daemons change user")
+    probe = subprocess.run([*UNSHARE, "true"], capture_output=True, text=True)
+    return unittest.skipIf(probe.returncode != 0, f"no namespaces: {probe.stderr.strip()}")
+
+
 def pairs(owner, element, values):
     inner = "".join(f'<nvpair id="{owner}-{element}-{name}" name="{name}" value={quoteattr(str(value))}/>'
                     for name, value in values.items())
@@ -93,11 +101,6 @@ class LiveCluster:
     """Installs the providers in `folder`/agents, and ours, where only the cluster sees them."""
 
     def __init__(self, folder):
-        if os.geteuid() != 0 or Path("/proc/self/uid_map").read_text().split()[2] == "1":
-            raise unittest.SkipTest("Pacemaker needs real root, since its daemons change user")
-        probe = subprocess.run([*UNSHARE, "true"], capture_output=True, text=True)
-        if probe.returncode != 0:
-            raise unittest.SkipTest(f"no namespaces: {probe.stderr.strip()}")
         self.folder = folder
         self.env = {"PATH": os.environ["PATH"], "BUILD": str(BUILD), "MODPROBE": "true",
                     "PCMK_logfacility": "none", "PCMK_logfile": "/var/log/pacemaker/log"}

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from run.harness import METADATA
-from run.live_cluster import OCF_RUN, LiveCluster
+from run.live_cluster import OCF_RUN, LiveCluster, needs_real_root
 from support import STOCK_AGENTS, needs
 
 PLAIN = "ocf:test:traced"
@@ -41,6 +41,7 @@ PARAMETERS = """<parameter name="key" unique="1"><content type="string"/></param
     <parameter name="fault"><content type="string"/></parameter>"""
 
 
+@needs_real_root()
 @needs("corosync", "pacemakerd", "cibadmin", "ip", "nsenter", STOCK_AGENTS / "heartbeat/Filesystem")
 class UnderPacemaker(unittest.TestCase):
     maxDiff = None
