@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import configurations
+import mount
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
 Command = list[str | Path]
@@ -97,12 +98,17 @@ def measure_lint(folder: Path, generator: str | None) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--generator", help="a program that prints a safe CIB, given RESOURCES NODES")
-    generator = parser.parse_args().generator
+    parser.add_argument("--actions", default="100000", help="over how many actions growth is measured")
+    chosen = parser.parse_args()
+    generator, actions = chosen.generator, chosen.actions
     print("| Measure | Result | Target | Milliseconds |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(OCF_RUN_DIR=f"{folder}/run", PATH=os.environ["PATH"] + ":/usr/sbin")
         measure_runner(Path(folder))
         measure_lint(Path(folder), generator)
+    ratio("monitor, Filesystem / `ocf:ocfkit:mount`", *mount.monitor_times(), least=mount.TARGET)
+    if subprocess.run([PROGRAMS / "bench-executor", actions]).returncode != 0:
+        missed.append("the embedded executor")
     return 1 if missed else 0
 
 

@@ -25,7 +25,8 @@ install(TARGETS ${layers} DESTINATION lib/ocfkit)
 install(FILES ${public_headers} DESTINATION include/ocfkit)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ocfkit-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/ocfkit-config-version.cmake DESTINATION lib/cmake/ocfkit)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/ocf DESTINATION lib USE_SOURCE_PERMISSIONS)
+install(TARGETS ocfkit_mount DESTINATION lib/ocf/resource.d/ocfkit)
+install(DIRECTORY ../agents/ocfkit DESTINATION lib/ocf/resource.d USE_SOURCE_PERMISSIONS)
 install(FILES ../schema/stackable-1.rng DESTINATION share/ocfkit)
 install(FILES ../README.md DESTINATION share/doc/ocfkit)
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/ocfkit USE_SOURCE_PERMISSIONS)
@@ -41,7 +42,9 @@ function(ocfkit_man_page page summary)
     add_custom_target(man-${page} ALL DEPENDS ${page}.gz)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page}.gz DESTINATION share/man/man${section})
 endfunction()
-ocfkit_man_page(ocf-run.1 "run an OCF agent, never in parallel with a duplicate" ocf-run.md)
+ocfkit_man_page(ocf-run.1 "run an OCF agent, never in parallel with a duplicate" ocf-run.md stack-guard.md
+                agent-authors.md guarded.md)
+ocfkit_man_page(ocf_ocfkit_mount.7 "an OCF agent for mounts and bind mounts" mount-agent.md)
 ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and mend them" ocf-lint.md ci.md)
 ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" stackable-1.md)
 
@@ -53,6 +56,7 @@ set(CPACK_PACKAGE_DESCRIPTION "ocf-run runs any OCF agent, never in parallel wit
 ocf-lint rejects and mends cluster configurations that break a stack.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libxml2) # loaded on first use, so no tool can see it
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS resource-agents)

@@ -22,6 +22,7 @@ Usage:
   ocf-run ps
   ocf-run list
   ocf-run describe ocf:PROVIDER:TYPE
+  ocf-run test ocf:PROVIDER:TYPE [NAME=VALUE...]
   ocf-run guard [--remove] [ocf:PROVIDER:TYPE...]
 )";
 
@@ -154,7 +155,9 @@ std::optional<Command> parse_command(std::span<char*> words) {
             throw UsageError("'describe' takes one agent");
         command.kind = Command::Kind::describe;
         command.request.agent = operands[1];
-    } else if (const auto meant = near_miss(operands[0], {"list", "describe"})) {
+    } else if (is_one_of(operands[0], "test guard")) {
+        throw UsageError(fmt::format("'{}' must be the first word", operands[0]));
+    } else if (const auto meant = near_miss(operands[0], {"list", "describe", "test", "guard"})) {
         throw UsageError(fmt::format("there is no command '{}'; did you mean '{}'?", operands[0], *meant));
     } else if (operands.size() < 2 || operands[1].find('=') != std::string::npos) {
         throw UsageError("an action, such as start, stop or monitor, must follow the agent");

@@ -26,7 +26,7 @@ class Package(Case):
 
         with self.subTest("dependencies"):
             depends = self.output("dpkg-deb", "--field", package, "Depends")
-            for name in "libxml2", "libfmt", "libstdc++6":
+            for name in "libxml2", "libfmt", "libmount1", "libstdc++6":
                 self.assertIn(name, depends)
         with self.subTest("the main job"):
             self.assertIn("[stack-order]", self.call(usr / "bin/ocf-lint", examples / "unsafe.xml").stdout)

@@ -231,7 +231,7 @@ class RealAgents(Namespaces):
         self.passes("ocf:ocfkit:marker file=$D/file")
 
     def test_replica(self):
-        self.passes("ocf:ocfkit:replica directory=$D/replica", may_warn="parallel-starts")
+        self.passes("ocf:ocfkit:replica directory=$D/replica")
 
     def test_mount(self):
         self.assertIn("pass  parallel-starts",
