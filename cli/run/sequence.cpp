@@ -154,7 +154,9 @@ private:
         const auto result = run(step, action);
         // A start that says "not installed" or "not configured" has done nothing, and its stop would fail
         // too.
-        if (!runtime::never_began(result.status, result.code) && !is_in_effect(step, health))
+        const bool only_waited =
+            result.status == Status::cancelled && result.signal == 0 && result.duration.count() == 0;
+        if (!only_waited && !runtime::never_began(result.status, result.code) && !is_in_effect(step, health))
             begun.push_back(&step);
         if (!succeeded(result))
             fail(step, action, result);

@@ -1,12 +1,18 @@
 #include "resolver.hpp"
 
+#include <ocfkit/base/descriptor.hpp>
+
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <condition_variable>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/openat2.h>
 #include <mutex>
 #include <set>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <thread>
 #include <unistd.h>
@@ -59,6 +65,19 @@ Question question_about(const Item& item) {
     return {item.type, is_tag ? item.text : item.as_written()};
 }
 
+/// Whether the kernel's cache shows that a path leads through no link. Asking that waits for no file system,
+/// so the usual path needs no thread.
+bool is_known_to_be_plain(const Question& question) {
+    const auto& [type, path] = question;
+    if (type == ValueType::device || !path.starts_with('/') || path.find("..") != std::string::npos)
+        return false;
+    const auto followed = type == ValueType::link ? path.substr(0, path.rfind('/') + 1) : path;
+    const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_CACHED | RESOLVE_NO_SYMLINKS};
+    const Descriptor found(
+        static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, followed.c_str(), &how, sizeof how)));
+    return found || errno == ENOENT;
+}
+
 /// Shared with the thread that asks the kernel, which may never come back.
 struct Inquiry {
     std::mutex mutex;
@@ -94,9 +113,15 @@ profiles::Resolver HostNames::look_up(const profiles::Instance& instance, bool w
     };
     const auto inquiry = std::make_shared<Inquiry>();
     const auto ask = [&](const std::vector<Item>& parts) {
-        for (const auto& part : parts)
-            if (profiles::is_path(part.type) && answers_.try_emplace(question_about(part)).second)
-                inquiry->open.insert(question_about(part));
+        for (const auto& part : parts) {
+            const auto question = question_about(part);
+            if (!profiles::is_path(part.type) || !answers_.try_emplace(question).second)
+                continue;
+            if (is_known_to_be_plain(question))
+                answers_[question] = {part.text};
+            else
+                inquiry->open.insert(question);
+        }
     };
     for (const auto& key : instance.keys)
         ask(key.parts);

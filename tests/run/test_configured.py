@@ -88,6 +88,15 @@ pcs resource create bind ocf:test:layer at=/b on=/v/share disk=b --group files
         self.assertEnds(runner, 128 + signal.SIGTERM)
         self.assertEqual(self.running(), [])
 
+    def test_an_up_that_is_interrupted_while_it_waits_stops_nothing(self):
+        self.write("guest.start", 'echo >"$T/began"; pause go')
+        self.spawn(self.layer, "start", "--name", "guest", "at=/v/guest", "disk=g")
+        self.line_in("began")
+        runner = self.waiter("--config", "cluster.crm", "base", "up")
+        runner.send_signal(signal.SIGTERM)
+        self.assertEnds(runner, 128 + signal.SIGTERM)
+        self.assertIn("nothing was changed", runner.said())
+
     def test_up_does_not_build_on_another_disk_in_the_same_place(self):
         self.assertExits(self.ocf_run(self.layer, "start", "--name", "base", "at=/v", "disk=wrong"), 0)
         self.expect("top up", 78, "start base", "with wrong in place of v")
