@@ -41,6 +41,8 @@ public:
         const bool numbered = key.declared != nullptr && key.declared->numbers;
         for (auto& spelling : profiles::lock_keys({.keys = {key}}, resolve_))
             footprint.identities.push_back({std::move(spelling.text), key.qualifier, numbered});
+        if (key.declared == nullptr)
+            return;
         for (const auto& part : key.parts)
             add_trait(part);
         if (!key.qualifier.empty() && !numbered)
@@ -153,7 +155,9 @@ Footprint footprint_of(const profiles::Agent& agent, const Request& request,
         tracer.add(need);
     for (const auto& provision : instance.provisions)
         tracer.add(provision);
-    tracer.add_required(request);
+    // The metadata alone says too little to refuse a start by.
+    if (instance.keys.front().declared != nullptr)
+        tracer.add_required(request);
     return std::move(tracer.footprint);
 }
 

@@ -128,7 +128,7 @@ std::vector<Record> Ledger::listed_in(const std::set<std::string>& lists) const 
                 seen.insert(id);
                 records.push_back(std::move(*record));
             } else { // it was removed by hand, or lost with the power
-                ::unlinkat(opened.get(), id.c_str(), 0);
+                ::unlinkat(folder_.get(), entry(list, id).c_str(), 0);
             }
         }
     }

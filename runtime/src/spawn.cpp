@@ -71,11 +71,11 @@ struct CleanStart {
 
     /// Returns once the child has executed the agent, or has failed to.
     [[gnu::noinline]] int start() {
-        // NOLINTBEGIN(clang-analyzer-unix.Vfork,bugprone-unsafe-functions,cert-pos33-c): see above
+        // NOLINTBEGIN(clang-analyzer-unix.Vfork,cert-msc24-c,cert-msc33-c): see above
         const int pid = ::vfork();
         if (pid == 0)
             become_agent();
-        // NOLINTEND(clang-analyzer-unix.Vfork,bugprone-unsafe-functions,cert-pos33-c)
+        // NOLINTEND(clang-analyzer-unix.Vfork,cert-msc24-c,cert-msc33-c)
         if (pid < 0)
             error = errno;
         return pid;

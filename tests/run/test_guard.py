@@ -79,6 +79,12 @@ class Guard(LayerCase):
         self.assertExits(self.ocf_run(*other), 0)
         self.assertEqual(len(self.records()), 1)
 
+    def test_an_agent_without_a_profile_has_no_defining_values(self):
+        plain = self.agent("plain", """
+            <parameter name="a" unique-group="a"/><parameter name="b" unique-group="b" required="1"/>""")
+        for value in "12":
+            self.assertExits(self.ocf_run(plain, "start", "a=same", f"b={value}"), 0)
+
     def test_a_stale_record_blocks_nothing(self):
         self.start("base", "bind")
         (self.folder / "bind.state").unlink()

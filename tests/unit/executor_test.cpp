@@ -151,6 +151,17 @@ TEST_CASE_FIXTURE(Site, "conflicting actions run in the order submitted") {
     }
 }
 
+TEST_CASE_FIXTURE(Site, "the stack guard refuses across executors, unless it is forced") {
+    REQUIRE(succeeded(Executor(settings()).run(request("a,b", ":"))));
+    Executor executor(settings());
+    auto rival = request("a,c", ": >ran");
+    CHECK(executor.run(rival).status == Status::refused);
+    CHECK_FALSE(has("ran"));
+    rival.force = true;
+    CHECK(succeeded(executor.run(rival)));
+    CHECK(has("ran"));
+}
+
 TEST_CASE_FIXTURE(Site, "threads and executors neither overlap nor deadlock, whatever keys they take") {
     constexpr std::size_t turns = 12;
     const std::vector<std::string> key_sets{"a", "a,b", "b,a", "b,c", "c,a", "c,b,a"};
@@ -162,10 +173,11 @@ TEST_CASE_FIXTURE(Site, "threads and executors neither overlap nor deadlock, wha
             Executor own(settings());
             std::vector<Action> actions;
             actions.reserve(turns);
-            for (std::size_t turn = 0; turn < turns; ++turn)
-                actions.push_back(
-                    (turn % 2 == 0 ? shared : own)
-                        .submit(request(key_sets[(caller + turn) % key_sets.size()], exclusive_work)));
+            for (std::size_t turn = 0; turn < turns; ++turn) {
+                auto start = request(key_sets[(caller + turn) % key_sets.size()], exclusive_work);
+                start.force = true; // or "a,b" is refused while "c,a" lives
+                actions.push_back((turn % 2 == 0 ? shared : own).submit(start));
+            }
             return actions;
         }));
     for (auto& caller : callers)
