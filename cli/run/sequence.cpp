@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <ranges>
 #include <sysexits.h>
 
 namespace ocfkit::cli {
@@ -164,10 +165,10 @@ private:
     }
 
     void undo(const std::vector<const PlannedStep*>& begun) {
-        for (auto step = begun.rbegin(); step != begun.rend(); ++step)
-            if (!succeeded(run(**step, (*step)->promote ? "demote" : "stop"))) {
-                outcome.message += fmt::format("; undoing it failed at {}, so all beneath that runs on",
-                                               (*step)->resource->id);
+        for (const auto* step : std::views::reverse(begun))
+            if (!succeeded(run(*step, step->promote ? "demote" : "stop"))) {
+                outcome.message +=
+                    fmt::format("; undoing it failed at {}, so all beneath that runs on", step->resource->id);
                 return;
             }
         outcome.message += begun.empty() ? "; nothing was changed" : "; what it had started is stopped again";

@@ -71,11 +71,11 @@ struct CleanStart {
 
     /// Returns once the child has executed the agent, or has failed to.
     [[gnu::noinline]] int start() {
-        // NOLINTBEGIN(clang-analyzer-unix.Vfork,cert-msc24-c,cert-msc33-c): see above
+        // NOLINTBEGIN(*Vfork,*unsafe-functions,cert-msc*): posix_spawn cannot do it; see the top
         const int pid = ::vfork();
         if (pid == 0)
             become_agent();
-        // NOLINTEND(clang-analyzer-unix.Vfork,cert-msc24-c,cert-msc33-c)
+        // NOLINTEND(*Vfork,*unsafe-functions,cert-msc*)
         if (pid < 0)
             error = errno;
         return pid;
