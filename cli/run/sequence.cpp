@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <ranges>
 #include <sysexits.h>
 
 namespace ocfkit::cli {
@@ -154,7 +155,9 @@ private:
         const auto result = run(step, action);
         // A start that says "not installed" or "not configured" has done nothing, and its stop would fail
         // too.
-        if (!runtime::never_began(result.status, result.code) && !is_in_effect(step, health))
+        const bool only_waited =
+            result.status == Status::cancelled && result.signal == 0 && result.duration.count() == 0;
+        if (!only_waited && !runtime::never_began(result.status, result.code) && !is_in_effect(step, health))
             begun.push_back(&step);
         if (!succeeded(result))
             fail(step, action, result);
@@ -162,10 +165,10 @@ private:
     }
 
     void undo(const std::vector<const PlannedStep*>& begun) {
-        for (auto step = begun.rbegin(); step != begun.rend(); ++step)
-            if (!succeeded(run(**step, (*step)->promote ? "demote" : "stop"))) {
-                outcome.message += fmt::format("; undoing it failed at {}, so all beneath that runs on",
-                                               (*step)->resource->id);
+        for (const auto* step : std::views::reverse(begun))
+            if (!succeeded(run(*step, step->promote ? "demote" : "stop"))) {
+                outcome.message +=
+                    fmt::format("; undoing it failed at {}, so all beneath that runs on", step->resource->id);
                 return;
             }
         outcome.message += begun.empty() ? "; nothing was changed" : "; what it had started is stopped again";
