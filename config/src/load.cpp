@@ -40,8 +40,11 @@ Loaded load(const std::string& path) {
     auto bytes =
         path == "-" ? read_stream(STDIN_FILENO, name, largest_input) : read_file(path, largest_input);
     const bool is_packed = bytes.starts_with("BZh");
-    return {std::make_unique<Source>(name, is_packed ? unpack(name, std::move(bytes)) : std::move(bytes)),
-            path != "-" && !is_packed};
+    Loaded loaded;
+    loaded.source =
+        std::make_unique<Source>(name, is_packed ? unpack(name, std::move(bytes)) : std::move(bytes));
+    loaded.is_editable = path != "-" && !is_packed;
+    return loaded;
 }
 
 } // namespace ocfkit::config

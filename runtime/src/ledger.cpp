@@ -127,8 +127,8 @@ std::vector<Record> Ledger::listed_in(const std::set<std::string>& lists) const 
             if (auto record = read(id)) {
                 seen.insert(id);
                 records.push_back(std::move(*record));
-            } else { // it was removed by hand, or lost with the power
-                ::unlinkat(folder_.get(), entry(list, id).c_str(), 0);
+            } else if (opened) { // it was removed by hand, or lost with the power
+                ::unlinkat(opened.get(), id.c_str(), 0);
             }
         }
     }

@@ -50,7 +50,8 @@ FIXES = [
     ),
     (
         "crm",
-        CRM_PAIR.replace("xfs", "tmpfs") + "primitive x Dummy\nclone xs x\nclone fss fs meta interleave=true\n"
+        CRM_PAIR.replace("xfs", "tmpfs") + "primitive x Dummy\nclone xs x\n"
+        "clone fss fs meta interleave=true\n"
         "order a xs fss\norder b xs app\norder o fss app\ncolocation c inf: app fss\n"
         "«|colocation fss-with-xs inf: fss xs\n»",
     ),
