@@ -9,11 +9,10 @@
 namespace ocfkit::config {
 namespace {
 
-const Tree& expect(const Tree& tree, Tree::Kind kind, std::string_view words) {
+void expect(const Tree& tree, Tree::Kind kind, std::string_view words) {
     if (tree.kind != kind)
         throw InputError(
             tree.span, fmt::format("{} must be {}", tree.key.empty() ? "this" : "'" + tree.key + "'", words));
-    return tree;
 }
 
 } // namespace
@@ -24,15 +23,18 @@ const Tree* Tree::find(std::string_view name) const {
 }
 
 const std::string& Tree::as_text() const {
-    return expect(*this, Kind::text, "a text").text;
+    expect(*this, Kind::text, "a text");
+    return text;
 }
 
 std::span<const Tree> Tree::as_list() const {
-    return expect(*this, Kind::list, "a list").children;
+    expect(*this, Kind::list, "a list");
+    return children;
 }
 
 std::span<const Tree> Tree::as_table() const {
-    return expect(*this, Kind::table, "a table").children;
+    expect(*this, Kind::table, "a table");
+    return children;
 }
 
 std::vector<std::string> Tree::as_texts() const {
@@ -43,7 +45,8 @@ std::vector<std::string> Tree::as_texts() const {
 }
 
 const Tree& Tree::required(std::string_view name) const {
-    const auto* found = expect(*this, Kind::table, "a table").find(name);
+    expect(*this, Kind::table, "a table");
+    const auto* found = find(name);
     if (found == nullptr)
         throw InputError(span, fmt::format("'{}' is missing", name));
     return *found;

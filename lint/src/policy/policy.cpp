@@ -17,7 +17,7 @@ std::string path_in(const Tree& value) {
     return path.starts_with('/') ? path : settings.substr(0, settings.rfind('/') + 1) + path;
 }
 
-const std::string& rule_named(const std::string& name, Span where) {
+std::string rule_named(const std::string& name, Span where) {
     if (const auto fault = rule_fault(name))
         throw InputError(where, *fault);
     return name;
