@@ -86,7 +86,7 @@ def measure_lint(folder: Path, generator: str | None) -> None:
         ratio(f"`ocf-lint`, {what}, 10,000 / 1,000 resources", many, few, most=13)
     made = configurations.services(10000)
     cib, crm, pcs = medians(
-        9,
+        21,
         lint("same.xml", configurations.as_cib(made)),
         lint("same.crm", configurations.as_crm(made)),
         lint("same.sh", configurations.as_pcs(made)),

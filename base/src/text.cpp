@@ -79,12 +79,12 @@ bool same_ignoring_case(std::string_view left, std::string_view right) {
 }
 
 bool is_one_of(std::string_view word, std::string_view words) {
-    while (!words.empty()) {
-        const auto end = std::min(words.find(' '), words.size());
-        if (words.substr(0, end) == word)
-            return true;
-        words.remove_prefix(std::min(end + 1, words.size()));
-    }
+    if (word.empty())
+        return false;
+    for (auto at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1))
+        if (const auto end = at + word.size();
+            (at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+            return word.find(' ') == std::string_view::npos;
     return false;
 }
 

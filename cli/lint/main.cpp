@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 namespace ocfkit::cli {
@@ -181,6 +182,9 @@ int run(std::span<char*> words) {
 int main(int argc, char** argv) {
     using namespace ocfkit::cli;
     prepare_process();
+    // Memory that goes back to the system between two phases only has to be faulted in again.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
     try {
         return run({argv, static_cast<std::size_t>(argc)});
     } catch (const UsageError& error) {

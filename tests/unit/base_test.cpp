@@ -39,6 +39,13 @@ TEST_CASE("other encodings become UTF-8") {
     CHECK_THROWS_AS(Source("f", "<?xml version='1.0' encoding='martian'?>"), InputError);
 }
 
+TEST_CASE("only a whole word is one of a list") {
+    for (const std::string word : {"op", "stop", "to"})
+        CHECK_MESSAGE(is_one_of(word, "stop op to"), word);
+    for (const std::string word : {"", "top", "sto", "op to", " "})
+        CHECK_MESSAGE(!is_one_of(word, "stop op to"), word);
+}
+
 TEST_CASE("a near miss is one slip away") {
     const std::vector<std::string> known{"options", "cidr_netmask", "ip", "timeout"};
     CHECK(near_miss("option", known) == "options");
