@@ -97,9 +97,13 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
         const bool is_about_promotion = of_upper.action == Action::promote && !of_upper.action_implied &&
                                         structure_.is_promotable(stacking.upper.id);
         const bool is_backwards = upper < lower;
+        const auto lowers_action = order.sets[lower.set].action;
+        const bool is_on_starts = lowers_action <= Action::promote && of_upper.action <= Action::promote;
+        // Its mirror image is a weak order on the starts, which would hide one that is added after it.
+        const bool is_on_stops = is_backwards && order.symmetrical && lowers_action >= Action::demote &&
+                                 of_upper.action == Action::stop;
         if (has_two_members(structure_.orders[upper.constraint]) && !is_about_promotion && !order.lifetime &&
-            order.sets[lower.set].action <= Action::promote && of_upper.action <= Action::promote &&
-            (can_be_constrained || is_backwards))
+            (is_on_starts || is_on_stops) && (can_be_constrained || is_backwards))
             remedies.push_back({is_backwards ? "turn that order round" : "change that order to",
                                 {config::Correction{Tie::order, &order, stacking.promoted, is_backwards}}});
     }

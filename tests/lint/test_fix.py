@@ -30,6 +30,8 @@ PCS_DRBD = (
 
 # A file's suffix, and its text, in which «old|new» is all that the fix changes.
 FIXES = [
+    ("crm", CRM_PAIR + CRM_WITH + "order o «app:stop fs:stop|fs app»\n"),
+    ("sh", PCS_PAIR + PCS_WITH + "pcs constraint order «stop app then stop fs|fs then app»\n"),
     (
         "sh",
         PCS_PAIR + "pcs resource clone app apps\npcs constraint order fs then apps\n"
