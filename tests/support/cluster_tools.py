@@ -21,8 +21,10 @@ case " $* " in *" -f "*) exec "$REAL_PCS" "$@" ;; esac
 exec "$REAL_PCS" -f "$LIVE_CIB" "$@"
 """
 
-# crmsh does not start unless it can write its log and cache, and give the log to the group haclient.
-OWN_LOG = 'mount -t tmpfs log /var/log/crmsh; mount -t tmpfs cache /var/cache; exec "$@"'
+# crmsh does not start unless it can write its log and cache, and give the log to the cluster's user.
+OWN_LOG = """mount -t tmpfs log /var/log/crmsh; mount -t tmpfs cache /var/cache
+exec unshare --map-user=hacluster --map-group=haclient "$@"
+"""
 
 
 class Refused(Exception):
@@ -31,8 +33,7 @@ class Refused(Exception):
 
 def run(folder: Path, *command: str | Path, **env: str) -> str:
     if os.geteuid() != 0 and command[0] in ("crm", "bash"):
-        as_root = ("unshare", "--map-user=0", "--map-group=haclient", "--mount")
-        command = (*as_root, "sh", "-ec", OWN_LOG, "sh", *command)
+        command = ("unshare", "--map-root-user", "--mount", "sh", "-ec", OWN_LOG, "sh", *command)
     settings = {**os.environ, "HOME": str(folder), **env}
     done = subprocess.run(
         command, cwd=folder, env=settings, capture_output=True, text=True, stdin=subprocess.DEVNULL
