@@ -1,0 +1,1 @@
+ocfkit_layer(ha_core PUBLIC ocfkit::lint)

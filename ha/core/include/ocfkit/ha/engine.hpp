@@ -1,0 +1,127 @@
+#pragma once
+
+// One node's CRM and LRM. It calls nothing: events and time go in, and effects come out.
+
+#include <ocfkit/ha/lrm.hpp>
+#include <ocfkit/ha/timing.hpp>
+#include <ocfkit/ha/view.hpp>
+
+namespace ocfkit::ha {
+
+/// One is due at the start, after every commit whatever its outcome, and when the store changes.
+/// One that is older than an earlier one is ignored.
+struct Observed {
+    std::shared_ptr<const View> view;
+};
+
+/// Each has at most one commit under way, and none may wait for another.
+enum class Lane : std::uint8_t { session, report, master };
+
+/// Exactly one is due for every Commit.
+struct CommitDone {
+    Lane lane = Lane::session;
+    CommitOutcome outcome = CommitOutcome::unknown;
+    Revision revision = 0; ///< if it was committed
+    std::string error;     ///< if it is unknown
+};
+
+struct FenceAgentDone {
+    std::string node;
+    bool is_off = false;
+    std::string reason;
+};
+
+/// All of this node's attributes. They come before the AgentDone of the action that changed them.
+struct AttributesSet {
+    ByName<std::string> attributes;
+};
+
+struct LoadMeasured {
+    Load load;
+};
+
+struct ExitRequested {
+    enum class Kind : std::uint8_t {
+        restart,   ///< of the daemon alone: services run on, frozen
+        reboot,    ///< the shutdown policy decides
+        power_off, ///< the shutdown policy decides
+    };
+
+    Kind kind = Kind::restart;
+};
+
+using Event =
+    std::variant<Observed, CommitDone, AgentDone, FenceAgentDone, AttributesSet, LoadMeasured, ExitRequested>;
+
+struct Commit {
+    Lane lane = Lane::session;
+    Transaction transaction;
+    Milliseconds timeout{0}; ///< after which the outcome is unknown
+};
+
+/// Arms the watchdog if it is not armed. Nothing else may open or feed it. If this fails, the daemon must end
+/// before it carries out another effect.
+struct FeedWatchdog {
+    Milliseconds timeout{0};
+};
+
+struct DisarmWatchdog {};
+
+/// Power the node off. One FenceAgentDone is due.
+struct RunFenceAgent {
+    lint::DeployedNode node;
+    Milliseconds timeout{0};
+};
+
+/// The configurations under which something may be active here, oldest first. The next daemon needs them.
+struct Remember {
+    std::vector<std::shared_ptr<const Configuration>> configurations;
+};
+
+/// The last effect.
+struct Exit {
+    bool is_clean = true;
+};
+
+using Effect =
+    std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent, Remember, Note, Exit>;
+
+/// Faults for the simulator and the rig to catch.
+enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };
+
+struct EngineSettings {
+    std::string node;
+    std::string token;     ///< no other daemon, past or future, has the same
+    bool is_alone = false; ///< its store is local: it sends no heartbeats, and losing the store stops nothing
+    bool has_watchdog = false;
+    std::size_t most_actions = 16;
+    std::vector<std::shared_ptr<const Configuration>> remembered; ///< the last Remember on this node
+    PlantedBug planted_bug = PlantedBug::none;
+};
+
+class Engine {
+public:
+    explicit Engine(EngineSettings settings);
+    ~Engine();
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+
+    /// `now` is read after the events have arrived. Effects are carried out in order. It is due again at
+    /// `next_wake`, even without an event.
+    [[nodiscard]] std::vector<Effect> step(std::span<const Event> events, Instant now);
+    [[nodiscard]] Instant next_wake() const;
+
+    [[nodiscard]] bool is_master() const;
+    /// It has a session, and may run services.
+    [[nodiscard]] bool is_member() const;
+
+private:
+    class Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// The situation as far as one view shows it, without a clock: the ledger says who is a member. It points
+/// into the view, which must have a configuration.
+Situation situation_in(const View& view);
+
+} // namespace ocfkit::ha

@@ -1,0 +1,84 @@
+#pragma once
+
+// The LRM: it brings one node's resources to what the ledger asks, in the order of their stacks.
+
+#include <ocfkit/ha/manager.hpp>
+
+namespace ocfkit::ha {
+
+struct RunAgent {
+    std::uint64_t id = 0;
+    std::shared_ptr<const DeployedResource> resource;
+    std::string action;
+    Milliseconds interval{0};                ///< a monitor without one is a probe
+    std::map<std::string, std::string> meta; ///< on top of the resource's own
+};
+
+struct AgentDone {
+    std::uint64_t id = 0;
+    int code = 0;       ///< an OCF code; 1 for a time-out, a signal or a refusal
+    std::string reason; ///< of a failure, without secrets
+};
+
+class Lrm {
+public:
+    /// What the node's standing in the cluster allows.
+    enum class Licence : std::uint8_t {
+        watch, ///< it probes what it does not know, and changes nothing
+        work,  ///< it carries out the ledger
+        clear, ///< it stops all that is not ignored, and gives no results
+    };
+
+    struct Settings {
+        std::string node;
+        Manner manner = Manner::own;
+        std::size_t most_actions = 16;  ///< at once; when clearing, four times as many
+        Milliseconds retry_delay{1000}; ///< between a failed start and the next
+        bool stops_bottom_up = false;   ///< a planted bug, which the simulator must catch
+    };
+
+    struct Output {
+        std::vector<RunAgent> actions;
+        std::vector<Note> notes;
+    };
+
+    explicit Lrm(Settings settings);
+    ~Lrm();
+    Lrm(const Lrm&) = delete;
+    Lrm& operator=(const Lrm&) = delete;
+
+    // These only take note. `advance` acts.
+
+    /// What differs from the earlier deployments is stopped with its old parameters.
+    void configure(const std::shared_ptr<const Deployment>& deployment);
+    void follow(std::shared_ptr<const Ledger> ledger);
+    /// The reports of the other members, for live moves and notifications.
+    void hear(ByName<std::shared_ptr<const Report>> peers);
+    void permit(Licence licence);
+    /// Whether a failed stop of what had been running is kept from the master, because fencing will end it.
+    void escalate_failed_stops(bool escalates);
+    void finish(const AgentDone& done, Instant now);
+
+    Output advance(Instant now);
+    [[nodiscard]] Instant next_wake() const;
+
+    [[nodiscard]] const ByName<ServiceReport>& reports() const;
+    /// Rises whenever `reports` changes.
+    [[nodiscard]] std::uint64_t reports_version() const;
+    /// No action that changes anything is under way.
+    [[nodiscard]] bool is_idle() const;
+    /// All is known to be stopped, and no live move is expected.
+    [[nodiscard]] bool is_clear() const;
+    /// While clearing: all that can be stopped is stopped.
+    [[nodiscard]] bool has_done_all_it_can() const;
+    /// The resource whose failed stop calls for fencing, if any.
+    [[nodiscard]] const std::string& escalation() const;
+    /// Something of an earlier deployment may be active.
+    [[nodiscard]] bool has_leftovers() const;
+
+private:
+    class Work;
+    std::unique_ptr<Work> work_;
+};
+
+} // namespace ocfkit::ha

@@ -1,0 +1,51 @@
+#pragma once
+
+// The CRM's decisions: one round takes the ledger and the facts, and gives the next ledger.
+
+#include <ocfkit/ha/records.hpp>
+
+namespace ocfkit::ha {
+
+/// Whose behaviour to show where Proxmox has a flaw. Only the replay of its scenarios asks for Proxmox's.
+enum class Manner : std::uint8_t { own, proxmox };
+
+struct NodeFacts {
+    bool is_member = false;  ///< its heartbeats arrive
+    bool is_overdue = false; ///< it has been silent for long enough to be fenced
+    bool is_down = false;    ///< it surely runs nothing, so fencing it succeeds
+    /// Why nothing but an operator can confirm that it is down. Empty if time or a fence agent will.
+    std::string fencing_obstacle;
+    std::shared_ptr<const Report> report; ///< its last, if any
+    bool report_is_current = false;       ///< it is of the node's present session
+    Load load;
+};
+
+struct Situation {
+    const Deployment* deployment = nullptr;
+    std::uint64_t configuration = 0; ///< its version
+    ByName<NodeFacts> nodes;         ///< the configured nodes, and any other that the ledger names
+    std::vector<Command> commands;   ///< in the order given
+    bool is_tick = false;            ///< one of the regular rounds, which automatic rebalancing counts
+    Manner manner = Manner::own;
+};
+
+struct Round {
+    Ledger ledger;
+    std::vector<Note> notes;
+    /// The nodes whose `is_down` was relied on. The ledger may be stored only while that still holds.
+    std::vector<std::string> fenced;
+    std::vector<std::string> confirmed_down; ///< by an operator's command in this round
+};
+
+/// What a master remembers between rounds, and its successor does without.
+struct MasterMemory {
+    int imbalanced_rounds = 0;
+};
+
+/// Gives an equal ledger and no note when nothing has changed. Every command gets an answer, once.
+[[nodiscard]] Round run_round(Ledger ledger, const Situation& situation, MasterMemory& memory);
+
+/// What the master would answer now.
+[[nodiscard]] Answer judge_command(const Ledger& ledger, const Situation& situation, const Command& command);
+
+} // namespace ocfkit::ha

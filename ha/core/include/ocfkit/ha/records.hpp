@@ -1,0 +1,232 @@
+#pragma once
+
+// What the nodes tell each other. The master writes what should be, and each node writes what is.
+
+#include <ocfkit/lint/deployment.hpp>
+
+namespace ocfkit::ha {
+
+using lint::ByName;
+using lint::DeployedResource;
+using lint::DeployedService;
+using lint::Deployment;
+using lint::Figures;
+using lint::Requested;
+
+/// Time on one node's monotonic clock. Those of two nodes cannot be compared.
+using Instant = Milliseconds;
+inline constexpr Instant never = Instant::max();
+
+/// A decision or an observation, for the log.
+struct Note {
+    enum class Level : std::uint8_t { info, warning, error };
+
+    Level level = Level::info;
+    std::string service; ///< empty if it is about a node or the cluster
+    std::string text;    ///< says why, and does not repeat the service's name
+};
+
+enum class ServiceState : std::uint8_t {
+    request_start,
+    request_start_balance,
+    started,
+    request_stop,
+    stopped,
+    migrate,
+    relocate,
+    fence,
+    recovery,
+    freeze,
+    error,
+};
+
+enum class NodeState : std::uint8_t { unknown, online, maintenance, fence, gone };
+enum class Mode : std::uint8_t { active, maintenance, restart, shutdown, disarm };
+
+struct Command {
+    enum class Kind : std::uint8_t {
+        migrate,
+        relocate,
+        request, ///< sets the service's requested state
+        enter_maintenance,
+        leave_maintenance,
+        disarm_freeze,
+        disarm_ignore,
+        arm,
+        confirm_down, ///< an operator vouches that the node is off
+    };
+
+    Kind kind = Kind::migrate;
+    std::string id; ///< never used twice; ids sort in the order given
+    std::string service;
+    std::string node;
+    Requested requested = Requested::started;
+
+    bool operator==(const Command&) const = default;
+};
+
+struct Answer {
+    std::string id;
+    bool accepted = false;
+    std::vector<std::string> lines; ///< the reason for a refusal, or what will happen, side effects too
+
+    bool operator==(const Answer&) const = default;
+};
+
+/// Where a single service, or the promoted role of a promotable one, should be. A plain clone has none.
+struct Record {
+    struct Move {
+        std::string target;
+        bool live = false;
+
+        bool operator==(const Move&) const = default;
+    };
+
+    ServiceState state = ServiceState::stopped;
+    std::string node;
+    std::uint64_t uid = 0; ///< only a result that echoes it counts
+    std::string target;    ///< of a move
+    std::optional<Move> pending;
+    bool running = false;
+    std::vector<std::string> failed_nodes;
+    std::string maintenance_node; ///< it returns there
+    std::string reason;           ///< for its state
+    /// The service's digest. Its node starts nothing until this is the configuration's.
+    std::string definition;
+    /// The claims of all that it may have active, under this definition or an earlier one. Sorted.
+    std::vector<std::string> claims;
+    std::string arrived_from; ///< after a live move, until the next uid
+    /// The target of a live move that did not end well. Nothing starts until that node has stopped its copy,
+    /// and says so under this uid, or is fenced.
+    std::string sweep_node;
+
+    bool operator==(const Record&) const = default;
+};
+
+/// What keeps a service from running as requested.
+struct Hold {
+    std::string cause; ///< one word for programs, such as no-fencing
+    std::string text;
+    std::string remedy;
+
+    bool operator==(const Hold&) const = default;
+};
+
+/// An operator's word, which beats the configuration's until that changes.
+struct Override {
+    Requested requested = Requested::started;
+    Requested configured = Requested::started;
+
+    bool operator==(const Override&) const = default;
+};
+
+struct Disarm {
+    bool freezes = true;
+    bool is_complete = false; ///< no move or recovery is left, so the nodes let go
+
+    bool operator==(const Disarm&) const = default;
+};
+
+/// All that the master has decided.
+struct Ledger {
+    std::uint64_t last_uid = 0;
+    ByName<NodeState> nodes;
+    ByName<Record> services;
+    ByName<Override> overrides;
+    ByName<Hold> holds;
+    std::set<std::string, std::less<>> maintenance;
+    std::optional<Disarm> disarm;
+    std::vector<Answer> answers; ///< the latest few, oldest first
+
+    bool operator==(const Ledger&) const = default;
+};
+
+enum class Result : std::uint8_t {
+    none,        ///< not yet
+    success,     ///< for `started` it turns into a failure when repairs run out
+    failed,      ///< it does not run here, and is stopped; or a move did not happen
+    failed_hard, ///< as `failed`, and trying again on this node is useless
+    fatal,       ///< it cannot run on any node; it is stopped
+    stuck,       ///< a stop failed, so it may be active
+    ignored,     ///< it was not moved, because it already runs
+    expecting,   ///< from the target of a live move: it may come
+};
+
+enum class ResourceState : std::uint8_t { unknown, stopped, running, promoted, failed, stuck };
+
+struct ServiceReport {
+    std::uint64_t uid = 0;
+    Result result = Result::none;
+    bool is_probing = false;    ///< the state of some resource is not known yet
+    bool is_active = false;     ///< some resource may be active; of a promotable service, promoted
+    bool copy_runs = false;     ///< of a clone: all of its resources run here
+    bool copy_failed = false;   ///< of a clone: it was given up here
+    bool has_leftovers = false; ///< something of an earlier definition may be active
+    std::string detail;         ///< the last failure, or what it waits for
+    ByName<ResourceState> resources;
+
+    bool operator==(const ServiceReport&) const = default;
+};
+
+/// What one node runs.
+struct Report {
+    std::uint64_t epoch = 0;
+    std::uint64_t configuration = 0; ///< the version that it speaks of
+    Mode mode = Mode::active;
+    std::string fault;              ///< why it cannot use the stored configuration
+    ByName<ServiceReport> services; ///< one that is absent is known to be stopped here
+    ByName<std::string> attributes; ///< set by agents; `master-ID` is a resource's promotion score
+
+    bool operator==(const Report&) const = default;
+};
+
+/// One stretch of a node's membership.
+struct Session {
+    enum class State : std::uint8_t {
+        open,   ///< the node may run services while its heartbeats commit
+        parked, ///< its watchdog is off, and services may run on: silence proves nothing
+        ended,  ///< the master has ended it; services may run until the deadline
+        closed, ///< nothing runs there
+    };
+
+    State state = State::closed;
+    std::uint64_t epoch = 0;
+    std::string owner;         ///< the daemon's token
+    bool has_watchdog = false; ///< so the node is down once its deadline has passed
+    Milliseconds fence_timeout{0};
+
+    bool operator==(const Session&) const = default;
+};
+
+struct Load {
+    Figures capacity; ///< zero if unknown
+    Figures used;
+
+    bool operator==(const Load&) const = default;
+};
+
+struct Heartbeat {
+    std::string owner;
+    Load load;
+};
+
+struct Mastership {
+    std::string node;
+    std::string owner;
+};
+
+std::string_view name_of(ServiceState state);
+std::string_view name_of(NodeState state);
+std::string_view name_of(Mode mode);
+std::string_view name_of(Requested requested);
+std::string_view name_of(Result result);
+std::string_view name_of(ResourceState state);
+std::string_view name_of(Session::State state);
+
+/// The configuration's word, unless an operator's beats it.
+Requested requested_state(const DeployedService& service, const Ledger& ledger);
+
+/// Whether the master wants the node fenced.
+bool has_fence_request(const Ledger& ledger, std::string_view node);
+
+} // namespace ocfkit::ha

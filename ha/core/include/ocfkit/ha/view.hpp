@@ -1,0 +1,81 @@
+#pragma once
+
+// The store as the core sees it: a snapshot to read, and guarded transactions to write.
+
+#include <ocfkit/ha/records.hpp>
+
+#include <variant>
+
+namespace ocfkit::ha {
+
+/// Rises with every commit. A key that is absent has 0.
+using Revision = std::int64_t;
+
+struct Configuration {
+    std::uint64_t version = 0; ///< rises with every `apply`
+    std::string text;
+    lint::ValidatedDeployment deployment;
+};
+
+template <class Value>
+struct Stored {
+    std::shared_ptr<const Value> value;
+    Revision revision = 0; ///< of its last write
+};
+
+/// Consistent, but perhaps old: only a guard proves anything about the present.
+struct View {
+    Revision revision = 0;
+    Stored<Configuration> configuration; ///< the last that this node could use
+    std::string configuration_fault;     ///< why it cannot use the latest
+    Stored<Mastership> master;
+    Stored<Ledger> ledger;
+    ByName<Stored<Session>> sessions;
+    ByName<Stored<Heartbeat>> heartbeats;
+    ByName<Stored<Report>> reports;
+    ByName<Stored<Command>> commands; ///< by id
+};
+
+struct Key {
+    enum class Kind : std::uint8_t { configuration, master, ledger, session, heartbeat, report, command };
+
+    Kind kind = Kind::ledger;
+    std::string name; ///< of the node or command
+};
+
+/// All of the writes happen, if every guard holds; or none does.
+struct Transaction {
+    struct Guard {
+        Key key;
+        Revision revision = 0;
+    };
+
+    struct Write {
+        Key key;
+        /// The first deletes the key.
+        std::variant<std::monostate, std::shared_ptr<const Configuration>, std::shared_ptr<const Mastership>,
+                     std::shared_ptr<const Ledger>, std::shared_ptr<const Session>,
+                     std::shared_ptr<const Heartbeat>, std::shared_ptr<const Report>,
+                     std::shared_ptr<const Command>>
+            value;
+    };
+
+    std::vector<Guard> guards; ///< at most 100
+    std::vector<Write> writes; ///< at most 100
+};
+
+enum class CommitOutcome : std::uint8_t {
+    committed,
+    refused, ///< a guard did not hold
+    unknown, ///< no answer came; it may have happened, or may still happen
+};
+
+/// An entry that is empty if there is no such name.
+template <class Value>
+const Stored<Value>& entry_of(const ByName<Stored<Value>>& entries, std::string_view name) {
+    static const Stored<Value> absent;
+    const auto found = entries.find(name);
+    return found == entries.end() ? absent : found->second;
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,61 @@
+#include <ocfkit/ha/records.hpp>
+
+#include <algorithm>
+#include <array>
+
+namespace ocfkit::ha {
+namespace {
+
+template <class Enum, class... Names>
+std::string_view pick(Enum value, Names... names) {
+    return std::array{names...}.at(static_cast<std::size_t>(value));
+}
+
+} // namespace
+
+std::string_view name_of(ServiceState state) {
+    return pick(state, "request_start", "request_start_balance", "started", "request_stop", "stopped",
+                "migrate", "relocate", "fence", "recovery", "freeze", "error");
+}
+
+std::string_view name_of(NodeState state) {
+    return pick(state, "unknown", "online", "maintenance", "fence", "gone");
+}
+
+std::string_view name_of(Mode mode) {
+    return pick(mode, "active", "maintenance", "restart", "shutdown", "disarm");
+}
+
+std::string_view name_of(Requested requested) {
+    return pick(requested, "started", "stopped", "disabled", "ignored");
+}
+
+std::string_view name_of(Result result) {
+    return pick(result, "none", "success", "failed", "failed_hard", "fatal", "stuck", "ignored", "expecting");
+}
+
+std::string_view name_of(ResourceState state) {
+    return pick(state, "unknown", "stopped", "running", "promoted", "failed", "stuck");
+}
+
+std::string_view name_of(Session::State state) {
+    return pick(state, "open", "parked", "ended", "closed");
+}
+
+Requested requested_state(const DeployedService& service, const Ledger& ledger) {
+    const auto word = ledger.overrides.find(service.name);
+    return word != ledger.overrides.end() && word->second.configured == service.requested
+               ? word->second.requested
+               : service.requested;
+}
+
+bool has_fence_request(const Ledger& ledger, std::string_view node) {
+    if (const auto found = ledger.nodes.find(node);
+        found != ledger.nodes.end() && found->second == NodeState::fence)
+        return true;
+    return std::ranges::any_of(ledger.services, [&](const auto& entry) {
+        return entry.second.state == ServiceState::fence && entry.second.node == node;
+    });
+}
+
+} // namespace ocfkit::ha

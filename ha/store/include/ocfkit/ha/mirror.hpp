@@ -1,0 +1,47 @@
+#pragma once
+
+// The core's records in a store: their keys, and their stored format.
+
+#include <ocfkit/ha/store.hpp>
+
+#include <functional>
+
+namespace ocfkit::ha {
+
+/// Throws StoreError if the transaction cannot be stored.
+Store::Change encode(const Transaction& transaction);
+
+/// A configuration as it is stored, which each node validates for itself.
+struct StoredConfiguration {
+    std::uint64_t version = 0;
+    std::string text;
+    Revision revision = 0;
+};
+
+/// Throws StoreError.
+std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snapshot);
+
+/// Turns snapshots into views, and decodes only what has changed. For one thread.
+class Mirror {
+public:
+    /// All but the configuration, which the caller adds. Keys of other kinds are passed over. Throws
+    /// StoreError for a damaged record, or one of a later format.
+    View decode(const Store::Snapshot& snapshot);
+
+private:
+    View last_;
+};
+
+/// One line of the cluster's history.
+struct Happening {
+    std::int64_t time = 0; ///< milliseconds since 1970, by its node's clock
+    std::string node;
+    Note note;
+};
+
+/// Replaces one node's part of the history.
+Store::Change encode_history(const std::string& node, std::span<const Happening> happenings);
+/// That of all nodes, by time. Throws StoreError.
+std::vector<Happening> history_in(const Store::Snapshot& snapshot);
+
+} // namespace ocfkit::ha

@@ -1,0 +1,73 @@
+#pragma once
+
+// Keys and values with guarded transactions: SQLite for one node, and etcd for several.
+
+#include <ocfkit/ha/view.hpp>
+
+#include <stdexcept>
+
+namespace ocfkit::ha {
+
+/// Its message names the store and the cause, and holds no secret.
+class StoreError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Safe to use from several threads, and a slow call does not hold up another.
+class Store {
+public:
+    struct Entry {
+        std::shared_ptr<const std::string> value;
+        Revision revision = 0;
+    };
+
+    struct Snapshot {
+        Revision revision = 0;
+        ByName<Entry> entries;
+    };
+
+    struct Change {
+        ByName<Revision> guards;                   ///< 0: the key is absent
+        ByName<std::optional<std::string>> writes; ///< of any size; nothing deletes the key
+    };
+
+    struct Receipt {
+        CommitOutcome outcome = CommitOutcome::unknown;
+        Revision revision = 0;
+        std::string error;
+    };
+
+    Store() = default;
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+    virtual ~Store() = default;
+
+    /// All keys, as of a moment after the call began. Only what differs from `known` is fetched.
+    /// Throws StoreError.
+    virtual Snapshot read(const Snapshot& known, Milliseconds timeout) = 0;
+    virtual Receipt commit(const Change& change, Milliseconds timeout) = 0;
+    /// Returns when there may be a revision after `seen`, at the time-out, or at `interrupt`.
+    virtual void wait(Revision seen, Milliseconds timeout) = 0;
+    /// Ends the present `wait`, or else the next.
+    virtual void interrupt() = 0;
+    /// Lets the store drop history up to a revision. A failure is ignored.
+    virtual void compact(Revision revision) = 0;
+};
+
+struct EtcdSettings {
+    std::vector<std::string> endpoints;
+    std::string cluster = "default"; ///< gives the prefix of all keys
+    std::string ca_file;
+    std::string certificate_file;
+    std::string key_file;
+    std::string user;
+    std::string password;
+};
+
+/// The file `store.db` in a folder that only its owner may enter. Throws StoreError.
+std::unique_ptr<Store> open_sqlite(const std::string& folder, bool may_create);
+/// It makes no request yet. Throws StoreError for faulty settings.
+std::unique_ptr<Store> open_etcd(EtcdSettings settings);
+
+} // namespace ocfkit::ha
