@@ -1,0 +1,1 @@
+ocfkit_layer(ha_sim PUBLIC ocfkit::ha_core)

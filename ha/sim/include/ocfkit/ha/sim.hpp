@@ -1,0 +1,25 @@
+#pragma once
+
+// The simulator: the production engine on each node of a made-up world, watched by invariants.
+
+#include <ocfkit/ha/engine.hpp>
+
+namespace ocfkit {
+class Source;
+}
+
+namespace ocfkit::ha {
+
+struct SimResult {
+    bool passed = false;
+    std::string text; ///< to be printed as it is
+};
+
+/// The text is the timeline, or the validator's findings for an unsafe configuration. Throws InputError.
+SimResult run_scenario(const Source& source, const lint::Context& context);
+
+/// Ends at the first schedule that fails. The text is then a minimal scenario that fails in the same way.
+SimResult run_random(std::uint64_t count, std::uint64_t seed, const lint::Context& context,
+                     PlantedBug bug = PlantedBug::none);
+
+} // namespace ocfkit::ha
