@@ -4,6 +4,7 @@
 
 #include <ocfkit/base/source.hpp>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -215,6 +216,8 @@ struct Appendix {
     bool chained = false; ///< another command follows on the same line
 };
 
+struct ServiceFile;
+
 struct Cluster {
     std::vector<const Source*> sources;
     Span span;
@@ -227,6 +230,7 @@ struct Cluster {
     std::vector<Constraint> tickets;
     std::vector<AffinityRule> affinity_rules; ///< those that are enabled
     std::vector<Workload> workloads;
+    std::shared_ptr<const ServiceFile> service_file; ///< null unless the format is ocf-ha's
     SettingSets properties;
     SettingSets resource_defaults;
     SettingSets operation_defaults;
