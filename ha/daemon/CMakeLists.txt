@@ -1,0 +1,3 @@
+if(TARGET ocfkit::ha_store)
+    ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store PRIVATE ocfkit::runtime Threads::Threads)
+endif()

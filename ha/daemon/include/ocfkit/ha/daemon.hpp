@@ -1,0 +1,41 @@
+#pragma once
+
+// `ocf-ha run`: the engine with a real clock, store, watchdog and agents. See docs/ha-daemon.md.
+
+#include <ocfkit/ha/store.hpp>
+
+#include <span>
+
+namespace ocfkit::ha {
+
+struct StoreSettings {
+    std::string state_dir;            ///< empty for the default
+    std::optional<EtcdSettings> etcd; ///< or else SQLite, in the state folder
+};
+
+/// /var/lib/ocf-ha for root, and else ocf-ha in $XDG_STATE_HOME or ~/.local/state. Throws StoreError.
+std::string default_state_dir();
+
+/// Throws StoreError.
+std::unique_ptr<Store> open_store(const StoreSettings& settings, bool may_create);
+
+struct DaemonSettings {
+    std::string file;
+    StoreSettings store;
+    std::string node;           ///< empty for the one node that the file lists, or else the host's name
+    std::string watchdog;       ///< a device or a socket; empty for none
+    std::string metrics;        ///< ADDRESS:PORT; empty for none
+    bool stops_on_exit = false; ///< SIGTERM leaves as for a power-off
+    std::vector<std::string> profile_folders;
+};
+
+/// Call it before any thread is started. It reports all faults itself, and returns only if it could not
+/// start: with 2 if the file or a setting cannot be read, and else 1. Otherwise it ends the process, so as
+/// not to wait for agents: with 0 if all went well, and else 1.
+int run_daemon(const DaemonSettings& settings);
+
+/// Acts as crm_master, crm_attribute, attrd_updater or crm_node, and gives the exit status. Nothing if
+/// `argv[0]` is none of them.
+std::optional<int> run_stand_in(std::span<char*> argv);
+
+} // namespace ocfkit::ha

@@ -1,0 +1,62 @@
+#include <ocfkit/ha/validation.hpp>
+
+#include <ocfkit/lint/plan.hpp>
+#include <ocfkit/lint/policy.hpp>
+#include <ocfkit/lint/report.hpp>
+#include <ocfkit/runtime/host.hpp>
+
+#include <algorithm>
+#include <array>
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+bool is_open(const lint::Finding& finding) {
+    return finding.standing == lint::Finding::Standing::open;
+}
+
+std::string open_findings(const lint::Verdict& verdict, bool colour) {
+    const auto reporter = lint::text_reporter(colour);
+    std::string text;
+    for (const auto& finding : verdict.findings)
+        if (is_open(finding))
+            text += reporter->add(finding);
+    return text;
+}
+
+std::string first_error(const lint::Verdict& verdict) {
+    for (const auto& finding : verdict.findings)
+        if (is_open(finding) && finding.severity == lint::Severity::error)
+            return fmt::format(" (line {}: {}: {})", finding.place().line(), finding.rule, finding.message);
+    return "";
+}
+
+} // namespace
+
+Validator::Validator(std::vector<std::string> profile_folders)
+    : host_(std::make_unique<runtime::Host>(Settings{.profile_folders = std::move(profile_folders)})),
+      context_{[this](const std::string& agent) { return host_->learn_any(agent); },
+               [this] {
+                   auto names = profiles::catalogued_agents();
+                   std::ranges::move(host_->installed_agents(), std::back_inserter(names));
+                   return names;
+               }} {}
+
+Validator::~Validator() = default;
+
+Validation Validator::validate(const Source& source, std::uint64_t version, bool colour) const {
+    const std::array sources{&source};
+    auto verdict = lint::check(sources, context_);
+    lint::Policy().apply(verdict);
+    Validation validation{.findings = open_findings(verdict, colour)};
+    try {
+        validation.configuration = std::make_shared<const Configuration>(
+            Configuration{version, source.text(), lint::ValidatedDeployment(verdict, context_)});
+    } catch (const lint::UnsafeConfiguration& unsafe) {
+        validation.fault = unsafe.what() + first_error(verdict);
+    }
+    return validation;
+}
+
+} // namespace ocfkit::ha
