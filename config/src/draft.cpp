@@ -302,8 +302,9 @@ void Draft::put_in_order() {
 Cluster Draft::finish() && {
     for (const auto& promise : std::exchange(promises_, {}))
         keep(promise);
-    for (const auto& name : options_.nodes)
-        add_node({.name = name}, {}, cluster.span);
+    if (!cluster.service_file) // it lists all of its own
+        for (const auto& name : options_.nodes)
+            add_node({.name = name}, {}, cluster.span);
     if (rearranged_)
         put_in_order();
     return std::move(cluster);

@@ -7,6 +7,7 @@
 #include "proxmox/reader.hpp"
 #include "reactor/reader.hpp"
 #include "script/reader.hpp"
+#include "services/reader.hpp"
 
 #include <algorithm>
 #include <array>
@@ -90,6 +91,16 @@ constexpr Format reactor_format{"drbd-reactor TOML", Belonging::alone,
                                 [](const Source& source) { return has_extension(source, "toml"); },
                                 reactor::read};
 
+constexpr Format services_format{
+    "ocf-ha TOML", Belonging::alone,
+    [](const Source& source) {
+        return !has_extension(source, "sh bash pcs crm") && services::is_service_file(source.text());
+    },
+    [](const Source& source) {
+        return has_extension(source, "toml") && services::has_resources(source.text());
+    },
+    services::read};
+
 constexpr Format proxmox_format{
     "Proxmox HA files",
     Belonging::by_folder,
@@ -108,7 +119,7 @@ constexpr Format kubernetes_format{
     [](const Source& source) { return !kubernetes::mentions_storage(source.text()); }};
 
 /// The first that fits wins.
-constexpr std::array formats{&cib_format,     &reactor_format, &kubernetes_format,
+constexpr std::array formats{&cib_format,     &reactor_format, &services_format, &kubernetes_format,
                              &proxmox_format, &crm_format,     &script_format};
 
 const Format* format_of(const Source& source) {

@@ -1,5 +1,6 @@
 #include "dropped_rules.hpp"
 #include "rule.hpp"
+#include "services/findings.hpp"
 
 #include <algorithm>
 
@@ -21,6 +22,10 @@ Right: remove one of the rules, or give it a finite score.
 Proxmox drops each affinity rule that is at odds with another, or that cannot hold, and says so only
 in its log. Each such rule is reported, with those that it is at odds with. It is a warning if that
 rests only on a guess at the number of nodes.
+
+ocf-ha judges its rules in the same way, with a `together` rule named `A-needs-B` for each need of a
+single service or a promoted copy. It drops none, and refuses the configuration. So it does if a
+`together` or `apart` rule names a plain clone, or if no node allows a service and all that it needs.
 )";
 
 /// Of a constraint between two large sets, only this many members of each are paired.
@@ -100,6 +105,8 @@ void check(const Model& model, Findings& findings) {
     for (const auto id : model.structure.leaves())
         check_leaf(model, id, findings);
     report_dropped_rules(model.structure.cluster, findings);
+    if (model.services)
+        report_unplaceable_services(model, findings);
 }
 
 } // namespace

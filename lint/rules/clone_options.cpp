@@ -62,6 +62,10 @@ void check(const Model& model, Findings& findings) {
             finding.advice =
                 clone ? fmt::format("set that among the meta-attributes of {}", structure[*clone].id)
                       : "put it in such a clone";
+            if (model.services)
+                finding.advice =
+                    "give it a service of that kind, with clone = true or promotable = true. ocf-ha "
+                    "runs one copy on a node, and none is globally unique";
             findings.push_back(std::move(finding));
         }
 }

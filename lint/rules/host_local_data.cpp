@@ -1,4 +1,5 @@
 #include "rule.hpp"
+#include "services/findings.hpp"
 #include "stranded_workloads.hpp"
 
 namespace ocfkit::lint {
@@ -16,6 +17,9 @@ Wrong:
 
 Right: put the data on storage that the cluster manages, or confine the resource to one node.
 
+In ocf-ha's format it is an error, unless strict rules leave the service one node, or it says
+`host_data_may_differ = true`.
+
 In Kubernetes it is an error: the Piraeus HA controller never fails over a pod that has, beside its
 LINSTOR claim, a `hostPath` or other storage that it cannot vouch for, even one that is mounted
 read-only. Nor does it move a pod without an owner. It is a warning where the manifests do not show
@@ -30,20 +34,25 @@ bool holds_no_data(const std::string& path) {
 void check(const Model& model, Findings& findings) {
     for (const auto& workload : model.structure.cluster.workloads)
         report_stranded(workload, findings);
-    for (const auto& [id, variant, need] : model.unprovided) {
+    for (const auto& demand : model.unprovided) {
+        const auto& [id, variant, need] = demand;
         if (!need->declared->data || model.structure.clone_of(id) ||
             model.sure.placement.nodes({id}).size() < 2 || holds_no_data(need->value.text))
             continue;
         const auto& name = model.structure[id].id;
-        findings.push_back({.severity = Severity::warning,
-                            .resources = {name},
-                            .message = fmt::format("{} can move, but no managed resource provides {}", name,
-                                                   model.instances.shown(id, need->value)),
-                            .labels = {model.instances.label(id, *variant, need->value, "its data")},
-                            .failure = "after a fail-over it finds old data there, or none",
-                            .advice = model.structure.cluster.takes_constraints
-                                          ? "put that on managed storage, or confine the resource to one node"
-                                          : "put that on storage that an earlier item of its list mounts"});
+        Finding finding{.severity = Severity::warning,
+                        .resources = {name},
+                        .message = fmt::format("{} can move, but no managed resource provides {}", name,
+                                               model.instances.shown(id, need->value)),
+                        .labels = {model.instances.label(id, *variant, need->value, "its data")},
+                        .failure = "after a fail-over it finds old data there, or none",
+                        .advice = model.structure.cluster.takes_constraints
+                                      ? "put that on managed storage, or confine the resource to one node"
+                                      : "put that on storage that an earlier item of its list mounts"};
+        if (model.services)
+            report_host_data(model, demand, std::move(finding), findings);
+        else
+            findings.push_back(std::move(finding));
     }
 }
 

@@ -1,4 +1,5 @@
 #include "rule.hpp"
+#include "services/findings.hpp"
 
 #include <algorithm>
 
@@ -15,6 +16,9 @@ ever.
 It is a warning where no harm need follow: an Unpromoted role, a monitor for a role, a promote that is
 only implied because `then-action` is left out, and a promotable clone of an agent that lists no
 promote action.
+
+In ocf-ha's format it is an error to need `:promoted` of a service that is not promotable, for a clone
+to need what runs on one node, and for a promotable service to have no agent that promotes.
 
 Wrong:
 
@@ -89,6 +93,10 @@ void check_leaf(const Model& model, ResourceId id, Findings& findings) {
 
 void check(const Model& model, Findings& findings) {
     report_slips(model, config::Slip::Kind::role, findings);
+    if (model.services) {
+        report_unpromotable_services(model, findings);
+        return;
+    }
     const auto& structure = model.structure;
     const auto check_all = [&](const auto& constraints, const std::vector<Members>& members) {
         for (std::size_t at = 0; at < constraints.size(); ++at)

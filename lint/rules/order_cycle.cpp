@@ -1,4 +1,5 @@
 #include "rule.hpp"
+#include "services/services.hpp"
 
 #include <algorithm>
 #include <map>
@@ -13,6 +14,8 @@ constexpr std::string_view page = R"(
 Mandatory orders, with those that groups imply, form a loop. `crm_verify` accepts this. The scheduler
 then makes a transition that cannot run, and nothing in the loop starts, or nothing in it stops.
 
+In ocf-ha's format the links are `after`, `needs`, and what the profiles imply.
+
 Wrong:
 
     <group id="db"> fs-db, mariadb </group>
@@ -26,16 +29,17 @@ constexpr std::size_t most_labels = 8;
 /// The orders among starts, or those among stops, which mirror them.
 struct Sequence {
     GraphPlan plan;
-    std::vector<std::pair<std::size_t, const config::Order*>> origins; ///< the first edge of each constraint
+    std::vector<std::pair<std::size_t, Span>> origins; ///< the first edge of each constraint
 };
 
-Sequence sequence(const Structure& structure, bool of_stops) {
+Sequence sequence(const Model& model, bool of_stops) {
+    const auto& structure = model.structure;
     Sequence result{plan_containment(structure, Outlook::worst, true)};
     for (std::size_t at = 0; at < structure.orders.size(); ++at) {
         const auto& order = structure.cluster.orders[at];
         if (config::evaluate(order.lifetime, {}) != Truth::yes)
             continue;
-        result.origins.emplace_back(result.plan.edges.size(), &order);
+        result.origins.emplace_back(result.plan.edges.size(), order.span);
         for (const auto& step : mandatory_steps(structure, order, structure.orders[at])) {
             const bool on_stops = step.first_action >= Action::demote;
             if (on_stops != (step.then_action >= Action::demote) ||
@@ -49,6 +53,10 @@ Sequence sequence(const Structure& structure, bool of_stops) {
                 plan_step(result.plan, structure, step.first, step.first_action == Action::promote, step.then,
                           step.then_action == Action::promote);
         }
+    }
+    for (const auto& link : start_links(model)) {
+        result.origins.emplace_back(result.plan.edges.size(), link.span);
+        plan_step(result.plan, structure, {&link.first, 1}, link.promoted, {&link.then, 1}, false);
     }
     return result;
 }
@@ -73,14 +81,15 @@ std::vector<std::string> shortest_loop(const Structure& structure, const Graph& 
     return names;
 }
 
-void find_loops(const Structure& structure, bool of_stops, std::set<std::vector<std::string>>& reported,
+void find_loops(const Model& model, bool of_stops, std::set<std::vector<std::string>>& reported,
                 Findings& findings) {
-    const auto [plan, origins] = sequence(structure, of_stops);
+    const auto& structure = model.structure;
+    const auto [plan, origins] = sequence(model, of_stops);
     const Graph graph(plan);
     std::map<Graph::Component, std::vector<Label>> loops;
     for (std::size_t at = 0; at < origins.size(); ++at) {
         const auto end = at + 1 < origins.size() ? origins[at + 1].first : plan.edges.size();
-        const auto span = origins[at].second->span;
+        const auto span = origins[at].second;
         for (const auto& edge : std::span(plan.edges).first(end).subspan(origins[at].first))
             if (graph.component(edge.from) == graph.component(edge.to))
                 if (auto& labels = loops[graph.component(edge.from)];
@@ -100,7 +109,7 @@ void find_loops(const Structure& structure, bool of_stops, std::set<std::vector<
             start = start.value_or(vertex);
             finding.resources.push_back(structure[id].id);
             if (const auto group = structure.group_of(id);
-                group && groups.insert(*group).second && groups.size() <= most_labels)
+                group && !model.services && groups.insert(*group).second && groups.size() <= most_labels)
                 finding.labels.push_back({structure[*group].span, "a group starts its members in turn"});
         }
         if (!start || !reported.insert(finding.resources).second)
@@ -120,9 +129,9 @@ void find_loops(const Structure& structure, bool of_stops, std::set<std::vector<
 void check(const Model& model, Findings& findings) {
     const auto& orders = model.structure.cluster.orders;
     std::set<std::vector<std::string>> reported;
-    find_loops(model.structure, false, reported, findings);
+    find_loops(model, false, reported, findings);
     if (!std::ranges::all_of(orders, &config::Order::symmetrical))
-        find_loops(model.structure, true, reported, findings);
+        find_loops(model, true, reported, findings);
 }
 
 } // namespace

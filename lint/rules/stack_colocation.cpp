@@ -1,4 +1,5 @@
 #include "remedies.hpp"
+#include "services/findings.hpp"
 
 namespace ocfkit::lint {
 namespace {
@@ -18,6 +19,8 @@ These do not: any finite score, a third resource that follows both, a lone set w
 
 It is a warning if the need is only usual, or if the answer depends on a rule that only the running
 cluster can evaluate.
+
+In ocf-ha's format a service runs on one node, and `needs` keeps it with the services that it lists.
 
 Wrong:
 
@@ -114,7 +117,10 @@ void check(const Model& model, Findings& findings) {
             structure.cluster.takes_constraints
                 ? fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower)
                 : fmt::format("put {} in the list that {} belongs to", upper, lower);
-        finding.remedies = Remedies(model).for_placement(stacking, meant);
+        if (model.services)
+            advise_need(model, stacking, finding);
+        else
+            finding.remedies = Remedies(model).for_placement(stacking, meant);
         findings.push_back(std::move(finding));
     }
 }

@@ -1,4 +1,5 @@
 #include "remedies.hpp"
+#include "services/findings.hpp"
 
 namespace ocfkit::lint {
 namespace {
@@ -21,6 +22,9 @@ an order on stop, `require-all="false"`.
 
 It is a warning if the need is only usual, or if the answer depends on a rule that only the running
 cluster can evaluate.
+
+In ocf-ha's format the order inside a service is derived. A need that crosses services must be declared,
+as `needs = ["db"]` or `needs = ["drbd:promoted"]`.
 
 Wrong:
 
@@ -94,7 +98,9 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
     const auto& structure = model.structure;
     const auto& upper = finding.resources[0];
     const auto& lower = finding.resources[1];
-    if (const auto group = common_group(structure, stacking)) {
+    if (model.services) {
+        advise_need(model, stacking, finding);
+    } else if (const auto group = common_group(structure, stacking)) {
         if (const auto loosened =
                 loosened_by(structure, *group, "ordered", "starts its members in any order"))
             finding.labels.push_back(*loosened);
@@ -135,7 +141,8 @@ void check(const Model& model, Findings& findings) {
                                       shortfall(model, stacking, above, below)});
         finding.failure = story(model, stacking, upper, lower);
         advise(model, stacking, finding);
-        finding.remedies = remedies.for_order(stacking, meant);
+        if (!model.services)
+            finding.remedies = remedies.for_order(stacking, meant);
         findings.push_back(std::move(finding));
     }
 }

@@ -119,6 +119,8 @@ void check(const Model& model, Findings& findings) {
         if (const auto* source = structure.template_of(id))
             check_leaf(model, id, *source, findings);
     }
+    if (model.services) // its reader judges the meta-attributes
+        return;
     const auto known = listed(meta_attributes);
     for (const auto& resource : structure.cluster.resources)
         for (const auto& set : resource.meta)

@@ -69,8 +69,9 @@ struct Blame {
     const std::vector<std::size_t>* others; ///< may hold the rule itself
 };
 
-std::string name_others(std::span<const AffinityRule> rules, std::size_t self, const Blame& blame,
+std::string name_others(const config::Cluster& cluster, std::size_t self, const Blame& blame,
                         Finding& finding) {
+    const auto& rules = cluster.affinity_rules;
     std::vector<std::string> names;
     for (auto other = blame.others->begin(); other != blame.others->end() && names.size() < most_named;
          ++other) {
@@ -81,7 +82,8 @@ std::string name_others(std::span<const AffinityRule> rules, std::size_t self, c
         if (std::ranges::none_of(finding.labels, [&](const Label& label) {
                 return label.span.text().data() == span.text().data();
             }))
-            finding.labels.push_back({span, "at odds with it, and dropped too"});
+            finding.labels.push_back(
+                {span, cluster.service_file ? "at odds with it" : "at odds with it, and dropped too"});
     }
     if (const auto rest = blame.others->size() - names.size() - (blame.conflict->against.empty() ? 1 : 0);
         rest > 0)
@@ -95,13 +97,15 @@ Finding describe(const config::Cluster& cluster, std::size_t at, const std::vect
     Finding finding{.severity = Severity::warning,
                     .resources = {rule.id},
                     .labels = {{rule.span}},
-                    .failure = "the HA manager goes on without the whole rule, and says so only in its log"};
+                    .failure =
+                        cluster.service_file
+                            ? "ocf-ha refuses the configuration"
+                            : "the HA manager goes on without the whole rule, and says so only in its log"};
     finding.resources.insert(finding.resources.end(), rule.services.begin(), rule.services.end());
     std::vector<std::string> causes;
     std::vector<std::string> advice;
     for (const auto& blame : blames) {
-        auto wording =
-            word(*blame.conflict, rule, name_others(cluster.affinity_rules, at, blame, finding), node_count);
+        auto wording = word(*blame.conflict, rule, name_others(cluster, at, blame, finding), node_count);
         if (blame.conflict->cause == Cause::too_many_services && cluster.nodes.empty()) {
             wording.cause += ", a number that is a guess";
             finding.why = "the files do not list the nodes, so the guess is those that rules name, and "
@@ -112,7 +116,8 @@ Finding describe(const config::Cluster& cluster, std::size_t at, const std::vect
         causes.push_back(std::move(wording.cause));
         advice.emplace_back(wording.advice);
     }
-    finding.message = fmt::format("rule {} is dropped: {}", rule.id, join(causes, "; "));
+    finding.message = fmt::format("rule {} {}: {}", rule.id,
+                                  cluster.service_file ? "cannot hold" : "is dropped", join(causes, "; "));
     finding.advice = join(advice, "; ");
     return finding;
 }

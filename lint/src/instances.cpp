@@ -3,6 +3,7 @@
 #include "bundles.hpp"
 
 #include <ocfkit/base/secrets.hpp>
+#include <ocfkit/config/service_file.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -80,6 +81,8 @@ void Instances::find_nodes() {
         for (const auto& attribute : node.attributes)
             shown_attributes_.insert(attribute.name);
     }
+    if (cluster.service_file) // ocf-ha has no remote or guest nodes
+        return;
     for (const auto id : structure_.leaves()) {
         const auto& resource = structure_[id];
         const auto is_node = [](const profiles::Provides& provides) {
@@ -168,8 +171,10 @@ void Instances::apply_profile(ResourceId id, Variant& variant) const {
         arguments.reserve(variant.parameters.size());
         for (const auto* setting : variant.parameters)
             arguments.push_back({setting->name, setting->value});
+        const auto& services = structure_.cluster.service_file;
+        const auto& name = services ? services->memberships[id].full_name : resource.id;
         try {
-            variant.instance = profiles::instantiate(*agents_[id], arguments, {resource.id, fencing_});
+            variant.instance = profiles::instantiate(*agents_[id], arguments, {name, fencing_});
         } catch (const std::length_error& error) {
             throw InputError(resource.span, fmt::format("{}: {}", resource.id, error.what()));
         }

@@ -1,5 +1,7 @@
 #include "model.hpp"
 
+#include "services/services.hpp"
+
 #include <algorithm>
 
 namespace ocfkit::lint {
@@ -31,6 +33,8 @@ bool in_every_variant(const std::vector<Variant>& variants, std::vector<Relation
 Model::Model(const config::Cluster& cluster, const Context& context)
     : structure(cluster), instances(structure, context), providers(structure, instances),
       sure(structure, instances, Outlook::worst) {
+    if (cluster.service_file)
+        services = std::make_shared<const Services>(*cluster.service_file, structure, instances);
     for (const auto id : structure.leaves())
         find_stackings(id);
 }
@@ -57,6 +61,11 @@ Stacking Model::judge(const Demand& demand, const Offer& offer) const {
         return doubted || is_kept(hoped()) ? Truth::unknown : Truth::no;
     };
     const auto lower = stacking.lower_in_role();
+    if (services) {
+        stacking.ordered = services->keeps_inside(demand.id, lower) ? Truth::yes : Truth::no;
+        stacking.placed = !needs.same_node || services->keeps_with(demand.id, lower) ? Truth::yes : Truth::no;
+        return stacking;
+    }
     stacking.ordered = verdict([&](const Guarantees& given) {
         return needs.same_node ? given.ordering.keeps_inside(demand.id, lower)
                                : given.ordering.precedes(lower, demand.id);

@@ -5,6 +5,8 @@
 
 namespace ocfkit::lint {
 
+class Services;
+
 /// What Pacemaker guarantees under one outlook.
 struct Guarantees {
     Guarantees(const Structure& structure, const Instances& instances, Outlook outlook)
@@ -44,9 +46,10 @@ public:
     Instances instances;
     Providers providers;
     Guarantees sure;
-    std::vector<Stacking> stackings;         ///< one for each pair
-    std::vector<Demand> unprovided;          ///< needs that no managed resource meets
-    std::vector<Stacking> on_shared_storage; ///< needs for private storage that all nodes share
+    std::shared_ptr<const Services> services; ///< null unless the format is ocf-ha's
+    std::vector<Stacking> stackings;          ///< one for each pair
+    std::vector<Demand> unprovided;           ///< needs that no managed resource meets
+    std::vector<Stacking> on_shared_storage;  ///< needs for private storage that all nodes share
 
     /// What holds if every rule that cannot be evaluated turns out well.
     [[nodiscard]] const Guarantees& hoped() const;

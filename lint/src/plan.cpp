@@ -1,6 +1,7 @@
 #include <ocfkit/lint/plan.hpp>
 
 #include "planned_resource.hpp"
+#include "services/services.hpp"
 #include "steps.hpp"
 
 #include <ocfkit/base/suggest.hpp>
@@ -15,16 +16,31 @@ namespace {
 
 using Standing = PlannedStep::Standing;
 
-void check_is_safe(const Verdict& verdict) {
-    const auto errors = std::ranges::count_if(verdict.findings, [](const Finding& finding) {
-        return finding.severity == Severity::error && finding.standing == Finding::Standing::open;
-    });
-    if (errors > 0)
-        throw UnsafeConfiguration(
-            fmt::format("the configuration has {} error{}", errors, errors == 1 ? "" : "s"));
+/// A service, SERVICE.RESOURCE, or a resource whose own name no other has.
+ResourceId find_in_services(const Structure& structure, const config::ServiceFile& file,
+                            const std::string& name) {
+    if (const auto service = file.find_service(name))
+        return file.services[*service].whole;
+    std::vector<std::string> known;
+    std::vector<std::string> namesakes;
+    for (ResourceId id = 0; id < structure.size(); ++id) {
+        const auto& full_name = file.memberships[id].full_name;
+        if (full_name == name || structure[id].id == name)
+            return id;
+        known.insert(known.end(), {full_name, structure[id].id});
+        if (full_name.ends_with("." + name))
+            namesakes.push_back(full_name);
+    }
+    throw InputError(
+        structure.cluster.sources.front()->name(), 0,
+        namesakes.empty()
+            ? fmt::format("there is no service or resource '{}' to run{}", name, did_you_mean(name, known))
+            : fmt::format("several resources are called '{}': {}", name, enumerate(namesakes)));
 }
 
 ResourceId find_resource(const Structure& structure, const std::string& name) {
+    if (const auto& file = structure.cluster.service_file)
+        return find_in_services(structure, *file, name);
     std::optional<ResourceId> found;
     std::vector<std::string> known;
     for (ResourceId id = 0; id < structure.size(); ++id) {
@@ -63,6 +79,8 @@ Adjacency order_of(const Model& model) {
         if (!stacking.soft && !stacking.guessed)
             plan_step(graph, structure, {&stacking.lower.id, 1}, stacking.promoted, {&stacking.upper.id, 1},
                       false);
+    for (const auto& link : start_links(model))
+        plan_step(graph, structure, {&link.first, 1}, link.promoted, {&link.then, 1}, false);
     return {graph.vertices, graph.edges};
 }
 
@@ -109,6 +127,15 @@ std::vector<Vertex> in_order(const Structure& structure, const Adjacency& forwar
 
 } // namespace
 
+void check_is_safe(const Verdict& verdict) {
+    const auto errors = std::ranges::count_if(verdict.findings, [](const Finding& finding) {
+        return finding.severity == Severity::error && finding.standing == Finding::Standing::open;
+    });
+    if (errors > 0)
+        throw UnsafeConfiguration(
+            fmt::format("the configuration has {} error{}", errors, errors == 1 ? "" : "s"));
+}
+
 Plan::Plan(const Verdict& verdict, const Context& context, const PlanGoal& goal) {
     check_is_safe(verdict);
     const Model model(*verdict.cluster, context);
@@ -123,7 +150,8 @@ Plan::Plan(const Verdict& verdict, const Context& context, const PlanGoal& goal)
     // What is a dependant is told from the steps alone: a group's beginning precedes all its members.
     const auto is_step = [&](Vertex vertex) {
         const auto event = Event::at(vertex);
-        return event.id < structure.size() && event.done && structure.is_leaf(event.id);
+        return event.id < structure.size() && event.done && structure.is_leaf(event.id) &&
+               (!event.promote || !model.services || model.services->is_promotable(event.id));
     };
     std::vector<bool> involved(forwards.size());
     for (Vertex vertex = 0; vertex < involved.size(); ++vertex)

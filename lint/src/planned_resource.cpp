@@ -1,5 +1,7 @@
 #include "planned_resource.hpp"
 
+#include "services/services.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -104,6 +106,9 @@ PlannedResource plan_resource(const Model& model, ResourceId id, const std::stri
     if (model.instances.agent(id) == nullptr)
         throw InputError(resource.span, fmt::format("{} ({}) is no OCF resource, so it cannot be run",
                                                     resource.id, structure.agent_of(id)));
+    if (const auto& services = model.services)
+        return {services->file.memberships[id].full_name, resource.agent, parameters_of(model, id, node),
+                services->meta(id), operations_of(structure, id)};
     return {resource.id, structure.agent_of(id), parameters_of(model, id, node), meta_of(model, id),
             operations_of(structure, id)};
 }

@@ -3,6 +3,7 @@
 // What ocf-ha runs: services, their resources, and the order that the profiles imply.
 
 #include <ocfkit/base/duration.hpp>
+#include <ocfkit/config/ha_settings.hpp>
 #include <ocfkit/lint/affinity.hpp>
 
 #include <memory>
@@ -15,14 +16,11 @@ struct Verdict;
 template <class Value>
 using ByName = std::map<std::string, Value, std::less<>>;
 
-enum class Requested : std::uint8_t { started, stopped, disabled, ignored };
-
-struct Figures {
-    double cpu = 0;    ///< cores
-    double memory = 0; ///< bytes
-
-    bool operator==(const Figures&) const = default;
-};
+using config::Figures;
+using config::Requested;
+using config::Scheduling;
+using config::ShutdownPolicy;
+using DeployedNode = config::NodeSettings;
 
 struct DeployedResource {
     struct Lower {
@@ -47,11 +45,7 @@ struct DeployedResource {
 };
 
 struct DeployedService {
-    enum class Kind : std::uint8_t {
-        single,     ///< it runs on one node
-        clone,      ///< a copy runs on every node that its rule allows
-        promotable, ///< a clone, of which one copy is promoted
-    };
+    using Kind = config::ServiceKind;
 
     struct Need {
         std::string service;
@@ -70,28 +64,6 @@ struct DeployedService {
     std::vector<std::size_t> resources; ///< places in Deployment::resources, rising
     std::string digest;                 ///< of its kind, and its resources' ids and digests
 };
-
-struct DeployedNode {
-    std::string name;
-    std::optional<Figures> capacity; ///< or else the node measures it
-    std::string fence_agent;         ///< a program such as fence_ipmilan; empty for none
-    std::map<std::string, std::string> fence_options;
-};
-
-struct Scheduling {
-    enum class Load : std::uint8_t { basic, fixed, dynamic }; ///< `fixed` is written "static"
-    enum class Method : std::uint8_t { bruteforce, topsis };
-
-    Load load = Load::basic;
-    bool rebalance_on_start = false;
-    bool auto_rebalance = false;
-    double threshold = 0.3;
-    double margin = 0.1;
-    int hold_rounds = 3;
-    Method method = Method::bruteforce;
-};
-
-enum class ShutdownPolicy : std::uint8_t { conditional, freeze, failover, migrate };
 
 struct Deployment {
     std::vector<DeployedNode> nodes; ///< sorted by name; none if the host that runs it is the one node

@@ -1,0 +1,49 @@
+#pragma once
+
+// The values of ocf-ha's configuration that reach the engine as they are written.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace ocfkit::config {
+
+enum class Requested : std::uint8_t { started, stopped, disabled, ignored };
+
+enum class ServiceKind : std::uint8_t {
+    single,     ///< it runs on one node
+    clone,      ///< a copy runs on every node that its rule allows
+    promotable, ///< a clone, of which one copy is promoted
+};
+
+struct Figures {
+    double cpu = 0;    ///< cores
+    double memory = 0; ///< bytes
+
+    bool operator==(const Figures&) const = default;
+};
+
+struct NodeSettings {
+    std::string name;
+    std::optional<Figures> capacity; ///< or else the node measures it
+    std::string fence_agent;         ///< a program such as fence_ipmilan; empty for none
+    std::map<std::string, std::string> fence_options;
+};
+
+struct Scheduling {
+    enum class Load : std::uint8_t { basic, fixed, dynamic }; ///< `fixed` is written "static"
+    enum class Method : std::uint8_t { bruteforce, topsis };
+
+    Load load = Load::basic;
+    bool rebalance_on_start = false;
+    bool auto_rebalance = false;
+    double threshold = 0.3;
+    double margin = 0.1;
+    int hold_rounds = 3;
+    Method method = Method::bruteforce;
+};
+
+enum class ShutdownPolicy : std::uint8_t { conditional, freeze, failover, migrate };
+
+} // namespace ocfkit::config

@@ -1,0 +1,58 @@
+#pragma once
+
+// What ocf-ha's configuration says beyond a Cluster's resources, nodes and affinity rules.
+
+#include <ocfkit/base/duration.hpp>
+#include <ocfkit/config/cluster.hpp>
+#include <ocfkit/config/ha_settings.hpp>
+
+namespace ocfkit::config {
+
+struct Service {
+    struct Need {
+        std::size_t service = 0; ///< a place in ServiceFile::services
+        bool promoted = false;
+        Span span;
+    };
+
+    std::string name;
+    ServiceKind kind = ServiceKind::single;
+    Requested requested = Requested::started;
+    int max_restart = 1;
+    int max_relocate = 1;
+    bool failback = true;
+    bool host_data_may_differ = false;
+    Figures size;
+    std::vector<Need> needs; ///< each service once
+    ResourceId whole = 0;    ///< the group, without order, that holds its resources; or that group's clone
+    Span span;
+};
+
+/// A resource's part in its service.
+struct Membership {
+    struct After {
+        ResourceId resource = 0;
+        Span span;
+    };
+
+    std::size_t service = 0;
+    std::string full_name; ///< SERVICE.NAME; for a group or a clone, SERVICE
+    Milliseconds monitor_interval{10'000};
+    std::vector<After> after;
+};
+
+/// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a Slip.
+struct ServiceFile {
+    std::vector<NodeSettings> nodes; ///< sorted by name; none if the host that runs it is the one node
+    Milliseconds fence_timeout{20'000};
+    bool fence_on_failed_stop = true;
+    ShutdownPolicy shutdown_policy = ShutdownPolicy::conditional;
+    Scheduling scheduling;
+    std::vector<Service> services;       ///< sorted by name
+    std::vector<Membership> memberships; ///< parallel to Cluster::resources
+
+    [[nodiscard]] const Service& service_of(ResourceId id) const { return services[memberships[id].service]; }
+    [[nodiscard]] std::optional<std::size_t> find_service(std::string_view name) const;
+};
+
+} // namespace ocfkit::config

@@ -1,0 +1,88 @@
+#include "services/deployed_resource.hpp"
+
+#include "services/services.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+namespace {
+
+/// The older `reload` is not used: its agents do not say which parameters it takes up.
+constexpr std::string_view reload_action = "reload-agent";
+
+/// Whether the parameter says what the instance is, provides or needs.
+bool shapes_stack(const profiles::Instance& instance, std::string_view name) {
+    const auto is_from_it = [&](const profiles::Item& item) { return item.parameter == name; };
+    const auto is_made_of_it = [&](const profiles::Key& key) {
+        return key.declared != nullptr && std::ranges::any_of(key.parts, is_from_it);
+    };
+    return std::ranges::any_of(instance.keys, is_made_of_it) ||
+           std::ranges::any_of(instance.provisions, is_from_it, &profiles::Provision::value) ||
+           std::ranges::any_of(instance.needs, is_from_it, &profiles::Need::value);
+}
+
+/// No name or value holds a NUL, so different parameters give different texts.
+template <class Counts>
+std::string digest_of(const DeployedResource& resource, Counts counts) {
+    auto text = resource.agent;
+    for (const auto& [name, value] : resource.parameters)
+        if (counts(name))
+            text.append(1, '\0').append(name).append(1, '\0').append(value);
+    return digest(text);
+}
+
+std::vector<std::string> claims_of(const std::string& id, const profiles::Agent& agent,
+                                   const profiles::Instance& instance) {
+    std::vector<std::string> claims{digest("id " + id)};
+    for (const auto& key : instance.keys)
+        // As in the duplicate rule, nothing can be said of an unknown agent, or of missing values.
+        if (key.declared != nullptr ||
+            (agent.metadata && agent.profile.identities.empty() && !key.parts.empty()))
+            claims.push_back(digest("key " + profiles::key_text(key) + '\0' + key.qualifier));
+    std::ranges::sort(claims);
+    claims.erase(std::ranges::unique(claims).begin(), claims.end());
+    return claims;
+}
+
+ByName<Milliseconds> timeouts_of(const Resource& resource, const profiles::Agent& agent) {
+    ByName<Milliseconds> timeouts;
+    if (agent.metadata)
+        for (const auto& action : agent.metadata->actions)
+            if (const auto advised = agent.metadata->advised_timeout(action.name);
+                advised && advised->count() > 0)
+                timeouts[action.name] = *advised;
+    for (const auto& operation : resource.operations)
+        if (const auto written = parse_duration(operation.options.front().value))
+            timeouts[operation.name] = *written;
+    return timeouts;
+}
+
+} // namespace
+
+DeployedResource deploy_resource(const Model& model, ResourceId id) {
+    const auto& services = *model.services;
+    const auto& membership = services.file.memberships[id];
+    const auto& agent = *model.instances.agent(id);
+    const auto& variant = model.instances.variants(id).front();
+    const bool reloads = agent.metadata && agent.metadata->offers(reload_action);
+    DeployedResource resource{.id = membership.full_name,
+                              .service = services.file.service_of(id).name,
+                              .agent = model.structure[id].agent,
+                              .meta = services.meta(id),
+                              .timeouts = timeouts_of(model.structure[id], agent),
+                              .monitor_interval = membership.monitor_interval,
+                              .reload_action = std::string(reloads ? reload_action : ""),
+                              .claims = claims_of(membership.full_name, agent, variant.instance),
+                              .is_promotable = services.is_promotable(id),
+                              .wants_notifications = services.wants_notifications(id)};
+    for (const auto* setting : variant.parameters)
+        resource.parameters.emplace(setting->name, setting->value);
+    resource.digest = digest_of(resource, [](const std::string&) { return true; });
+    resource.restart_digest = digest_of(resource, [&](const std::string& name) {
+        const auto* parameter = reloads ? agent.metadata->parameter(name) : nullptr;
+        return parameter == nullptr || !parameter->reloadable || shapes_stack(variant.instance, name);
+    });
+    return resource;
+}
+
+} // namespace ocfkit::lint

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model.hpp"
+
+#include <ocfkit/lint/deployment.hpp>
+
+namespace ocfkit::lint {
+
+/// All but its lowers.
+DeployedResource deploy_resource(const Model& model, ResourceId id);
+
+} // namespace ocfkit::lint

@@ -1,0 +1,124 @@
+#include "services/findings.hpp"
+
+#include "services/services.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+namespace {
+
+using config::ServiceKind;
+
+/// More needs than this are left out of advice.
+constexpr std::size_t most_repeated = 10;
+
+std::string written_need(const std::string& service, bool promoted) {
+    return fmt::format("\"{}{}\"", service, promoted ? ":promoted" : "");
+}
+
+std::string needs_line(const config::ServiceFile& file, const Stacking& stacking) {
+    const auto& needs = file.service_of(stacking.upper.id).needs;
+    const auto lower = file.memberships[stacking.lower.id].service;
+    std::vector<std::string> items;
+    if (needs.size() > most_repeated)
+        items.emplace_back("...");
+    else
+        for (const auto& need : needs)
+            if (need.service != lower)
+                items.push_back(written_need(file.services[need.service].name, need.promoted));
+    items.push_back(written_need(file.services[lower].name, stacking.promoted));
+    return fmt::format("needs = [{}]", join(items, ", "));
+}
+
+void report_related_clones(const Model& model, Findings& findings) {
+    const auto& file = model.services->file;
+    for (const auto& rule : model.structure.cluster.affinity_rules)
+        for (const auto& name : rule.services)
+            if (const auto at = file.find_service(name); at &&
+                                                         rule.kind != config::AffinityRule::Kind::nodes &&
+                                                         file.services[*at].kind == ServiceKind::clone)
+                findings.push_back(
+                    {.resources = {rule.id, name},
+                     .message = fmt::format("rule {} cannot hold: {} is a clone, and has no one node",
+                                            rule.id, name),
+                     .labels = {{rule.span}, {file.services[*at].span, "this runs on every node"}},
+                     .failure = "ocf-ha refuses the configuration",
+                     .advice =
+                         "give a clone only a rule with nodes; a service that uses it lists it in 'needs'"});
+}
+
+} // namespace
+
+void advise_need(const Model& model, const Stacking& stacking, Finding& finding) {
+    const auto& services = *model.services;
+    const auto& upper = services.file.service_of(stacking.upper.id);
+    const auto& lower = services.file.service_of(stacking.lower.id);
+    const auto& name = model.structure[stacking.upper.id].id;
+    // Even a guess among several is an error: one line settles it.
+    finding.severity = error_if(!stacking.soft);
+    if (upper.kind != ServiceKind::single && (stacking.promoted || lower.kind == ServiceKind::single)) {
+        finding.advice = fmt::format("{} is a clone, so move {} to a service that runs once, and give that",
+                                     upper.name, name);
+        finding.statements = {fmt::format("needs = [{}]", written_need(lower.name, stacking.promoted))};
+    } else if (services.keeps_inside(stacking.lower.id, {stacking.upper.id})) {
+        finding.advice = fmt::format("service {} needs {}, so put {} and {} in one service", lower.name,
+                                     upper.name, name, model.structure[stacking.lower.id].id);
+    } else {
+        finding.advice = fmt::format("declare the need in [service.{}]", upper.name);
+        finding.statements = {needs_line(services.file, stacking)};
+    }
+}
+
+void report_host_data(const Model& model, const Demand& demand, Finding finding, Findings& findings) {
+    const auto& file = model.services->file;
+    const auto& service = file.service_of(demand.id);
+    if (service.host_data_may_differ || model.services->nodes(file.memberships[demand.id].service).size() < 2)
+        return;
+    finding.severity = error_if(!demand.need->declared->soft);
+    finding.advice =
+        fmt::format("put that on storage that a resource provides, or pin {0} to one node with a "
+                    "strict rule. If each node's own copy will do, add to [service.{0}]",
+                    service.name);
+    finding.statements = {"host_data_may_differ = true"};
+    findings.push_back(std::move(finding));
+}
+
+void report_unpromotable_services(const Model& model, Findings& findings) {
+    const auto is_promotable = [&](ResourceId id) { return model.services->is_promotable(id); };
+    for (const auto& service : model.services->file.services)
+        if (service.kind == ServiceKind::promotable &&
+            std::ranges::none_of(model.structure.leaves(service.whole), is_promotable))
+            findings.push_back(
+                {.resources = {service.name},
+                 .message = fmt::format("{} is promotable, but none of its agents has a promote action",
+                                        service.name),
+                 .labels = {{service.span}},
+                 .failure = "no copy is ever promoted",
+                 .advice = "write clone = true in its place"});
+}
+
+void report_unplaceable_services(const Model& model, Findings& findings) {
+    report_related_clones(model, findings);
+    const auto& services = *model.services;
+    const auto is_stranded = [&](const config::Service::Need& need) {
+        return services.nodes(need.service, need.promoted).empty();
+    };
+    for (std::size_t at = 0; at < services.file.services.size(); ++at) {
+        const auto& service = services.file.services[at];
+        if (!services.nodes(at, true).empty() || std::ranges::any_of(service.needs, is_stranded))
+            continue;
+        Finding finding{.resources = {service.name},
+                        .message = fmt::format("no node allows both {} and all that it needs", service.name),
+                        .labels = {{service.span}},
+                        .failure = service.name + " never starts",
+                        .advice = "widen a strict rule, so that they have a node in common"};
+        for (const auto& need :
+             std::span(service.needs).first(std::min(service.needs.size(), most_repeated))) {
+            finding.resources.push_back(services.file.services[need.service].name);
+            finding.labels.push_back({need.span, "it needs this on its own node"});
+        }
+        findings.push_back(std::move(finding));
+    }
+}
+
+} // namespace ocfkit::lint

@@ -1,0 +1,138 @@
+#include "services/services.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+
+using config::ServiceKind;
+
+Services::Services(const config::ServiceFile& service_file, const Structure& structure,
+                   const Instances& instances)
+    : file(service_file),
+      affinities(resolve_affinities(structure.cluster.affinity_rules, structure.cluster.nodes.size())),
+      structure_(structure), instances_(instances), needs_(plan_needs()) {
+    find_nodes();
+}
+
+GraphPlan Services::plan_needs() const {
+    GraphPlan plan{file.services.size() * 2};
+    for (std::size_t at = 0; at < file.services.size(); ++at) {
+        plan.edges.push_back({vertex(at, true), vertex(at, false)});
+        for (const auto& need : file.services[at].needs)
+            plan.edges.push_back({vertex(at, false), vertex(need.service, need.promoted)});
+    }
+    return plan;
+}
+
+const Affinities::Service& Services::affinities_of(std::size_t service) const {
+    static const Affinities::Service none;
+    const auto found = affinities.services.find(file.services[service].name);
+    return found != affinities.services.end() ? found->second : none;
+}
+
+NodeSet Services::allowed_by(const config::AffinityRule& rule) const {
+    auto allowed = NodeSet::none_of(instances_.nodes().size());
+    for (const auto& node : rule.nodes)
+        if (const auto known = instances_.node_named(node.name))
+            allowed.insert(*known);
+    return rule.strict && !allowed.empty() ? allowed : NodeSet::all_of(instances_.nodes().size());
+}
+
+void Services::find_nodes() {
+    const auto& rules = structure_.cluster.affinity_rules;
+    nodes_.assign(needs_.members().size(), NodeSet::all_of(instances_.nodes().size()));
+    const auto confine = [this](Vertex at, const NodeSet& allowed) {
+        auto& left = nodes_[needs_.component(at)];
+        left = left & allowed;
+    };
+    std::vector<NodeSet> allowed;
+    allowed.reserve(rules.size());
+    for (const auto& rule : rules)
+        allowed.push_back(allowed_by(rule));
+    // A bundle's rule places a promotion, and only a clone's own rule places its copies.
+    for (std::size_t at = 0; at < file.services.size(); ++at)
+        if (const auto rule = affinities_of(at).node_rule)
+            confine(vertex(at, file.services[at].kind == ServiceKind::promotable), allowed[*rule]);
+    for (std::size_t rule = 0; rule < rules.size(); ++rule)
+        for (const auto& name : rules[rule].services)
+            if (const auto at = file.find_service(name); at && affinities_of(*at).node_rule == rule)
+                confine(vertex(*at, false), allowed[rule]);
+    for (Graph::Component component = 0; component < nodes_.size(); ++component)
+        for (const auto next : needs_.component_edges()[component])
+            nodes_[component] = nodes_[component] & nodes_[next];
+}
+
+bool Services::keeps_inside(ResourceId upper, InRole lower) const {
+    if (share_a_service(upper, lower.id))
+        return !lower.promoted;
+    return needs_.reaches(vertex(file.memberships[upper].service, false),
+                          vertex(file.memberships[lower.id].service, lower.promoted));
+}
+
+bool Services::keeps_with(ResourceId upper, InRole lower) const {
+    if (instances_.nodes().size() == 1 || keeps_inside(upper, lower))
+        return true;
+    const auto bundle = affinities_of(file.memberships[upper].service).bundle;
+    return file.service_of(upper).kind == ServiceKind::single && bundle &&
+           bundle == affinities_of(file.memberships[lower.id].service).bundle;
+}
+
+bool Services::is_promotable(ResourceId id) const {
+    const auto& metadata = instances_.agent(id)->metadata;
+    return structure_.is_promotable(id) && (!metadata || metadata->offers("promote"));
+}
+
+bool Services::wants_notifications(ResourceId id) const {
+    const auto& metadata = instances_.agent(id)->metadata;
+    const auto demands_them = [](const profiles::CloneOption* option) {
+        return option->name == "notify" && option->is == true;
+    };
+    return structure_.clone_of(id) &&
+           ((metadata && metadata->offers("notify")) ||
+            std::ranges::any_of(instances_.variants(id).front().instance.clone_options, demands_them));
+}
+
+std::map<std::string, std::string> Services::meta(ResourceId id) const {
+    std::map<std::string, std::string> meta;
+    for (const auto& set : structure_[id].meta)
+        for (const auto& setting : set.settings)
+            meta.emplace(setting.name, setting.value);
+    if (structure_.clone_of(id))
+        meta.insert({{"clone", "0"},
+                     {"clone-max", std::to_string(instances_.copies(id))},
+                     {"clone-node-max", "1"},
+                     {"globally-unique", "false"},
+                     {"notify", wants_notifications(id) ? "true" : "false"}});
+    if (is_promotable(id))
+        meta.insert({{"promotable", "true"},
+                     {"promoted-max", "1"},
+                     {"promoted-node-max", "1"},
+                     {"master-max", "1"},
+                     {"master-node-max", "1"}});
+    return meta;
+}
+
+std::vector<StartLink> start_links(const Model& model) {
+    std::vector<StartLink> links;
+    if (!model.services)
+        return links;
+    const auto& file = model.services->file;
+    for (const auto& stacking : model.stackings)
+        if (const auto& [id, variant, need] = stacking.upper; stacking.ordered == Truth::yes) {
+            // The parameter shows the link best, unless it is a secret.
+            auto span = model.structure[id].span;
+            if (const auto* setting = variant->parameter(need->value.parameter);
+                setting != nullptr && !model.instances.label(id, *setting, "").secret)
+                span = setting->span;
+            links.push_back({stacking.lower.id, stacking.promoted, id, span});
+        }
+    for (const auto id : model.structure.leaves())
+        for (const auto& after : file.memberships[id].after)
+            links.push_back({after.resource, false, id, after.span});
+    for (const auto& service : file.services)
+        for (const auto& need : service.needs)
+            links.push_back({file.services[need.service].whole, need.promoted, service.whole, need.span});
+    return links;
+}
+
+} // namespace ocfkit::lint
