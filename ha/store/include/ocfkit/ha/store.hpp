@@ -48,6 +48,7 @@ public:
     virtual Snapshot read(const Snapshot& known, Milliseconds timeout) = 0;
     virtual Receipt commit(const Change& change, Milliseconds timeout) = 0;
     /// Returns when there may be a revision after `seen`, at the time-out, or at `interrupt`.
+    /// One thread at a time may wait.
     virtual void wait(Revision seen, Milliseconds timeout) = 0;
     /// Ends the present `wait`, or else the next.
     virtual void interrupt() = 0;

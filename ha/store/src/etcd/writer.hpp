@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gateway.hpp"
+#include "layout.hpp"
+
+namespace ocfkit::ha::etcd {
+
+/// Commits each change at most once, however often its request is sent. For one thread at a time.
+///
+/// Every commit also writes its number to the writer's receipt key, and holds only if that key is as the
+/// writer last saw it. So a second copy fails, and finds in the receipt that the first was applied, and when.
+class Writer {
+public:
+    Writer(Gateway& gateway, const Layout& layout);
+
+    /// Throws StoreError if the outcome is unknown.
+    Store::Receipt commit(const Store::Change& change, const Deadline& deadline);
+
+private:
+    struct Call;
+    enum class Verdict : std::uint8_t { applied, failed, try_again };
+
+    Verdict upload(Call& call, const std::string& key, Packed& packed);
+    Verdict switch_over(Call& call);
+    Verdict judge_failure(Call& call, const TxnResult& result);
+    [[nodiscard]] Txn guarded(const ByName<Revision>& guards) const;
+    void erase_old_chunks(const Call& call, Txn& txn) const;
+
+    Gateway& gateway_;
+    const Layout& layout_;
+    std::string receipt_key_;
+    Revision receipt_revision_ = 0;
+    std::uint64_t calls_ = 0;
+};
+
+} // namespace ocfkit::ha::etcd

@@ -1,0 +1,196 @@
+#pragma once
+
+// Version 1 of the stored format: the name of every field and of every enumerator. They never change.
+
+#include <ocfkit/ha/mirror.hpp>
+
+#include <array>
+
+namespace ocfkit::ha::format {
+
+struct History {
+    std::vector<Happening> happenings;
+};
+
+// Each list is in the order of its enumeration.
+
+constexpr auto names(Note::Level) {
+    return std::array{"info", "warning", "error"};
+}
+
+constexpr auto names(ServiceState) {
+    return std::array{"request_start", "request_start_balance",
+                      "started",       "request_stop",
+                      "stopped",       "migrate",
+                      "relocate",      "fence",
+                      "recovery",      "freeze",
+                      "error"};
+}
+
+constexpr auto names(NodeState) {
+    return std::array{"unknown", "online", "maintenance", "fence", "gone"};
+}
+
+constexpr auto names(Mode) {
+    return std::array{"active", "maintenance", "restart", "shutdown", "disarm"};
+}
+
+constexpr auto names(Requested) {
+    return std::array{"started", "stopped", "disabled", "ignored"};
+}
+
+constexpr auto names(Command::Kind) {
+    return std::array{"migrate",       "relocate",      "request", "enter_maintenance", "leave_maintenance",
+                      "disarm_freeze", "disarm_ignore", "arm",     "confirm_down"};
+}
+
+constexpr auto names(Result) {
+    return std::array{"none", "success", "failed", "failed_hard", "fatal", "stuck", "ignored", "expecting"};
+}
+
+constexpr auto names(ResourceState) {
+    return std::array{"unknown", "stopped", "running", "promoted", "failed", "stuck"};
+}
+
+constexpr auto names(Session::State) {
+    return std::array{"open", "parked", "ended", "closed"};
+}
+
+template <class Type>
+using Of = std::type_identity<Type>;
+
+// Each of these calls `field` with the stored name of every member, and a pointer to it.
+
+void fields(Of<StoredConfiguration>, auto field) {
+    field("version", &StoredConfiguration::version);
+    field("text", &StoredConfiguration::text);
+}
+
+void fields(Of<Note>, auto field) {
+    field("level", &Note::level);
+    field("service", &Note::service);
+    field("text", &Note::text);
+}
+
+void fields(Of<Happening>, auto field) {
+    field("time", &Happening::time);
+    field("node", &Happening::node);
+    field("note", &Happening::note);
+}
+
+void fields(Of<History>, auto field) {
+    field("happenings", &History::happenings);
+}
+
+void fields(Of<Command>, auto field) {
+    field("kind", &Command::kind);
+    field("id", &Command::id);
+    field("service", &Command::service);
+    field("node", &Command::node);
+    field("requested", &Command::requested);
+}
+
+void fields(Of<Answer>, auto field) {
+    field("id", &Answer::id);
+    field("accepted", &Answer::accepted);
+    field("lines", &Answer::lines);
+}
+
+void fields(Of<Record::Move>, auto field) {
+    field("target", &Record::Move::target);
+    field("live", &Record::Move::live);
+}
+
+void fields(Of<Record>, auto field) {
+    field("state", &Record::state);
+    field("node", &Record::node);
+    field("uid", &Record::uid);
+    field("target", &Record::target);
+    field("pending", &Record::pending);
+    field("running", &Record::running);
+    field("failed_nodes", &Record::failed_nodes);
+    field("maintenance_node", &Record::maintenance_node);
+    field("reason", &Record::reason);
+    field("definition", &Record::definition);
+    field("claims", &Record::claims);
+    field("arrived_from", &Record::arrived_from);
+    field("sweep_node", &Record::sweep_node);
+}
+
+void fields(Of<Hold>, auto field) {
+    field("cause", &Hold::cause);
+    field("text", &Hold::text);
+    field("remedy", &Hold::remedy);
+}
+
+void fields(Of<Override>, auto field) {
+    field("requested", &Override::requested);
+    field("configured", &Override::configured);
+}
+
+void fields(Of<Disarm>, auto field) {
+    field("freezes", &Disarm::freezes);
+    field("is_complete", &Disarm::is_complete);
+}
+
+void fields(Of<Ledger>, auto field) {
+    field("last_uid", &Ledger::last_uid);
+    field("nodes", &Ledger::nodes);
+    field("services", &Ledger::services);
+    field("overrides", &Ledger::overrides);
+    field("holds", &Ledger::holds);
+    field("maintenance", &Ledger::maintenance);
+    field("disarm", &Ledger::disarm);
+    field("answers", &Ledger::answers);
+}
+
+void fields(Of<ServiceReport>, auto field) {
+    field("uid", &ServiceReport::uid);
+    field("result", &ServiceReport::result);
+    field("is_probing", &ServiceReport::is_probing);
+    field("is_active", &ServiceReport::is_active);
+    field("copy_runs", &ServiceReport::copy_runs);
+    field("copy_failed", &ServiceReport::copy_failed);
+    field("has_leftovers", &ServiceReport::has_leftovers);
+    field("detail", &ServiceReport::detail);
+    field("resources", &ServiceReport::resources);
+}
+
+void fields(Of<Report>, auto field) {
+    field("epoch", &Report::epoch);
+    field("configuration", &Report::configuration);
+    field("mode", &Report::mode);
+    field("fault", &Report::fault);
+    field("services", &Report::services);
+    field("attributes", &Report::attributes);
+}
+
+void fields(Of<Session>, auto field) {
+    field("state", &Session::state);
+    field("epoch", &Session::epoch);
+    field("owner", &Session::owner);
+    field("has_watchdog", &Session::has_watchdog);
+    field("fence_timeout_ms", &Session::fence_timeout);
+}
+
+void fields(Of<Figures>, auto field) {
+    field("cpu", &Figures::cpu);
+    field("memory", &Figures::memory);
+}
+
+void fields(Of<Load>, auto field) {
+    field("capacity", &Load::capacity);
+    field("used", &Load::used);
+}
+
+void fields(Of<Heartbeat>, auto field) {
+    field("owner", &Heartbeat::owner);
+    field("load", &Heartbeat::load);
+}
+
+void fields(Of<Mastership>, auto field) {
+    field("node", &Mastership::node);
+    field("owner", &Mastership::owner);
+}
+
+} // namespace ocfkit::ha::format

@@ -1,0 +1,148 @@
+#include "json.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+using format::Json;
+
+constexpr std::uint64_t format_version = 1;
+constexpr std::string_view history_prefix = "history/";
+
+std::string stored_key(const Key& key) {
+    constexpr std::array kinds{"configuration", "master",  "ledger",  "session/",
+                               "heartbeat/",    "report/", "command/"};
+    const std::string kind = kinds.at(static_cast<std::size_t>(key.kind));
+    return kind.ends_with('/') ? kind + key.name : kind;
+}
+
+template <class Value>
+std::string to_text(const Value& value) {
+    Json json = format::write(value);
+    json["format"] = format_version;
+    // Only a name in a map can still be bad UTF-8.
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_text(const Configuration& configuration) {
+    return to_text(StoredConfiguration{configuration.version, configuration.text});
+}
+
+template <class Value>
+Value from_text(std::string_view key, const std::string& text) {
+    try {
+        const Json json = Json::parse(text, nullptr, false);
+        format::expect(json.is_object(), "is not a JSON object");
+        const auto version = json.find("format");
+        format::expect(version != json.end() && version->is_number_unsigned() && *version != 0,
+                       "has no format version");
+        if (version->get<std::uint64_t>() > format_version)
+            throw StoreError(fmt::format("the store's record '{}' has format {}, and this ocf-ha reads only "
+                                         "format {}: upgrade it",
+                                         printable(key), version->get<std::uint64_t>(), format_version));
+        Value value;
+        format::read(json, value);
+        return value;
+    } catch (const format::Damage& damage) {
+        throw StoreError(fmt::format("the store's record '{}' is damaged: {} {}", printable(key),
+                                     damage.path.empty() ? "it" : printable(damage.path), damage.cause));
+    }
+}
+
+std::optional<std::string> text_of(const Transaction::Write& write) {
+    // The variant lists its records in the order of Key::Kind.
+    if (write.value.index() != 0 && write.value.index() != static_cast<std::size_t>(write.key.kind) + 1)
+        throw StoreError("a record of another kind cannot be stored as " + printable(stored_key(write.key)));
+    return std::visit(
+        []<class Pointer>(const Pointer& value) -> std::optional<std::string> {
+            if constexpr (std::is_same_v<Pointer, std::monostate>)
+                return std::nullopt;
+            else if (value == nullptr)
+                throw StoreError("an empty record cannot be stored");
+            else
+                return to_text(*value);
+        },
+        write.value);
+}
+
+template <class Value>
+Stored<Value> refreshed(const Stored<Value>& last, std::string_view key, const Store::Entry& entry) {
+    if (last.value != nullptr && last.revision == entry.revision)
+        return last;
+    return {std::make_shared<const Value>(from_text<Value>(key, *entry.value)), entry.revision};
+}
+
+template <class Value>
+Stored<Value> single(const Store::Snapshot& snapshot, Key::Kind kind, const Stored<Value>& last) {
+    const auto found = snapshot.entries.find(stored_key({kind}));
+    return found == snapshot.entries.end() ? Stored<Value>() : refreshed(last, found->first, found->second);
+}
+
+template <class Value>
+ByName<Stored<Value>> named(const Store::Snapshot& snapshot, Key::Kind kind,
+                            const ByName<Stored<Value>>& last) {
+    const std::string prefix = stored_key({kind});
+    ByName<Stored<Value>> result;
+    for (const auto& [key, entry] : snapshot.entries)
+        if (key.starts_with(prefix)) {
+            const std::string name = key.substr(prefix.size());
+            result[name] = refreshed(entry_of(last, name), key, entry);
+        }
+    return result;
+}
+
+} // namespace
+
+Store::Change encode(const Transaction& transaction) {
+    Store::Change change;
+    for (const Transaction::Guard& guard : transaction.guards) {
+        const auto entry = change.guards.emplace(stored_key(guard.key), guard.revision).first;
+        if (entry->second != guard.revision)
+            throw StoreError("a transaction expects two revisions of " + printable(entry->first));
+    }
+    for (const Transaction::Write& write : transaction.writes)
+        change.writes[stored_key(write.key)] = text_of(write);
+    return change;
+}
+
+std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snapshot) {
+    const auto found = snapshot.entries.find(stored_key({Key::Kind::configuration}));
+    if (found == snapshot.entries.end())
+        return std::nullopt;
+    auto configuration = from_text<StoredConfiguration>(found->first, *found->second.value);
+    configuration.revision = found->second.revision;
+    return configuration;
+}
+
+View Mirror::decode(const Store::Snapshot& snapshot) {
+    View view;
+    view.revision = snapshot.revision;
+    view.master = single(snapshot, Key::Kind::master, last_.master);
+    view.ledger = single(snapshot, Key::Kind::ledger, last_.ledger);
+    view.sessions = named(snapshot, Key::Kind::session, last_.sessions);
+    view.heartbeats = named(snapshot, Key::Kind::heartbeat, last_.heartbeats);
+    view.reports = named(snapshot, Key::Kind::report, last_.reports);
+    view.commands = named(snapshot, Key::Kind::command, last_.commands);
+    last_ = view;
+    return view;
+}
+
+Store::Change encode_history(const std::string& node, std::span<const Happening> happenings) {
+    Store::Change change;
+    change.writes[std::string(history_prefix) + node] =
+        to_text(format::History{{happenings.begin(), happenings.end()}});
+    return change;
+}
+
+std::vector<Happening> history_in(const Store::Snapshot& snapshot) {
+    std::vector<Happening> all;
+    for (const auto& [key, entry] : snapshot.entries)
+        if (key.starts_with(history_prefix))
+            std::ranges::move(from_text<format::History>(key, *entry.value).happenings,
+                              std::back_inserter(all));
+    std::ranges::stable_sort(all, {}, &Happening::time);
+    return all;
+}
+
+} // namespace ocfkit::ha
