@@ -91,7 +91,9 @@ enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_sto
 
 struct EngineSettings {
     std::string node;
-    std::string token;     ///< no other daemon, past or future, has the same
+    /// HOST/RUN. No other daemon, past or future, has the same, and only those of one host share the first
+    /// part.
+    std::string token;
     bool is_alone = false; ///< its store is local: it sends no heartbeats, and losing the store stops nothing
     bool has_watchdog = false;
     std::size_t most_actions = 16;

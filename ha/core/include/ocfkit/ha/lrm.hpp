@@ -71,6 +71,7 @@ public:
     [[nodiscard]] bool is_clear() const;
     /// While clearing: all that can be stopped is stopped.
     [[nodiscard]] bool has_done_all_it_can() const;
+    [[nodiscard]] bool has_failed_stop() const;
     /// The resource whose failed stop calls for fencing, if any.
     [[nodiscard]] const std::string& escalation() const;
     /// Something of an earlier deployment may be active.

@@ -19,6 +19,8 @@ struct Timing {
     [[nodiscard]] Milliseconds give_up() const { return fence_timeout * 9 / 20; }
     /// After this silence the master ends a node's epoch.
     [[nodiscard]] Milliseconds overdue() const { return fence_timeout * 3 / 5; }
+    /// How long a node that was cut off itself waits before it takes silence for absence.
+    [[nodiscard]] Milliseconds grace() const { return fence_timeout / 4; }
     /// The device counts whole seconds.
     [[nodiscard]] Milliseconds watchdog() const {
         return std::max(std::chrono::floor<std::chrono::seconds>(fence_timeout / 5), std::chrono::seconds(1));

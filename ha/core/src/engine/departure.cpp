@@ -1,0 +1,34 @@
+#include "departure.hpp"
+
+namespace ocfkit::ha {
+
+Departure departure_for(ExitRequested::Kind kind, lint::ShutdownPolicy policy, bool is_alone) {
+    using Kind = ExitRequested::Kind;
+    using Policy = lint::ShutdownPolicy;
+    if (kind == Kind::restart)
+        return {is_alone ? Mode::active : Mode::restart, false, !is_alone,
+                "its services run on, for the next daemon to adopt"};
+    if (is_alone)
+        return {Mode::shutdown, true, false, "its services stop"};
+    if (policy == Policy::migrate)
+        return {Mode::maintenance, true, true, "its services move to other nodes first"};
+    if (policy == Policy::freeze || (policy == Policy::conditional && kind == Kind::reboot))
+        return {Mode::restart, true, true, "its services stop, and wait for it to return"};
+    return {Mode::shutdown, true, false, "its services stop, and other nodes take them over"};
+}
+
+bool has_busy_services(const Ledger& ledger, std::string_view node) {
+    return std::ranges::any_of(ledger.services, [&](const auto& entry) {
+        const auto& record = entry.second;
+        switch (record.state) {
+        case ServiceState::started:
+        case ServiceState::request_stop: return record.node == node;
+        case ServiceState::request_start_balance:
+        case ServiceState::migrate:
+        case ServiceState::relocate: return record.node == node || record.target == node;
+        default: return false;
+        }
+    });
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,302 @@
+#include "departure.hpp"
+#include "master.hpp"
+#include "membership.hpp"
+#include "reporter.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+
+using Aim = Membership::Aim;
+
+class Engine::Parts {
+public:
+    explicit Parts(EngineSettings settings)
+        : settings_(std::move(settings)), roll_(settings_), membership_(settings_), master_(settings_, roll_),
+          reporter_(settings_.node),
+          lrm_({.node = settings_.node,
+                .most_actions = settings_.most_actions,
+                .stops_bottom_up = settings_.planted_bug == PlantedBug::wrong_stop_order}) {
+        settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
+        for (const auto& configuration : settings_.remembered)
+            lrm_.configure(configuration->deployment.get());
+    }
+
+    std::vector<Effect> step(std::span<const Event> events, Instant now) {
+        if (has_exited_)
+            return {};
+        now_ = now;
+        for (const auto& event : events)
+            std::visit([&](const auto& happened) { take(happened); }, event);
+        if (view_ && view_->configuration.value) {
+            read_view();
+            work();
+            master_.act(*view_, is_willing_to_lead(), now_, effects_);
+        } else if (exit_kind_) {
+            work_without_store();
+        }
+        if (exit_kind_)
+            exit_if_done();
+        return std::exchange(effects_, {});
+    }
+
+    [[nodiscard]] Instant next_wake() const {
+        if (has_exited_)
+            return never;
+        return std::min({lrm_.next_wake(), membership_.next_wake(), master_.next_wake(),
+                         reporter_.next_wake(), roll_.next_wake(),
+                         is_name_taken_ ? now_ + membership_.timing().heartbeat() : never});
+    }
+
+    [[nodiscard]] bool is_master() const { return master_.holds_office(); }
+    [[nodiscard]] bool is_member() const { return membership_.is_in_touch(now_); }
+
+private:
+    void take(const Observed& observed) {
+        if (view_ && observed.view->revision < view_->revision)
+            return;
+        view_ = observed.view;
+        membership_.observe(*view_);
+        reporter_.observe(*view_);
+    }
+    void take(const CommitDone& done) {
+        if (done.lane == Lane::session)
+            membership_.finish(done);
+        else if (done.lane == Lane::report)
+            reporter_.finish(done, now_);
+        else
+            master_.finish(done, now_, effects_);
+        store_fails_ = done.outcome == CommitOutcome::unknown;
+    }
+    void take(const AgentDone& done) { lrm_.finish(done, now_); }
+    void take(const FenceAgentDone& done) { master_.finish(done, now_, effects_); }
+    void take(const AttributesSet& set) { head_.attributes = set.attributes; }
+    void take(const LoadMeasured& measured) { load_ = measured.load; }
+    void take(const ExitRequested& request) {
+        if (exit_kind_ && request.kind <= *exit_kind_)
+            return;
+        exit_kind_ = request.kind;
+        const auto* known = configuration_                 ? configuration_.get()
+                            : settings_.remembered.empty() ? nullptr
+                                                           : settings_.remembered.back().get();
+        departure_ = departure_for(request.kind,
+                                   known != nullptr ? known->deployment.get()->shutdown_policy
+                                                    : lint::ShutdownPolicy{},
+                                   settings_.is_alone);
+        note(Note::Level::info, fmt::format("this daemon is leaving: {}", departure_.words));
+    }
+
+    void note(Note::Level level, std::string text) {
+        effects_.emplace_back(Note{level, {}, std::move(text)});
+    }
+    [[nodiscard]] const Deployment& deployment() const { return *configuration_->deployment.get(); }
+
+    void take_configuration() {
+        configuration_ = view_->configuration.value;
+        auto& remembered = settings_.remembered;
+        std::erase_if(remembered, [&](const auto& earlier) { return earlier->text == configuration_->text; });
+        remembered.push_back(configuration_);
+        effects_.emplace_back(Remember{remembered});
+        lrm_.configure(configuration_->deployment.get());
+        head_.configuration = configuration_->version;
+        const auto self = std::ranges::find(deployment().nodes, settings_.node, &lint::DeployedNode::name);
+        is_listed_ = settings_.is_alone || self != deployment().nodes.end();
+        can_be_fenced_ =
+            settings_.has_watchdog || (self != deployment().nodes.end() && !self->fence_agent.empty());
+        if (!is_listed_)
+            note(Note::Level::warning, "the configuration does not list this node, so it gets no services");
+    }
+
+    void read_view() {
+        if (view_->configuration.value != configuration_)
+            take_configuration();
+        if (view_->ledger.value != ledger_) {
+            ledger_ = view_->ledger.value;
+            lrm_.follow(ledger_);
+            has_fence_request_ = ledger_ && has_fence_request(*ledger_, settings_.node);
+            is_busy_ = ledger_ && has_busy_services(*ledger_, settings_.node);
+        }
+        roll_.call(*view_, now_);
+        if (std::exchange(roll_version_, roll_.version()) != roll_.version()) {
+            auto peers = roll_.peers(*view_);
+            has_peers_ = !peers.empty();
+            lrm_.hear(std::move(peers));
+        }
+        lrm_.escalate_failed_stops(deployment().fence_on_failed_stop && can_be_fenced_ && has_peers_);
+        check_name();
+    }
+
+    /// Two hosts under one name would each take the other's services for their own.
+    void check_name() {
+        const auto* session = membership_.session();
+        const bool is_taken =
+            !settings_.is_alone && session != nullptr && session->state != Session::State::closed &&
+            host_of(session->owner) != host_of(settings_.token) &&
+            roll_.unchanged_for(settings_.node, now_) < Timing{session->fence_timeout}.surely_down();
+        if (is_taken && !is_name_taken_)
+            note(Note::Level::error, "another host, or another state folder, holds this node's name; waiting "
+                                     "until it falls silent");
+        is_name_taken_ = is_taken;
+    }
+
+    [[nodiscard]] Mode mode() const {
+        const bool in_maintenance = ledger_ && ledger_->maintenance.contains(settings_.node);
+        if (exit_kind_ && !(in_maintenance && !is_busy_))
+            return departure_.mode;
+        if (in_maintenance)
+            return Mode::maintenance;
+        return ledger_ && ledger_->disarm && ledger_->disarm->is_complete ? Mode::disarm : Mode::active;
+    }
+
+    [[nodiscard]] bool is_disarmed() const {
+        return ledger_ && ledger_->disarm && ledger_->disarm->is_complete;
+    }
+
+    /// A disarmed master does nothing more, and one that cannot be reached never will.
+    [[nodiscard]] bool waits_for_master() const {
+        return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_);
+    }
+
+    [[nodiscard]] Aim aim() const {
+        if (!lrm_.escalation().empty())
+            return Aim::fail;
+        if (exit_kind_ && departure_.stops_services) {
+            if (licence_ == Lrm::Licence::clear && membership_.is_armed() && lrm_.has_done_all_it_can() &&
+                lrm_.has_failed_stop())
+                return Aim::fail;
+            if (!waits_for_master())
+                return Aim::leave;
+            return departure_.mode == Mode::maintenance ? Aim::serve : Aim::clear;
+        }
+        const bool may_park = is_disarmed() || (exit_kind_ && !waits_for_master());
+        return may_park && (settings_.is_alone || lrm_.is_idle() || is_parking_) ? Aim::park : Aim::serve;
+    }
+
+    void run_lrm() {
+        auto output = lrm_.advance(now_);
+        for (auto& line : output.notes)
+            effects_.emplace_back(std::move(line));
+        for (auto& action : output.actions)
+            effects_.emplace_back(std::move(action));
+    }
+
+    void work() {
+        const auto now_aimed = aim();
+        is_parking_ = now_aimed == Aim::park;
+        if (std::exchange(is_failing_, now_aimed == Aim::fail) != is_failing_ && is_failing_)
+            note(Note::Level::error,
+                 fmt::format(
+                     "this node stops its other services and will be fenced, because {} cannot be stopped",
+                     lrm_.escalation()));
+        licence_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
+                                       has_fence_request_, is_name_taken_, load_},
+                                      now_, effects_);
+        lrm_.permit(licence_);
+        run_lrm();
+        if (aim() != now_aimed) { // the LRM's turn has changed it
+            work();
+            return;
+        }
+        membership_.act(lrm_.is_clear(), now_, effects_);
+        if (settings_.remembered.size() > 1 && !lrm_.has_leftovers())
+            effects_.emplace_back(Remember{settings_.remembered = {configuration_}});
+        if (membership_.is_owner()) {
+            head_.epoch = membership_.session()->epoch;
+            head_.mode = mode();
+            head_.fault = view_->configuration_fault;
+            reporter_.act(head_, lrm_, membership_.timing(), now_, effects_);
+        }
+    }
+
+    /// Even a daemon that has never seen the store can stop what an earlier one left running.
+    void work_without_store() {
+        if (departure_.stops_services && !settings_.remembered.empty()) {
+            lrm_.permit(licence_ = Lrm::Licence::clear);
+            run_lrm();
+        }
+    }
+
+    [[nodiscard]] bool is_willing_to_lead() const {
+        return is_listed_ && view_->configuration_fault.empty() && !is_failing_ && !is_name_taken_ &&
+               (settings_.is_alone || !has_let_go());
+    }
+
+    /// Whether a leaving daemon has done what it can for its services and its session.
+    [[nodiscard]] bool has_let_go() const {
+        if (!exit_kind_ || membership_.is_armed())
+            return false;
+        const bool is_cut_off =
+            settings_.is_alone ? store_fails_ || !membership_.is_owner() : !membership_.is_in_touch(now_);
+        if (licence_ != Lrm::Licence::clear)
+            return lrm_.is_idle() && (!configuration_ || is_parking_) &&
+                   (is_cut_off || membership_.is_surely(Session::State::parked));
+        if (!lrm_.is_clear())
+            return lrm_.has_done_all_it_can();
+        return !waits_for_master() &&
+               (membership_.is_surely(Session::State::closed) || store_fails_ || !membership_.is_owner());
+    }
+
+    void exit_if_done() {
+        const bool must_resign = master_.holds_office() && !settings_.is_alone;
+        const bool has_last_words =
+            master_.is_busy() || must_resign || (membership_.is_owner() && !reporter_.has_done_all_it_can());
+        if (!has_let_go() || (has_last_words && !store_fails_))
+            return;
+        const bool is_clean = licence_ != Lrm::Licence::clear || lrm_.is_clear();
+        if (!is_clean)
+            note(Note::Level::error, "this daemon leaves resources behind that it could not stop");
+        effects_.emplace_back(Exit{is_clean});
+        has_exited_ = true;
+    }
+
+    EngineSettings settings_;
+    Roll roll_;
+    Membership membership_;
+    Master master_;
+    Reporter reporter_;
+    Lrm lrm_;
+
+    Instant now_{0};
+    std::vector<Effect> effects_;
+    std::shared_ptr<const View> view_;
+    std::shared_ptr<const Configuration> configuration_;
+    std::shared_ptr<const Ledger> ledger_;
+    std::uint64_t roll_version_ = 0;
+    Report head_;
+    Load load_;
+    Lrm::Licence licence_ = Lrm::Licence::watch;
+    std::optional<ExitRequested::Kind> exit_kind_;
+    Departure departure_;
+
+    bool is_listed_ = false;
+    bool can_be_fenced_ = false;
+    bool has_peers_ = false;
+    bool has_fence_request_ = false;
+    bool is_busy_ = false;
+    bool is_name_taken_ = false;
+    bool is_parking_ = false;
+    bool is_failing_ = false;
+    bool store_fails_ = false;
+    bool has_exited_ = false;
+};
+
+Engine::Engine(EngineSettings settings) : parts_(std::make_unique<Parts>(std::move(settings))) {}
+Engine::~Engine() = default;
+
+std::vector<Effect> Engine::step(std::span<const Event> events, Instant now) {
+    return parts_->step(events, now);
+}
+
+Instant Engine::next_wake() const {
+    return parts_->next_wake();
+}
+
+bool Engine::is_master() const {
+    return parts_->is_master();
+}
+
+bool Engine::is_member() const {
+    return parts_->is_member();
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,211 @@
+#include "master.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr Milliseconds tick_interval{10'000};
+constexpr Milliseconds fence_agent_timeout{60'000};
+constexpr std::size_t most_sessions_ended_at_once = 16;
+
+const Key master_key{Key::Kind::master};
+
+Timing timing_in(const View& view) {
+    return {view.configuration.value->deployment.get()->fence_timeout};
+}
+
+bool is_being_fenced(const Ledger& ledger, std::string_view node) {
+    const auto found = ledger.nodes.find(node);
+    return found != ledger.nodes.end() && found->second == NodeState::fence;
+}
+
+} // namespace
+
+void Master::finish(const CommitDone& done, Instant now, std::vector<Effect>& effects) {
+    is_committing_ = false;
+    if (done.outcome == CommitOutcome::committed) {
+        awaited_ = done.revision;
+        for (auto& note : std::exchange(pending_, {}).notes)
+            effects.emplace_back(std::move(note));
+        return;
+    }
+    if (done.outcome == CommitOutcome::refused)
+        pending_ = {};
+    considered_ = {};
+    next_try_ = now + (done.outcome == CommitOutcome::refused ? patience_ / 10 : patience_);
+}
+
+void Master::finish(const FenceAgentDone& done, Instant now, std::vector<Effect>& effects) {
+    auto& attempt = attempts_[done.node];
+    attempt.is_under_way = false;
+    attempt.is_off = done.is_off;
+    attempt.next_try = now + 5 * patience_;
+    considered_ = {};
+    const auto failure = done.is_off ? "" : "its fence agent failed: " + done.reason;
+    if (done.is_off)
+        effects.emplace_back(Note{
+            Note::Level::warning, {}, fmt::format("node {}: its fence agent has powered it off", done.node)});
+    else if (failure != attempt.failure)
+        effects.emplace_back(Note{Note::Level::error, {}, fmt::format("node {}: {}", done.node, failure)});
+    attempt.failure = failure;
+}
+
+bool Master::is_office_vacant(const View& view) const {
+    const auto& master = view.master.value;
+    if (!master || settings_.is_alone)
+        return true;
+    const auto& heartbeat = entry_of(view.heartbeats, master->node).value;
+    return !heartbeat || heartbeat->owner != master->owner ||
+           roll_.silence_of(master->node) >= timing_in(view).absent();
+}
+
+Situation Master::situation(const View& view) const {
+    auto situation = situation_in(view);
+    for (auto& [node, facts] : situation.nodes) {
+        const auto& standing = roll_.standing(node);
+        facts.is_member = standing.is_member;
+        facts.is_overdue = standing.is_overdue;
+        facts.is_down = standing.is_down || (settings_.is_alone && facts.is_down && !standing.is_member);
+        const auto attempt = attempts_.find(node);
+        if (attempt == attempts_.end() || attempt->second.session != standing.session)
+            continue;
+        facts.is_down = facts.is_down || attempt->second.is_off;
+        if (const auto& session = entry_of(view.sessions, node).value; session && !session->has_watchdog)
+            facts.fencing_obstacle = attempt->second.failure;
+    }
+    return situation;
+}
+
+void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects) {
+    if (!view.ledger.value)
+        return;
+    for (const auto& node : view.configuration.value->deployment.get()->nodes) {
+        if (node.fence_agent.empty() || node.name == settings_.node ||
+            !is_being_fenced(*view.ledger.value, node.name))
+            continue;
+        const auto& [session, revision] = entry_of(view.sessions, node.name);
+        auto& attempt = attempts_[node.name];
+        if (!session || session->state != Session::State::ended || attempt.is_under_way)
+            continue;
+        if (attempt.session != revision)
+            attempt = {revision};
+        if (attempt.is_off || roll_.standing(node.name).is_down)
+            continue;
+        if (now < attempt.next_try) {
+            wake_ = std::min(wake_, attempt.next_try);
+            continue;
+        }
+        attempt.is_under_way = true;
+        effects.emplace_back(RunFenceAgent{node, fence_agent_timeout});
+    }
+}
+
+/// A node that has opened another session meanwhile makes the whole transaction fail.
+void Master::add_fencing(const View& view, const Round& round, Transaction& transaction) const {
+    const auto move_to = [&](const std::string& node, Session::State state) {
+        const auto& [session, revision] = entry_of(view.sessions, node);
+        const Key key{Key::Kind::session, node};
+        transaction.guards.push_back({key, revision});
+        if (!session || session->state == state)
+            return;
+        auto next = *session;
+        next.has_watchdog = next.has_watchdog && next.state != Session::State::parked;
+        next.state = state;
+        transaction.writes.push_back({key, std::make_shared<const Session>(next)});
+    };
+    std::set<std::string> down(round.fenced.begin(), round.fenced.end());
+    down.insert(round.confirmed_down.begin(), round.confirmed_down.end());
+    for (const auto& node : down)
+        move_to(node, Session::State::closed);
+    std::size_t ended = 0;
+    for (const auto& [node, stored] : view.sessions)
+        if (const auto state = stored.value->state;
+            (state == Session::State::open || state == Session::State::parked) && !down.contains(node) &&
+            is_being_fenced(round.ledger, node) && ended++ < most_sessions_ended_at_once)
+            move_to(node, Session::State::ended);
+}
+
+void Master::commit(const View& view, Transaction transaction, std::vector<Effect>& effects) {
+    transaction.guards.push_back({master_key, view.master.revision});
+    is_committing_ = true;
+    // A large ledger takes its time, and no deadline hangs on it.
+    const auto size = view.configuration.value->deployment.get()->services.size();
+    effects.emplace_back(
+        Commit{Lane::master, std::move(transaction), timing_in(view).request() + Milliseconds(size)});
+}
+
+void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& effects) {
+    const auto& stored = view.ledger.value;
+    if (auto lost = std::exchange(pending_, {}); lost.ledger && stored && *lost.ledger == *stored)
+        effects.insert(effects.end(), lost.notes.begin(), lost.notes.end());
+
+    auto facts = situation(view);
+    facts.is_tick = is_tick;
+    auto round = run_round(stored ? *stored : Ledger{}, facts, memory_);
+    Transaction transaction;
+    add_fencing(view, round, transaction);
+    for (const auto& command : facts.commands) {
+        const Key key{Key::Kind::command, command.id};
+        transaction.guards.push_back({key, entry_of(view.commands, command.id).revision});
+        transaction.writes.push_back({key, {}});
+    }
+    if (transaction.writes.empty() && stored && round.ledger == *stored) {
+        effects.insert(effects.end(), round.notes.begin(), round.notes.end());
+        return;
+    }
+    pending_ = {std::make_shared<const Ledger>(std::move(round.ledger)), std::move(round.notes)};
+    transaction.guards.push_back({{Key::Kind::ledger}, view.ledger.revision});
+    transaction.guards.push_back({{Key::Kind::configuration}, view.configuration.revision});
+    transaction.writes.push_back({{Key::Kind::ledger}, pending_.ledger});
+    commit(view, std::move(transaction), effects);
+}
+
+void Master::act(const View& view, bool is_willing, Instant now, std::vector<Effect>& effects) {
+    wake_ = never;
+    patience_ = timing_in(view).heartbeat();
+    if (view.revision < awaited_)
+        return;
+    const bool is_master = view.master.value && view.master.value->owner == settings_.token;
+    if (std::exchange(holds_office_, is_master) != is_master) {
+        memory_ = {};
+        considered_ = {};
+        if (!settings_.is_alone)
+            effects.emplace_back(
+                Note{Note::Level::info,
+                     {},
+                     is_master ? "this node is the master" : "this node is no longer the master"});
+    }
+    if (is_master && is_willing)
+        run_fence_agents(view, now, effects);
+    if (is_committing_)
+        return;
+    if (now < next_try_) {
+        wake_ = std::min(wake_, next_try_);
+    } else if (!is_master) {
+        if (is_willing && roll_.hears_itself(now) && is_office_vacant(view))
+            commit(view,
+                   {{},
+                    {{master_key,
+                      std::make_shared<const Mastership>(Mastership{settings_.node, settings_.token})}}},
+                   effects);
+    } else if (!is_willing) {
+        commit(view, {{}, {{master_key, {}}}}, effects);
+    } else {
+        Revision commands = 0;
+        for (const auto& command : view.commands)
+            commands += command.second.revision;
+        const std::array basis{view.master.revision, view.configuration.revision, view.ledger.revision,
+                               commands, static_cast<Revision>(roll_.version())};
+        const bool ticks = view.configuration.value->deployment.get()->scheduling.auto_rebalance;
+        const bool is_tick = ticks && now >= next_tick_;
+        if (is_tick)
+            next_tick_ = now + tick_interval;
+        if (std::exchange(considered_, basis) != basis || is_tick)
+            hold_round(view, is_tick, effects);
+        if (ticks)
+            wake_ = std::min(wake_, next_tick_);
+    }
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,61 @@
+#pragma once
+
+// The master's side: its election, the storing of its rounds, and the fencing of other nodes.
+
+#include "roll.hpp"
+
+#include <array>
+
+namespace ocfkit::ha {
+
+class Master {
+public:
+    Master(const EngineSettings& settings, const Roll& roll) : settings_(settings), roll_(roll) {}
+
+    void finish(const CommitDone& done, Instant now, std::vector<Effect>& effects);
+    void finish(const FenceAgentDone& done, Instant now, std::vector<Effect>& effects);
+    /// The view has a configuration. One that is not willing resigns.
+    void act(const View& view, bool is_willing, Instant now, std::vector<Effect>& effects);
+
+    [[nodiscard]] bool holds_office() const { return holds_office_; }
+    [[nodiscard]] bool is_busy() const { return is_committing_; }
+    [[nodiscard]] Instant next_wake() const { return wake_; }
+
+private:
+    struct Attempt {
+        Revision session = 0; ///< it speaks of that session alone
+        bool is_under_way = false;
+        bool is_off = false;
+        Instant next_try = Instant::min();
+        std::string failure;
+    };
+
+    /// Notes are logged once their decisions are stored.
+    struct Pending {
+        std::shared_ptr<const Ledger> ledger;
+        std::vector<Note> notes;
+    };
+
+    [[nodiscard]] bool is_office_vacant(const View& view) const;
+    [[nodiscard]] Situation situation(const View& view) const;
+    void run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects);
+    void add_fencing(const View& view, const Round& round, Transaction& transaction) const;
+    void hold_round(const View& view, bool is_tick, std::vector<Effect>& effects);
+    void commit(const View& view, Transaction transaction, std::vector<Effect>& effects);
+
+    const EngineSettings& settings_;
+    const Roll& roll_;
+    MasterMemory memory_;
+    ByName<Attempt> attempts_;
+    Pending pending_;
+    std::array<Revision, 5> considered_{}; ///< what the last round was based on
+    Revision awaited_ = 0;                 ///< its own last commit, which the view must show
+    bool holds_office_ = false;
+    bool is_committing_ = false;
+    Milliseconds patience_{0};
+    Instant next_try_ = Instant::min();
+    Instant next_tick_ = Instant::min();
+    Instant wake_ = never;
+};
+
+} // namespace ocfkit::ha

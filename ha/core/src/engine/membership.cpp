@@ -1,0 +1,228 @@
+#include "membership.hpp"
+
+#include <fmt/core.h>
+#include <utility>
+
+namespace ocfkit::ha {
+
+using Licence = Lrm::Licence;
+using State = Session::State;
+
+bool Membership::holds_session() const {
+    return is_owner() && !is_closing_ &&
+           (session()->state == State::open || session()->state == State::parked);
+}
+
+Instant Membership::work_ends() const {
+    if (settings_.is_alone || settings_.planted_bug == PlantedBug::recovery_without_fencing)
+        return never;
+    return renewed_ ? *renewed_ + std::min(timing_.give_up(), timing_.last_feed()) : Instant::min();
+}
+
+bool Membership::is_in_touch(Instant now) const {
+    return holds_session() && now < work_ends();
+}
+
+bool Membership::is_surely(State state) const {
+    return session() != nullptr && session()->state == state && !is_in_doubt_ &&
+           !(flight_ && flight_->writes_session && flight_->guard == session_.revision);
+}
+
+bool Membership::must_clear() const {
+    return circumstances_.has_fence_request || circumstances_.aim >= Aim::clear ||
+           (session() != nullptr && session()->state == State::ended);
+}
+
+void Membership::observe(const View& view) {
+    const auto& stored = entry_of(view.sessions, settings_.node);
+    if (view.revision < session_.revision || stored.revision == session_.revision)
+        return;
+    if (stored.value && (!session() || stored.value->epoch != session()->epoch))
+        claimed_at_ = stored.revision;
+    session_ = stored;
+    // Every earlier write is guarded by an earlier revision, so none can land now.
+    is_in_doubt_ = is_closing_ = false;
+}
+
+void Membership::finish(const CommitDone& done) {
+    const auto flight = *std::exchange(flight_, std::nullopt);
+    if (done.outcome != CommitOutcome::committed) {
+        if (flight.writes_session && flight.guard == session_.revision)
+            is_in_doubt_ = true;
+        next_try_ = next_beat_ = flight.sent + timing_.heartbeat() / (settings_.is_alone ? 1 : 4);
+        return;
+    }
+    if (flight.writes_session && done.revision > session_.revision) {
+        if (!session() || flight.session->epoch != session()->epoch)
+            claimed_at_ = done.revision;
+        session_ = {flight.session, done.revision};
+        is_in_doubt_ = is_closing_ = false;
+    }
+    const auto& session = flight.session;
+    if (session && session->owner == settings_.token &&
+        (session->state == State::open || session->state == State::parked)) {
+        renewed_ = flight.sent;
+        timing_ = {std::min(session->fence_timeout, circumstances_.fence_timeout)};
+    }
+}
+
+void Membership::announce(Licence licence, std::vector<Effect>& effects) const {
+    const auto note = [&](Note::Level level, std::string text) {
+        effects.emplace_back(Note{level, {}, std::move(text)});
+    };
+    if (licence == Licence::work && !settings_.is_alone)
+        note(Note::Level::info, fmt::format("this node is a member, in epoch {}, {} a watchdog",
+                                            session()->epoch, settings_.has_watchdog ? "with" : "without"));
+    if (licence != Licence::clear || circumstances_.aim >= Aim::clear)
+        return;
+    if (must_clear() || !holds_session())
+        note(Note::Level::warning, "stopping all services on this node: the master is fencing it");
+    else
+        note(Note::Level::warning,
+             fmt::format("stopping all services on this node: no heartbeat has reached the store for {}",
+                         format_duration(timing_.give_up())));
+}
+
+Licence Membership::decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects) {
+    circumstances_ = circumstances;
+    if (!renewed_)
+        timing_ = {circumstances.fence_timeout};
+    // A daemon can stall for any time before it arms the watchdog. So work waits for a later look at the
+    // clock.
+    if (watchdog_ == Watchdog::arming)
+        watchdog_ = Watchdog::armed;
+    last_fed_with_ = fed_with_;
+
+    wants_to_run_ =
+        (settings_.is_alone || is_in_touch(now)) && !must_clear() && circumstances.aim == Aim::serve;
+    const bool is_guarded = !settings_.has_watchdog || watchdog_ == Watchdog::armed;
+    auto licence = Licence::watch;
+    if (wants_to_run_ && (settings_.is_alone || (is_guarded && session()->state == State::open &&
+                                                 circumstances.view >= claimed_at_)))
+        licence = Licence::work;
+    else if (must_clear())
+        licence = Licence::clear;
+    else if (wants_to_run_)
+        licence = licence_ == Licence::clear ? Licence::clear : Licence::watch;
+    else if (has_worked_ && !settings_.is_alone && !is_in_touch(now) &&
+             !(is_owner() && is_surely(State::parked)))
+        licence = Licence::clear;
+    has_worked_ = has_worked_ || wants_to_run_;
+    if (licence != licence_)
+        announce(licence, effects);
+    return licence_ = licence;
+}
+
+void Membership::tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& effects) {
+    const bool is_needless =
+        (licence_ == Licence::clear && is_clear) || (is_owner() && is_surely(State::parked));
+    if (!wants_to_run_ && is_needless) {
+        // Only the daemon that holds the device can disarm it, and an earlier one may have left it armed.
+        if (!is_armed() && !has_let_go_ && licence_ == Licence::clear && is_clear) {
+            effects.emplace_back(FeedWatchdog{timing_.watchdog()});
+            effects.emplace_back(DisarmWatchdog{});
+        } else if (is_armed()) {
+            effects.emplace_back(DisarmWatchdog{});
+            effects.emplace_back(
+                Note{Note::Level::info,
+                     {},
+                     is_clear ? "the watchdog is disarmed: nothing runs on this node"
+                              : "the watchdog is disarmed: the cluster will not fence this node"});
+        }
+        has_let_go_ = has_let_go_ || is_armed() || is_clear;
+        watchdog_ = Watchdog::off;
+        return;
+    }
+    if (!renewed_ || (work_ends() != never && now > *renewed_ + timing_.last_feed()))
+        return;
+    if (!is_armed() || now >= next_feed_ || fed_with_ != timing_.watchdog()) {
+        effects.emplace_back(FeedWatchdog{fed_with_ = timing_.watchdog()});
+        next_feed_ = now + fed_with_ / 4;
+        if (!is_armed())
+            watchdog_ = Watchdog::arming;
+    }
+    wake_ = std::min(wake_, watchdog_ == Watchdog::arming ? now : next_feed_);
+}
+
+/// Nothing if the session is not this daemon's to write, or is to stay as it is.
+std::optional<Session> Membership::wanted_session(bool is_clear) const {
+    auto next = session() != nullptr ? *session() : Session{};
+    const auto aim = circumstances_.aim;
+    if (circumstances_.is_name_taken)
+        return std::nullopt;
+    if (circumstances_.has_fence_request || next.state == State::ended || aim == Aim::leave) {
+        if (next.state == State::closed && !is_in_doubt_)
+            return std::nullopt;
+        if (licence_ == Licence::clear && is_clear) {
+            next.state = State::closed;
+            return next;
+        }
+        return holds_session() ? std::optional(next) : std::nullopt;
+    }
+    if (aim == Aim::fail)
+        return std::nullopt;
+    if (!is_owner() || next.state == State::closed) {
+        // Services of an earlier daemon may run on. Promise nothing new for them until the watchdog is armed.
+        if (next.state == State::closed)
+            next = {State::open, next.epoch, {}, true};
+        return Session{next.state, next.epoch + 1, settings_.token,
+                       next.has_watchdog && settings_.has_watchdog,
+                       std::max(next.fence_timeout, circumstances_.fence_timeout)};
+    }
+    const bool is_guarded = watchdog_ == Watchdog::armed && last_fed_with_ == timing_.watchdog();
+    if (aim == Aim::park) {
+        next.state = State::parked;
+    } else if (wants_to_run_ && (is_guarded || !settings_.has_watchdog)) {
+        next.state = State::open;
+        next.has_watchdog = settings_.has_watchdog;
+        // A shorter time is promised only after this node has begun to keep it.
+        next.fence_timeout = std::max(timing_.fence_timeout, circumstances_.fence_timeout);
+    }
+    return next;
+}
+
+/// A node without a session beats too, so that it can be the master that readmits it. But while the master
+/// counts down from its last heartbeat, it keeps still.
+bool Membership::may_beat() const {
+    if (settings_.is_alone || circumstances_.is_name_taken || circumstances_.aim == Aim::fail ||
+        session() == nullptr)
+        return false;
+    return holds_session() || session()->state == State::closed ||
+           (session()->state == State::ended && !session()->has_watchdog);
+}
+
+void Membership::tend_session(bool is_clear, Instant now, std::vector<Effect>& effects) {
+    if (flight_)
+        return;
+    const auto wanted = wanted_session(is_clear);
+    // After a lost write, only another write proves that it will never land.
+    const bool writes = wanted && (session() == nullptr || *wanted != *session() || is_in_doubt_);
+    if (!writes && !may_beat())
+        return;
+    if (const auto due = writes ? next_try_ : next_beat_; now < due) {
+        wake_ = std::min(wake_, due);
+        return;
+    }
+    const Key key{Key::Kind::session, settings_.node};
+    flight_ = {now, writes ? std::make_shared<const Session>(*wanted) : session_.value, session_.revision,
+               writes};
+    Transaction transaction{{{key, session_.revision}}, {}};
+    if (writes)
+        transaction.writes.push_back({key, flight_->session});
+    if (!settings_.is_alone)
+        transaction.writes.push_back(
+            {{Key::Kind::heartbeat, settings_.node},
+             std::make_shared<const Heartbeat>(Heartbeat{settings_.token, circumstances_.load})});
+    is_closing_ = is_closing_ || (writes && wanted->state == State::closed);
+    next_beat_ = now + timing_.heartbeat();
+    effects.emplace_back(Commit{Lane::session, std::move(transaction), timing_.request()});
+}
+
+void Membership::act(bool is_clear, Instant now, std::vector<Effect>& effects) {
+    wake_ = work_ends() > now ? work_ends() : never;
+    if (settings_.has_watchdog)
+        tend_watchdog(is_clear, now, effects);
+    tend_session(is_clear, now, effects);
+}
+
+} // namespace ocfkit::ha

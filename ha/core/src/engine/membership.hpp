@@ -1,0 +1,93 @@
+#pragma once
+
+// One node's side of fencing: its session, its heartbeats, its deadline and its watchdog.
+// docs/fencing.md has the argument that this code follows.
+
+#include <ocfkit/ha/engine.hpp>
+
+namespace ocfkit::ha {
+
+class Membership {
+public:
+    enum class Aim : std::uint8_t {
+        serve,
+        park,  ///< let go of the watchdog while services run on
+        clear, ///< stop the services, and stay a member
+        leave, ///< stop the services, and close the session
+        fail,  ///< fall silent, so that the node is fenced unless its services stop after all
+    };
+
+    struct Circumstances {
+        Aim aim = Aim::serve;
+        Milliseconds fence_timeout{0}; ///< the configuration's
+        Revision view = 0;
+        bool has_fence_request = false;
+        bool is_name_taken = false; ///< a daemon on another host may still hold the session
+        Load load;
+    };
+
+    explicit Membership(const EngineSettings& settings) : settings_(settings) {}
+
+    void observe(const View& view);
+    void finish(const CommitDone& done);
+    /// What the LRM may do now.
+    Lrm::Licence decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects);
+    /// After the LRM has had its turn.
+    void act(bool is_clear, Instant now, std::vector<Effect>& effects);
+
+    [[nodiscard]] Instant next_wake() const { return wake_; }
+    [[nodiscard]] const Session* session() const { return session_.value.get(); }
+    [[nodiscard]] bool is_owner() const {
+        return session() != nullptr && session()->owner == settings_.token;
+    }
+    /// It holds an open or parked session, and its heartbeats commit.
+    [[nodiscard]] bool is_in_touch(Instant now) const;
+    /// The store says so, and no write that is under way or lost can change it.
+    [[nodiscard]] bool is_surely(Session::State state) const;
+    [[nodiscard]] bool is_armed() const { return watchdog_ != Watchdog::off; }
+    [[nodiscard]] const Timing& timing() const { return timing_; }
+
+private:
+    enum class Watchdog : std::uint8_t { off, arming, armed };
+
+    struct Flight {
+        Instant sent{0};
+        std::shared_ptr<const Session> session; ///< the one that it writes, or else the one that guards it
+        Revision guard = 0;
+        bool writes_session = false;
+    };
+
+    [[nodiscard]] bool holds_session() const;
+    [[nodiscard]] bool must_clear() const;
+    [[nodiscard]] Instant work_ends() const;
+    [[nodiscard]] std::optional<Session> wanted_session(bool is_clear) const;
+    [[nodiscard]] bool may_beat() const;
+    void announce(Lrm::Licence licence, std::vector<Effect>& effects) const;
+    void tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& effects);
+    void tend_session(bool is_clear, Instant now, std::vector<Effect>& effects);
+
+    const EngineSettings& settings_;
+    Circumstances circumstances_;
+    Stored<Session> session_;  ///< the latest that is known
+    Revision claimed_at_ = 0;  ///< a view from before it may show services that have since been taken away
+    bool is_in_doubt_ = false; ///< a write of the session went unanswered, and may still land
+    bool is_closing_ = false;
+    std::optional<Flight> flight_;
+    std::optional<Instant> renewed_; ///< when the last committed heartbeat was sent
+    Timing timing_;                  ///< never longer than the stored session's
+    Instant next_beat_ = Instant::min();
+    Instant next_try_ = Instant::min();
+
+    Watchdog watchdog_ = Watchdog::off;
+    bool has_let_go_ = false; ///< of a watchdog that an earlier daemon may have left armed
+    Milliseconds fed_with_{0};
+    Milliseconds last_fed_with_{0}; ///< as of the step before, whose effects have been carried out
+    Instant next_feed_ = Instant::min();
+
+    bool wants_to_run_ = false;
+    bool has_worked_ = false;
+    Lrm::Licence licence_ = Lrm::Licence::watch;
+    Instant wake_ = never;
+};
+
+} // namespace ocfkit::ha

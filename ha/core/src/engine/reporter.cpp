@@ -1,0 +1,49 @@
+#include "reporter.hpp"
+
+namespace ocfkit::ha {
+
+void Reporter::observe(const View& view) {
+    if (view.revision >= revision_)
+        revision_ = entry_of(view.reports, key_.name).revision;
+}
+
+void Reporter::finish(const CommitDone& done, Instant now) {
+    is_committing_ = false;
+    has_failed_ = done.outcome == CommitOutcome::unknown;
+    if (done.outcome == CommitOutcome::committed) {
+        revision_ = std::max(revision_, done.revision);
+        return;
+    }
+    is_stale_ = true;
+    next_try_ = now + (has_failed_ ? patience_ : patience_ / 10);
+}
+
+void Reporter::act(const Report& head, const Lrm& lrm, const Timing& timing, Instant now,
+                   std::vector<Effect>& effects) {
+    if (head != head_ || lrm.reports_version() != services_version_) {
+        head_ = head;
+        services_version_ = lrm.reports_version();
+        is_stale_ = true;
+    }
+    patience_ = timing.heartbeat();
+    wake_ = never;
+    if (!is_stale_ || is_committing_)
+        return;
+    if (now < next_try_) {
+        wake_ = next_try_;
+        return;
+    }
+    auto report = std::make_shared<Report>(head);
+    report->services = lrm.reports();
+    // Every node reads each report, so a large one is written less often.
+    const Milliseconds weight(report->services.size());
+    next_try_ = now + weight / 4;
+    is_stale_ = false;
+    is_committing_ = true;
+    // The guard keeps a write that was given up from landing on a later one.
+    effects.emplace_back(Commit{Lane::report,
+                                {{{key_, revision_}}, {{key_, std::shared_ptr<const Report>(report)}}},
+                                timing.request() + weight});
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,115 @@
+#include "roll.hpp"
+
+namespace ocfkit::ha {
+
+std::string_view host_of(std::string_view token) {
+    const auto slash = token.find('/');
+    return token.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+bool is_listed_as_member(const View& view, std::string_view node) {
+    if (!view.ledger.value)
+        return false;
+    const auto found = view.ledger.value->nodes.find(node);
+    return found != view.ledger.value->nodes.end() &&
+           (found->second == NodeState::online || found->second == NodeState::maintenance);
+}
+
+bool has_current_report(const View& view, std::string_view node) {
+    const auto& session = entry_of(view.sessions, node).value;
+    const auto& report = entry_of(view.reports, node).value;
+    return session && report && report->epoch == session->epoch;
+}
+
+void Roll::listen(const std::string& node, const View& view, Instant now) {
+    const auto revision = entry_of(view.heartbeats, node).revision;
+    auto& entry = entries_.try_emplace(node, Entry{revision, now}).first->second;
+    if (std::exchange(entry.heartbeat, revision) == revision)
+        return;
+    entry.seen_at = now;
+    entry.has_beaten = true;
+    if (node != settings_.node)
+        return;
+    if (!std::exchange(was_heard_, true) || now - heard_at_ > timing_.grace())
+        heard_since_ = now;
+    heard_at_ = now;
+}
+
+Roll::Standing Roll::judge(const std::string& node, const Entry& entry, const View& view, Instant now) {
+    using State = Session::State;
+    const auto& [session, revision] = entry_of(view.sessions, node);
+    Standing standing{.session = revision, .report = entry_of(view.reports, node).revision};
+    const auto state = session ? session->state : State::closed;
+    const bool may_run = state == State::open || state == State::parked;
+    if (settings_.is_alone) {
+        standing.is_member = node == settings_.node;
+        standing.is_overdue = !standing.is_member;
+        return standing;
+    }
+    const Timing timing = session && state != State::closed ? Timing{session->fence_timeout} : timing_;
+    const bool is_heard = entry.has_beaten && heard_at_ - entry.seen_at < timing.absent();
+    standing.is_member = may_run && (is_heard || (is_in_grace() && is_listed_as_member(view, node)));
+    // When a whole cluster starts, the first node waits a while for the others.
+    standing.is_overdue = state == State::ended || (state == State::closed && entry.was_open) ||
+                          silence_of(node) >= timing.overdue();
+    standing.is_down = state == State::closed;
+    if (state == State::ended && session->has_watchdog) {
+        // No heartbeat commits once the session has ended, so this view holds the last.
+        const auto deadline = entry.seen_at + timing.surely_down();
+        standing.is_down = now >= deadline;
+        if (!standing.is_down)
+            wake_ = std::min(wake_, deadline);
+    }
+    if (settings_.planted_bug == PlantedBug::recovery_without_fencing && standing.is_overdue)
+        standing.is_down = true;
+    return standing;
+}
+
+void Roll::call(const View& view, Instant now) {
+    const auto& deployment = *view.configuration.value->deployment.get();
+    timing_ = {deployment.fence_timeout};
+    listen(settings_.node, view, now);
+    for (const auto& node : deployment.nodes)
+        listen(node.name, view, now);
+    for (const auto& session : view.sessions)
+        listen(session.first, view, now);
+    wake_ = never;
+    for (auto& [node, entry] : entries_) {
+        const auto standing = judge(node, entry, view, now);
+        entry.was_open = entry.was_open || (standing.is_member && entry.has_beaten);
+        if (std::exchange(entry.standing, standing) != standing)
+            ++version_;
+    }
+}
+
+const Roll::Standing& Roll::standing(std::string_view node) const {
+    static const Standing stranger{.is_overdue = true, .is_down = true};
+    const auto found = entries_.find(node);
+    return found == entries_.end() ? stranger : found->second.standing;
+}
+
+Milliseconds Roll::silence_of(std::string_view node) const {
+    if (!was_heard_ || is_in_grace())
+        return Milliseconds(0);
+    const auto found = entries_.find(node);
+    return found == entries_.end() ? Milliseconds::max() : heard_at_ - found->second.seen_at;
+}
+
+Milliseconds Roll::unchanged_for(std::string_view node, Instant now) const {
+    const auto found = entries_.find(node);
+    return found == entries_.end() ? Milliseconds(0) : now - found->second.seen_at;
+}
+
+bool Roll::hears_itself(Instant now) const {
+    return settings_.is_alone || (was_heard_ && now - heard_at_ < timing_.grace());
+}
+
+ByName<std::shared_ptr<const Report>> Roll::peers(const View& view) const {
+    ByName<std::shared_ptr<const Report>> peers;
+    for (const auto& [node, entry] : entries_)
+        if (node != settings_.node && entry.standing.is_member && has_current_report(view, node))
+            peers[node] = entry_of(view.reports, node).value;
+    return peers;
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,50 @@
+#include "roll.hpp"
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr std::size_t most_commands_in_a_round = 32;
+
+NodeFacts facts_of(const View& view, const lint::DeployedNode& node) {
+    NodeFacts facts;
+    const auto& session = entry_of(view.sessions, node.name).value;
+    facts.is_down = !session || session->state == Session::State::closed;
+    facts.is_member = !facts.is_down && is_listed_as_member(view, node.name);
+    facts.report = entry_of(view.reports, node.name).value;
+    facts.report_is_current = has_current_report(view, node.name);
+    if (const auto& heartbeat = entry_of(view.heartbeats, node.name).value)
+        facts.load = heartbeat->load;
+    if (node.capacity && node.capacity->cpu > 0)
+        facts.load.capacity.cpu = node.capacity->cpu;
+    if (node.capacity && node.capacity->memory > 0)
+        facts.load.capacity.memory = node.capacity->memory;
+    if (!facts.is_down && node.fence_agent.empty() &&
+        (!session->has_watchdog || session->state == Session::State::parked))
+        facts.fencing_obstacle = "it has neither an armed watchdog nor a fence agent";
+    return facts;
+}
+
+} // namespace
+
+Situation situation_in(const View& view) {
+    Situation situation;
+    situation.deployment = view.configuration.value->deployment.get().get();
+    situation.configuration = view.configuration.value->version;
+    for (const auto& node : situation.deployment->nodes)
+        situation.nodes[node.name] = facts_of(view, node);
+    const auto add_unlisted = [&](const std::string& name) {
+        if (!situation.nodes.contains(name))
+            situation.nodes[name] = facts_of(view, {name});
+    };
+    if (situation.deployment->nodes.empty() && view.master.value)
+        add_unlisted(view.master.value->node);
+    if (view.ledger.value)
+        for (const auto& node : view.ledger.value->nodes)
+            add_unlisted(node.first);
+    for (const auto& command : view.commands)
+        if (situation.commands.size() < most_commands_in_a_round)
+            situation.commands.push_back(*command.second.value);
+    return situation;
+}
+
+} // namespace ocfkit::ha

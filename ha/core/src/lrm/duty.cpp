@@ -1,0 +1,121 @@
+#include "duty.hpp"
+
+namespace ocfkit::ha::lrm {
+namespace {
+
+using Kind = DeployedService::Kind;
+using Task = Duty::Task;
+
+void leave_as_it_is(Duty& duty) {
+    duty.most = Level::promoted;
+}
+
+void keep_hands_off(Duty& duty) {
+    duty.least = Level::stopped;
+    duty.most = Level::promoted;
+    duty.hands_off = true;
+}
+
+void run_here(Duty& duty, const Record& record, const DeployedService& service, Level role) {
+    duty.task = Task::run;
+    duty.most = role;
+    duty.is_on_probation = !record.failed_nodes.empty();
+    duty.peer = record.arrived_from;
+    if (record.definition == service.digest &&
+        (record.sweep_node.empty() || record.sweep_node == record.node))
+        duty.least = role;
+}
+
+void take_own_record(Duty& duty, const Record& record, const DeployedService* service) {
+    duty.uid = record.uid;
+    switch (record.state) {
+    case ServiceState::started:
+        if (service != nullptr && service->kind != Kind::clone)
+            run_here(duty, record, *service,
+                     service->kind == Kind::single ? Level::running : Level::promoted);
+        break;
+    case ServiceState::migrate:
+        duty.task = service != nullptr && service->moves_live ? Task::send : Task::release;
+        duty.peer = record.target;
+        break;
+    case ServiceState::request_stop:
+    case ServiceState::stopped:
+    case ServiceState::relocate: duty.task = Task::release; break;
+    case ServiceState::request_start_balance: duty.task = Task::yield; [[fallthrough]];
+    case ServiceState::request_start: leave_as_it_is(duty); break;
+    case ServiceState::freeze:
+    case ServiceState::error: keep_hands_off(duty); break;
+    case ServiceState::fence:
+    case ServiceState::recovery: break;
+    }
+}
+
+void take_foreign_record(Duty& duty, const Record& record, std::string_view node) {
+    if (record.state == ServiceState::migrate && record.target == node)
+        duty.task = Task::receive;
+    else if (record.sweep_node == node)
+        duty.task = Task::sweep;
+    else
+        return;
+    duty.uid = record.uid;
+    duty.peer = record.node;
+}
+
+} // namespace
+
+Duties::Duties(const Deployment& deployment, const Ledger& ledger, std::string_view node)
+    : deployment_(deployment), ledger_(ledger), node_(node),
+      in_maintenance_(ledger.maintenance.contains(node)) {
+    if (!in_maintenance_)
+        return;
+    for (const auto& [name, record] : ledger.services)
+        if (const auto service = deployment.services.find(name); service != deployment.services.end() &&
+                                                                 record.node == node &&
+                                                                 record.state != ServiceState::stopped)
+            mark_needed(service->second);
+}
+
+void Duties::mark_needed(const DeployedService& service) {
+    if (needed_.insert(service.name).second)
+        for (const auto& need : service.needs)
+            mark_needed(deployment_.services.at(need.service));
+}
+
+Level Duties::copy_level(const DeployedService* service) const {
+    if (service == nullptr || service->kind == Kind::single ||
+        requested_state(*service, ledger_) != Requested::started ||
+        (in_maintenance_ && !needed_.contains(service->name)))
+        return Level::stopped;
+    const auto ties = deployment_.affinities.services.find(service->name);
+    const bool is_forbidden = ties != deployment_.affinities.services.end() && ties->second.node_rule &&
+                              !lint::priority_on(deployment_.rules[*ties->second.node_rule], node_);
+    return is_forbidden ? Level::stopped : Level::running;
+}
+
+Duty Duties::of(std::string_view name) const {
+    const auto configured = deployment_.services.find(name);
+    const auto* service = configured == deployment_.services.end() ? nullptr : &configured->second;
+    const auto recorded = ledger_.services.find(name);
+    const auto* record = recorded == ledger_.services.end() ? nullptr : &recorded->second;
+    const auto requested = service != nullptr ? requested_state(*service, ledger_) : Requested::stopped;
+
+    Duty duty;
+    duty.least = duty.most = copy_level(service);
+    if (record != nullptr && record->node == node_) {
+        duty.is_wanted = requested == Requested::started;
+        take_own_record(duty, *record, service);
+    } else if (record != nullptr) {
+        take_foreign_record(duty, *record, node_);
+    } else if (requested == Requested::ignored) {
+        duty.is_ignored = true;
+    } else if (service != nullptr && (service->kind == Kind::single ||
+                                      (service->kind == Kind::promotable && duty.most != Level::stopped))) {
+        leave_as_it_is(duty); // the master may adopt it
+    }
+    duty.is_unwatched = duty.is_ignored || (ledger_.disarm && ledger_.disarm->is_complete);
+    if (duty.is_unwatched)
+        keep_hands_off(duty);
+    return duty;
+}
+
+} // namespace ocfkit::ha::lrm

@@ -1,0 +1,55 @@
+#pragma once
+
+// What the ledger asks of one service on one node.
+
+#include <ocfkit/ha/lrm.hpp>
+
+namespace ocfkit::ha::lrm {
+
+enum class Level : std::uint8_t { stopped, running, promoted };
+
+struct Duty {
+    /// The question that the node's result answers.
+    enum class Task : std::uint8_t {
+        none,
+        run,
+        release, ///< stop it, or demote it if it is promotable
+        yield,   ///< let it start elsewhere, unless it already runs
+        send,    ///< move it live
+        receive, ///< be the target of a live move
+        sweep,   ///< stop what a failed live move may have left
+    };
+
+    Task task = Task::none;
+    std::uint64_t uid = 0;
+    Level least = Level::stopped; ///< it is brought up to this
+    Level most = Level::stopped;  ///< and down to this
+    bool hands_off = false;       ///< not even a failure is acted on
+    bool is_unwatched = false;    ///< others may start and stop it, so what is known of it goes stale
+    bool is_ignored = false;
+    bool is_wanted = false;       ///< the record names this node, and the service should run
+    bool is_on_probation = false; ///< it has failed before, so a start alone is no success
+    std::string peer;             ///< the other end of a live move
+
+    bool operator==(const Duty&) const = default;
+};
+
+/// The duties of one node under one ledger.
+class Duties {
+public:
+    Duties(const Deployment& deployment, const Ledger& ledger, std::string_view node);
+
+    [[nodiscard]] Duty of(std::string_view service) const;
+
+private:
+    void mark_needed(const DeployedService& service);
+    [[nodiscard]] Level copy_level(const DeployedService* service) const;
+
+    const Deployment& deployment_;
+    const Ledger& ledger_;
+    std::string_view node_;
+    bool in_maintenance_;
+    std::set<std::string_view> needed_; ///< in maintenance: by the services that have not left yet
+};
+
+} // namespace ocfkit::ha::lrm

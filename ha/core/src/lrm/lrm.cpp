@@ -1,0 +1,269 @@
+#include "work.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+
+using lrm::Job;
+using lrm::Step;
+using lrm::Unit;
+
+void Lrm::Work::note(Note::Level level, const Job& job, std::string text) {
+    output.notes.push_back({level, job.name, std::move(text)});
+}
+
+/// What lies on a job depends on it at any height. What lies beneath waits only for its direct uppers, unless
+/// a stop has failed.
+void Lrm::Work::touch_around(const Job& job) {
+    touch(job);
+    const auto spread = [&](std::vector<Unit::Link> Unit::* links, bool goes_on) {
+        std::set<const Job*> seen{&job};
+        for (std::vector<const Job*> open{&job}; !open.empty();) {
+            const auto* from = open.back();
+            open.pop_back();
+            for (const auto& unit : from->units)
+                for (const auto& link : unit.*links)
+                    if (seen.insert(link.unit->job).second) {
+                        touch(*link.unit->job);
+                        if (goes_on)
+                            open.push_back(link.unit->job);
+                    }
+        }
+    };
+    spread(&Unit::uppers, true);
+    spread(&Unit::lowers, true);
+    if (const auto ties = deployment->affinities.services.find(job.name);
+        ties != deployment->affinities.services.end())
+        touched.insert(ties->second.apart.begin(), ties->second.apart.end());
+}
+
+void Lrm::Work::take_duties() {
+    static const Ledger empty;
+    const lrm::Duties duties(*deployment, ledger ? *ledger : empty, settings.node);
+    // A deleted service's record needs an answer, even from a daemon that never knew the service.
+    if (ledger)
+        for (const auto& [name, record] : ledger->services)
+            if (record.node == settings.node || record.target == settings.node ||
+                record.sweep_node == settings.node)
+                stacks.jobs[name].name = name;
+    for (auto& [name, job] : stacks.jobs)
+        take_duty(job, duties.of(name));
+}
+
+void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
+    auto& job = *unit.job;
+    const bool changes_role = step == Step::stop || step == Step::promote || step == Step::demote;
+    if (changes_role && is_notified(unit) && unit.is_at(Level::running) &&
+        std::exchange(unit.announced, step) != step) {
+        unit.notices.push_front({true, step, settings.node});
+        step = Step::notify;
+    }
+    if (step > Step::notify)
+        note(Note::Level::info, job,
+             fmt::format("{} {}: {}", action_of(step), unit.resource->id, why(unit, step)));
+    if (step == Step::start || step == Step::reload || step == Step::migrate_from)
+        unit.running_as = unit.resource;
+    if (step == Step::start || step == Step::promote)
+        job.is_repairing = false;
+    if (step == Step::promote)
+        unit.may_be_promoted = true;
+
+    RunAgent action{++last_id, unit.running_as, std::string(action_of(step))};
+    if (step == Step::reload)
+        action.action = unit.resource->reload_action;
+    if (step == Step::monitor)
+        action.interval = std::max(unit.resource->monitor_interval, Milliseconds(1000));
+    if (step == Step::monitor && unit.resource->is_promotable)
+        action.meta["role"] = unit.state == ResourceState::promoted ? "Promoted" : "Unpromoted";
+    if (step == Step::migrate_to || step == Step::migrate_from) {
+        action.meta["migrate_source"] = step == Step::migrate_to ? settings.node : job.duty.peer;
+        action.meta["migrate_target"] = step == Step::migrate_to ? job.duty.peer : settings.node;
+    }
+    if (step == Step::notify) {
+        describe_copies(unit, unit.notices.front(), action);
+        unit.notices.pop_front();
+    } else if (job.is_clone() && unit.resource->wants_notifications) {
+        describe_copies(unit, {true, step, settings.node}, action);
+    }
+    unit.step = step;
+    stacks.invalidate();
+    flights[action.id] = {&unit, pool};
+    ++in_flight[pool];
+    output.actions.push_back(std::move(action));
+}
+
+void Lrm::Work::attend(Job& job) {
+    const std::array room{settings.most_actions * (licence == Licence::clear ? 4 : 1),
+                          (settings.most_actions + 1) / 2};
+    set_levels(job);
+    auto wake = job.not_before > now ? job.not_before : never;
+    for (auto& unit : job.units) {
+        const auto step = next_step(unit);
+        const bool is_urgent = job.duty.uid != 0 || job.is_clone() || licence == Licence::clear;
+        const auto pool = (step == Step::monitor && !unit.is_suspect) || (step == Step::probe && !is_urgent)
+                              ? checks
+                              : changes;
+        if (step != Step::none && in_flight[pool] < room[pool])
+            launch(unit, step, pool);
+        else if (step != Step::none)
+            starved[pool].insert(job.name);
+        else if (unit.next_monitor > now)
+            wake = std::min(wake, unit.next_monitor);
+        if (stacks.is_shadowed(unit))
+            shadowed.insert(job.name);
+    }
+    if (wake != job.wake) {
+        timers.erase({std::exchange(job.wake, wake), job.name});
+        if (wake != never)
+            timers.insert({wake, job.name});
+    }
+    report(job);
+    if (job.service == nullptr && job.units.empty() && job.duty.uid == 0) {
+        timers.erase({job.wake, job.name});
+        stacks.jobs.erase(std::string(job.name));
+    }
+}
+
+void Lrm::Work::attend_all() {
+    const auto attend_by_name = [&](const std::string& name) {
+        if (const auto job = stacks.jobs.find(name); job != stacks.jobs.end())
+            attend(job->second);
+    };
+    while (!timers.empty() && timers.begin()->first <= now) {
+        auto& job = stacks.jobs.at(timers.extract(timers.begin()).value().second);
+        job.wake = never;
+        touch(job);
+    }
+    do {
+        while (!touched.empty())
+            attend_by_name(touched.extract(touched.begin()).value());
+        for (const auto pool : {changes, checks})
+            for (auto& waiting = starved[pool]; !waiting.empty();) {
+                const auto next = waiting.upper_bound(last_fed[pool]);
+                const auto name = waiting.extract(next != waiting.end() ? next : waiting.begin()).value();
+                attend_by_name(name);
+                if (waiting.contains(name))
+                    break;
+                last_fed[pool] = name;
+            }
+    } while (!touched.empty());
+}
+
+Lrm::Lrm(Settings settings) : work_(std::make_unique<Work>(std::move(settings))) {}
+Lrm::~Lrm() = default;
+
+void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
+    if (deployment == work_->deployment)
+        return;
+    ByName<std::string> digests;
+    for (const auto& [name, job] : work_->stacks.jobs)
+        if (job.service != nullptr)
+            digests[name] = job.service->digest;
+    work_->stacks.configure(deployment);
+    work_->deployment = deployment;
+    work_->duties_are_stale = true;
+    for (auto& [name, job] : work_->stacks.jobs) {
+        work_->touch(job);
+        if (job.service == nullptr || job.service->digest != digests[name]) {
+            job.failures = 0;
+            job.copy_failed = false;
+            job.not_before = Instant::min();
+        }
+        for (auto& unit : job.units)
+            if (const auto interval = unit.resource->monitor_interval;
+                interval.count() > 0 && unit.is_at(lrm::Level::running))
+                unit.next_monitor = std::min(unit.next_monitor, work_->now + interval);
+    }
+}
+
+void Lrm::follow(std::shared_ptr<const Ledger> ledger) {
+    if (ledger == work_->ledger)
+        return;
+    const auto before = std::exchange(work_->ledger, std::move(ledger));
+    work_->duties_are_stale = true;
+    if (before && work_->ledger)
+        work_->notify_of_records(*before);
+}
+
+void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {
+    if (peers == work_->peers)
+        return;
+    work_->notify_of_peers(std::exchange(work_->peers, std::move(peers)));
+    work_->touched.insert(work_->moving.begin(), work_->moving.end());
+}
+
+void Lrm::permit(Licence licence) {
+    if (std::exchange(work_->licence, licence) == licence)
+        return;
+    work_->duties_are_stale = true;
+    for (auto& [name, job] : work_->stacks.jobs) {
+        work_->touch(job);
+        if (licence == Licence::clear) {
+            job.has_succeeded = false;
+            work_->allow_another_stop(job);
+        }
+    }
+}
+
+void Lrm::escalate_failed_stops(bool escalates) {
+    work_->escalates = escalates;
+}
+
+void Lrm::finish(const AgentDone& done, Instant now) {
+    work_->now = now;
+    work_->finish(done);
+}
+
+Lrm::Output Lrm::advance(Instant now) {
+    work_->now = now;
+    if (work_->deployment) {
+        if (std::exchange(work_->duties_are_stale, false))
+            work_->take_duties();
+        work_->attend_all();
+        if (work_->unclear.empty())
+            work_->escalation.clear();
+    }
+    return std::exchange(work_->output, {});
+}
+
+Instant Lrm::next_wake() const {
+    return work_->timers.empty() ? never : work_->timers.begin()->first;
+}
+
+const ByName<ServiceReport>& Lrm::reports() const {
+    return work_->reports;
+}
+
+std::uint64_t Lrm::reports_version() const {
+    return work_->reports_version;
+}
+
+bool Lrm::is_idle() const {
+    return std::ranges::all_of(work_->flights,
+                               [](const auto& flight) { return flight.second.unit->step <= Step::monitor; });
+}
+
+bool Lrm::is_clear() const {
+    return work_->deployment && work_->unclear.empty();
+}
+
+bool Lrm::has_done_all_it_can() const {
+    return work_->flights.empty();
+}
+
+bool Lrm::has_failed_stop() const {
+    return std::ranges::any_of(work_->stacks.jobs, [](const auto& job) {
+        return std::ranges::count(job.second.units, ResourceState::stuck, &Unit::state) > 0;
+    });
+}
+
+const std::string& Lrm::escalation() const {
+    return work_->escalation;
+}
+
+bool Lrm::has_leftovers() const {
+    return work_->stacks.has_obsolete_units() || !work_->unreloaded.empty();
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,243 @@
+#include "work.hpp"
+
+#include <ocfkit/schema/ocf.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+using lrm::Step;
+using lrm::Unit;
+using schema::ocf_err_installed;
+using schema::ocf_success;
+
+constexpr int ocf_err_args = 2;
+constexpr int ocf_err_configured = 6;
+constexpr int ocf_not_running = 7;
+constexpr int ocf_running_promoted = 8;
+constexpr int ocf_failed_promoted = 9;
+constexpr int ocf_degraded = 190;
+constexpr int ocf_degraded_promoted = 191;
+
+constexpr Milliseconds failed_copy_rest{60'000};
+
+/// What a monitor's code says, where it says that the resource is healthy.
+std::optional<ResourceState> healthy_state(const Unit& unit, int code) {
+    if (code == ocf_success || code == ocf_degraded)
+        return ResourceState::running;
+    if (code == ocf_running_promoted || code == ocf_degraded_promoted)
+        return unit.resource->is_promotable ? ResourceState::promoted : ResourceState::running;
+    return std::nullopt;
+}
+
+/// The agent has refused its parameters or this host, before it could do anything.
+bool is_refusal(int code) {
+    return code == ocf_err_args || code == ocf_err_installed || code == ocf_err_configured;
+}
+
+Result severity_of(int code) {
+    if (code == ocf_err_configured)
+        return Result::fatal;
+    return code >= ocf_err_args && code <= ocf_err_installed ? Result::failed_hard : Result::failed;
+}
+
+std::string describe(const Unit& unit, Step step, const AgentDone& done) {
+    const auto known = schema::describe_exit_code(done.code);
+    return fmt::format("{} of {} gave {} ({}){}{}", step == Step::probe ? "probe" : action_of(step),
+                       unit.resource->id, done.code, known ? known->meaning : "no OCF code",
+                       done.reason.empty() ? "" : ": ", done.reason);
+}
+
+/// A failure often has its cause further down, and a restart on a lost mount would write to the wrong disk.
+void suspect_neighbours(lrm::Job& job) {
+    std::vector<Unit*> open;
+    for (auto& unit : job.units)
+        open.push_back(&unit);
+    std::set<const Unit*> seen(open.begin(), open.end());
+    for (std::size_t at = 0; at < open.size(); ++at) {
+        auto& unit = *open[at];
+        unit.is_suspect = unit.is_at(lrm::Level::running) && unit.resource->monitor_interval.count() > 0;
+        for (const auto& lower : unit.lowers)
+            if (seen.insert(lower.unit).second)
+                open.push_back(lower.unit);
+    }
+}
+
+} // namespace
+
+void Lrm::Work::set_state(Unit& unit, ResourceState state) {
+    unit.state = state;
+    unit.is_suspect = unit.is_proven = false;
+    unit.announced = Step::none;
+    unit.next_monitor = never;
+    stacks.invalidate();
+    if (unit.is_at(Level::running)) {
+        unit.has_run = true;
+        unit.demote_failed = false;
+        unit.start_code = 0;
+        unit.may_be_promoted = state == ResourceState::promoted;
+        if (const auto interval = unit.resource->monitor_interval; interval.count() > 0)
+            unit.next_monitor =
+                now + (unit.job->duty.is_on_probation ? std::min(interval, settings.retry_delay) : interval);
+        return;
+    }
+    unit.notices.clear();
+    if (state == ResourceState::stopped) {
+        unit.has_run = unit.may_be_promoted = unit.demote_failed = false;
+        unit.start_code = 0;
+        unit.running_as = unit.resource;
+    }
+}
+
+void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
+    auto& job = *unit.job;
+    suspect_neighbours(job);
+    if (job.service == nullptr || job.least == Level::stopped || (is_replay() && step == Step::monitor))
+        return;
+    if (!std::exchange(job.is_repairing, true))
+        ++job.failures;
+    if (step != Step::monitor)
+        job.not_before = now + settings.retry_delay;
+    const auto severity = severity_of(code);
+    if (job.failures <= job.service->max_restart && severity == Result::failed && !job.copy_failed)
+        return;
+    if (job.duty.task == Task::run)
+        job.verdict = std::max(job.verdict, severity);
+    if (job.is_clone() && !(unit.may_be_promoted && job.duty.task == Task::run)) {
+        job.copy_failed = true;
+        job.not_before = severity == Result::failed ? now + failed_copy_rest : never;
+    }
+    note(Note::Level::error, job,
+         severity == Result::fatal ? "given up: its agent says that the configuration is wrong"
+         : severity == Result::failed_hard
+             ? "given up on this node: its agent says that it cannot run here"
+             : fmt::format("given up on this node: max_restart is {}", job.service->max_restart));
+    job.failures = 0;
+}
+
+void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
+    if (const auto state = healthy_state(unit, done.code)) {
+        if (!unit.has_run)
+            note(Note::Level::info, *unit.job,
+                 fmt::format("found {} {}", unit.resource->id, name_of(*state)));
+        set_state(unit, *state);
+        unit.is_proven = true;
+    } else if (done.code == ocf_not_running || is_refusal(done.code)) {
+        // An agent may miss its files only because what holds them is not mounted here.
+        set_state(unit, ResourceState::stopped);
+    } else {
+        note(Note::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
+        unit.may_be_promoted = unit.resource->is_promotable;
+        set_state(unit, ResourceState::failed);
+    }
+}
+
+void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
+    const auto state = healthy_state(unit, done.code);
+    if (state == ResourceState::promoted || state == unit.state) {
+        set_state(unit, *state);
+        unit.is_proven = true;
+        if (const auto interval = unit.resource->monitor_interval; interval.count() > 0)
+            unit.next_monitor = now + interval;
+        return;
+    }
+    after_failure(unit, Step::monitor, done);
+    if (done.code == ocf_not_running || state)
+        unit.may_be_promoted = false;
+    else if (done.code == ocf_failed_promoted)
+        unit.may_be_promoted = unit.resource->is_promotable;
+}
+
+void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
+    auto& job = *unit.job;
+    const bool never_began = is_refusal(done.code) && done.code == unit.start_code;
+    if (done.code == ocf_success || done.code == ocf_not_running || never_began) {
+        set_state(unit, ResourceState::stopped);
+        return;
+    }
+    note(Note::Level::error, job,
+         (job.failure = describe(unit, Step::stop, done)) + "; nothing beneath it is touched");
+    // What has never run would fail on the next node too, and have every node reset in turn.
+    const bool blocks_recovery =
+        job.duty.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
+    if (escalates && blocks_recovery && licence == Licence::work)
+        escalation = unit.resource->id;
+    set_state(unit, ResourceState::stuck);
+}
+
+void Lrm::Work::after_success(Unit& unit, Step step) {
+    if (step == Step::migrate_to) {
+        unit.job->was_sent = true;
+        set_state(unit, is_replay() ? ResourceState::stopped : ResourceState::failed); // a stop cleans up
+        unit.has_run = false;
+    } else if (step != Step::reload) {
+        // A demote does not heal what had failed.
+        if (unit.state == ResourceState::failed)
+            unit.may_be_promoted = false;
+        else
+            set_state(unit, step == Step::promote ? ResourceState::promoted : ResourceState::running);
+        if (is_notified(unit) && unit.is_at(Level::running))
+            unit.notices.push_back({false, step, settings.node});
+    }
+}
+
+void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
+    auto& job = *unit.job;
+    note(Note::Level::warning, job, job.failure = describe(unit, step, done));
+    if (step == Step::migrate_to) {
+        job.verdict = Result::failed;
+        set_state(unit, ResourceState::unknown);
+        return;
+    }
+    set_state(unit, ResourceState::failed);
+    if (step == Step::demote)
+        unit.demote_failed = true; // a stop is the stronger means
+    if (step == Step::start)
+        unit.start_code = done.code;
+    if (step == Step::start || step == Step::promote || step == Step::monitor)
+        count_failure(unit, step, done.code);
+    if (is_replay())
+        set_state(unit, ResourceState::stopped);
+}
+
+void Lrm::Work::finish(const AgentDone& done) {
+    const auto flight = flights.extract(done.id);
+    if (flight.empty())
+        return;
+    auto& unit = *flight.mapped().unit;
+    auto& job = *unit.job;
+    --in_flight[flight.mapped().pool];
+    const auto step = std::exchange(unit.step, Step::none);
+    const auto before = std::pair(unit.state, unit.is_suspect);
+    stacks.invalidate();
+
+    if (step == Step::probe)
+        after_probe(unit, done);
+    else if (step == Step::monitor)
+        after_monitor(unit, done);
+    else if (step == Step::stop)
+        after_stop(unit, done);
+    else if (step != Step::notify && done.code == ocf_success)
+        after_success(unit, step);
+    else if (step != Step::notify)
+        after_failure(unit, step, done);
+
+    if (step == Step::migrate_from || (step == Step::probe && job.duty.task == Task::run))
+        job.is_coming = false;
+    if (step == Step::migrate_to)
+        duties_are_stale = true;
+    if (step <= Step::notify && before == std::pair(unit.state, unit.is_suspect))
+        touch(job);
+    else
+        touch_around(job);
+    if (unit.state == ResourceState::stopped) {
+        if (unit.is_obsolete)
+            for (const auto& name : std::exchange(shadowed, {}))
+                touched.insert(name);
+        stacks.settle(unit);
+    }
+}
+
+} // namespace ocfkit::ha

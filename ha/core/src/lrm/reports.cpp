@@ -1,0 +1,152 @@
+#include "work.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+using lrm::Job;
+using lrm::Level;
+using lrm::Step;
+using lrm::Unit;
+
+bool is_probing(const Job& job) {
+    return std::ranges::any_of(job.units,
+                               [](const Unit& unit) { return unit.state == ResourceState::unknown; });
+}
+
+bool is_up(const Job& job, Level level) {
+    return job.service != nullptr && std::ranges::all_of(job.units, [&](const Unit& unit) {
+               return unit.is_at(level) && !unit.is_obsolete && !unit.is_misplaced &&
+                      unit.step != Step::stop && (unit.step != Step::demote || level < Level::promoted);
+           });
+}
+
+bool is_proven(const Job& job) {
+    return std::ranges::all_of(job.units, [](const Unit& unit) {
+        return unit.is_proven || unit.resource->monitor_interval.count() == 0;
+    });
+}
+
+void set_membership(std::set<std::string>& names, const std::string& name, bool belongs) {
+    if (belongs)
+        names.insert(name);
+    else
+        names.erase(name);
+}
+
+} // namespace
+
+/// Whether a failed stop, its own or one on top of it, keeps the service from going where it must.
+bool Lrm::Work::is_blocked(const Job& job) const {
+    return std::ranges::any_of(job.units, [&](const Unit& unit) {
+        if (unit.state == ResourceState::stuck)
+            return true;
+        if (!unit.may_be_active() || unit.state == ResourceState::unknown)
+            return false;
+        const auto ceiling = stacks.ceiling(unit);
+        if (ceiling == Level::stopped)
+            return lrm::Stacks::lies_under_failed_stop(unit, Level::running);
+        return unit.may_be_promoted && ceiling == Level::running &&
+               lrm::Stacks::lies_under_failed_stop(unit, Level::promoted);
+    });
+}
+
+Result Lrm::Work::result_of(Job& job) const {
+    const auto task = job.duty.task;
+    if (task == Task::none || licence == Licence::clear || !escalation.empty())
+        return Result::none;
+    if (task == Task::receive) {
+        if (licence != Licence::work || is_probing(job))
+            return Result::none;
+        return job.is_coming ? Result::expecting : can_receive(job) ? Result::none : Result::failed;
+    }
+    const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
+    if (task == Task::yield)
+        return is_probing(job) ? Result::none : is_released ? Result::success : Result::ignored;
+    if (task == Task::send && job.verdict != Result::none)
+        return job.verdict;
+    if (task != Task::run && is_released)
+        return Result::success;
+    if (is_blocked(job))
+        return Result::stuck;
+    if (task != Task::run)
+        return Result::none;
+    if (job.verdict != Result::none)
+        return is_released ? job.verdict : Result::none;
+    if (is_up(job, job.duty.most) && (!job.duty.is_on_probation || is_replay() || is_proven(job)))
+        job.has_succeeded = true;
+    return job.has_succeeded ? Result::success : Result::none;
+}
+
+/// What another service on this node makes it wait for.
+std::string Lrm::Work::waits_for(const Job& job) const {
+    if (job.hands_off)
+        return {};
+    for (const auto& unit : job.units) {
+        const auto ceiling = stacks.ceiling(unit);
+        if (unit.may_be_active() &&
+            (ceiling == Level::stopped || (unit.may_be_promoted && ceiling == Level::running)))
+            if (const auto* upper =
+                    stacks.active_upper(unit, ceiling == Level::stopped ? Level::running : Level::promoted);
+                upper != nullptr && upper->job != &job)
+                return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
+        if (unit.is_at(job.least))
+            continue;
+        if (stacks.is_shadowed(unit))
+            return fmt::format("waits for an earlier definition of {} to stop", unit.resource->id);
+        for (const auto& [lower, level] : unit.lowers)
+            if (lower->job != &job && (!lower->is_at(level) || stacks.ceiling(*lower) == Level::stopped))
+                return fmt::format("waits for {} to {} on this node", lower->resource->id,
+                                   level == Level::promoted ? "be promoted" : "run");
+    }
+    if (const auto* rival = job.duty.task == Task::run ? rival_of(job) : nullptr)
+        return fmt::format("waits for {}, which must be apart from it, to leave this node", rival->name);
+    return {};
+}
+
+void Lrm::Work::report(Job& job) {
+    const auto any_unit = [&](auto test) { return std::ranges::any_of(job.units, test); };
+    if (is_up(job, std::max(job.least, Level::running))) {
+        job.copy_failed = false;
+        if (is_proven(job) && job.verdict == Result::none) {
+            job.failures = 0;
+            job.is_repairing = false;
+            job.failure.clear();
+        }
+        if (is_replay())
+            job.failures = 0;
+    }
+    ServiceReport now_true{
+        .uid = job.duty.uid,
+        .result = result_of(job),
+        .is_probing = is_probing(job) || job.duty.is_unwatched,
+        .is_active = job.holds_role(),
+        .copy_runs = job.is_clone() && is_up(job, Level::running),
+        .copy_failed = job.copy_failed || (job.is_clone() && is_blocked(job)),
+        .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
+        .detail = waits_for(job),
+    };
+    if (now_true.detail.empty() || now_true.result == Result::stuck)
+        now_true.detail = job.failure.empty() ? now_true.detail : job.failure;
+    const bool may_be_active = any_unit([](const Unit& unit) { return unit.may_be_active(); });
+    // A copy that is still to start is reported, so that the master waits for its score.
+    if (may_be_active || job.duty.uid != 0 || job.least > Level::stopped)
+        for (const auto& unit : job.units)
+            if (unit.is_obsolete || !now_true.resources.contains(unit.resource->id))
+                now_true.resources[unit.resource->id] = unit.state;
+
+    set_membership(unclear, job.name, !job.duty.is_ignored && (may_be_active || job.was_open));
+    set_membership(unreloaded, job.name, any_unit([](const Unit& unit) {
+                       return unit.running_as->digest != unit.resource->digest;
+                   }));
+    if (now_true == ServiceReport{}) {
+        reports_version += reports.erase(job.name);
+    } else if (auto& known = reports[job.name]; known != now_true) {
+        known = std::move(now_true);
+        ++reports_version;
+    }
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,214 @@
+#include "stacks.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace ocfkit::ha::lrm {
+namespace {
+
+void unlink(std::vector<Unit::Link>& links, const Unit& unit) {
+    std::erase_if(links, [&](const Unit::Link& link) { return link.unit == &unit; });
+}
+
+template <class Visit>
+void for_each_unit(ByName<Job>& jobs, Visit visit) {
+    for (auto& entry : jobs)
+        for (auto& unit : entry.second.units)
+            visit(unit);
+}
+
+/// The id stands among the claims, so that a unit without an identity has one too.
+std::vector<std::string> claims_of(const Unit& unit) {
+    auto claims = unit.resource->claims;
+    claims.push_back(unit.resource->id);
+    return claims;
+}
+
+} // namespace
+
+std::string_view action_of(Step step) {
+    static constexpr std::array<std::string_view, 11> actions{"",       "monitor",    "monitor",     "notify",
+                                                              "reload", "start",      "promote",     "demote",
+                                                              "stop",   "migrate_to", "migrate_from"};
+    return actions.at(static_cast<std::size_t>(step));
+}
+
+bool Unit::is_at(Level level) const {
+    if (level == Level::stopped)
+        return true;
+    return state == ResourceState::promoted ||
+           (state == ResourceState::running && (level == Level::running || !resource->is_promotable));
+}
+
+bool Job::holds_role() const {
+    return std::ranges::any_of(units, [&](const Unit& unit) {
+        return is_promotable() ? unit.may_be_promoted
+                               : unit.state != ResourceState::unknown && unit.may_be_active();
+    });
+}
+
+std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& deployment) {
+    for (auto& entry : jobs)
+        entry.second.service = nullptr;
+    for_each_unit(jobs, [](Unit& unit) { unit.is_obsolete = true; });
+    std::vector<Unit*> current(deployment->resources.size());
+    for (const auto& [name, service] : deployment->services) {
+        auto& job = jobs[name];
+        job.name = name;
+        job.service = &service;
+        std::map<std::pair<std::string, std::string>, Unit*> known;
+        for (auto& unit : job.units)
+            known[{unit.resource->id, unit.resource->restart_digest}] = &unit;
+        for (const auto at : service.resources) {
+            const auto& resource = deployment->resources[at];
+            const auto same = known.find({resource.id, resource.restart_digest});
+            auto& unit = same != known.end() ? *same->second : job.units.emplace_back();
+            unit.job = &job;
+            unit.is_obsolete = false;
+            unit.resource = {deployment, &resource};
+            if (!unit.running_as || !unit.may_be_active() || unit.running_as->digest == resource.digest)
+                unit.running_as = unit.resource;
+            current[at] = &unit;
+        }
+    }
+    return current;
+}
+
+/// What lies on an obsolete unit must stop by its old links. So must what would lie on that by its new ones:
+/// old and new links together could form a loop.
+void Stacks::mark_misplaced() {
+    std::vector<Unit*> open;
+    std::multimap<const Unit*, Unit*> next_uppers;
+    for_each_unit(jobs, [&](Unit& unit) {
+        unit.is_misplaced = false;
+        if (unit.is_obsolete && unit.may_be_active() && !unit.job->duty.is_ignored)
+            open.push_back(&unit);
+        for (const auto& lower : unit.next_lowers)
+            next_uppers.emplace(lower.unit, &unit);
+    });
+    const auto mark = [&](Unit& unit) {
+        if (!unit.is_obsolete && unit.may_be_active() && !std::exchange(unit.is_misplaced, true))
+            open.push_back(&unit);
+    };
+    for (std::size_t at = 0; at < open.size(); ++at) {
+        const auto* unit = open[at];
+        for (const auto& upper : unit->uppers)
+            mark(*upper.unit);
+        for (auto [next, end] = next_uppers.equal_range(unit); next != end; ++next)
+            mark(*next->second);
+    }
+}
+
+void Stacks::relink() {
+    // To ignore a service and then delete it is the way to hand it over while it runs.
+    const auto is_forgotten = [](const Unit& unit) {
+        return unit.is_obsolete &&
+               (!unit.may_be_active() || (unit.job->duty.is_ignored && unit.step == Step::none));
+    };
+    for_each_unit(jobs, [&](Unit& unit) {
+        unit.uppers.clear();
+        if (!unit.is_obsolete && !unit.is_misplaced)
+            unit.lowers = unit.next_lowers;
+        std::erase_if(unit.lowers, [&](const Unit::Link& link) { return is_forgotten(*link.unit); });
+    });
+    for (auto& entry : jobs)
+        entry.second.units.remove_if(is_forgotten);
+    retiring_claims_.clear();
+    for_each_unit(jobs, [&](Unit& unit) {
+        for (const auto& lower : unit.lowers)
+            lower.unit->uppers.push_back({&unit, lower.level});
+        if (unit.is_obsolete)
+            for (auto& claim : claims_of(unit))
+                retiring_claims_.insert(std::move(claim));
+    });
+}
+
+void Stacks::configure(const std::shared_ptr<const Deployment>& deployment) {
+    const auto current = match_units(deployment);
+    for_each_unit(jobs, [](Unit& unit) { unit.next_lowers.clear(); });
+    for (auto* unit : current)
+        for (const auto& lower : unit->resource->lowers)
+            unit->next_lowers.push_back(
+                {current[lower.resource], lower.promoted ? Level::promoted : Level::running});
+    mark_misplaced();
+    relink();
+    invalidate();
+}
+
+void Stacks::settle(Unit& unit) {
+    if (!unit.is_obsolete && !unit.is_misplaced)
+        return;
+    invalidate();
+    for (const auto& lower : unit.lowers)
+        unlink(lower.unit->uppers, unit);
+    if (unit.is_misplaced) {
+        unit.is_misplaced = false;
+        unit.lowers = unit.next_lowers;
+        for (const auto& lower : unit.lowers)
+            lower.unit->uppers.push_back({&unit, lower.level});
+        return;
+    }
+    for (const auto& upper : unit.uppers)
+        unlink(upper.unit->lowers, unit);
+    for (const auto& claim : claims_of(unit))
+        retiring_claims_.erase(retiring_claims_.find(claim));
+    unit.job->units.remove_if([gone = &unit](const Unit& other) { return &other == gone; });
+}
+
+Support Stacks::support(const Unit::Link& lower) const {
+    const auto& unit = *lower.unit;
+    const auto level = unit.resource->is_promotable ? lower.level : Level::running;
+    if (unit.is_obsolete || unit.is_misplaced || unit.job->most < level || unit.step == Step::stop ||
+        unit.step == Step::migrate_to || (unit.step == Step::demote && level == Level::promoted))
+        return Support::lacking;
+    if (unit.state != ResourceState::unknown && !unit.is_at(level))
+        return Support::lacking;
+    const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect;
+    return std::min(footing(unit), is_sure ? Support::firm : Support::in_doubt);
+}
+
+Support Stacks::footing(const Unit& unit) const {
+    if (std::exchange(unit.judged_at, moment_) != moment_) {
+        unit.footing = Support::firm;
+        for (const auto& lower : unit.lowers)
+            unit.footing = std::min(unit.footing, support(lower));
+    }
+    return unit.footing;
+}
+
+Level Stacks::ceiling(const Unit& unit) const {
+    const bool must_stop = unit.is_obsolete || unit.is_misplaced || unit.state == ResourceState::failed ||
+                           footing(unit) == Support::lacking;
+    return must_stop ? Level::stopped : unit.job->most;
+}
+
+const Unit* Stacks::active_upper(const Unit& unit, Level level) const {
+    for (const auto& [upper, needed] : unit.uppers)
+        if (needed >= level && upper->may_be_active() &&
+            !(upper->state == ResourceState::unknown && is_shadowed(*upper)))
+            return upper;
+    return nullptr;
+}
+
+bool Stacks::lies_under_failed_stop(const Unit& unit, Level level) {
+    std::set<const Unit*> seen;
+    for (std::vector<Unit::Link> open = unit.uppers; !open.empty();) {
+        const auto [upper, needed] = open.back();
+        open.pop_back();
+        if (needed < level || !upper->may_be_active() || !seen.insert(upper).second)
+            continue;
+        if (upper->state == ResourceState::stuck)
+            return true;
+        for (const auto& next : upper->uppers)
+            open.push_back({next.unit, level});
+    }
+    return false;
+}
+
+bool Stacks::is_shadowed(const Unit& unit) const {
+    return !unit.is_obsolete && has_obsolete_units() &&
+           std::ranges::any_of(claims_of(unit),
+                               [&](const auto& claim) { return retiring_claims_.contains(claim); });
+}
+
+} // namespace ocfkit::ha::lrm

@@ -1,0 +1,145 @@
+#pragma once
+
+// The resources of one node as a graph of what lives inside what, kept across changes of configuration.
+
+#include "duty.hpp"
+
+#include <deque>
+#include <list>
+#include <utility>
+
+namespace ocfkit::ha::lrm {
+
+enum class Step : std::uint8_t {
+    none,
+    probe,
+    monitor,
+    notify,
+    reload,
+    start,
+    promote,
+    demote,
+    stop,
+    migrate_to,
+    migrate_from,
+};
+
+/// The agent's action, but for a reload, whose name differs by agent.
+std::string_view action_of(Step step);
+
+/// Whether a resource can be relied on. The order is from worst to best.
+enum class Support : std::uint8_t { lacking, in_doubt, firm };
+
+struct Notice {
+    bool is_before = false;
+    Step operation = Step::start;
+    std::string node;
+};
+
+struct Job;
+
+/// One resource under one definition.
+struct Unit {
+    struct Link {
+        Unit* unit = nullptr;
+        Level level = Level::running; ///< that the upper needs of the lower
+    };
+
+    Job* job = nullptr;
+    std::shared_ptr<const DeployedResource> resource;
+    std::shared_ptr<const DeployedResource> running_as; ///< it differs from `resource` until a reload
+    ResourceState state = ResourceState::unknown;
+    Step step = Step::none; ///< under way
+    std::vector<Link> lowers;
+    std::vector<Link> uppers;
+    std::vector<Link> next_lowers; ///< those of the present configuration
+
+    bool is_obsolete = false;  ///< its definition has left the configuration
+    bool is_misplaced = false; ///< it was started on something obsolete, and keeps those links until it stops
+    bool may_be_promoted = false;
+    bool demote_failed = false;
+    bool has_run = false;    ///< since it was last stopped
+    bool is_suspect = false; ///< something near it has failed since its last monitor
+    bool is_proven = false;  ///< a monitor has passed since its start
+    int start_code = 0;      ///< of a start that failed
+    Instant next_monitor = never;
+    std::deque<Notice> notices;
+    Step announced = Step::none; ///< the step whose notification has been given
+
+    mutable std::uint64_t judged_at = 0;
+    mutable Support footing = Support::firm;
+
+    /// Nothing proves that it is stopped and stays so.
+    [[nodiscard]] bool may_be_active() const { return state != ResourceState::stopped || step != Step::none; }
+    [[nodiscard]] bool is_at(Level level) const;
+};
+
+/// One service on this node.
+struct Job {
+    std::string name;
+    const DeployedService* service = nullptr; ///< none once it has left the configuration
+    std::list<Unit> units;
+    Duty duty;
+    Level least = Level::stopped; ///< the duty's, as far as the licence and the failures allow
+    Level most = Level::stopped;
+    bool hands_off = true;
+
+    int failures = 0;
+    bool is_repairing = false;     ///< further failures belong to the same incident
+    Result verdict = Result::none; ///< on the present uid, once it is given up
+    bool has_succeeded = false;    ///< under the present uid
+    bool copy_failed = false;
+    Instant not_before{Instant::min()};
+    std::string failure; ///< the last, in words
+
+    bool was_sent = false;  ///< migrate_to has ended well under this uid
+    bool was_open = false;  ///< a live move may have brought it here since it was last probed
+    bool is_coming = false; ///< the source had it running, so migrate_from is due
+
+    Instant wake = never;
+
+    [[nodiscard]] bool is_clone() const { return service != nullptr && service->kind != Kind::single; }
+    [[nodiscard]] bool is_promotable() const {
+        return service != nullptr && service->kind == Kind::promotable;
+    }
+    /// Whether it fills the place that its record gives: active, or promoted if it is promotable.
+    [[nodiscard]] bool holds_role() const;
+
+private:
+    using Kind = DeployedService::Kind;
+};
+
+class Stacks {
+public:
+    /// Units whose definition is unchanged keep their state. Nothing is started or stopped here.
+    void configure(const std::shared_ptr<const Deployment>& deployment);
+    /// After a unit has stopped: an obsolete one is destroyed, and a misplaced one takes its new links.
+    void settle(Unit& unit);
+    /// After any change of a unit's state or a job's levels.
+    void invalidate() { ++moment_; }
+
+    /// Whether all that the unit lives inside is up, and is to stay up.
+    [[nodiscard]] Support footing(const Unit& unit) const;
+    /// The highest level at which the unit may stay.
+    [[nodiscard]] Level ceiling(const Unit& unit) const;
+    /// A unit that may be active, and needs this one at `level` or above.
+    [[nodiscard]] const Unit* active_upper(const Unit& unit, Level level) const;
+    /// Whether a failed stop lies on top of it, at any height.
+    [[nodiscard]] static bool lies_under_failed_stop(const Unit& unit, Level level);
+    /// An obsolete unit may be the same instance, so a probe or a start would meet it.
+    [[nodiscard]] bool is_shadowed(const Unit& unit) const;
+    [[nodiscard]] bool has_obsolete_units() const { return !retiring_claims_.empty(); }
+
+    ByName<Job> jobs;
+
+private:
+    std::vector<Unit*> match_units(const std::shared_ptr<const Deployment>& deployment);
+    void mark_misplaced();
+    void relink();
+    [[nodiscard]] Support support(const Unit::Link& lower) const;
+
+    std::multiset<std::string, std::less<>> retiring_claims_;
+    std::uint64_t moment_ = 1;
+};
+
+} // namespace ocfkit::ha::lrm

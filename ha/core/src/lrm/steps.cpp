@@ -1,0 +1,128 @@
+#include "work.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+
+using lrm::Job;
+using lrm::Step;
+using lrm::Support;
+
+/// An `apart` partner that is here, or may be, while this service is not.
+const Job* Lrm::Work::rival_of(const Job& job) const {
+    const auto ties = deployment->affinities.services.find(job.name);
+    if (is_replay() || ties == deployment->affinities.services.end())
+        return nullptr;
+    for (const auto& name : ties->second.apart) {
+        const auto& rival = stacks.jobs.at(name);
+        const bool is_unknown = std::ranges::any_of(
+            rival.units, [](const Unit& unit) { return unit.state == ResourceState::unknown; });
+        if (rival.holds_role() || is_unknown ||
+            (rival.was_open && (rival.is_coming || rival.duty.task != Task::receive)))
+            return job.holds_role() ? nullptr : &rival;
+    }
+    return nullptr;
+}
+
+Step Lrm::Work::step_down(const Unit& unit) const {
+    const auto ceiling = stacks.ceiling(unit);
+    const bool demotes = unit.may_be_promoted && !unit.demote_failed && ceiling < Level::promoted;
+    if (!demotes && ceiling > Level::stopped)
+        return Step::none;
+    if (settings.stops_bottom_up)
+        return demotes ? Step::demote : Step::stop;
+    if (demotes)
+        return stacks.active_upper(unit, Level::promoted) == nullptr ? Step::demote : Step::none;
+    return stacks.active_upper(unit, Level::running) == nullptr ? Step::stop : Step::none;
+}
+
+Step Lrm::Work::step_up(const Unit& unit) const {
+    const auto& job = *unit.job;
+    if (unit.is_at(job.least) || now < job.not_before || stacks.ceiling(unit) < job.least ||
+        stacks.footing(unit) != Support::firm || stacks.is_shadowed(unit))
+        return Step::none;
+    // What failed is stopped, and the rest is checked, before a repair begins.
+    if (std::ranges::any_of(job.units, [](const Unit& other) {
+            return other.is_suspect || other.state == ResourceState::failed ||
+                   other.state == ResourceState::stuck;
+        }))
+        return Step::none;
+    const bool promotes = unit.state == ResourceState::running;
+    if (stacks.active_upper(unit, promotes ? Level::promoted : Level::running) != nullptr ||
+        (promotes == job.is_promotable() && rival_of(job) != nullptr))
+        return Step::none;
+    return promotes ? Step::promote : Step::start;
+}
+
+Step Lrm::Work::next_step(const Unit& unit) const {
+    const auto& job = *unit.job;
+    if (unit.step != Step::none || unit.state == ResourceState::stuck)
+        return Step::none;
+    if (unit.state == ResourceState::unknown) {
+        if (stacks.is_shadowed(unit))
+            return Step::none;
+        const bool arrives = job.is_coming && !job.hands_off && job.least == Level::running &&
+                             !unit.is_obsolete && stacks.footing(unit) == Support::firm;
+        return arrives ? Step::migrate_from : Step::probe;
+    }
+    if (job.hands_off)
+        return unit.is_suspect ? Step::monitor : Step::none;
+    if (!unit.notices.empty() && is_notified(unit))
+        return Step::notify;
+    if (unit.state == ResourceState::stopped)
+        return step_up(unit);
+    if (const auto step = step_down(unit); step != Step::none)
+        return step;
+    if (unit.state == ResourceState::failed)
+        return Step::none;
+    if (unit.is_suspect)
+        return Step::monitor;
+    if (stacks.ceiling(unit) == Level::stopped)
+        return Step::none;
+    if (job.duty.task == Task::send && job.verdict == Result::none) {
+        const auto* target = peer_report(job);
+        if (is_replay() || (target != nullptr && target->result == Result::expecting))
+            return Step::migrate_to;
+    }
+    if (unit.running_as->digest != unit.resource->digest && job.least > Level::stopped)
+        return Step::reload;
+    if (const auto step = step_up(unit); step != Step::none)
+        return step;
+    return unit.next_monitor <= now ? Step::monitor : Step::none;
+}
+
+std::string Lrm::Work::why(const Unit& unit, Step step) const {
+    const auto& job = *unit.job;
+    switch (step) {
+    case Step::reload: return "its parameters have changed";
+    case Step::migrate_to: return "it moves live to " + job.duty.peer;
+    case Step::migrate_from: return "it has come live from " + job.duty.peer;
+    case Step::start:
+    case Step::promote:
+        if (job.failures > 0 && !job.copy_failed)
+            return fmt::format("restart {} of {}", job.failures, job.service->max_restart);
+        return job.is_clone() && step == Step::start ? "a copy belongs on this node"
+                                                     : "the service belongs on this node";
+    default: break;
+    }
+    if (licence == Licence::clear)
+        return "this node gives up its services";
+    if (unit.is_obsolete)
+        return "the configuration has changed or dropped it";
+    if (job.was_sent)
+        return "it has moved to " + job.duty.peer;
+    if (unit.state == ResourceState::failed)
+        return "it has failed";
+    if (job.verdict != Result::none || job.copy_failed)
+        return "the service has failed on this node";
+    if (job.most < (step == Step::demote ? Level::promoted : Level::running))
+        return job.duty.uid != 0 || job.is_clone() ? "the service is to stop or move"
+                                                   : "the service belongs on another node";
+    for (const auto& [lower, level] : unit.lowers)
+        if (!lower->is_at(level) || stacks.ceiling(*lower) < level)
+            return fmt::format("it lies on {}, which is down or must stop", lower->resource->id);
+    return "what it lies on has changed";
+}
+
+} // namespace ocfkit::ha

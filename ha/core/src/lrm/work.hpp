@@ -1,0 +1,105 @@
+#pragma once
+
+#include "stacks.hpp"
+
+#include <array>
+
+namespace ocfkit::ha {
+
+/// The LRM's state. A change marks the jobs that it may concern, and `advance` looks only at those.
+class Lrm::Work {
+public:
+    using Job = lrm::Job;
+    using Level = lrm::Level;
+    using Step = lrm::Step;
+    using Task = lrm::Duty::Task;
+    using Unit = lrm::Unit;
+
+    /// Slow starts do not hold up monitors, and a flood of probes does not hold up a fail-over.
+    enum Pool : std::uint8_t { changes, checks };
+
+    explicit Work(Settings given) : settings(std::move(given)) {}
+
+    // lrm.cpp: what to look at, and when
+    void touch(const Job& job) { touched.insert(job.name); }
+    void touch_around(const Job& job);
+    void take_duties();
+    void attend(Job& job);
+    void attend_all();
+    void launch(Unit& unit, Step step, Pool pool);
+    void note(Note::Level level, const Job& job, std::string text);
+
+    // goals.cpp: the levels that a job aims at
+    void take_duty(Job& job, lrm::Duty duty);
+    void set_levels(Job& job);
+    [[nodiscard]] bool awaits_guest(const Job& job) const;
+    [[nodiscard]] const ServiceReport* peer_report(const Job& job) const;
+    [[nodiscard]] bool can_receive(const Job& job) const;
+    void forget_states(Job& job);
+    void allow_another_stop(Job& job);
+
+    // steps.cpp: the next action of one unit
+    [[nodiscard]] Step next_step(const Unit& unit) const;
+    [[nodiscard]] Step step_down(const Unit& unit) const;
+    [[nodiscard]] Step step_up(const Unit& unit) const;
+    [[nodiscard]] const Job* rival_of(const Job& job) const;
+    [[nodiscard]] std::string why(const Unit& unit, Step step) const;
+
+    // outcomes.cpp: what an agent's answer means
+    void finish(const AgentDone& done);
+    void after_probe(Unit& unit, const AgentDone& done);
+    void after_monitor(Unit& unit, const AgentDone& done);
+    void after_stop(Unit& unit, const AgentDone& done);
+    void after_success(Unit& unit, Step step);
+    void after_failure(Unit& unit, Step step, const AgentDone& done);
+    void count_failure(Unit& unit, Step step, int code);
+    void set_state(Unit& unit, ResourceState state);
+
+    // notifications.cpp: what the copies of a clone are told
+    [[nodiscard]] bool is_notified(const Unit& unit) const;
+    void notify_of_peers(const ByName<std::shared_ptr<const Report>>& before);
+    void notify_of_records(const Ledger& before);
+    void describe_copies(const Unit& unit, const lrm::Notice& notice, RunAgent& action) const;
+
+    // reports.cpp: what the master is told
+    void report(Job& job);
+    [[nodiscard]] Result result_of(Job& job) const;
+    [[nodiscard]] bool is_blocked(const Job& job) const;
+    [[nodiscard]] std::string waits_for(const Job& job) const;
+
+    [[nodiscard]] bool is_replay() const { return settings.manner == Manner::proxmox; }
+
+    struct Flight {
+        Unit* unit = nullptr;
+        Pool pool = changes;
+    };
+
+    Settings settings;
+    std::shared_ptr<const Deployment> deployment;
+    std::shared_ptr<const Ledger> ledger;
+    ByName<std::shared_ptr<const Report>> peers;
+    Licence licence = Licence::watch;
+    bool escalates = false;
+    bool duties_are_stale = false;
+    Instant now{0};
+
+    lrm::Stacks stacks;
+    std::map<std::uint64_t, Flight> flights;
+    std::uint64_t last_id = 0;
+    std::array<std::size_t, 2> in_flight{};
+    std::set<std::string> touched;
+    std::array<std::set<std::string>, 2> starved; ///< jobs that wait for room in a pool
+    std::array<std::string, 2> last_fed;          ///< so that they take turns
+    std::set<std::string> shadowed;               ///< jobs that wait for an obsolete unit to stop
+    std::set<std::string> moving;                 ///< jobs that wait for a peer's report
+    std::set<std::pair<Instant, std::string>> timers;
+
+    Output output;
+    ByName<ServiceReport> reports;
+    std::uint64_t reports_version = 0;
+    std::set<std::string> unclear;
+    std::set<std::string> unreloaded;
+    std::string escalation;
+};
+
+} // namespace ocfkit::ha
