@@ -1,1 +1,2 @@
 ocfkit_layer(ha_sim PUBLIC ocfkit::ha_core)
+ocfkit_embed(ha_sim random_parts data/*.txt)

@@ -1,0 +1,302 @@
+#include "judge/liveness.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha::sim {
+namespace {
+
+using Kind = DeployedService::Kind;
+using Finding = std::optional<Failure>;
+
+/// What the engine tells an operator who asks why the service does not run.
+std::string explanation_of(const World& world, const std::string& service) {
+    const auto& ledger = world.store.ledger();
+    if (const auto hold = ledger.holds.find(service); hold != ledger.holds.end())
+        return hold->second.text;
+    for (const auto& [node, report] : world.store.view()->reports)
+        if (const auto found = report.value->services.find(service);
+            found != report.value->services.end() && !found->second.detail.empty())
+            return fmt::format("on {}: {}", node, found->second.detail);
+    return "";
+}
+
+/// It takes from the ledger what operators have asked for, and which services are given up or frozen. Where
+/// each could run, it works out for itself.
+class Judge {
+public:
+    explicit Judge(const World& world)
+        : world_(world), truth_(world.truth), deployment_(truth_.deployment()),
+          ledger_(world.store.ledger()) {
+        for (const auto& host : truth_.hosts)
+            if (host.is_on && is_configured(host.name))
+                hosts_.push_back(&host);
+    }
+
+    [[nodiscard]] Finding judge() const {
+        for (const auto& node : world_.nodes)
+            if (const auto transition = node.transition(); !transition.empty() && !hosts_.empty())
+                return Failure{"comes-to-rest", fmt::format("{}: {}", node.host().name, transition)};
+        if (hosts_.empty())
+            return std::nullopt;
+        if (const auto masters = std::ranges::count_if(world_.nodes, &Node::is_master); masters != 1)
+            return Failure{"one-master", fmt::format("{} nodes act as the master", masters)};
+        if (!world_.store.view()->commands.empty())
+            return Failure{"commands-are-answered", "a command is left in the store"};
+        if (ledger_.disarm)
+            return std::nullopt;
+        for (const auto& [name, service] : deployment_.services)
+            if (auto finding = judge(service))
+                return finding;
+        return judge_leftovers();
+    }
+
+private:
+    [[nodiscard]] bool is_configured(const std::string& node) const {
+        return deployment_.nodes.empty() ||
+               std::ranges::count(deployment_.nodes, node, &lint::DeployedNode::name) > 0;
+    }
+
+    [[nodiscard]] const Record* record_of(const std::string& service) const {
+        const auto found = ledger_.services.find(service);
+        return found == ledger_.services.end() ? nullptr : &found->second;
+    }
+
+    [[nodiscard]] const lint::Affinities::Service& affinity_of(const std::string& service) const {
+        static const lint::Affinities::Service none;
+        const auto found = deployment_.affinities.services.find(service);
+        return found == deployment_.affinities.services.end() ? none : found->second;
+    }
+
+    [[nodiscard]] std::optional<int> priority_of(const std::string& service, const Host& host) const {
+        const auto rule = affinity_of(service).node_rule;
+        return rule ? lint::priority_on(deployment_.rules[*rule], host.name) : 0;
+    }
+
+    [[nodiscard]] bool is_in_maintenance(const Host& host) const {
+        return ledger_.maintenance.contains(host.name);
+    }
+
+    [[nodiscard]] bool is_ignored(const std::string& name) const {
+        const auto service = deployment_.services.find(name);
+        return service != deployment_.services.end() &&
+               requested_state(service->second, ledger_) == Requested::ignored;
+    }
+
+    /// A node is off, and only an operator can tell the cluster so.
+    [[nodiscard]] bool awaits_confirmation() const {
+        return std::ranges::any_of(truth_.hosts, [&](const Host& host) {
+            const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
+            const auto has_agent = [&](const lint::DeployedNode& node) {
+                return node.name == host.name && !node.fence_agent.empty();
+            };
+            return !host.is_on && session && session->state != Session::State::closed &&
+                   (!session->has_watchdog || session->state == Session::State::parked) &&
+                   std::ranges::none_of(deployment_.nodes, has_agent);
+        });
+    }
+
+    /// A fault has struck it, or something that it needs.
+    [[nodiscard]] bool is_troubled(const DeployedService& service) const {
+        return truth_.troubled.contains(service.name) ||
+               std::ranges::any_of(service.needs, [&](const DeployedService::Need& need) {
+                   return is_troubled(deployment_.services.at(need.service));
+               });
+    }
+
+    /// Something that failed to stop is still there, or something that nobody may touch.
+    [[nodiscard]] bool is_pinned(const Host& host, const Instance& instance) const {
+        const auto& service = instance.resource().service;
+        if (is_ignored(service) || truth_.troubled.contains(service))
+            return true;
+        return std::ranges::any_of(host.instances, [&](const Instance& upper) {
+            const auto is_beneath = [&](const DeployedResource::Lower& lower) {
+                return are_the_same(upper.definition.deployment->resources[lower.resource],
+                                    instance.resource());
+            };
+            return upper.is_live() && std::ranges::any_of(upper.resource().lowers, is_beneath) &&
+                   is_pinned(host, upper);
+        });
+    }
+
+    /// Part of it, or of what it was before a change, cannot be stopped.
+    [[nodiscard]] bool is_blocked(const DeployedService& service) const {
+        for (const auto& host : truth_.hosts)
+            for (const auto& instance : host.instances) {
+                const auto shares = [&](std::size_t place) {
+                    return share_a_claim(deployment_.resources[place], instance.resource());
+                };
+                if ((instance.resource().service == service.name ||
+                     std::ranges::any_of(service.resources, shares)) &&
+                    instance.is_live() && is_pinned(host, instance) &&
+                    (service.kind != Kind::promotable || instance.is_promoted ||
+                     instance.health == Instance::Health::broken ||
+                     instance.resource().service != service.name))
+                    return true;
+            }
+        return false;
+    }
+
+    [[nodiscard]] bool has_its_needs(const DeployedService& service, const Host& host) const {
+        return std::ranges::all_of(service.needs, [&](const DeployedService::Need& need) {
+            return host.runs(deployment_, need.service, need.promoted) && !is_ignored(need.service);
+        });
+    }
+
+    [[nodiscard]] bool is_taken(const DeployedService& service, const Host& host) const {
+        return std::ranges::any_of(affinity_of(service.name).apart, [&](const std::string& partner) {
+            const auto* record = record_of(partner);
+            return host.has_exclusive_part_of(partner) ||
+                   (record != nullptr && record->node == host.name && record->state != ServiceState::stopped);
+        });
+    }
+
+    [[nodiscard]] bool is_promotable_on(const DeployedService& service, const Host& host) const {
+        return host.runs(deployment_, service.name) &&
+               std::ranges::all_of(service.resources, [&](std::size_t place) {
+                   const auto& resource = deployment_.resources[place];
+                   return !resource.is_promotable || host.attributes.contains("master-" + resource.id);
+               });
+    }
+
+    [[nodiscard]] bool suits(const DeployedService& service, const Host& host) const {
+        const auto priority = priority_of(service.name, host);
+        const auto is_preferred = [&](const Host* other) {
+            return !is_in_maintenance(*other) && priority_of(service.name, *other) > priority;
+        };
+        return priority && !is_in_maintenance(host) && std::ranges::none_of(hosts_, is_preferred) &&
+               !is_taken(service, host) &&
+               (service.kind != Kind::promotable || is_promotable_on(service, host));
+    }
+
+    /// A node that suits it and all that must run with it.
+    [[nodiscard]] const Host* place_for(const DeployedService& service) const {
+        const auto bundle = affinity_of(service.name).bundle;
+        const auto found = std::ranges::find_if(hosts_, [&](const Host* host) {
+            const auto can_come = [&](const std::string& name) {
+                const auto& partner = deployment_.services.at(name);
+                const auto* record = record_of(name);
+                if (record != nullptr && record->state == ServiceState::error)
+                    return record->node == host->name;
+                return requested_state(partner, ledger_) != Requested::started || suits(partner, *host);
+            };
+            return suits(service, *host) && has_its_needs(service, *host) &&
+                   (!bundle || std::ranges::all_of(deployment_.affinities.bundles[*bundle], can_come));
+        });
+        return found == hosts_.end() ? nullptr : *found;
+    }
+
+    [[nodiscard]] Finding judge(const DeployedService& service) const {
+        const auto requested = requested_state(service, ledger_);
+        if (requested == Requested::ignored)
+            return std::nullopt;
+        if (requested != Requested::started)
+            return judge_stopped(service);
+        if (auto finding = service.kind == Kind::single ? std::nullopt : judge_copies(service))
+            return finding;
+        return service.kind == Kind::clone ? std::nullopt : judge_placed(service);
+    }
+
+    [[nodiscard]] Finding judge_stopped(const DeployedService& service) const {
+        for (const auto* host : hosts_)
+            for (const auto& instance : host->instances)
+                if (instance.resource().service == service.name && instance.is_live() &&
+                    !is_pinned(*host, instance) && !awaits_confirmation())
+                    return Failure{"stops-on-request",
+                                   fmt::format("{} is still active on {}", service.name, host->name)};
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Finding judge_copies(const DeployedService& service) const {
+        for (const auto* host : hosts_) {
+            if (!priority_of(service.name, *host) || is_in_maintenance(*host) ||
+                host->runs(deployment_, service.name))
+                continue;
+            if (has_its_needs(service, *host) && !is_troubled(service) && !is_blocked(service) &&
+                !awaits_confirmation())
+                return Failure{"all-that-can-runs",
+                               fmt::format("no copy of {} runs on {}", service.name, host->name)};
+            if (auto finding = judge_explained(service))
+                return finding;
+        }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Finding judge_placed(const DeployedService& service) const {
+        for (const auto* host : hosts_)
+            if (host->runs(deployment_, service.name, service.kind == Kind::promotable))
+                return judge_place(service, *host);
+        const auto* record = record_of(service.name);
+        const bool is_given_up = record != nullptr && record->state == ServiceState::error;
+        if (is_given_up && !is_troubled(service) && !is_blocked(service))
+            return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
+        const bool is_frozen = record != nullptr && record->state == ServiceState::freeze &&
+                               !world_.node(record->node).host().is_on;
+        if (const auto* host = place_for(service);
+            host != nullptr && !is_given_up && !is_frozen && !awaits_confirmation() && !is_blocked(service))
+            return Failure{"all-that-can-runs",
+                           fmt::format("{} does not run, though it could on {}", service.name, host->name)};
+        return judge_explained(service);
+    }
+
+    [[nodiscard]] Finding judge_place(const DeployedService& service, const Host& host) const {
+        const bool is_welcome =
+            priority_of(service.name, host) && !is_in_maintenance(host) && !is_taken(service, host);
+        const auto* better = is_welcome ? nullptr : place_for(service);
+        if (better == nullptr || awaits_confirmation() || is_blocked(service))
+            return std::nullopt;
+        return Failure{"rules-are-kept",
+                       fmt::format("{} stays on {}, against a rule or maintenance, though it could run on {}",
+                                   service.name, host.name, better->name)};
+    }
+
+    [[nodiscard]] Finding judge_explained(const DeployedService& service) const {
+        if (!explanation_of(world_, service.name).empty())
+            return std::nullopt;
+        return Failure{"no-silent-stall", service.name + " does not run, and nothing says why"};
+    }
+
+    [[nodiscard]] Finding judge_leftovers() const {
+        for (const auto* host : hosts_)
+            for (const auto& instance : host->instances) {
+                const auto is_it = [&](const DeployedResource& resource) {
+                    return are_the_same(resource, instance.resource());
+                };
+                if (instance.is_live() && std::ranges::none_of(deployment_.resources, is_it) &&
+                    !is_pinned(*host, instance))
+                    return Failure{"no-leftovers",
+                                   fmt::format("{} of an earlier configuration is still active on {}",
+                                               instance.resource().id, host->name)};
+            }
+        return std::nullopt;
+    }
+
+    const World& world_;
+    const Truth& truth_;
+    const Deployment& deployment_;
+    const Ledger& ledger_;
+    std::vector<const Host*> hosts_; ///< those that are on, and of the cluster
+};
+
+} // namespace
+
+std::optional<Failure> find_shortfall(const World& world) {
+    return Judge(world).judge();
+}
+
+std::string describe(const World& world, const DeployedService& service) {
+    std::vector<std::string> places;
+    for (const auto& host : world.truth.hosts)
+        if (host.runs(world.truth.deployment(), service.name, true))
+            places.push_back(host.name + " (promoted)");
+        else if (host.runs(world.truth.deployment(), service.name))
+            places.push_back(host.name);
+        else if (host.has_any_of(service.name))
+            places.push_back(host.name + " (in part)");
+    const auto text = places.empty() ? "does not run" : "runs on " + join(places, ", ");
+    const auto why = places.empty() || world.store.ledger().holds.contains(service.name)
+                         ? explanation_of(world, service.name)
+                         : "";
+    return why.empty() ? text : text + "; " + why;
+}
+
+} // namespace ocfkit::ha::sim

@@ -1,0 +1,135 @@
+#include "judge/safety.hpp"
+
+#include "world/agenda.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::ha::sim {
+namespace {
+
+using Health = Instance::Health;
+
+bool changes_something(const RunAgent& action) {
+    return !is_one_of(action.action, "monitor notify");
+}
+
+void check_one_action_at_a_time(const Host& host, const RunAgent& action) {
+    for (const auto& other : host.actions)
+        if (other->resource->id == action.resource->id ||
+            (changes_something(*other) && changes_something(action) &&
+             are_the_same(*other->resource, *action.resource)))
+            throw Failure{"one-action-at-a-time",
+                          fmt::format("{} of {} begins on {} during {} of {}", action.action,
+                                      action.resource->id, host.name, other->action, other->resource->id)};
+}
+
+bool rests_on(const Definition& upper, const DeployedResource& lower, bool on_promotion) {
+    return std::ranges::any_of(upper.resource->lowers, [&](const DeployedResource::Lower& need) {
+        return (need.promoted || !on_promotion) &&
+               are_the_same(upper.deployment->resources[need.resource], lower);
+    });
+}
+
+/// A later configuration can take back an order, and leave both resources running.
+bool still_rests_on(const Truth& truth, const Instance& upper, const DeployedResource& lower,
+                    bool on_promotion) {
+    if (!rests_on(upper.definition, lower, on_promotion))
+        return false;
+    for (auto place = upper.since + 1; place < truth.applied.size(); ++place)
+        for (const auto& later : truth.applied[place]->resources)
+            if (later.id == upper.resource().id && later.restart_digest == upper.resource().restart_digest &&
+                !rests_on({truth.applied[place], &later}, lower, on_promotion))
+                return false;
+    return true;
+}
+
+void check_nothing_on_top(const Truth& truth, const Host& host, const RunAgent& action) {
+    for (const auto& upper : host.instances)
+        if (upper.is_live() && still_rests_on(truth, upper, *action.resource, action.action == "demote"))
+            throw Failure{"whole-stacks",
+                          fmt::format("{} of {} begins on {} beneath {}, which is active", action.action,
+                                      action.resource->id, host.name, upper.resource().id)};
+}
+
+/// A lower that has crashed counts as up until the daemon can know better.
+void check_lowers_are_up(const Host& host, const Instance& upper) {
+    for (const auto& need : upper.resource().lowers) {
+        const auto& resource = upper.definition.deployment->resources[need.resource];
+        const auto* lower = host.find(resource);
+        if (lower == nullptr || lower->health == Health::changing || lower->health == Health::broken ||
+            (need.promoted && !lower->is_promoted))
+            throw Failure{"whole-stacks",
+                          fmt::format("{} comes up on {}, where {} is not {}", upper.resource().id, host.name,
+                                      resource.id, need.promoted ? "promoted" : "running")};
+    }
+}
+
+void check_active_once(const Truth& truth, const Host& host, const Instance& newcomer) {
+    const auto& resource = newcomer.resource();
+    for (const auto& other : truth.hosts)
+        for (const auto& rival : other.instances) {
+            const bool clashes = &other == &host
+                                     ? rival.is_live() && !are_the_same(rival.resource(), resource) &&
+                                           share_a_claim(rival.resource(), resource)
+                                     : newcomer.is_exclusive() && rival.is_exclusive() &&
+                                           (rival.resource().service == resource.service ||
+                                            share_a_claim(rival.resource(), resource));
+            if (clashes)
+                throw Failure{"active-once",
+                              fmt::format("{} is {} on {} while {} is {} on {}", resource.id,
+                                          newcomer.is_promoted ? "promoted" : "started", host.name,
+                                          rival.resource().id, rival.is_promoted ? "promoted" : "active",
+                                          other.name)};
+        }
+}
+
+bool are_apart(const Deployment& deployment, const std::string& one, const std::string& other) {
+    const auto found = deployment.affinities.services.find(one);
+    return found != deployment.affinities.services.end() && found->second.apart.contains(other);
+}
+
+/// A pair that a new rule finds together has not met, and no node can heed a rule that it has not seen.
+void check_apart(const Truth& truth, const Host& host, const Instance& newcomer) {
+    const auto& service = newcomer.resource().service;
+    if (!newcomer.is_exclusive() || host.has_exclusive_part_of(service))
+        return;
+    const auto seen = host.view ? static_cast<std::size_t>(host.view->configuration.value->version - 1) : 0;
+    const auto in_force = std::span(truth.applied).subspan(std::min(seen, newcomer.since));
+    for (const auto& neighbour : host.instances) {
+        const auto& partner = neighbour.resource().service;
+        const auto parts_them = [&](const Deployment* deployment) {
+            return are_apart(*deployment, service, partner);
+        };
+        if (neighbour.is_exclusive() && std::ranges::all_of(in_force, parts_them))
+            throw Failure{"kept-apart",
+                          fmt::format("{} comes up on {} beside {}", service, host.name, partner)};
+    }
+}
+
+} // namespace
+
+void check_action(const Truth& truth, const Host& host, const RunAgent& action) {
+    check_one_action_at_a_time(host, action);
+    if (is_one_of(action.action, "start stop demote migrate_to"))
+        check_nothing_on_top(truth, host, action);
+    if (action.action != "promote")
+        return;
+    const auto* copy = host.find(*action.resource);
+    if (copy == nullptr)
+        throw Failure{"whole-stacks", fmt::format("{} is promoted on {}, where it does not run",
+                                                  action.resource->id, host.name)};
+    if (!copy->had_score)
+        throw Failure{"fresh-data", fmt::format("{} is promoted on {}, whose data is stale",
+                                                action.resource->id, host.name)};
+}
+
+void check_arrival(const Truth& truth, const Host& host, const Instance& newcomer) {
+    check_active_once(truth, host, newcomer);
+    check_lowers_are_up(host, newcomer);
+    check_apart(truth, host, newcomer);
+}
+
+} // namespace ocfkit::ha::sim

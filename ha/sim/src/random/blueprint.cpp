@@ -1,0 +1,311 @@
+#include "random/blueprint.hpp"
+
+#include <ocfkit/base/embedded.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::embedded {
+std::span<const EmbeddedFile> random_parts();
+}
+
+namespace ocfkit::ha::sim {
+namespace {
+
+using Service = Blueprint::Service;
+
+struct Part {
+    std::string_view name;
+    std::string_view agent;
+    std::string_view parameters;
+};
+
+const std::vector<Part>& parts() {
+    static const auto table = [] {
+        std::vector<Part> read;
+        for (const auto line : split(embedded::random_parts().front().text, "\n"))
+            if (const auto words = split(line); words[0] != "#")
+                read.push_back({words[0], words[1], {words[2].begin(), line.end()}});
+        return read;
+    }();
+    return table;
+}
+
+std::string quoted(std::string_view text) {
+    return fmt::format("\"{}\"", text);
+}
+
+std::string list_of(std::vector<std::string> texts) {
+    std::ranges::transform(texts, texts.begin(), quoted);
+    return "[" + join(texts, ", ") + "]";
+}
+
+std::string lines_of(const Blueprint::Settings& settings) {
+    std::string text;
+    for (const auto& [key, value] : settings)
+        text += fmt::format("{} = {}\n", key, value);
+    return text;
+}
+
+template <class Value>
+Value& any_of(std::vector<Value>& values, Dice& dice) {
+    return values[dice.below(values.size())];
+}
+
+template <class Value>
+void drop_one(std::vector<Value>& values, Dice& dice) {
+    if (!values.empty())
+        values.erase(values.begin() + static_cast<std::ptrdiff_t>(dice.below(values.size())));
+}
+
+std::vector<std::string> some_of(std::vector<std::string> names, std::size_t count, Dice& dice) {
+    while (names.size() > count)
+        drop_one(names, dice);
+    return names;
+}
+
+class Draughtsman {
+public:
+    Draughtsman(Blueprint& blueprint, Dice& dice) : blueprint_(blueprint), dice_(dice) {}
+
+    void draw_cluster() {
+        const int count = dice_.one_of({0, 1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 5});
+        const auto agents = dice_.one_of<std::size_t>({0, 0, 0, 50, 100});
+        for (int number = 1; number <= count; ++number) {
+            blueprint_.nodes.push_back(fmt::format("n{}", number));
+            if (dice_.chance(agents))
+                blueprint_.with_fence_agent.push_back(blueprint_.nodes.back());
+        }
+        draw_fence_timeout();
+        maybe(blueprint_.cluster, 30, "fence_on_failed_stop", {"false"});
+        maybe(blueprint_.cluster, 60, "shutdown_policy", {R"("freeze")", R"("failover")", R"("migrate")"});
+        maybe(blueprint_.cluster, 30, "scheduler", {R"("static")", R"("dynamic")"});
+        maybe(blueprint_.cluster, 30, "rebalance_on_start", {"true"});
+        if (blueprint_.cluster.contains("scheduler"))
+            maybe(blueprint_.cluster, 20, "auto_rebalance", {"true"});
+    }
+
+    void add_service() {
+        const int instance = ++blueprint_.instances;
+        Service service{fmt::format("s{}", instance)};
+        const auto shape = dice_.below(10);
+        if (shape < 4)
+            draw_stack(service, instance);
+        else if (shape < 6)
+            add(service, dice_.one_of({"guest", "address"}), instance);
+        else
+            draw_clone(service, instance, shape >= 8);
+        draw_need(service);
+        maybe(service.settings, 8, "state", {R"("stopped")", R"("disabled")"});
+        maybe(service.settings, 25, "max_restart", {"0", "2"});
+        if (service.kind != "clone") {
+            maybe(service.settings, 25, "max_relocate", {"0", "2"});
+            maybe(service.settings, 20, "failback", {"false"});
+        }
+        if (blueprint_.cluster.contains("scheduler"))
+            maybe(service.settings, 100, "cpu", {"1", "2", "4"});
+        blueprint_.services.push_back(std::move(service));
+    }
+
+    void add_rule() {
+        if (blueprint_.nodes.size() < 2)
+            return;
+        const bool is_about_nodes = dice_.chance(45);
+        std::vector<std::string> names;
+        for (const auto& service : blueprint_.services)
+            if (is_about_nodes || service.kind != "clone")
+                names.push_back(service.name);
+        Blueprint::Rule rule{
+            some_of(names, is_about_nodes ? 1 : dice_.one_of<std::size_t>({2, 2, 3}), dice_)};
+        if (is_about_nodes) {
+            auto nodes = some_of(blueprint_.nodes, 1 + dice_.below(blueprint_.nodes.size()), dice_);
+            if (dice_.chance(40))
+                any_of(nodes, dice_) += ":2";
+            rule.settings["nodes"] = list_of(nodes);
+            maybe(rule.settings, 50, "strict", {"true"});
+        } else {
+            maybe(rule.settings, 100, "affinity", {R"("apart")", R"("apart")", R"("together")"});
+        }
+        if (is_about_nodes || rule.services.size() > 1)
+            blueprint_.rules.push_back(std::move(rule));
+    }
+
+    void change() {
+        auto& service = any_of(blueprint_.services, dice_);
+        auto& resource = any_of(service.resources, dice_);
+        switch (dice_.below(13)) {
+        case 0: return add_service();
+        case 1: return remove_service(std::string(service.name));
+        case 2: return rename_service(std::string(service.name));
+        case 3: return rename_resource(service, resource);
+        case 4: return add(service, "app", ++blueprint_.instances, true);
+        case 5: return drop_one(service.resources, dice_);
+        case 6: return add_rule();
+        case 7: return drop_one(blueprint_.rules, dice_);
+        case 8: return maybe(service.settings, 100, "state", {R"("started")", R"("stopped")"});
+        case 9: return draw_fence_timeout();
+        case 10: return service.needs.empty() ? draw_need(service) : service.needs.clear();
+        default: ++resource.variant;
+        }
+    }
+
+private:
+    void maybe(Blueprint::Settings& settings, std::size_t percent, const char* key,
+               std::initializer_list<const char*> values) {
+        if (dice_.chance(percent))
+            settings[key] = dice_.pick(values);
+    }
+
+    void draw_fence_timeout() {
+        blueprint_.fence_timeout = std::chrono::seconds(dice_.one_of({5, 10, 20, 20}));
+    }
+
+    static void add(Service& service, std::string_view part, int instance, bool is_on_top = false) {
+        const auto place = std::ranges::find(parts(), part, &Part::name) - parts().begin();
+        service.resources.push_back(
+            {fmt::format("{}{}", part, instance), static_cast<std::size_t>(place), instance, 2,
+             is_on_top && !service.resources.empty() ? service.resources.back().name : ""});
+    }
+
+    void draw_stack(Service& service, int instance) {
+        const auto is_unused_replica = [&](const Service& other) {
+            return other.kind == "promotable" && parts()[other.resources[0].part].name == "replica" &&
+                   std::ranges::none_of(blueprint_.services, [&](const Service& user) {
+                       return std::ranges::count(user.needs, other.name + ":promoted") > 0;
+                   });
+        };
+        const auto replica = std::ranges::find_if(blueprint_.services, is_unused_replica);
+        const bool is_mirrored = replica != blueprint_.services.end();
+        if (is_mirrored) {
+            instance = replica->resources[0].instance;
+            service.needs.push_back(replica->name + ":promoted");
+        }
+        add(service, is_mirrored ? "mirror" : "disk", instance);
+        if (dice_.chance(70))
+            add(service, "bind", instance);
+        if (dice_.chance(40))
+            add(service, "app", instance, true);
+        if (dice_.chance(50))
+            add(service, "address", instance, dice_.chance(50));
+    }
+
+    void draw_clone(Service& service, int instance, bool is_promotable) {
+        service.kind = is_promotable ? "promotable" : "clone";
+        add(service, is_promotable ? dice_.one_of({"replica", "replica", "state"}) : "app", instance);
+        if (!is_promotable && dice_.chance(30))
+            add(service, "app", ++blueprint_.instances, true);
+    }
+
+    /// Only of a service before it, so that there is no cycle.
+    void draw_need(Service& service) {
+        if (blueprint_.services.empty() || !service.needs.empty() || !dice_.chance(40))
+            return;
+        const auto& lower = any_of(blueprint_.services, dice_);
+        if (lower.resources.empty() || service.resources.empty() ||
+            lower.resources[0].instance >= service.resources[0].instance)
+            return;
+        if (service.kind.empty())
+            service.needs.push_back(lower.name +
+                                    (lower.kind == "promotable" && dice_.chance(80) ? ":promoted" : ""));
+        else if (!lower.kind.empty())
+            service.needs.push_back(lower.name);
+    }
+
+    void remove_service(const std::string& name) {
+        if (blueprint_.services.size() == 1)
+            return;
+        std::erase_if(blueprint_.services, [&](const Service& service) { return service.name == name; });
+        std::erase_if(blueprint_.rules, [&](const Blueprint::Rule& rule) {
+            return std::ranges::count(rule.services, name) > 0;
+        });
+        for (auto& service : blueprint_.services)
+            std::erase_if(service.needs,
+                          [&](const auto& need) { return need == name || need == name + ":promoted"; });
+    }
+
+    void rename_service(const std::string& name) {
+        const auto renamed = name + "x";
+        for (auto& service : blueprint_.services) {
+            if (service.name == name)
+                service.name = renamed;
+            std::ranges::replace(service.needs, name, renamed);
+            std::ranges::replace(service.needs, name + ":promoted", renamed + ":promoted");
+        }
+        for (auto& rule : blueprint_.rules)
+            std::ranges::replace(rule.services, name, renamed);
+    }
+
+    static void rename_resource(Service& service, Blueprint::Resource& resource) {
+        for (auto& other : service.resources)
+            if (other.after == resource.name)
+                other.after += "x";
+        resource.name += "x";
+    }
+
+    Blueprint& blueprint_;
+    Dice& dice_;
+};
+
+/// Times follow `fence_timeout`, so that a schedule takes as many heartbeats under any.
+std::string toml_of(const Service& service, Milliseconds fence_timeout) {
+    auto text = fmt::format("\n[service.{}]\n{}", service.name, lines_of(service.settings));
+    if (!service.kind.empty())
+        text += service.kind + " = true\n";
+    if (!service.needs.empty())
+        text += fmt::format("needs = {}\n", list_of(service.needs));
+    for (const auto& resource : service.resources) {
+        const auto& part = parts()[resource.part];
+        const auto parameters =
+            replace_all(replace_all(std::string(part.parameters), "{0}", std::to_string(resource.instance)),
+                        "{1}", std::to_string(resource.variant));
+        text += fmt::format("[service.{}.resource.{}]\nagent = {}\nparams = {{ {} }}\n", service.name,
+                            resource.name, quoted(part.agent), parameters);
+        text +=
+            fmt::format("monitor_interval = {0}\ntimeout = {{ start = {0}, stop = {1}, monitor = {0} }}\n",
+                        quoted(format_duration(fence_timeout / 2)), quoted(format_duration(fence_timeout)));
+        if (!resource.after.empty())
+            text += fmt::format("after = {}\n", list_of({resource.after}));
+    }
+    return text;
+}
+
+} // namespace
+
+Blueprint draw_blueprint(Dice& dice) {
+    Blueprint blueprint;
+    Draughtsman draughtsman(blueprint, dice);
+    draughtsman.draw_cluster();
+    for (int left = dice.between(1, 5); left > 0; --left)
+        draughtsman.add_service();
+    for (int left = dice.between(0, 3); left > 0; --left)
+        draughtsman.add_rule();
+    return blueprint;
+}
+
+Blueprint vary(Blueprint blueprint, Dice& dice) {
+    Draughtsman draughtsman(blueprint, dice);
+    const auto is_empty = [](const Service& service) { return service.resources.empty(); };
+    for (int left = dice.between(1, 3); left > 0 && std::ranges::none_of(blueprint.services, is_empty);
+         --left)
+        draughtsman.change();
+    return blueprint;
+}
+
+std::string toml_of(const Blueprint& blueprint) {
+    std::string text = "version = 1\n";
+    if (!blueprint.nodes.empty())
+        text += fmt::format("\n[cluster]\nnodes = {}\nfence_timeout = {}\n{}", list_of(blueprint.nodes),
+                            quoted(format_duration(blueprint.fence_timeout)), lines_of(blueprint.cluster));
+    for (const auto& node : blueprint.with_fence_agent)
+        text += fmt::format("\n[node.{}]\nfence_agent = \"fence_ipmilan\"\n", node);
+    for (const auto& service : blueprint.services)
+        text += toml_of(service, blueprint.fence_timeout);
+    int number = 0;
+    for (const auto& rule : blueprint.rules)
+        text += fmt::format("\n[rule.r{}]\nservices = {}\n{}", ++number, list_of(rule.services),
+                            lines_of(rule.settings));
+    return text;
+}
+
+} // namespace ocfkit::ha::sim

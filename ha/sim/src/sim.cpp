@@ -1,0 +1,86 @@
+#include <ocfkit/ha/sim.hpp>
+
+#include "play.hpp"
+#include "random/schedule.hpp"
+#include "random/shrink.hpp"
+
+#include <ocfkit/lint/plan.hpp>
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+using namespace sim;
+
+std::string text_of(const std::vector<TimelineEntry>& timeline) {
+    std::size_t width = 0;
+    for (const auto& entry : timeline)
+        width = std::max(width, entry.who.size());
+    std::string text;
+    for (const auto& [time, who, what] : timeline)
+        text += fmt::format("{:4}.{:03}s  {:{}}  {}\n", time.count() / 1000, time.count() % 1000,
+                            printable(who), width, printable(what));
+    return text;
+}
+
+std::string text_of(const Failure& failure) {
+    return printable(fmt::format("FAILED {}: {}", failure.invariant, failure.text));
+}
+
+std::optional<Failure> failure_in(const std::string& text, Validator& validator) {
+    return play(read_scenario(Source("random scenario", text), validator)).failure;
+}
+
+std::string minimal_scenario(const std::string& text, Failure failure, Validator& validator) {
+    const auto minimal = shrink(text, [&](const std::string& smaller) {
+        try {
+            auto found = failure_in(smaller, validator);
+            if (!found || found->invariant != failure.invariant)
+                return false;
+            failure = std::move(*found);
+            return true;
+        } catch (const InputError&) {
+            return false;
+        } catch (const lint::UnsafeConfiguration&) {
+            return false;
+        }
+    });
+    return fmt::format("# {}\n{}", text_of(failure), minimal);
+}
+
+} // namespace
+
+SimResult run_scenario(const Source& source, const lint::Context& context) {
+    Validator validator(context);
+    try {
+        const auto scenario = read_scenario(source, validator);
+        const auto [failure, timeline] = play(scenario);
+        const auto count = scenario.expectations.size();
+        const auto met =
+            count == 0 ? ""
+                       : fmt::format(", and {} expectation{} met", count, count == 1 ? " was" : "s were");
+        return {!failure, text_of(timeline) +
+                              (failure ? text_of(*failure) : "Passed: all invariants held" + met + ".") +
+                              "\n"};
+    } catch (const lint::UnsafeConfiguration& unsafe) {
+        return {false, unsafe.what()};
+    }
+}
+
+SimResult run_random(std::uint64_t count, std::uint64_t seed, const lint::Context& context, PlantedBug bug) {
+    Validator validator(context);
+    Playwright playwright(seed, bug, validator);
+    for (std::uint64_t number = 0; number < count; ++number) {
+        const auto text = playwright.write(number);
+        if (auto failure = failure_in(text, validator))
+            return {
+                false,
+                fmt::format("# Schedule {} of seed {}, cut down. Save this, and run 'ocf-ha sim FILE'.\n{}",
+                            number + 1, seed, minimal_scenario(text, std::move(*failure), validator))};
+    }
+    return {true,
+            fmt::format("Passed: {} random schedule{} of seed {}.\n", count, count == 1 ? "" : "s", seed)};
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,279 @@
+#include "world/agents.hpp"
+
+#include "judge/safety.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha::sim {
+namespace {
+
+using namespace std::chrono_literals;
+using Health = Instance::Health;
+
+constexpr int success = 0;
+constexpr int generic_error = 1;
+constexpr int not_running = 7;
+constexpr int running_promoted = 8;
+constexpr int failed_promoted = 9;
+constexpr std::int64_t usual_score = 100;
+constexpr Milliseconds usual_timeout = 20s;
+constexpr Figures usual_capacity{8, 32.0 * (1U << 30U)};
+
+/// As a script calls it.
+std::string_view kind_of(const RunAgent& action) {
+    if (action.action == "monitor" && action.interval == 0ms)
+        return "probe";
+    return action.action == action.resource->reload_action ? "reload" : std::string_view(action.action);
+}
+
+Milliseconds timeout_of(const RunAgent& action) {
+    const auto found = action.resource->timeouts.find(action.action);
+    return found == action.resource->timeouts.end() ? usual_timeout : found->second;
+}
+
+void remove(Host& host, const DeployedResource& resource) {
+    std::erase_if(host.instances,
+                  [&](const Instance& instance) { return are_the_same(instance.resource(), resource); });
+}
+
+} // namespace
+
+void Agents::run(Host& host, RunAgent request) {
+    check_action(truth_, host, request);
+    const auto action = std::make_shared<const RunAgent>(std::move(request));
+    const auto fate = fate_of(host, *action);
+    begin(host, *action);
+    host.actions.push_back(action);
+    agenda_.after(fate.duration, [this, &host, action, fate] {
+        if (std::erase(host.actions, action) != 0) // or else the power has failed
+            end(host, *action, fate);
+    });
+}
+
+Agents::Fate Agents::fate_of(const Host& host, const RunAgent& action) {
+    const bool is_quick = is_one_of(action.action, "monitor notify");
+    Fate fate{is_quick ? dice_.between(5ms, 40ms) : dice_.between(50ms, 300ms)};
+    if (const auto name = action.meta.find("migrate_target"); name != action.meta.end())
+        for (auto& other : truth_.hosts)
+            if (other.name == name->second && other.is_on) {
+                fate.target = &other;
+                fate.target_boots = other.boots;
+            }
+    const auto fault = std::ranges::find_if(faults_, [&](const Phrase& candidate) {
+        return candidate.word == kind_of(action) && is_named(*action.resource, candidate.subject) &&
+               (candidate.node.empty() || candidate.node == host.name);
+    });
+    if (fault != faults_.end()) {
+        if (fault->verb == Verb::fail)
+            fate.code = fault->code.value_or(generic_error);
+        else
+            fate.duration = fault->verb == Verb::slow ? fault->duration : never;
+        if (fault->number && --*fault->number == 0)
+            faults_.erase(fault);
+    }
+    if (const auto timeout = timeout_of(action); fate.duration > timeout) {
+        fate.duration = timeout;
+        fate.code = generic_error;
+        fate.times_out = true;
+    }
+    return fate;
+}
+
+Instance Agents::instance_of(const DeployedResource& resource) const {
+    return {truth_.definition_of(resource), truth_.origin_of(resource), resource.digest};
+}
+
+void Agents::begin(Host& host, const RunAgent& action) {
+    const auto& resource = *action.resource;
+    auto* instance = host.find(resource);
+    const bool is_live = instance != nullptr && instance->is_live();
+    if (action.action == "start" || action.action == "promote") {
+        auto newcomer = instance_of(resource);
+        newcomer.is_promoted = action.action == "promote";
+        check_arrival(truth_, host, newcomer);
+        if (is_live) {
+            instance->is_promoted = instance->is_promoted || newcomer.is_promoted;
+        } else if (action.action == "start") {
+            remove(host, resource);
+            host.instances.push_back(std::move(newcomer));
+        }
+    }
+    if (is_live && is_one_of(action.action, "stop promote demote") && instance->health == Health::sound)
+        instance->health = Health::changing;
+    if (action.action != "monitor")
+        agenda_.stir();
+}
+
+void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
+    const int code = outcome(host, action, fate);
+    if (fate.code != success)
+        truth_.troubled.insert(action.resource->service);
+    if (action.action != "monitor" || fate.code != success) {
+        agenda_.stir();
+        publish_scores(host);
+        measure(host);
+    }
+    listener_(host, AgentDone{action.id, code,
+                              fate.times_out         ? "timed out after " + format_duration(fate.duration)
+                              : fate.code != success ? fmt::format("simulated exit code {}", code)
+                                                     : ""});
+}
+
+int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
+    const auto& resource = *action.resource;
+    const auto kind = kind_of(action);
+    if (action.action == "monitor")
+        return monitor(host, action, fate.code);
+    if (kind == "notify")
+        return fate.code;
+    if (kind == "migrate_to")
+        return move_live(host, resource, fate);
+    auto* instance = host.find(resource);
+    // Only the generic error leaves a resource half started. The others come before any change.
+    const bool leaves_nothing = kind == "stop" ? fate.code == success || fate.code == not_running
+                                               : kind == "start" && fate.code > generic_error;
+    if (leaves_nothing && (kind == "stop" || (instance != nullptr && instance->health == Health::changing))) {
+        remove(host, resource);
+        return fate.code;
+    }
+    if (instance == nullptr || !instance->is_live())
+        return fate.code != success || kind == "start" ? fate.code : not_running;
+    if (fate.code == not_running)
+        instance->health = Health::reported;
+    else if (fate.code != success)
+        instance->health = Health::broken;
+    else if (instance->health == Health::changing || kind == "start")
+        instance->health = Health::sound;
+    if (fate.code == success && kind == "demote")
+        instance->is_promoted = false;
+    if (fate.code == success && kind == "reload" &&
+        instance->resource().restart_digest == resource.restart_digest)
+        instance->digest = resource.digest;
+    return fate.code;
+}
+
+int Agents::monitor(Host& host, const RunAgent& action, int fault) {
+    auto* instance = host.find(*action.resource);
+    if (fault != success && fault != not_running)
+        return fault;
+    if (instance == nullptr)
+        return not_running;
+    if (!instance->is_live() || fault == not_running) {
+        instance->health = Health::reported;
+        publish_scores(host);
+        return not_running;
+    }
+    if (instance->health != Health::sound)
+        return instance->is_promoted ? failed_promoted : generic_error;
+    // What a daemon watches under another name or kind, it has adopted as that.
+    if (action.interval > 0ms && instance->digest == action.resource->digest &&
+        instance->definition.resource != action.resource.get()) {
+        const auto adopted = instance_of(*action.resource);
+        if (adopted.resource().id != instance->resource().id ||
+            adopted.definition.service().kind != instance->definition.service().kind) {
+            instance->definition = adopted.definition;
+            instance->since = adopted.since;
+        }
+    }
+    return instance->is_promoted ? running_promoted : success;
+}
+
+/// A move that times out has taken place all the same, which is the worst that can happen.
+int Agents::move_live(Host& host, const DeployedResource& resource, const Fate& fate) {
+    const auto* instance = host.find(resource);
+    if (fate.code != success && !fate.times_out)
+        return fate.code;
+    if (instance == nullptr || instance->health != Health::sound || fate.target == nullptr ||
+        !fate.target->is_on || fate.target->boots != fate.target_boots) {
+        truth_.troubled.insert(resource.service);
+        return generic_error;
+    }
+    auto moved = *instance;
+    remove(host, resource);
+    check_arrival(truth_, *fate.target, moved);
+    remove(*fate.target, resource);
+    fate.target->instances.push_back(std::move(moved));
+    measure(*fate.target);
+    return fate.code;
+}
+
+void Agents::inject(const Phrase& phrase) {
+    switch (phrase.verb) {
+    case Verb::crash: crash(phrase); break;
+    case Verb::start_by_hand: start_by_hand(phrase); break;
+    case Verb::score:
+    case Verb::stale: scores_[{phrase.subject, phrase.node}] = phrase.number; break;
+    case Verb::load: busy_cores_[phrase.subject] = static_cast<double>(*phrase.number); break;
+    case Verb::mend:
+        std::erase_if(faults_, [&](const Phrase& fault) {
+            return fault.subject == phrase.subject || fault.subject.starts_with(phrase.subject + ".");
+        });
+        break;
+    default: faults_.push_back(phrase);
+    }
+    for (auto& host : truth_.hosts) {
+        publish_scores(host);
+        measure(host);
+    }
+}
+
+void Agents::crash(const Phrase& phrase) {
+    for (auto& host : truth_.hosts)
+        for (auto& instance : host.instances)
+            if ((phrase.node.empty() || phrase.node == host.name) && instance.is_live() &&
+                is_named(instance.resource(), phrase.subject)) {
+                instance.health = Health::crashed;
+                truth_.troubled.insert(instance.resource().service);
+            }
+}
+
+void Agents::start_by_hand(const Phrase& phrase) {
+    auto& host = *std::ranges::find(truth_.hosts, phrase.node, &Host::name);
+    for (const auto& resource : truth_.deployment().resources)
+        if (host.is_on && is_named(resource, phrase.subject) && host.find(resource) == nullptr) {
+            host.instances.push_back(instance_of(resource));
+            host.instances.back().health = Health::sound;
+            truth_.meddled.insert(resource.service);
+        }
+}
+
+void Agents::publish_scores(Host& host) {
+    ByName<std::string> attributes;
+    for (auto& instance : host.instances) {
+        if (!instance.resource().is_promotable || instance.health == Health::reported)
+            continue;
+        const auto set = scores_.find({instance.resource().service, host.name});
+        if (const auto score = set == scores_.end() ? usual_score : set->second) {
+            attributes["master-" + instance.resource().id] = std::to_string(*score);
+            instance.had_score = true;
+        }
+    }
+    if (attributes != host.attributes) {
+        host.attributes = attributes;
+        listener_(host, AttributesSet{std::move(attributes)});
+    }
+}
+
+void Agents::measure(const Host& host) {
+    const auto& deployment = truth_.deployment();
+    if (deployment.scheduling.load == lint::Scheduling::Load::basic)
+        return;
+    Load load{usual_capacity};
+    for (const auto& node : deployment.nodes)
+        if (node.name == host.name && node.capacity)
+            load.capacity = *node.capacity;
+    for (const auto& [name, service] : deployment.services)
+        if (host.has_any_of(name)) {
+            const auto busy = busy_cores_.find(name);
+            load.used.cpu += busy == busy_cores_.end() ? service.size.cpu : busy->second;
+            load.used.memory += service.size.memory;
+        }
+    listener_(host, LoadMeasured{load});
+}
+
+void Agents::brief(const Host& host) {
+    listener_(host, AttributesSet{host.attributes});
+    measure(host);
+}
+
+} // namespace ocfkit::ha::sim

@@ -1,0 +1,270 @@
+#include "world/node.hpp"
+
+#include "world/world.hpp"
+
+#include <fmt/core.h>
+#include <utility>
+
+namespace ocfkit::ha::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t true_rate = 100'000;
+constexpr int greatest_drift = 495; // so that two clocks differ by less than 1%
+constexpr int most_idle_steps = 1000;
+constexpr Milliseconds boot_time = 10s;
+constexpr Milliseconds restart_time = 200ms;
+constexpr Milliseconds longest_shutdown = 90s;
+
+std::string_view kind_of(const Effect& effect) {
+    if (const auto* action = std::get_if<RunAgent>(&effect))
+        return action->action == "monitor" ? "" : "action";
+    if (std::holds_alternative<FeedWatchdog>(effect))
+        return "feed";
+    return std::holds_alternative<Commit>(effect) ? "commit" : "";
+}
+
+} // namespace
+
+Node::Node(World& world, Host& host, EngineSettings settings, Dice dice)
+    : world_(world), host_(host), settings_(std::move(settings)), dice_(dice),
+      link_(world.agenda, world.store, Dice(dice_.next()),
+            [this](Event event) { deliver(std::move(event)); }),
+      clock_rate_(true_rate + dice_.one_of({-greatest_drift, -100, 0, 100, greatest_drift})) {}
+
+Instant Node::clock() const {
+    return clock_origin_ + world_.agenda.now() * clock_rate_ / true_rate;
+}
+
+Milliseconds Node::true_time_of(Instant instant) const {
+    if (instant <= clock())
+        return world_.agenda.now();
+    if (instant - clock() > 100 * latest_time)
+        return never;
+    return ((instant - clock_origin_) * true_rate + Milliseconds(clock_rate_ - 1)) / clock_rate_;
+}
+
+void Node::power_on() {
+    is_booting_ = is_unplugged_;
+    if (host_.is_on || is_unplugged_)
+        return;
+    host_.is_on = true;
+    ++host_.boots;
+    clock_origin_ += dice_.between(1s, dice_.chance(50) ? 10s : 1000h) - clock();
+    revive();
+}
+
+void Node::power_off() {
+    kill();
+    host_ = {.name = host_.name, .boots = host_.boots};
+    watchdog_due_ = never;
+    is_booting_ = false;
+    is_reviving_ = false;
+}
+
+void Node::unplug() {
+    power_off();
+    is_unplugged_ = true;
+}
+
+void Node::plug_in() {
+    is_unplugged_ = false;
+    if (is_booting_)
+        power_on();
+}
+
+void Node::boot_later() {
+    is_booting_ = true;
+    world_.agenda.after(boot_time, [this, boots = host_.boots] {
+        if (is_booting_ && boots == host_.boots) {
+            world_.agenda.record(host_.name, "boots");
+            power_on();
+        }
+    });
+}
+
+void Node::ask_to_exit(ExitRequested::Kind kind) {
+    if (!engine_ || leaving_)
+        return;
+    leaving_ = kind;
+    deliver(ExitRequested{kind});
+    // Under this policy the daemon waits for as long as a service has nowhere to go.
+    world_.agenda.after(longest_shutdown, [this, daemon = daemons_] {
+        const auto migrates = [](const Deployment* deployment) {
+            return deployment->shutdown_policy == lint::ShutdownPolicy::migrate;
+        };
+        if (daemon == daemons_ && leaving_ && leaving_ != ExitRequested::Kind::restart &&
+            std::ranges::any_of(world_.truth.applied, migrates)) {
+            world_.agenda.record(host_.name, "the system waits no longer for the daemon");
+            carry_out(Exit{false});
+        }
+    });
+}
+
+void Node::kill() {
+    engine_.reset();
+    link_.disconnect();
+    inbox_.clear();
+    effects_.clear();
+    step_due_ = never;
+    is_paused_ = false;
+    pauses_before_.clear();
+    leaving_.reset();
+}
+
+void Node::revive() {
+    if (engine_ || !host_.is_on)
+        return;
+    is_reviving_ = !host_.actions.empty();
+    if (is_reviving_)
+        return world_.agenda.after(restart_time, [this] {
+            if (is_reviving_)
+                revive();
+        });
+    settings_.token = fmt::format("{}/{}", host_.name, ++daemons_);
+    engine_ = std::make_unique<Engine>(settings_);
+    world_.agenda.stir();
+    world_.agents.brief(host_);
+    link_.connect();
+}
+
+void Node::pause(const std::string& effect) {
+    if (engine_ && effect.empty())
+        is_paused_ = true;
+    else if (engine_)
+        pauses_before_ = effect;
+}
+
+void Node::resume() {
+    pauses_before_.clear();
+    if (std::exchange(is_paused_, false))
+        step_due_ = world_.agenda.now();
+}
+
+void Node::deliver(Event event) {
+    if (!engine_)
+        return;
+    inbox_.push_back(std::move(event));
+    step_due_ = world_.agenda.now();
+}
+
+bool Node::is_impaired() const {
+    return link_.state() != Link::State::sound || is_paused_ || !pauses_before_.empty() ||
+           (host_.is_on && !engine_ && !is_reviving_);
+}
+
+std::string_view Node::transition() const {
+    const auto changes = [](const auto& action) { return action->interval == 0ms; };
+    if (leaving_)
+        return "its daemon does not exit";
+    if (is_booting_ || is_reviving_)
+        return "its daemon does not start";
+    return std::ranges::any_of(host_.actions, changes) ? "its actions do not end" : "";
+}
+
+Milliseconds Node::next_due() const {
+    return std::min(watchdog_due_, is_paused_ ? never : step_due_);
+}
+
+void Node::run_due() {
+    if (watchdog_due_ <= world_.agenda.now()) {
+        world_.agenda.record(host_.name, "the watchdog resets the node");
+        power_off();
+        return boot_later();
+    }
+    carry_out_effects();
+    if (engine_ && !is_paused_)
+        step();
+}
+
+void Node::step() {
+    std::erase_if(host_.instances,
+                  [](const Instance& instance) { return instance.health == Instance::Health::reported; });
+    for (const auto& event : inbox_)
+        if (const auto* observed = std::get_if<Observed>(&event))
+            if (!host_.view || observed->view->revision > host_.view->revision)
+                host_.view = observed->view;
+    auto effects = engine_->step(inbox_, clock());
+    step_due_ = true_time_of(engine_->next_wake());
+    idle_steps_ = inbox_.empty() && step_due_ <= world_.agenda.now() ? idle_steps_ + 1 : 0;
+    if (idle_steps_ > most_idle_steps)
+        throw Failure{"comes-to-rest", fmt::format("the engine of {} never sleeps", host_.name)};
+    inbox_.clear();
+    std::ranges::move(effects, std::back_inserter(effects_));
+    carry_out_effects();
+}
+
+void Node::carry_out_effects() {
+    while (!effects_.empty()) {
+        if (!pauses_before_.empty() && pauses_before_ == kind_of(effects_.front())) {
+            world_.agenda.record(host_.name,
+                                 "the daemon hangs before its " + std::exchange(pauses_before_, ""));
+            is_paused_ = true;
+            return;
+        }
+        auto effect = std::move(effects_.front());
+        effects_.pop_front();
+        std::visit([this](auto& value) { this->carry_out(value); }, effect);
+    }
+}
+
+void Node::carry_out(Commit& commit) {
+    link_.send(std::move(commit));
+}
+
+void Node::carry_out(RunAgent& action) {
+    world_.agents.run(host_, std::move(action));
+}
+
+void Node::carry_out(const FeedWatchdog& feed) {
+    if (has_watchdog())
+        watchdog_due_ = true_time_of(clock() + feed.timeout);
+}
+
+void Node::carry_out(const DisarmWatchdog& /*disarm*/) {
+    watchdog_due_ = never;
+}
+
+void Node::carry_out(const RunFenceAgent& fence) {
+    auto& victim = world_.node(fence.node.name);
+    const auto delay = std::min(dice_.between(500ms, 1500ms), fence.timeout);
+    world_.agenda.after(delay, [this, &victim, daemon = daemons_, boots = host_.boots] {
+        if (!host_.is_on || host_.boots != boots)
+            return;
+        const bool works = victim.fence_agent_works;
+        if (works && (victim.host_.is_on || victim.is_booting_)) {
+            world_.agenda.record(victim.host_.name, "a fence agent cuts the power");
+            victim.power_off();
+        }
+        if (daemon == daemons_)
+            deliver(FenceAgentDone{victim.host_.name, works, works ? "" : "simulated failure"});
+    });
+}
+
+void Node::carry_out(Remember& remember) {
+    settings_.remembered = std::move(remember.configurations);
+}
+
+void Node::carry_out(const Note& note) {
+    world_.agenda.record(host_.name, note.service.empty() ? note.text : note.service + ": " + note.text);
+}
+
+void Node::carry_out(const Exit& /*exit*/) {
+    const auto kind = leaving_.value_or(ExitRequested::Kind::restart);
+    if (kind == ExitRequested::Kind::restart) {
+        world_.agenda.record(host_.name, "the daemon exits, and is started again");
+        kill();
+        is_reviving_ = true;
+        return world_.agenda.after(restart_time, [this] {
+            if (is_reviving_)
+                revive();
+        });
+    }
+    world_.agenda.record(host_.name, "the daemon exits, and the system goes down");
+    power_off();
+    if (kind == ExitRequested::Kind::reboot)
+        boot_later();
+}
+
+} // namespace ocfkit::ha::sim

@@ -1,0 +1,189 @@
+#include "world/store.hpp"
+
+#include <utility>
+
+namespace ocfkit::ha::sim {
+namespace {
+
+using namespace std::chrono_literals;
+
+Revision revision_of(const View& view, const Key& key) {
+    switch (key.kind) {
+    case Key::Kind::configuration: return view.configuration.revision;
+    case Key::Kind::master: return view.master.revision;
+    case Key::Kind::ledger: return view.ledger.revision;
+    case Key::Kind::session: return entry_of(view.sessions, key.name).revision;
+    case Key::Kind::heartbeat: return entry_of(view.heartbeats, key.name).revision;
+    case Key::Kind::report: return entry_of(view.reports, key.name).revision;
+    case Key::Kind::command: break;
+    }
+    return entry_of(view.commands, key.name).revision;
+}
+
+template <class Value>
+void put(Stored<Value>& entry, const Transaction::Write& write, Revision revision) {
+    if (std::holds_alternative<std::monostate>(write.value))
+        entry = {};
+    else
+        entry = {std::get<std::shared_ptr<const Value>>(write.value), revision};
+}
+
+template <class Value>
+void put(ByName<Stored<Value>>& entries, const Transaction::Write& write, Revision revision) {
+    if (std::holds_alternative<std::monostate>(write.value))
+        entries.erase(write.key.name);
+    else
+        put(entries[write.key.name], write, revision);
+}
+
+void write_to(View& view, const Transaction::Write& write) {
+    switch (write.key.kind) {
+    case Key::Kind::configuration: return put(view.configuration, write, view.revision);
+    case Key::Kind::master: return put(view.master, write, view.revision);
+    case Key::Kind::ledger: return put(view.ledger, write, view.revision);
+    case Key::Kind::session: return put(view.sessions, write, view.revision);
+    case Key::Kind::heartbeat: return put(view.heartbeats, write, view.revision);
+    case Key::Kind::report: return put(view.reports, write, view.revision);
+    case Key::Kind::command: return put(view.commands, write, view.revision);
+    }
+}
+
+} // namespace
+
+const Ledger& Store::ledger() const {
+    static const Ledger empty;
+    return view_->ledger.value ? *view_->ledger.value : empty;
+}
+
+bool Store::commit(const Transaction& transaction) {
+    for (const auto& guard : transaction.guards)
+        if (revision_of(*view_, guard.key) != guard.revision)
+            return false;
+    if (transaction.writes.empty())
+        return true;
+    auto next = std::make_shared<View>(*view_);
+    ++next->revision;
+    for (const auto& write : transaction.writes) {
+        write_to(*next, write);
+        if (write.key.kind != Key::Kind::heartbeat)
+            agenda_.stir();
+    }
+    view_ = std::move(next);
+    for (auto* link : links_)
+        link->refresh();
+    return true;
+}
+
+void Store::set_quorum(bool has_quorum) {
+    has_quorum_ = has_quorum;
+    for (auto* link : links_) {
+        link->release_held();
+        link->refresh();
+    }
+}
+
+Link::Link(Agenda& agenda, Store& store, Dice dice, Listener listener)
+    : agenda_(agenda), store_(store), dice_(dice), listener_(std::move(listener)) {
+    store.attach(*this);
+}
+
+void Link::set_state(State state) {
+    state_ = state;
+    old_view_ = store_.view();
+    release_held();
+    refresh();
+}
+
+void Link::connect() {
+    is_connected_ = true;
+    refresh();
+}
+
+void Link::disconnect() {
+    is_connected_ = false;
+    ++connection_;
+}
+
+Milliseconds Link::latency(Milliseconds timeout) {
+    return dice_.between(1ms, state_ == State::flaky && dice_.chance(30) ? std::max(2 * timeout, 1ms) : 8ms);
+}
+
+bool Link::drops() {
+    return state_ == State::cut || (state_ == State::flaky && dice_.chance(15));
+}
+
+void Link::send(Commit commit) {
+    const auto timeout = commit.timeout;
+    Request request{std::move(commit), agenda_.now() + timeout, connection_};
+    if (drops())
+        return time_out(request);
+    const auto delay = latency(timeout);
+    if (delay >= timeout)
+        time_out(request);
+    agenda_.after(delay, [this, request = std::move(request)] { arrive(request); });
+}
+
+void Link::arrive(const Request& request) {
+    const auto left = request.deadline - agenda_.now();
+    const bool is_held = state_ == State::stalled || !store_.has_quorum();
+    if (is_held)
+        held_.push_back(request.commit.transaction);
+    const bool has_landed = !is_held && store_.commit(request.commit.transaction);
+    if (left <= 0ms)
+        return; // `send` has seen to its time-out
+    const auto delay = latency(request.commit.timeout);
+    if (is_held || state_ == State::deaf || drops() || delay > left)
+        return time_out(request);
+    answer(request, delay,
+           {request.commit.lane, has_landed ? CommitOutcome::committed : CommitOutcome::refused,
+            has_landed ? store_.view()->revision : 0});
+}
+
+void Link::time_out(const Request& request) {
+    answer(request, request.deadline - agenda_.now(),
+           {request.commit.lane, CommitOutcome::unknown, 0, "the store did not answer in time"});
+}
+
+void Link::answer(const Request& request, Milliseconds delay, CommitDone done) {
+    agenda_.after(delay, [this, connection = request.connection, done = std::move(done)] {
+        if (connection != connection_)
+            return;
+        listener_(done);
+        refresh();
+    });
+}
+
+void Link::release_held() {
+    if (state_ == State::stalled || !store_.has_quorum())
+        return;
+    for (auto& transaction : std::exchange(held_, {}))
+        if (dice_.chance(50))
+            agenda_.after(dice_.between(0ms, 500ms), [this, transaction = std::move(transaction)] {
+                if (store_.has_quorum())
+                    store_.commit(transaction);
+            });
+}
+
+void Link::refresh() {
+    if (!is_connected_ || std::exchange(is_refreshing_, true))
+        return;
+    agenda_.after(latency(500ms), [this] {
+        is_refreshing_ = false;
+        show_view();
+    });
+}
+
+void Link::show_view() {
+    if (!is_connected_ || state_ == State::cut || state_ == State::deaf)
+        return;
+    if (state_ == State::stalled)
+        return listener_(Observed{old_view_});
+    if (state_ == State::flaky && dice_.chance(30)) {
+        listener_(Observed{std::exchange(old_view_, store_.view())});
+        return refresh();
+    }
+    if (store_.has_quorum())
+        listener_(Observed{store_.view()});
+}
+
+} // namespace ocfkit::ha::sim

@@ -1,0 +1,181 @@
+#include "world/world.hpp"
+
+#include <fmt/core.h>
+#include <utility>
+
+namespace ocfkit::ha::sim {
+namespace {
+
+constexpr std::string_view the_operator = "operator";
+
+std::optional<Command> command_for(const Phrase& phrase) {
+    using Kind = Command::Kind;
+    const auto command = [&](Kind kind, Requested requested = Requested::started) {
+        return Command{kind, "", phrase.subject, phrase.node, requested};
+    };
+    switch (phrase.verb) {
+    case Verb::migrate: return command(Kind::migrate);
+    case Verb::relocate: return command(Kind::relocate);
+    case Verb::start: return command(Kind::request, Requested::started);
+    case Verb::stop: return command(Kind::request, Requested::stopped);
+    case Verb::disable: return command(Kind::request, Requested::disabled);
+    case Verb::ignore: return command(Kind::request, Requested::ignored);
+    case Verb::maintenance_on: return command(Kind::enter_maintenance);
+    case Verb::maintenance_off: return command(Kind::leave_maintenance);
+    case Verb::disarm_freeze: return command(Kind::disarm_freeze);
+    case Verb::disarm_ignore: return command(Kind::disarm_ignore);
+    case Verb::arm: return command(Kind::arm);
+    case Verb::confirm_down: return command(Kind::confirm_down);
+    default: return std::nullopt;
+    }
+}
+
+} // namespace
+
+World::World(const Scenario& scenario)
+    : agents(agenda, truth, scenario.seed,
+             [this](const Host& host, Event event) { node(host.name).deliver(std::move(event)); }),
+      scenario_(scenario) {
+    for (const auto& name : scenario.nodes)
+        truth.hosts.push_back({name});
+    for (auto& host : truth.hosts)
+        nodes.emplace_back(*this, host,
+                           EngineSettings{.node = host.name,
+                                          .is_alone = scenario.is_alone,
+                                          .has_watchdog = !scenario.is_alone &&
+                                                          !scenario.without_watchdog.contains(host.name),
+                                          .planted_bug = scenario.bug},
+                           Dice(scenario.seed, nodes.size() + 1));
+    apply(first_configuration);
+    for (auto& each : nodes)
+        each.power_on();
+}
+
+const Node& World::node(std::string_view name) const {
+    const auto place = std::ranges::find(scenario_.nodes, name) - scenario_.nodes.begin();
+    return nodes.at(static_cast<std::size_t>(place));
+}
+
+Node& World::node(std::string_view name) {
+    return const_cast<Node&>(std::as_const(*this).node(name));
+}
+
+bool World::advance(Milliseconds limit) {
+    auto due = agenda.next_due();
+    Node* first = nullptr;
+    for (auto& each : nodes)
+        if (const auto time = each.next_due(); time < due) {
+            due = time;
+            first = &each;
+        }
+    agenda.advance_to(std::min(due, limit));
+    if (due > limit)
+        return false;
+    if (first != nullptr)
+        first->run_due();
+    else
+        agenda.run_next();
+    if (!awaited_.empty())
+        collect_answers();
+    return true;
+}
+
+void World::perform(const Phrase& phrase) {
+    if (auto command = command_for(phrase))
+        give(std::move(*command));
+    else if (!phrase.subject.empty())
+        agents.inject(phrase);
+    else if (!phrase.node.empty())
+        perform_on(node(phrase.node), phrase);
+    else if (phrase.verb == Verb::apply)
+        apply(phrase.word);
+    else if (phrase.verb == Verb::end_faults)
+        end_faults();
+    else
+        store.set_quorum(phrase.verb == Verb::regain_quorum);
+}
+
+void World::perform_on(Node& target, const Phrase& phrase) {
+    switch (phrase.verb) {
+    case Verb::power_off: return target.power_off();
+    case Verb::power_on: return target.power_on();
+    case Verb::reboot: return target.ask_to_exit(ExitRequested::Kind::reboot);
+    case Verb::shutdown: return target.ask_to_exit(ExitRequested::Kind::power_off);
+    case Verb::restart: return target.ask_to_exit(ExitRequested::Kind::restart);
+    case Verb::kill: return target.kill();
+    case Verb::revive: return target.revive();
+    case Verb::pause: return target.pause(phrase.word);
+    case Verb::resume: return target.resume();
+    case Verb::partition: return target.link().set_state(Link::State::cut);
+    case Verb::lose_answers: return target.link().set_state(Link::State::deaf);
+    case Verb::stall: return target.link().set_state(Link::State::stalled);
+    case Verb::flaky: return target.link().set_state(Link::State::flaky);
+    case Verb::heal: return target.link().set_state(Link::State::sound);
+    case Verb::break_fence_agent: target.fence_agent_works = false; return;
+    default: return give({.kind = Command::Kind::confirm_down, .node = phrase.node}, &target);
+    }
+}
+
+void World::end_faults() {
+    store.set_quorum(true);
+    agents.end_faults();
+    for (auto& each : nodes) {
+        each.link().set_state(Link::State::sound);
+        each.fence_agent_works = true;
+        each.resume();
+        each.revive();
+    }
+}
+
+bool World::has_faults() const {
+    return !store.has_quorum() || agents.has_faults() || std::ranges::any_of(nodes, [](const Node& each) {
+        return each.is_impaired() || !each.fence_agent_works;
+    });
+}
+
+bool World::reaches_store() {
+    if (!store.has_quorum())
+        agenda.record(the_operator, "nothing is changed: the store has no quorum");
+    return store.has_quorum();
+}
+
+void World::apply(std::string_view name) {
+    if (!reaches_store())
+        return;
+    const auto& deployment = scenario_.configurations.find(name)->second;
+    truth.applied.push_back(deployment.get().get());
+    store.commit(
+        {{},
+         {{{Key::Kind::configuration},
+           std::make_shared<const Configuration>(truth.applied.size(), std::string(name), deployment)}}});
+    for (const auto& host : truth.hosts)
+        agents.brief(host);
+}
+
+void World::give(Command command, Node* unplugged) {
+    if (!reaches_store())
+        return;
+    if (unplugged != nullptr)
+        unplugged->unplug();
+    command.id = fmt::format("{:08}", ++commands_);
+    awaited_.push_back({command.id, unplugged});
+    store.commit({{}, {{{Key::Kind::command, command.id}, std::make_shared<const Command>(command)}}});
+}
+
+void World::collect_answers() {
+    const auto& answers = store.ledger().answers;
+    while (!awaited_.empty()) {
+        const auto answer = std::ranges::find(answers, awaited_.front().id, &Answer::id);
+        if (answer == answers.end() && store.view()->commands.contains(awaited_.front().id))
+            return;
+        if (answer != answers.end())
+            agenda.record(the_operator,
+                          (answer->accepted ? "accepted: " : "refused: ") + join(answer->lines, "; "));
+        auto* unplugged = awaited_.front().unplugged;
+        awaited_.erase(awaited_.begin());
+        if (unplugged != nullptr && std::ranges::count(awaited_, unplugged, &Awaited::unplugged) == 0)
+            unplugged->plug_in();
+    }
+}
+
+} // namespace ocfkit::ha::sim
