@@ -1,3 +1,1 @@
-if(TARGET ocfkit::ha_store)
-    ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store PRIVATE ocfkit::runtime Threads::Threads)
-endif()
+ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store PRIVATE ocfkit::runtime Threads::Threads)

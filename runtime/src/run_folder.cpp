@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/runtime/folders.hpp>
 #include <ocfkit/runtime/host.hpp>
 
 #include <cerrno>
@@ -95,6 +96,11 @@ Descriptor open_private_folder(const std::string& run_folder, const char* subfol
     if (::mkdirat(folder.get(), subfolder, S_IRWXU) != 0 && errno != EEXIST)
         refuse(run_folder, error_text(errno));
     return open_own(run_folder, folder.get(), subfolder);
+}
+
+std::string make_private_folder(const Settings& settings, const std::string& name) {
+    open_private_folder(settings.run_folder, name.c_str());
+    return settings.run_folder + "/" + name;
 }
 
 std::string unique_file_name() {

@@ -25,7 +25,7 @@ bool daemon_runs(const StoreSettings& settings);
 struct DaemonSettings {
     std::string file;
     StoreSettings store;
-    std::string node;           ///< empty for the one node that the file lists, or else the host's name
+    std::string node;           ///< empty for the default, which is mostly the host's name
     std::string watchdog;       ///< a device or a socket; empty for none
     std::string metrics;        ///< ADDRESS:PORT; empty for none
     bool stops_on_exit = false; ///< SIGTERM leaves as for a power-off

@@ -1,0 +1,142 @@
+#include "agents.hpp"
+
+#include "host/program.hpp"
+
+#include <ocfkit/runtime/host.hpp>
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr std::size_t most_warnings = 10'000;
+
+bool has_failed(const RunAgent& order, int code) {
+    constexpr int not_running = 7;
+    constexpr int promoted = 8;
+    constexpr int degraded = 190;
+    constexpr int degraded_promoted = 191;
+    if (order.action != "monitor")
+        return code != 0;
+    if (code == not_running)
+        return order.interval.count() > 0;
+    return code != 0 && code != promoted && code != degraded && code != degraded_promoted;
+}
+
+/// The executor waits 5 s for a process that outlives SIGKILL, and then leaves the lock to it.
+bool may_hang_on(const ocfkit::Result& result) {
+    return result.status == Status::busy || (result.status == Status::timed_out &&
+                                             result.duration - result.timeout >= std::chrono::seconds(4));
+}
+
+/// The executor has masked the secrets in all of these.
+std::string reason_of(const ocfkit::Result& result) {
+    if (result.status != Status::exited)
+        return last_line_of(result.message);
+    return last_line_of(result.exit_reason.empty() ? result.err : result.exit_reason);
+}
+
+} // namespace
+
+void Agents::run(RunAgent order) {
+    dispatcher_.post([this, due = std::move(order)] { submit(due); });
+}
+
+void Agents::remember(Remember order) {
+    dispatcher_.post([this, due = std::move(order)] { parts_.memory.keep(due.configurations); });
+}
+
+void Agents::tend() {
+    dispatcher_.post([this] {
+        parts_.memory.retry();
+        refresh_links();
+    });
+}
+
+void Agents::refresh_links() {
+    try {
+        parts_.links.refresh();
+        links_outage_.end("agents find all programs in HA_SBIN_DIR again");
+    } catch (const std::runtime_error& error) {
+        links_outage_.begin(fmt::format("agents may miss new programs in HA_SBIN_DIR: {}", error.what()));
+    }
+}
+
+void Agents::submit(const RunAgent& order) {
+    if (order.interval.count() == 0) {
+        refresh_links();
+        parts_.attributes.await_published();
+    }
+    try {
+        parts_.executor.submit(
+            request_for(order),
+            {.on_notice = [this, order,
+                           waits = 0](std::string_view text) mutable { take_notice(order, text, waits); },
+             .on_done = [this, order](const ocfkit::Result& result) { finish(order, result); }});
+    } catch (const std::system_error& error) { // out of threads
+        finish(order, {.status = Status::not_launched, .message = error.what()});
+    }
+}
+
+Request Agents::request_for(const RunAgent& order) {
+    const auto& resource = *order.resource;
+    Request request{.agent = resource.agent,
+                    .action = order.action,
+                    .parameters = resource.parameters,
+                    .name = resource.id,
+                    .interval = order.interval,
+                    .refuse_misspelt_parameters = false, // the validator has judged them, with the waivers
+                    .force = true}; // the LRM keeps the order, and a stale record must not block a repair
+    for (const auto* meta : {&resource.meta, &order.meta})
+        for (const auto& [name, value] : *meta)
+            request.meta[replace_all(name, "-", "_")] = value;
+    request.meta["on_node"] = parts_.node;
+    if (const auto timeout = resource.timeouts.find(order.action); timeout != resource.timeouts.end())
+        request.timeout = timeout->second;
+    request.lock_wait = lock_wait_for(order, request.timeout);
+    return request;
+}
+
+// An action outwaits any that a killed daemon left behind. But one that hangs on dead storage
+// keeps its lock for ever; then the stop must fail in its own time, so that fencing can follow.
+Milliseconds Agents::lock_wait_for(const RunAgent& order, std::optional<Milliseconds> timeout) {
+    const std::lock_guard lock(mutex_);
+    if (hanging_.contains(order.resource->service))
+        return timeout.value_or(runtime::default_timeout);
+    Milliseconds longest{0};
+    for (const auto& [action, limit] : order.resource->timeouts)
+        longest = std::max(longest, limit);
+    return Request().lock_wait + longest;
+}
+
+// Warnings come with every monitor. A short wait for a lock is usual, and the second notice comes after 10 s.
+void Agents::take_notice(const RunAgent& order, std::string_view text, int& waits) {
+    constexpr std::string_view prefix = "warning: ";
+    const auto& resource = *order.resource;
+    std::string line;
+    if (text.starts_with(prefix)) {
+        line = fmt::format("{}: {}", resource.id, text.substr(prefix.size()));
+        const std::lock_guard lock(mutex_);
+        if (warned_.size() >= most_warnings || !warned_.insert(line).second)
+            return;
+    } else if (++waits == 2) {
+        line = fmt::format("{} of {} is {}", order.action, resource.id, text);
+    } else {
+        return;
+    }
+    parts_.log.write({Note::Level::warning, resource.service, std::move(line)});
+}
+
+void Agents::finish(const RunAgent& order, const ocfkit::Result& result) {
+    const auto& resource = *order.resource;
+    if (const std::lock_guard lock(mutex_); may_hang_on(result))
+        hanging_[resource.service].insert(resource.id);
+    else if (const auto found = hanging_.find(resource.service);
+             found != hanging_.end() && found->second.erase(resource.id) > 0 && found->second.empty())
+        hanging_.erase(found);
+    parts_.metrics.count_action(order.action, has_failed(order, result.code));
+    parts_.attributes.collect();
+    parts_.inbox.post(AgentDone{order.id, result.code, result.code == 0 ? "" : reason_of(result)});
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "memory.hpp"
+#include "metrics.hpp"
+#include "stand_ins/exchange.hpp"
+#include "stand_ins/links.hpp"
+
+#include <ocfkit/executor.hpp>
+
+namespace ocfkit::ha {
+
+/// Carries out RunAgent and Remember, in their order. No call waits. It lives until the process ends.
+class Agents {
+public:
+    struct Parts {
+        std::string node;
+        Executor& executor;
+        StandInLinks& links;
+        AttributeExchange& attributes;
+        Memory& memory;
+        Metrics& metrics;
+        Inbox& inbox;
+        Log& log;
+    };
+
+    explicit Agents(Parts parts) : parts_(std::move(parts)), links_outage_(parts_.log) {}
+
+    void run(RunAgent order);
+    void remember(Remember order);
+    /// Tries again what could not be written, and follows newly installed programs.
+    void tend();
+    void drain(Milliseconds limit) { dispatcher_.drain(limit); }
+
+private:
+    void submit(const RunAgent& order);
+    void refresh_links();
+    [[nodiscard]] Request request_for(const RunAgent& order);
+    [[nodiscard]] Milliseconds lock_wait_for(const RunAgent& order, std::optional<Milliseconds> timeout);
+    void take_notice(const RunAgent& order, std::string_view text, int& waits);
+    void finish(const RunAgent& order, const ocfkit::Result& result);
+
+    Parts parts_;
+    Outage links_outage_;
+    std::mutex mutex_;
+    std::set<std::string> warned_;
+    ByName<std::set<std::string>> hanging_; ///< by service, the resources whose lock may be stuck
+    Worker dispatcher_{"agents"};
+};
+
+} // namespace ocfkit::ha

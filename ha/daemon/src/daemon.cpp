@@ -1,0 +1,56 @@
+#include <ocfkit/ha/daemon.hpp>
+
+#include "driver.hpp"
+
+#include <ocfkit/base/secrets.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <malloc.h>
+#include <unistd.h>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr int refused = 1;
+constexpr int unreadable = 2;
+
+/// Or else the log could be written to the store or the watchdog.
+void occupy_standard_descriptors() {
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (::fcntl(standard, F_GETFD) < 0)
+            ::open("/dev/null", O_RDWR);
+}
+
+int give_up(int status, std::string_view why) {
+    write_all(STDERR_FILENO, fmt::format("ocf-ha: {}\n", printable(mask_embedded(why))));
+    return status;
+}
+
+} // namespace
+
+int run_daemon(const DaemonSettings& settings) {
+    occupy_standard_descriptors();
+    ::mallopt(M_ARENA_MAX, 2); // each action's thread would keep a heap of its own
+    try {
+        const Validator validator(settings.profile_folders);
+        auto validation = validator.validate(*config::load(settings.file).source, 1);
+        write_all(STDERR_FILENO, std::exchange(validation.findings, {}));
+        if (!validation.configuration)
+            return give_up(refused, fmt::format("{} is unsafe, so nothing was started", settings.file));
+        Log log;
+        Startup startup(settings, validator, std::move(validation.configuration), log);
+        drive(startup);
+    } catch (const Interrupted&) {
+        return give_up(0, "stopped while waiting for the store. No service was touched");
+    } catch (const InputError& error) {
+        return give_up(unreadable, error.what());
+    } catch (const std::invalid_argument& error) {
+        return give_up(unreadable, error.what());
+    } catch (const std::runtime_error& error) {
+        return give_up(refused, error.what());
+    }
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,230 @@
+// This thread feeds the watchdog, so it hands all that can wait to others.
+#include "driver.hpp"
+
+#include "agents.hpp"
+#include "clock.hpp"
+#include "history.hpp"
+#include "host/fence_agent.hpp"
+#include "host/http_server.hpp"
+#include "host/load.hpp"
+#include "reader.hpp"
+
+#include <array>
+#include <csignal>
+#include <fmt/core.h>
+#include <thread>
+#include <unistd.h>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr Milliseconds time_between_chores{10'000};
+constexpr int chores_between_compactions = 6;
+constexpr Milliseconds time_for_last_words{1000};
+
+PlantedBug planted_bug(Log& log) {
+    const char* name = std::getenv("OCF_HA_PLANTED_BUG");
+    if (name == nullptr || std::string_view(name) != "recovery-without-fencing")
+        return PlantedBug::none;
+    log.error(
+        "OCF_HA_PLANTED_BUG is set: services are recovered WITHOUT FENCING, which destroys shared data. It "
+        "is only for testing the rig");
+    return PlantedBug::recovery_without_fencing;
+}
+
+class Driver {
+public:
+    explicit Driver(Startup& startup)
+        : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(*startup.store),
+          memory_(startup.state->remembered(), log_),
+          history_(store_, startup.snapshot, startup.identity.node, log_),
+          attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
+          agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, memory_, metrics_,
+                   inbox_, log_}) {
+        auto known = memory_.recall(startup.validator, {startup.file});
+        engine_.emplace(EngineSettings{.node = startup.identity.node,
+                                       .token = startup.token,
+                                       .is_alone = startup.identity.is_alone,
+                                       .has_watchdog = startup.watchdog != nullptr,
+                                       .remembered = known,
+                                       .planted_bug = planted_bug(log_)});
+        known.push_back(std::move(startup.file));
+        inbox_.post(LoadMeasured{load_meter_.measure()});
+        reader_.emplace(Reader::Parts{store_, startup.validator, startup.identity, inbox_, log_},
+                        std::move(startup.snapshot), std::move(known));
+    }
+
+    [[noreturn]] void run() {
+        start_thread("chores", [this] { do_chores(); });
+        if (const int listener = startup_.metrics_listener.get(); listener >= 0)
+            start_thread("metrics", [this, listener] {
+                serve_metrics(listener, [this] { return metrics_.text(boot_time()); });
+            });
+        try {
+            for (;;) {
+                step();
+                inbox_.wait(engine_->next_wake(), startup_.signals.descriptor());
+                while (const int signal = startup_.signals.take())
+                    take_signal(signal);
+            }
+        } catch (const std::exception& error) {
+            log_.error(fmt::format("the daemon ends: {}", error.what()));
+            leave(false);
+        }
+    }
+
+private:
+    void step() {
+        const auto events = inbox_.take();
+        auto effects = engine_->step(events, boot_time());
+        show_standing(events);
+        for (auto& effect : effects)
+            std::visit([this](auto& order) { carry_out(std::move(order)); }, effect);
+        tell_systemd();
+    }
+
+    void show_standing(std::span<const Event> events) {
+        bool has_news = std::exchange(is_member_, engine_->is_member()) != engine_->is_member();
+        is_master_ = engine_->is_master();
+        for (const auto& event : events)
+            if (const auto* observed = std::get_if<Observed>(&event)) {
+                view_ = observed->view;
+                revision_ = view_->revision;
+                metrics_.observe(view_);
+                has_news = true;
+            }
+        metrics_.set_standing(is_master_, is_member_);
+        if (has_news)
+            attributes_.publish(view_, is_member_);
+    }
+
+    void tell_systemd() {
+        const std::string_view status = is_leaving_  ? "Leaving"
+                                        : is_master_ ? "Master"
+                                        : is_member_ ? "Member"
+                                                     : "Not a member";
+        if (status != status_)
+            startup_.systemd.notify(fmt::format("{}STATUS={}", status_.empty() ? "READY=1\n" : "", status));
+        status_ = status;
+    }
+
+    void carry_out(Commit order) {
+        auto& lane = lanes_.at(static_cast<std::size_t>(order.lane));
+        lane.post([this, due = std::move(order)] {
+            inbox_.post(commit(due));
+            reader_->read_again();
+        });
+    }
+
+    CommitDone commit(const Commit& order) {
+        try {
+            auto receipt = store_.commit(encode(order.transaction), order.timeout);
+            if (order.lane == Lane::session && receipt.outcome == CommitOutcome::committed &&
+                !startup_.identity.is_alone)
+                metrics_.note_heartbeat(boot_time());
+            return {order.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
+        } catch (const StoreError& error) {
+            return {order.lane, CommitOutcome::unknown, 0, error.what()};
+        }
+    }
+
+    void carry_out(RunAgent order) { agents_.run(std::move(order)); }
+    void carry_out(Remember order) { agents_.remember(std::move(order)); }
+    void carry_out(Note note) { log_.write(std::move(note)); }
+    void carry_out(Exit order) { leave(order.is_clean); }
+
+    void carry_out(FeedWatchdog order) {
+        is_armed_ = true; // even a failed attempt may have armed it
+        if (startup_.watchdog)
+            startup_.watchdog->feed(order.timeout);
+    }
+
+    void carry_out(DisarmWatchdog /*order*/) {
+        if (startup_.watchdog)
+            startup_.watchdog->disarm();
+        is_armed_ = false;
+    }
+
+    void carry_out(RunFenceAgent order) {
+        start_thread("fence", [this, due = std::move(order)] {
+            auto done = power_off(due);
+            metrics_.count_fence_agent(!done.is_off);
+            inbox_.post(std::move(done));
+        });
+    }
+
+    void take_signal(int signal) {
+        if (!std::exchange(is_leaving_, true))
+            startup_.systemd.notify("STOPPING=1");
+        if (signal == SIGTERM)
+            return start_thread("leaving", [this] { inbox_.post(ExitRequested{kind_of_termination()}); });
+        if (std::exchange(was_interrupted_, true)) {
+            log_.warning("interrupted again, so the daemon ends at once and leaves the services as they are");
+            leave(false);
+        }
+        log_.info("interrupted: leaving as for a power-off. Interrupt again to leave at once");
+        inbox_.post(ExitRequested{ExitRequested::Kind::power_off});
+    }
+
+    ExitRequested::Kind kind_of_termination() {
+        return startup_.systemd.shutdown_under_way(log_).value_or(
+            startup_.settings.stops_on_exit ? ExitRequested::Kind::power_off : ExitRequested::Kind::restart);
+    }
+
+    [[noreturn]] void do_chores() {
+        Revision old_enough = 0; // watchers that lag a little must still find their place
+        for (std::uint64_t round = 1;; ++round) {
+            std::this_thread::sleep_for(time_between_chores);
+            inbox_.post(LoadMeasured{load_meter_.measure()});
+            agents_.tend();
+            if (round % chores_between_compactions != 0)
+                continue;
+            if (const auto revision = std::exchange(old_enough, revision_.load()); revision > 0 && is_master_)
+                store_.compact(revision);
+        }
+    }
+
+    [[noreturn]] void leave(bool is_clean) {
+        if (is_armed_ && startup_.watchdog)
+            log_.warning(
+                "the watchdog is not disarmed, so it resets this node unless a daemon feeds it in time");
+        if (is_clean)
+            agents_.drain(time_for_last_words); // the last Remember
+        history_.finish(time_for_last_words);
+        log_.flush(time_for_last_words);
+        ::_exit(is_clean ? 0 : 1);
+    }
+
+    Startup& startup_;
+    Log& log_;
+    Inbox& inbox_;
+    Store& store_;
+    Memory memory_;
+    Metrics metrics_;
+    LoadMeter load_meter_;
+    History history_;
+    AttributeExchange attributes_;
+    Agents agents_;
+    std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
+    std::optional<Engine> engine_;
+    std::optional<Reader> reader_;
+
+    std::shared_ptr<const View> view_;
+    std::atomic<Revision> revision_ = 0;
+    std::atomic<bool> is_master_ = false;
+    bool is_member_ = false;
+    bool is_armed_ = false;
+    bool is_leaving_ = false;
+    bool was_interrupted_ = false;
+    std::string_view status_;
+};
+
+} // namespace
+
+// NOLINTNEXTLINE(bugprone-exception-escape): nothing may be unwound beneath the threads
+void drive(Startup& startup) noexcept {
+    startup.log.write_in_background();
+    Driver(startup).run();
+}
+
+} // namespace ocfkit::ha

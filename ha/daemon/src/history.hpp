@@ -1,0 +1,29 @@
+#pragma once
+
+#include "log.hpp"
+#include "worker.hpp"
+
+namespace ocfkit::ha {
+
+/// Copies the latest notes of the log to the store, in batches. It lives until the process ends.
+class History {
+public:
+    /// It goes on from what the snapshot holds for this node.
+    History(Store& store, const Store::Snapshot& snapshot, std::string node, Log& log);
+
+    /// Saves the last notes, if that can be done within the limit.
+    void finish(Milliseconds limit);
+
+private:
+    [[noreturn]] void follow();
+    bool save();
+
+    Store& store_;
+    std::string node_;
+    Log& log_;
+    std::vector<Happening> earlier_;
+    std::mutex saving_;
+    std::atomic<std::uint64_t> saved_ = 0;
+};
+
+} // namespace ocfkit::ha

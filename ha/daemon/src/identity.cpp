@@ -1,0 +1,62 @@
+#include "identity.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <array>
+#include <fmt/core.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+namespace ocfkit::ha {
+
+bool Identity::is_listed_in(const Deployment& deployment) const {
+    return std::ranges::count(deployment.nodes, node, &lint::DeployedNode::name) > 0;
+}
+
+std::string Identity::misfit(const Deployment& deployment) const {
+    std::vector<std::string> listed(deployment.nodes.size());
+    std::ranges::transform(deployment.nodes, listed.begin(), &lint::DeployedNode::name);
+    if (is_alone && listed.size() > 1)
+        return fmt::format(
+            "it lists the nodes {}, and several nodes need a shared store. Give --etcd URL, or "
+            "remove 'nodes' from [cluster] to run all on this host",
+            enumerate(listed));
+    if (is_listed_in(deployment) || (is_alone && listed.empty()))
+        return "";
+    if (listed.empty())
+        return fmt::format(
+            "it lists no nodes, which a cluster on etcd needs. Write nodes = [\"{}\", ...] under "
+            "[cluster]",
+            node);
+    return fmt::format(
+        "it lists {}, and not this node, {}. Add it to 'nodes' under [cluster], or give --node NAME",
+        enumerate(listed), node);
+}
+
+Identity identify(const DaemonSettings& settings, const Deployment& deployment, const std::string& earlier) {
+    const bool is_alone = !settings.store.etcd;
+    if (!settings.node.empty())
+        return {settings.node, is_alone};
+    if (is_alone && deployment.nodes.size() == 1)
+        return {deployment.nodes.front().name, is_alone};
+    // A host that was renamed must not wait for its former self to be fenced.
+    if (is_alone && !earlier.empty())
+        return {earlier, is_alone};
+    utsname host{};
+    ::uname(&host);
+    const Identity whole{host.nodename, is_alone};
+    const Identity without_domain{whole.node.substr(0, whole.node.find('.')), is_alone};
+    return !whole.is_listed_in(deployment) && without_domain.is_listed_in(deployment) ? without_domain
+                                                                                      : whole;
+}
+
+std::string new_token() {
+    std::array<std::uint64_t, 2> random{};
+    if (::getentropy(random.data(), sizeof random) != 0)
+        throw std::runtime_error("cannot draw random numbers: " + error_text(errno));
+    return fmt::format("{:016x}{:016x}", random[0], random[1]);
+}
+
+} // namespace ocfkit::ha

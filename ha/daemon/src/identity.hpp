@@ -1,0 +1,24 @@
+#pragma once
+
+// Which node of a configuration this daemon is.
+
+#include <ocfkit/ha/daemon.hpp>
+
+namespace ocfkit::ha {
+
+struct Identity {
+    std::string node;
+    bool is_alone = false;
+
+    [[nodiscard]] bool is_listed_in(const Deployment& deployment) const;
+    /// Why this daemon cannot be started with the deployment, and what to do. Empty if it can.
+    [[nodiscard]] std::string misfit(const Deployment& deployment) const;
+};
+
+/// `earlier` is the name that the last daemon in this state folder had, if any.
+Identity identify(const DaemonSettings& settings, const Deployment& deployment, const std::string& earlier);
+
+/// One that no other daemon has.
+std::string new_token();
+
+} // namespace ocfkit::ha

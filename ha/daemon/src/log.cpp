@@ -1,0 +1,119 @@
+#include "log.hpp"
+
+#include "worker.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <array>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ocfkit::ha {
+namespace {
+
+/// Several notes for each of 10,000 services.
+constexpr std::size_t most_unprinted = 50'000;
+constexpr std::size_t longest_in_history = 2000;
+
+bool stderr_is_journal() {
+    const char* stream = std::getenv("JOURNAL_STREAM");
+    struct stat status{};
+    return stream != nullptr && ::fstat(STDERR_FILENO, &status) == 0 &&
+           stream == fmt::format("{}:{}", status.st_dev, status.st_ino);
+}
+
+std::int64_t wall_time() {
+    return std::chrono::floor<Milliseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+std::string local_time(std::int64_t milliseconds) {
+    const std::time_t seconds = milliseconds / 1000;
+    std::tm parts{};
+    std::array<char, 32> text{};
+    const auto length = std::strftime(text.data(), text.size(), "%F %T", ::localtime_r(&seconds, &parts));
+    return fmt::format("{}.{:03}", std::string_view(text.data(), length), milliseconds % 1000);
+}
+
+std::string line_of(const Happening& happening, bool is_journal) {
+    static constexpr std::array<std::string_view, 3> priorities{"<6>", "<4>", "<3>"};
+    static constexpr std::array<std::string_view, 3> levels{"info", "warning", "error"};
+    const auto& note = happening.note;
+    const auto level = static_cast<std::size_t>(note.level);
+    const auto text = printable(note.service.empty() ? note.text : note.service + ": " + note.text);
+    return is_journal ? fmt::format("{}{}\n", priorities.at(level), text)
+                      : fmt::format("{} {:<7} {}\n", local_time(happening.time), levels.at(level), text);
+}
+
+Happening shortened(Happening happening) {
+    if (auto& text = happening.note.text; text.size() > longest_in_history)
+        text = printable(text.substr(0, longest_in_history)) + "...";
+    return happening;
+}
+
+} // namespace
+
+Log::Log() : is_journal_(stderr_is_journal()) {}
+
+void Log::write(Note note) {
+    Happening happening{.time = wall_time(), .note = std::move(note)};
+    const std::lock_guard lock(mutex_);
+    recent_.push_back(shortened(happening));
+    if (recent_.size() > most_recent)
+        recent_.pop_front();
+    ++count_;
+    if (!is_in_background_)
+        print({&happening, 1});
+    else if (unprinted_.size() < most_unprinted)
+        unprinted_.push_back(std::move(happening));
+    else
+        ++dropped_;
+    changed_.notify_all();
+}
+
+void Log::write_in_background() {
+    const std::lock_guard lock(mutex_);
+    is_in_background_ = true;
+    start_thread("log", [this] { work(); });
+}
+
+void Log::flush(Milliseconds limit) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, limit, [this] { return unprinted_.empty() && !is_printing_; });
+}
+
+Log::Recent Log::recent() {
+    const std::lock_guard lock(mutex_);
+    return {{recent_.begin(), recent_.end()}, count_};
+}
+
+void Log::await_more_than(std::uint64_t count) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return count_ > count; });
+}
+
+void Log::work() {
+    for (std::unique_lock lock(mutex_);;) {
+        changed_.wait(lock, [this] { return !unprinted_.empty(); });
+        auto batch = std::exchange(unprinted_, {});
+        if (const auto dropped = std::exchange(dropped_, 0); dropped > 0)
+            batch.push_back(
+                {.time = wall_time(),
+                 .note = {Note::Level::warning, "",
+                          fmt::format("{} lines were dropped, as nothing read the log", dropped)}});
+        is_printing_ = true;
+        lock.unlock();
+        print(batch);
+        lock.lock();
+        is_printing_ = false;
+        changed_.notify_all();
+    }
+}
+
+void Log::print(std::span<const Happening> happenings) const {
+    for (const auto& happening : happenings)
+        write_all(STDERR_FILENO, line_of(happening, is_journal_));
+}
+
+} // namespace ocfkit::ha

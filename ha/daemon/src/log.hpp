@@ -1,0 +1,70 @@
+#pragma once
+
+#include <ocfkit/ha/mirror.hpp>
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <utility>
+
+namespace ocfkit::ha {
+
+/// The notes of this daemon, on standard error. Safe to use from any thread.
+class Log {
+public:
+    static constexpr std::size_t most_recent = 300;
+
+    struct Recent {
+        std::vector<Happening> happenings; ///< without their node
+        std::uint64_t count = 0;           ///< of all notes so far
+    };
+
+    Log();
+
+    void write(Note note);
+    void info(std::string text) { write({Note::Level::info, "", std::move(text)}); }
+    void warning(std::string text) { write({Note::Level::warning, "", std::move(text)}); }
+    void error(std::string text) { write({Note::Level::error, "", std::move(text)}); }
+
+    /// From now on `write` never waits for the reader of standard error.
+    void write_in_background();
+    void flush(Milliseconds limit);
+
+    [[nodiscard]] Recent recent();
+    void await_more_than(std::uint64_t count);
+
+private:
+    [[noreturn]] void work();
+    void print(std::span<const Happening> happenings) const;
+
+    bool is_journal_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    bool is_in_background_ = false;
+    bool is_printing_ = false;
+    std::vector<Happening> unprinted_;
+    std::size_t dropped_ = 0;
+    std::deque<Happening> recent_;
+    std::uint64_t count_ = 0;
+};
+
+/// Logs a lasting fault once, and then its end. For one thread at a time.
+class Outage {
+public:
+    explicit Outage(Log& log) : log_(log) {}
+
+    void begin(std::string text) {
+        if (!std::exchange(is_on_, true))
+            log_.error(std::move(text));
+    }
+    void end(std::string text) {
+        if (std::exchange(is_on_, false))
+            log_.info(std::move(text));
+    }
+
+private:
+    Log& log_;
+    bool is_on_ = false;
+};
+
+} // namespace ocfkit::ha

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "log.hpp"
+#include "state_file.hpp"
+
+#include <ocfkit/ha/validation.hpp>
+
+namespace ocfkit::ha {
+
+using Configurations = std::vector<std::shared_ptr<const Configuration>>;
+
+/// Validates a text that was stored, unless one of the `known` has it. A text that cannot be read is a fault
+/// too.
+Validation revalidate(const Validator& validator, std::uint64_t version, const std::string& text,
+                      const Configurations& known);
+
+/// Keeps the configurations under which something may be active here, for the next daemon. For one thread.
+class Memory {
+public:
+    Memory(StateFile file, Log& log) : file_(std::move(file)), log_(log), outage_(log) {}
+
+    /// Logs an error for each that is lost.
+    Configurations recall(const Validator& validator, const Configurations& known);
+    /// A failure is logged once.
+    void keep(Configurations configurations);
+    /// Writes what `keep` could not.
+    void retry();
+
+private:
+    StateFile file_;
+    Log& log_;
+    Outage outage_;
+    std::optional<Configurations> written_;
+    std::optional<Configurations> unwritten_;
+};
+
+} // namespace ocfkit::ha

@@ -1,0 +1,120 @@
+#include "metrics.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+using Counts = ByName<std::uint64_t>;
+
+std::string heading(std::string_view name, std::string_view help) {
+    return fmt::format("# HELP ocf_ha_{0} {1}\n# TYPE ocf_ha_{0} {2}\n", name, help,
+                       name.ends_with("_total") ? "counter" : "gauge");
+}
+
+template <class Number>
+std::string single(std::string_view name, std::string_view help, Number value) {
+    return heading(name, help) + fmt::format("ocf_ha_{} {}\n", name, +value);
+}
+
+std::string labelled(std::string_view name, std::string_view help, std::string_view label,
+                     const Counts& counts) {
+    auto text = heading(name, help);
+    for (const auto& [value, count] : counts)
+        text += fmt::format("ocf_ha_{}{{{}=\"{}\"}} {}\n", name, label,
+                            replace_all(replace_all(printable(value), "\\", "\\\\"), "\"", "\\\""), count);
+    return text;
+}
+
+/// A state that nothing is in has a series too, so that an alert on it can end.
+template <class State>
+Counts zeros_up_to(State last) {
+    Counts counts;
+    for (int state = 0; state <= static_cast<int>(last); ++state)
+        counts[std::string(name_of(static_cast<State>(state)))] = 0;
+    return counts;
+}
+
+std::string ledger_text(const Ledger& ledger) {
+    auto services = zeros_up_to(ServiceState::error);
+    for (const auto& [name, record] : ledger.services)
+        ++services[std::string(name_of(record.state))];
+    auto nodes = zeros_up_to(NodeState::gone);
+    for (const auto& [name, state] : ledger.nodes)
+        ++nodes[std::string(name_of(state))];
+    Counts holds;
+    for (const auto& [name, hold] : ledger.holds)
+        ++holds[hold.cause];
+    return labelled("services", "Services that the master places, by state.", "state", services) +
+           labelled("nodes", "Nodes, by state.", "state", nodes) +
+           labelled("holds", "Services that are kept from running as requested, by cause.", "cause", holds);
+}
+
+std::uint64_t new_fencings(const Ledger& before, const Ledger& after) {
+    std::uint64_t count = 0;
+    for (const auto& [node, state] : after.nodes) {
+        const auto earlier = before.nodes.find(node);
+        if (state == NodeState::fence && (earlier == before.nodes.end() || earlier->second != state))
+            ++count;
+    }
+    return count;
+}
+
+} // namespace
+
+void Metrics::observe(const std::shared_ptr<const View>& view) {
+    const std::lock_guard lock(mutex_);
+    if (readings_.view && readings_.view->ledger.value && view->ledger.value)
+        readings_.fencings += new_fencings(*readings_.view->ledger.value, *view->ledger.value);
+    readings_.view = view;
+}
+
+void Metrics::set_standing(bool is_master, bool is_member) {
+    const std::lock_guard lock(mutex_);
+    readings_.is_master = is_master;
+    readings_.is_member = is_member;
+}
+
+void Metrics::note_heartbeat(Instant now) {
+    const std::lock_guard lock(mutex_);
+    readings_.heartbeat = now;
+}
+
+void Metrics::count_action(const std::string& action, bool has_failed) {
+    const std::lock_guard lock(mutex_);
+    ++readings_.actions[action];
+    readings_.failed_actions[action] += has_failed ? 1 : 0;
+}
+
+void Metrics::count_fence_agent(bool has_failed) {
+    const std::lock_guard lock(mutex_);
+    ++readings_.fence_agents;
+    readings_.failed_fence_agents += has_failed ? 1 : 0;
+}
+
+std::string Metrics::text(Instant now) {
+    std::unique_lock lock(mutex_);
+    const auto read = readings_;
+    lock.unlock();
+
+    auto text = single("master", "Whether this node is the master.", read.is_master) +
+                single("member", "Whether this node may run services.", read.is_member);
+    if (read.heartbeat)
+        text += single("heartbeat_age_seconds", "Time since this node's last heartbeat was committed.",
+                       std::chrono::duration<double>(std::max(now - *read.heartbeat, Instant(0))).count());
+    if (read.view && read.view->configuration.value)
+        text += single("configuration_version", "The configuration that this node uses.",
+                       read.view->configuration.value->version);
+    if (read.view && read.view->ledger.value)
+        text += ledger_text(*read.view->ledger.value);
+    return text + labelled("actions_total", "Actions of agents on this node.", "action", read.actions) +
+           labelled("action_failures_total", "Those that failed.", "action", read.failed_actions) +
+           single("fencings_total", "Times that this daemon saw a node enter the state fence.",
+                  read.fencings) +
+           single("fence_agent_runs_total", "Runs of fence agents on this node.", read.fence_agents) +
+           single("fence_agent_failures_total", "Those that failed.", read.failed_fence_agents);
+}
+
+} // namespace ocfkit::ha

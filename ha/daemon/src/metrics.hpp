@@ -1,0 +1,38 @@
+#pragma once
+
+#include <ocfkit/ha/view.hpp>
+
+#include <mutex>
+
+namespace ocfkit::ha {
+
+/// Figures for Prometheus. Safe to use from any thread, and only `text` takes time.
+class Metrics {
+public:
+    void observe(const std::shared_ptr<const View>& view);
+    void set_standing(bool is_master, bool is_member);
+    void note_heartbeat(Instant now);
+    void count_action(const std::string& action, bool has_failed);
+    void count_fence_agent(bool has_failed);
+
+    /// In the text format, version 0.0.4.
+    [[nodiscard]] std::string text(Instant now);
+
+private:
+    struct Readings {
+        std::shared_ptr<const View> view;
+        bool is_master = false;
+        bool is_member = false;
+        std::optional<Instant> heartbeat;
+        ByName<std::uint64_t> actions;
+        ByName<std::uint64_t> failed_actions;
+        std::uint64_t fencings = 0;
+        std::uint64_t fence_agents = 0;
+        std::uint64_t failed_fence_agents = 0;
+    };
+
+    std::mutex mutex_;
+    Readings readings_;
+};
+
+} // namespace ocfkit::ha

@@ -1,0 +1,111 @@
+#include "reader.hpp"
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <thread>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr Milliseconds longest_wait{10'000};
+constexpr int most_time_for_reading = 4; ///< times that of a request
+
+Revision configuration_revision(const Store::Snapshot& snapshot) {
+    static const auto key = encode({.guards = {{{Key::Kind::configuration}}}}).guards.begin()->first;
+    const auto found = snapshot.entries.find(key);
+    return found == snapshot.entries.end() ? 0 : found->second.revision;
+}
+
+} // namespace
+
+Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known)
+    : parts_(std::move(parts)), snapshot_(std::move(snapshot)), outage_(parts_.log),
+      latest_configuration_(configuration_revision(snapshot_)), view_(mirror_.decode(snapshot_)) {
+    judge(configuration_in(snapshot_).value(), std::move(known));
+    start_thread("reader", [this] { follow(); });
+}
+
+void Reader::follow() {
+    const auto* meanwhile = parts_.identity.is_alone ? ". Services run on, and are monitored" : "";
+    for (int failures = 0;;) {
+        if (failures == 0)
+            parts_.store.wait(snapshot_.revision, longest_wait);
+        const auto request = request_time();
+        try {
+            // A large change may need more time than a heartbeat.
+            read(request * std::min(failures + 1, most_time_for_reading));
+            outage_.end("the store can be read again");
+            failures = 0;
+        } catch (const StoreError& error) {
+            outage_.begin(fmt::format("cannot read the store: {}{}", error.what(), meanwhile));
+            failures = std::min(failures + 1, 10);
+            std::this_thread::sleep_for(request * failures / 80);
+        }
+    }
+}
+
+void Reader::read(Milliseconds timeout) {
+    auto snapshot = parts_.store.read(snapshot_, timeout);
+    if (snapshot.revision < snapshot_.revision)
+        throw StoreError("it has gone back to an earlier state; restart the daemon to use that");
+    auto view = mirror_.decode(snapshot);
+    snapshot_ = std::move(snapshot);
+    notice_configuration();
+    const std::lock_guard lock(mutex_);
+    view.configuration = std::move(view_.configuration);
+    view.configuration_fault = std::move(view_.configuration_fault);
+    view_ = std::move(view);
+    publish();
+}
+
+void Reader::notice_configuration() {
+    const auto revision = configuration_revision(snapshot_);
+    if (revision == latest_configuration_)
+        return;
+    auto stored = configuration_in(snapshot_);
+    if (!stored)
+        throw StoreError("its configuration has been deleted; restart the daemon to store its file");
+    latest_configuration_ = revision;
+    judge_.post([this, latest = std::move(*stored)] {
+        if (latest.revision == latest_configuration_)
+            judge(latest, {});
+    });
+}
+
+void Reader::judge(const StoredConfiguration& stored, Configurations known) {
+    auto validation = revalidate(parts_.validator, stored.version, stored.text, known);
+    known.clear();
+    // A node of a cluster must also follow a configuration that drops it.
+    if (validation.configuration && parts_.identity.is_alone)
+        validation.fault = parts_.identity.misfit(*validation.configuration->deployment.get());
+    if (!validation.fault.empty())
+        parts_.log.error(
+            fmt::format("this node cannot use configuration {}: {}", stored.version, validation.fault));
+    else if (!parts_.identity.is_alone &&
+             !parts_.identity.is_listed_in(*validation.configuration->deployment.get()))
+        parts_.log.warning(
+            fmt::format("configuration {} does not list this node, so it runs nothing. Add it with "
+                        "'ocf-ha apply'",
+                        stored.version));
+    {
+        const std::lock_guard lock(mutex_);
+        if (validation.fault.empty())
+            view_.configuration = {validation.configuration, stored.revision};
+        view_.configuration_fault = validation.fault;
+        publish();
+    }
+    ::malloc_trim(0); // validation needs far more memory than running does
+}
+
+// Under the lock, so that views arrive in order.
+void Reader::publish() {
+    parts_.inbox.post(Observed{std::make_shared<const View>(view_)});
+}
+
+Milliseconds Reader::request_time() {
+    const std::lock_guard lock(mutex_);
+    const auto& configuration = view_.configuration.value;
+    return (configuration ? Timing{configuration->deployment.get()->fence_timeout} : Timing()).request();
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "identity.hpp"
+#include "inbox.hpp"
+#include "memory.hpp"
+#include "worker.hpp"
+
+namespace ocfkit::ha {
+
+/// Turns the store into Observed events. It lives until the process ends.
+class Reader {
+public:
+    struct Parts {
+        Store& store;
+        const Validator& validator;
+        Identity identity;
+        Inbox& inbox;
+        Log& log;
+    };
+
+    /// Posts the first view before it returns. The snapshot is known to be sound. The `known` need no
+    /// validation.
+    Reader(Parts parts, Store::Snapshot snapshot, Configurations known);
+
+    /// It does not wait.
+    void read_again() { parts_.store.interrupt(); }
+
+private:
+    [[noreturn]] void follow();
+    void read(Milliseconds timeout);
+    void notice_configuration();
+    void judge(const StoredConfiguration& stored, Configurations known);
+    void publish();
+    [[nodiscard]] Milliseconds request_time();
+
+    Parts parts_;
+    // Only the reading thread uses these.
+    Store::Snapshot snapshot_;
+    Mirror mirror_;
+    Outage outage_;
+
+    std::atomic<Revision> latest_configuration_ = 0;
+    std::mutex mutex_;
+    View view_;
+    Worker judge_{"validator"};
+};
+
+} // namespace ocfkit::ha

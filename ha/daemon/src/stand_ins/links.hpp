@@ -1,0 +1,26 @@
+#pragma once
+
+#include "stand_ins/node_folder.hpp"
+
+namespace ocfkit::ha {
+
+/// Leads the agents' calls of Pacemaker's tools to this program. Agents call them by PATH, or in HA_SBIN_DIR,
+/// where they also look for other programs. So `bin` holds the stand-ins, and `sbin` also links to all the
+/// rest.
+class StandInLinks {
+public:
+    /// Makes the links and changes the environment, so no other thread may exist. Throws std::runtime_error.
+    StandInLinks(const std::string& node, const std::string& state_folder);
+
+    [[nodiscard]] const NodeFolder& folder() const { return folder_; }
+    /// Follows the programs that were installed or removed. For one thread. Throws std::runtime_error.
+    void refresh();
+
+private:
+    NodeFolder folder_;
+    std::string program_;
+    std::string true_sbin_;
+    std::optional<std::pair<std::int64_t, std::int64_t>> sbin_changed_;
+};
+
+} // namespace ocfkit::ha

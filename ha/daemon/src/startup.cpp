@@ -1,0 +1,134 @@
+#include "startup.hpp"
+
+#include "clock.hpp"
+#include "host/fence_agent.hpp"
+#include "host/http_server.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr Milliseconds longest_request{10'000};
+constexpr Milliseconds pause_between_attempts{100};
+constexpr Milliseconds pause_between_complaints{60'000};
+
+std::string with_remedy(const StoreError& error, const DaemonSettings& settings, const std::string& folder) {
+    const std::string_view cause = error.what();
+    std::string remedy;
+    if (!settings.store.etcd && cause.find("is damaged") != std::string_view::npos)
+        remedy =
+            fmt::format(". Move {}/store.db away and start again: the daemon then stores {} and adopts what "
+                        "runs, and the operators' requests and the history are lost",
+                        folder, settings.file);
+    return fmt::format("{}. No service was touched{}", cause, remedy);
+}
+
+} // namespace
+
+Startup::Startup(const DaemonSettings& given, const Validator& judge,
+                 std::shared_ptr<const Configuration> validated, Log& into)
+    : settings(given), validator(judge), log(into), file(std::move(validated)) {
+    name_node(""); // a file that does not fit leaves no folder behind
+    state.emplace(settings.store.state_dir.empty() ? default_state_dir() : settings.store.state_dir);
+    const auto last = read_last_start(state->last_start(), log);
+    name_node(last.node);
+    if (!settings.metrics.empty())
+        metrics_listener = listen_on(settings.metrics);
+    check_fencing();
+    links.emplace(identity.node, state->path());
+    executor.emplace(Settings{.profile_folders = settings.profile_folders});
+    try {
+        store = open_store({state->path(), settings.store.etcd}, true);
+        settle_configuration(last);
+    } catch (const StoreError& error) {
+        throw std::runtime_error(with_remedy(error, settings, state->path()));
+    }
+}
+
+void Startup::name_node(const std::string& earlier) {
+    const auto& deployment = *file->deployment.get();
+    identity = identify(settings, deployment, earlier);
+    if (identity.node.empty() || printable(identity.node) != identity.node ||
+        identity.node.find_first_of(" /") != std::string::npos)
+        throw std::invalid_argument(
+            fmt::format("'{}' cannot be a node's name; give another with --node", identity.node));
+    if (const auto misfit = identity.misfit(deployment); !misfit.empty())
+        throw std::runtime_error(fmt::format("{} cannot be run here: {}", settings.file, misfit));
+}
+
+void Startup::check_fencing() {
+    const auto& deployment = *file->deployment.get();
+    if (!settings.watchdog.empty()) {
+        watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout}.watchdog());
+        if (const auto caveat = watchdog->caveat(); !caveat.empty())
+            log.warning(caveat);
+    }
+    for (const auto& node : deployment.nodes)
+        if (const auto path = fence_agent_path(node.fence_agent);
+            !node.fence_agent.empty() && node.name != identity.node && ::access(path.c_str(), X_OK) != 0)
+            log.warning(fmt::format("this node cannot run the fence agent of {}: {}: {}", node.name, path,
+                                    error_text(errno)));
+}
+
+void Startup::settle_configuration(const LastStart& last) {
+    request_time_ =
+        identity.is_alone ? longest_request : Timing{file->deployment.get()->fence_timeout}.request();
+    Seeding seeding(settings.file, *file, last.text);
+    if (!try_to_seed(seeding))
+        return;
+    seeding.explain(configuration_in(snapshot).value(), log);
+    if (const LastStart present{identity.node, file->text}; present != last)
+        write_last_start(state->last_start(), present, log);
+}
+
+bool Startup::try_to_seed(Seeding& seeding) {
+    for (;;) {
+        read_store();
+        const auto change = seeding.change_for(snapshot);
+        if (!change)
+            return true;
+        const auto receipt = store->commit(*change, request_time_);
+        if (receipt.outcome != CommitOutcome::unknown)
+            continue;
+        if (!identity.is_alone) {
+            wait_for_store(receipt.error);
+        } else if (configuration_in(snapshot)) {
+            log.error(fmt::format("the stored configuration counts, since {} cannot be stored: {}",
+                                  settings.file, receipt.error));
+            return false;
+        } else {
+            throw StoreError(receipt.error);
+        }
+    }
+}
+
+void Startup::read_store() {
+    for (;;) {
+        try {
+            snapshot = store->read(snapshot, request_time_);
+            break;
+        } catch (const StoreError& error) {
+            if (identity.is_alone)
+                throw;
+            wait_for_store(error.what());
+        }
+    }
+    Mirror().decode(snapshot); // no waiting mends a damaged record
+}
+
+void Startup::wait_for_store(const std::string& why) {
+    if (const auto now = boot_time(); now >= next_complaint_) {
+        next_complaint_ = now + pause_between_complaints;
+        log.warning("waiting for the store: " + why);
+        systemd.notify("STATUS=Waiting for the store: " + printable(why));
+    }
+    request_time_ = std::min(request_time_ * 2, longest_request);
+    if (signals.take(pause_between_attempts) != 0)
+        throw Interrupted();
+}
+
+} // namespace ocfkit::ha

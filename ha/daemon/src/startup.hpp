@@ -1,0 +1,56 @@
+#pragma once
+
+#include "host/signals.hpp"
+#include "host/systemd.hpp"
+#include "host/watchdog.hpp"
+#include "identity.hpp"
+#include "inbox.hpp"
+#include "memory.hpp"
+#include "seeding.hpp"
+#include "stand_ins/links.hpp"
+#include "state_folder.hpp"
+
+#include <ocfkit/executor.hpp>
+
+namespace ocfkit::ha {
+
+/// A signal came while the daemon waited for its store.
+struct Interrupted {};
+
+/// All that can make a start fail. It runs no action, and opens no watchdog.
+class Startup {
+public:
+    /// Throws std::invalid_argument for a faulty setting, Interrupted, and std::runtime_error.
+    Startup(const DaemonSettings& given, const Validator& judge,
+            std::shared_ptr<const Configuration> validated, Log& into);
+
+    const DaemonSettings& settings;
+    const Validator& validator;
+    Log& log;
+    std::shared_ptr<const Configuration> file;
+    Signals signals;
+    Systemd systemd;
+    Identity identity;
+    std::string token = new_token();
+    Inbox inbox;
+    std::optional<StateFolder> state;
+    std::optional<StandInLinks> links;
+    std::unique_ptr<Watchdog> watchdog; ///< none without the flag
+    Descriptor metrics_listener;        ///< none without the flag
+    std::optional<Executor> executor;
+    std::unique_ptr<Store> store;
+    Store::Snapshot snapshot; ///< it can be decoded, and has a configuration
+
+private:
+    void name_node(const std::string& earlier);
+    void check_fencing();
+    void settle_configuration(const LastStart& last);
+    bool try_to_seed(Seeding& seeding);
+    void read_store();
+    void wait_for_store(const std::string& why);
+
+    Milliseconds request_time_{0};
+    Instant next_complaint_{0};
+};
+
+} // namespace ocfkit::ha

@@ -1,0 +1,80 @@
+#include "state_file.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/source.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <cerrno>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace ocfkit::ha {
+namespace {
+
+constexpr std::size_t largest_file = 1U << 30U;
+constexpr std::string_view last_line = "end\n";
+
+std::string first_line(std::string_view kind) {
+    return fmt::format("ocf-ha-{} 1\n", kind);
+}
+
+std::optional<Fields> parse_fields(std::string_view text) {
+    Fields fields;
+    while (text != last_line) {
+        const auto space = text.find(' ');
+        const auto length = parse_integer(text.substr(0, space));
+        if (space == std::string_view::npos || !length || *length < 0)
+            return std::nullopt;
+        text.remove_prefix(space + 1);
+        const auto size = static_cast<std::size_t>(*length);
+        if (size >= text.size() || text[size] != '\n')
+            return std::nullopt;
+        fields.emplace_back(text.substr(0, size));
+        text.remove_prefix(size + 1);
+    }
+    return fields;
+}
+
+void sync_folder_of(const std::string& path) {
+    const auto folder = path.substr(0, path.rfind('/') + 1) + ".";
+    if (const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); opened)
+        ::fsync(opened.get());
+}
+
+} // namespace
+
+std::optional<Fields> StateFile::read(std::size_t fields_in_row) const {
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file && errno == ENOENT)
+        return std::nullopt;
+    if (!file)
+        throw InputError(path, 0, "cannot read: " + error_text(errno));
+    const auto text = read_stream(file.get(), path, largest_file);
+    const auto expected = first_line(kind);
+    if (!text.starts_with(expected))
+        throw InputError(path, 0, "it is damaged, or a later release wrote it");
+    auto fields = parse_fields(std::string_view(text).substr(expected.size()));
+    if (!fields || fields->size() % fields_in_row != 0)
+        throw InputError(path, 0, "it is damaged");
+    return fields;
+}
+
+void StateFile::write(const Fields& fields) const {
+    auto text = first_line(kind);
+    for (const auto& field : fields)
+        text += fmt::format("{} {}\n", field.size(), field);
+    text += last_line;
+    const auto draft = path + ".new";
+    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600));
+    if (!file || !write_all(file.get(), text) || (is_durable && ::fsync(file.get()) != 0) ||
+        std::rename(draft.c_str(), path.c_str()) != 0) {
+        const int error = errno;
+        ::unlink(draft.c_str());
+        throw InputError(path, 0, "cannot write: " + error_text(error));
+    }
+    if (is_durable)
+        sync_folder_of(path);
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "state_file.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+
+namespace ocfkit::ha {
+
+/// The state folder, held by one daemon.
+class StateFolder {
+public:
+    /// Makes the folder if need be, and locks it. Throws std::runtime_error.
+    explicit StateFolder(const std::string& folder);
+
+    /// Absolute.
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] StateFile last_start() const { return {path_ + "/last-start", "last-start"}; }
+    [[nodiscard]] StateFile remembered() const { return {path_ + "/remembered", "remembered"}; }
+
+private:
+    std::string path_;
+    Descriptor lock_;
+};
+
+} // namespace ocfkit::ha
