@@ -185,9 +185,7 @@ private:
         is_parking_ = now_aimed == Aim::park;
         if (std::exchange(is_failing_, now_aimed == Aim::fail) != is_failing_ && is_failing_)
             note(Note::Level::error,
-                 fmt::format(
-                     "this node stops its other services and will be fenced, because {} cannot be stopped",
-                     lrm_.escalation()));
+                 "a stop has failed, so this node stops all else and lets itself be fenced");
         licence_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
                                        has_fence_request_, is_name_taken_, load_},
                                       now_, effects_);

@@ -228,7 +228,7 @@ void Lrm::Work::finish(const AgentDone& done) {
         job.is_coming = false;
     if (step == Step::migrate_to)
         duties_are_stale = true;
-    if (step <= Step::notify && before == std::pair(unit.state, unit.is_suspect))
+    if (step <= Step::monitor && before == std::pair(unit.state, unit.is_suspect))
         touch(job);
     else
         touch_around(job);

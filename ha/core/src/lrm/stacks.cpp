@@ -163,7 +163,8 @@ Support Stacks::support(const Unit::Link& lower) const {
         return Support::lacking;
     if (unit.state != ResourceState::unknown && !unit.is_at(level))
         return Support::lacking;
-    const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect;
+    const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect &&
+                         unit.step != Step::notify && (unit.notices.empty() || unit.job->hands_off);
     return std::min(footing(unit), is_sure ? Support::firm : Support::in_doubt);
 }
 

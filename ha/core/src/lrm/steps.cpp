@@ -42,10 +42,10 @@ Step Lrm::Work::step_up(const Unit& unit) const {
     if (unit.is_at(job.least) || now < job.not_before || stacks.ceiling(unit) < job.least ||
         stacks.footing(unit) != Support::firm || stacks.is_shadowed(unit))
         return Step::none;
-    // What failed is stopped, and the rest is checked, before a repair begins.
+    // What has failed or changed is stopped, and the rest is checked, before anything starts.
     if (std::ranges::any_of(job.units, [](const Unit& other) {
-            return other.is_suspect || other.state == ResourceState::failed ||
-                   other.state == ResourceState::stuck;
+            return other.is_suspect || other.is_obsolete || other.is_misplaced ||
+                   other.state == ResourceState::failed || other.state == ResourceState::stuck;
         }))
         return Step::none;
     const bool promotes = unit.state == ResourceState::running;
