@@ -66,7 +66,7 @@ Situation Master::situation(const View& view) const {
         const auto& standing = roll_.standing(node);
         facts.is_member = standing.is_member;
         facts.is_overdue = standing.is_overdue;
-        facts.is_down = standing.is_down || (settings_.is_alone && facts.is_down && !standing.is_member);
+        facts.is_down = standing.is_down;
         const auto attempt = attempts_.find(node);
         if (attempt == attempts_.end() || attempt->second.session != standing.session)
             continue;

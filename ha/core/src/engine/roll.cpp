@@ -42,8 +42,9 @@ Roll::Standing Roll::judge(const std::string& node, const Entry& entry, const Vi
     const auto state = session ? session->state : State::closed;
     const bool may_run = state == State::open || state == State::parked;
     if (settings_.is_alone) {
+        // Any other name in a local store is an earlier name of this host.
         standing.is_member = node == settings_.node;
-        standing.is_overdue = !standing.is_member;
+        standing.is_overdue = standing.is_down = !standing.is_member;
         return standing;
     }
     const Timing timing = session && state != State::closed ? Timing{session->fence_timeout} : timing_;
