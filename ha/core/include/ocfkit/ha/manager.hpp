@@ -20,6 +20,13 @@ struct NodeFacts {
     Load load;
 };
 
+/// What Proxmox's manager knows, and ours does not.
+struct ProxmoxFacts {
+    std::string master;
+    ByName<std::string> owners; ///< the node that holds each guest's configuration
+    ByName<Figures> use;        ///< what each guest is measured to use
+};
+
 struct Situation {
     const Deployment* deployment = nullptr;
     std::uint64_t configuration = 0; ///< its version
@@ -27,6 +34,7 @@ struct Situation {
     std::vector<Command> commands;   ///< in the order given
     bool is_tick = false;            ///< one of the regular rounds, which automatic rebalancing counts
     Manner manner = Manner::own;
+    const ProxmoxFacts* proxmox = nullptr; ///< with Manner::proxmox
 };
 
 struct Round {
@@ -35,6 +43,8 @@ struct Round {
     /// The nodes whose `is_down` was relied on. The ledger may be stored only while that still holds.
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
+    std::vector<std::string> recovered;      ///< the services that were given a node after fencing
+    std::vector<std::string> awaited;        ///< the nodes whose `is_overdue` was asked
 };
 
 /// What a master remembers between rounds, and its successor does without.

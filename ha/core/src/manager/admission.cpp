@@ -1,0 +1,277 @@
+// Which services have a record, and under which definition.
+
+#include "manager/phases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+using enum ServiceState;
+using Claims = std::vector<std::string_view>;
+
+/// Those of its present definition, sorted.
+Claims claims_of(const Board& board, const Service& service) {
+    Claims claims;
+    if (!service.is_placed())
+        return claims;
+    for (const auto at : service.definition->resources) {
+        const auto& own = board.deployment.resources[at].claims;
+        claims.insert(claims.end(), own.begin(), own.end());
+    }
+    std::ranges::sort(claims);
+    claims.erase(std::ranges::unique(claims).begin(), claims.end());
+    return claims;
+}
+
+bool is_current(const Service& service, const Claims& claims) {
+    return service.is_placed() && service.record->definition == service.definition->digest &&
+           std::ranges::equal(service.record->claims, claims);
+}
+
+/// Whether all that is active of the service belongs to its present definition.
+bool has_shed_the_past(Board& board, const Service& service) {
+    const auto& node = *service.node;
+    if (!service.is_placed() || service.is_in(migrate) || !service.record->sweep_node.empty())
+        return false;
+    if (service.is_in(recovery))
+        return true;
+    if (const auto& report = node.report_on(service.name);
+        board.is_up_to_date(node) && !report.has_leftovers && !report.is_probing)
+        return true;
+    if (node.is_down())
+        board.rely_on_down(node);
+    return node.is_down();
+}
+
+/// The claims that records still hold under an earlier definition. No other service may start on those.
+class OldClaims {
+public:
+    /// First lets go of those that the service no longer needs.
+    void collect(Board& board, Service& service, const Claims& present) {
+        auto& held = service.record->claims;
+        const auto is_old = [&](std::string_view claim) {
+            return !std::ranges::binary_search(present, claim);
+        };
+        if (std::ranges::none_of(held, is_old))
+            return;
+        if (has_shed_the_past(board, service))
+            std::erase_if(held, is_old);
+        for (const auto& claim : held)
+            if (is_old(claim))
+                holders_.emplace(claim, &service);
+    }
+
+    [[nodiscard]] std::optional<Hold> against(const Claims& claims) const {
+        for (const auto claim : claims)
+            if (const auto found = holders_.find(claim); found != holders_.end()) {
+                const auto& holder = *found->second;
+                return Hold{
+                    "resource-in-use",
+                    fmt::format("one of its resources may still be active on {} as a part of {}",
+                                holder.record->node, holder.name),
+                    fmt::format("wait until it is stopped there; see `ocf-ha explain {}`", holder.name)};
+            }
+        return std::nullopt;
+    }
+
+private:
+    ByName<const Service*> holders_;
+};
+
+void define(Service& service, const Claims& claims) {
+    auto& held = service.record->claims;
+    held.insert(held.end(), claims.begin(), claims.end());
+    std::ranges::sort(held);
+    held.erase(std::ranges::unique(held).begin(), held.end());
+    service.record->definition = service.definition->digest;
+}
+
+void redefine(Board& board, Service& service, const OldClaims& old_claims) {
+    auto& record = *service.record;
+    const auto claims = claims_of(board, service);
+    service.hold = old_claims.against(claims);
+    // Its old digest would let it start if the configuration went back, when its old claims are gone.
+    if (service.hold)
+        return record.definition.clear();
+    const bool has_changed = record.definition != service.definition->digest;
+    define(service, claims);
+    if (has_changed && service.is_in(started)) {
+        board.note(Note::Level::info, service.name, "its definition has changed");
+        record.failed_nodes.clear();
+        record.running = false;
+        board.renew_uid(service);
+        board.reseat(service);
+    }
+}
+
+Hold waiting_for(const Node& node) {
+    if (!node.facts->is_member)
+        return {"probing", fmt::format("{} has not joined, and it may be active there", node.name),
+                fmt::format("start `ocf-ha run` on {}, or wait until that node is overdue", node.name)};
+    if (node.report != nullptr && !node.report->fault.empty())
+        return {"node-fault",
+                fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
+                fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
+    return {"probing", "the nodes are looking whether it is already active", "wait; see `ocf-ha status`"};
+}
+
+/// A node that can say nothing yet about any new service.
+const Node* first_unready(Board& board) {
+    for (auto& [name, node] : board.nodes)
+        if (node.is_configured &&
+            (node.facts->is_member ? !board.is_up_to_date(node) || node.mode == Mode::disarm
+                                   : !board.is_overdue(node) && !node.is_down()))
+            return &node;
+    return nullptr;
+}
+
+struct Sighting {
+    const Node* probing = nullptr;
+    Node* active = nullptr;
+};
+
+/// What a silent node last said counts too, if no member has the service: that node must be fenced first.
+Sighting look_for(Board& board, const Service& service) {
+    Sighting sighting;
+    std::ptrdiff_t most = -2;
+    for (auto& [name, node] : board.nodes) {
+        if (!node.facts->report || node.is_down() || (!node.is_configured && !node.facts->is_member))
+            continue;
+        const auto found = node.facts->report->services.find(service.name);
+        if (found == node.facts->report->services.end())
+            continue;
+        const auto& report = found->second;
+        if (report.is_probing && node.facts->is_member)
+            return {&node};
+        const auto running = std::ranges::count_if(report.resources, [](const auto& entry) {
+            return entry.second == ResourceState::running || entry.second == ResourceState::promoted;
+        });
+        if (const auto weight = node.facts->is_member ? running : -1; report.is_active && weight > most) {
+            most = weight;
+            sighting.active = &node;
+        }
+    }
+    return sighting;
+}
+
+void admit(Board& board, Service& service, Node& node, std::string reason) {
+    board.add_record(service, node, service.should_run() ? started : request_stop, std::move(reason));
+    define(service, claims_of(board, service));
+}
+
+bool is_new(const Service& service) {
+    return service.record == nullptr && service.is_placed() && service.requested != Requested::ignored;
+}
+
+/// Those that already run come first, so that the others are placed around them.
+void admit_new(Board& board, const OldClaims& old_claims) {
+    if (std::ranges::none_of(board.services, is_new))
+        return;
+    const auto* unready = first_unready(board);
+    std::vector<Service*> inactive;
+    std::set<const Bundle*> undecided;
+    for (auto& service : board.services) {
+        if (!is_new(service))
+            continue;
+        const auto sighting = unready != nullptr ? Sighting{unready} : look_for(board, service);
+        service.hold = sighting.probing != nullptr ? waiting_for(*sighting.probing)
+                                                   : old_claims.against(claims_of(board, service));
+        if (sighting.probing != nullptr && service.bundle != nullptr)
+            undecided.insert(service.bundle);
+        if (service.hold)
+            continue;
+        if (sighting.active != nullptr)
+            admit(board, service, *sighting.active, "it is already active there");
+        else
+            inactive.push_back(&service);
+    }
+    for (auto* service : inactive)
+        if (undecided.contains(service->bundle))
+            service->hold = Hold{"probing", "the nodes are looking whether its partners are already active",
+                                 "wait; see `ocf-ha status`"};
+        else if (const auto choice = select(board, *service, Preference::best); choice.node != nullptr)
+            admit(board, *service, *choice.node, "it is new, and that node is the best");
+        else
+            service->hold = hold_for(*service, choice);
+}
+
+void drop_if_done(Board& board, Service& service) {
+    if (service.definition != nullptr && service.requested == Requested::ignored)
+        board.drop_record(service, "it is ignored");
+    else if (service.is_placed() || !service.record->sweep_node.empty() || service.is_in(migrate))
+        return;
+    else if (service.is_in(recovery) || is_rid_of(board, *service.node, service))
+        board.drop_record(service, "the configuration no longer places it");
+}
+
+void admit_on_owners(Board& board) {
+    for (auto& service : board.services)
+        if (service.record != nullptr && !service.is_placed()) {
+            board.drop_record(service, "it is deleted");
+        } else if (is_new(service)) {
+            board.add_record(service, board.node(board.situation.proxmox->owners.at(service.name)),
+                             service.should_run() ? request_start : request_stop, "it is new");
+            define(service, claims_of(board, service));
+        }
+}
+
+} // namespace
+
+bool is_rid_of(const Board& board, const Node& node, const Service& service) {
+    const auto& report = node.report_on(service.name);
+    const bool is_a_copy = service.definition != nullptr && !service.is_placed() && report.copy_runs;
+    return board.is_up_to_date(node) && !report.is_probing && !report.has_leftovers &&
+           (!report.is_active || is_a_copy);
+}
+
+void keep_records(Board& board) {
+    for (auto& service : board.services) {
+        service.hold.reset();
+        if (service.record != nullptr)
+            drop_if_done(board, service);
+    }
+    if (!board.is_own())
+        return admit_on_owners(board);
+
+    OldClaims old_claims;
+    std::vector<Service*> changed;
+    for (auto& service : board.services) {
+        if (service.record == nullptr)
+            continue;
+        if (const auto claims = claims_of(board, service); !is_current(service, claims)) {
+            old_claims.collect(board, service, claims);
+            changed.push_back(&service);
+        }
+    }
+    for (auto* service : changed)
+        if (service->is_placed())
+            redefine(board, *service, old_claims);
+    admit_new(board, old_claims);
+}
+
+void forget_locations(Board& board) {
+    for (auto& service : board.services) {
+        if (service.record == nullptr || !service.is_placed())
+            continue;
+        if (!board.is_own()) {
+            service.record->node = board.situation.proxmox->owners.at(service.name);
+            service.node = &board.node(service.record->node);
+            board.reseat(service);
+            continue;
+        }
+        const bool is_at_rest =
+            service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop);
+        if (!is_at_rest || !service.record->sweep_node.empty() ||
+            !is_current(service, claims_of(board, service)))
+            continue;
+        // On a silent node it may still run, so that node is fenced first, unless it was taken elsewhere.
+        const auto* active = look_for(board, service).active;
+        if (service.node->is_present() || (active != nullptr && active->is_present()))
+            board.drop_record(service, "it may have been moved by hand, so the nodes look for it");
+    }
+}
+
+} // namespace ocfkit::ha::manager

@@ -1,0 +1,230 @@
+#include "manager/board.hpp"
+
+#include "manager/load.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+using enum ServiceState;
+
+Note::Level level_of(ServiceState state) {
+    if (state == error)
+        return Note::Level::error;
+    return state == fence ? Note::Level::warning : Note::Level::info;
+}
+
+} // namespace
+
+void Presence::add(const Service& service, int sign) {
+    const auto& seat = service.seat;
+    if (seat.vote != nullptr) {
+        auto& count = on[*seat.vote->place];
+        count.votes += sign;
+        count.running += seat.runs ? sign : 0;
+        count.promoted += service.is_promotable() ? sign : 0;
+    }
+    if (seat.returns_to != nullptr)
+        on[*seat.returns_to->place].returning += sign;
+    for (const auto* node : seat.tried)
+        on[*node->place].tried += sign;
+    waiting += seat.waits ? sign : 0;
+}
+
+std::optional<int> Service::priority_on(const Node& candidate) const {
+    return node_rule != nullptr ? lint::priority_on(*node_rule, candidate.name) : 0;
+}
+
+Board::Board(Ledger ledger, const Situation& facts)
+    : situation(facts), deployment(*facts.deployment), round{std::move(ledger)} {
+    track_nodes();
+    measure_nodes();
+    list_services();
+    link_partners();
+    for (auto& service : services)
+        reseat(service);
+}
+
+void Board::list_services() {
+    auto& records = ledger().services;
+    services.reserve(std::max(records.size(), deployment.services.size()));
+    auto record = records.begin();
+    auto defined = deployment.services.begin();
+    while (record != records.end() || defined != deployment.services.end()) {
+        const bool is_defined = defined != deployment.services.end() &&
+                                (record == records.end() || defined->first <= record->first);
+        auto& service = services.emplace_back(Service{is_defined ? defined->first : record->first});
+        if (is_defined) {
+            service.definition = &(defined++)->second;
+            service.requested = requested_state(*service.definition, ledger());
+        }
+        if (record != records.end() && record->first == service.name) {
+            service.record = &(record++)->second;
+            service.node = &node(service.record->node);
+        }
+    }
+}
+
+void Board::link_partners() {
+    bundles_.resize(deployment.affinities.bundles.size());
+    for (const auto& [name, affinity] : deployment.affinities.services) {
+        auto* service = find(name);
+        if (service == nullptr)
+            continue;
+        if (affinity.node_rule)
+            service->node_rule = &deployment.rules[*affinity.node_rule];
+        for (const auto& other : affinity.apart)
+            if (auto* rival = find(other))
+                service->rivals.push_back(rival);
+        if (affinity.bundle) {
+            auto& bundle = bundles_[*affinity.bundle];
+            service->bundle = &bundle;
+            bundle.members.push_back(service);
+            bundle.rivals.insert(bundle.rivals.end(), service->rivals.begin(), service->rivals.end());
+        }
+    }
+    for (auto& bundle : bundles_) {
+        bundle.presence.on.resize(online.size());
+        std::ranges::sort(bundle.rivals);
+        bundle.rivals.erase(std::ranges::unique(bundle.rivals).begin(), bundle.rivals.end());
+    }
+}
+
+Service* Board::find(std::string_view name) {
+    const auto found =
+        std::lower_bound(services.begin(), services.end(), name,
+                         [](const Service& service, std::string_view key) { return service.name < key; });
+    return found != services.end() && found->name == name ? &*found : nullptr;
+}
+
+Result Board::result_on(const Node& node, const Service& service) {
+    const auto& report = node.report_on(service.name);
+    return report.uid == service.record->uid ? report.result : Result::none;
+}
+
+const std::vector<Service*>& Board::rivals_of(const Service& service) const {
+    return is_own() && service.bundle != nullptr ? service.bundle->rivals : service.rivals;
+}
+
+void Board::note(Note::Level level, std::string_view service, std::string text) {
+    round.notes.push_back({level, std::string(service), std::move(text)});
+}
+
+void Board::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
+    note(Note::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
+    service.record = &ledger().services[service.name];
+    service.record->state = state;
+    service.record->node = node.name;
+    service.record->reason = std::move(reason);
+    service.node = &node;
+    renew_uid(service);
+    reseat(service);
+    ++changes;
+}
+
+void Board::drop_record(Service& service, std::string_view reason) {
+    note(Note::Level::info, service.name, fmt::format("no longer tracked: {}", reason));
+    ledger().services.erase(service.name);
+    service.record = nullptr;
+    service.node = nullptr;
+    reseat(service);
+    ++changes;
+}
+
+void Board::change(Service& service, ServiceState state, std::string reason, Node* other) {
+    auto& record = *service.record;
+    const auto before = record.state;
+    // Part of it may have reached the target.
+    if (is_own() && before == migrate && other == nullptr)
+        record.sweep_node = record.target;
+    record.state = state;
+    record.target.clear();
+    record.pending.reset();
+    record.running = false;
+    if (service.has_target()) {
+        record.target = other->name;
+    } else if (other != nullptr) {
+        record.node = other->name;
+        service.node = other;
+    }
+    note(level_of(state), service.name,
+         fmt::format("{} -> {} {}: {}", name_of(before), name_of(state),
+                     service.has_target() ? fmt::format("from {} to {}", record.node, record.target)
+                                          : "on " + record.node,
+                     reason));
+    record.reason = std::move(reason);
+    renew_uid(service);
+    reseat(service);
+    ++changes;
+}
+
+void Board::renew_uid(Service& service) {
+    service.record->uid = ++ledger().last_uid;
+    service.record->arrived_from.clear();
+}
+
+Node* Board::if_online(std::string_view name) {
+    if (name.empty())
+        return nullptr;
+    auto& found = node(name);
+    return found.place ? &found : nullptr;
+}
+
+Seat Board::seat_of(const Service& service) {
+    Seat seat;
+    if (service.record == nullptr)
+        return seat;
+    const auto& record = *service.record;
+    const auto state = record.state;
+    const bool is_off = state == stopped || state == request_start || state == request_start_balance ||
+                        (is_own() && state == recovery);
+    seat.node = !is_off && service.node->place ? service.node : nullptr;
+    seat.target = service.has_target() ? if_online(record.target) : nullptr;
+    if (is_own() && record.pending)
+        seat.target = if_online(record.pending->target);
+    seat.runs = record.running;
+    if (seat.target != nullptr && (is_own() || seat.node == nullptr))
+        seat.starts_on = seat.target;
+    else if (state == started && !record.running)
+        seat.starts_on = seat.node;
+    seat.vote = seat.target != nullptr ? seat.target : seat.node;
+    if (!is_own())
+        return seat;
+
+    if (!service.should_run() || state == error || state == fence || state == request_stop)
+        seat.vote = nullptr;
+    if (service.should_run() && state != error) {
+        seat.waits = !record.running;
+        seat.returns_to = if_online(record.maintenance_node);
+        for (const auto& name : record.failed_nodes)
+            if (auto* tried = if_online(name))
+                seat.tried.push_back(tried);
+    }
+    return seat;
+}
+
+void Board::count(const Service& service, int sign) {
+    const auto& seat = service.seat;
+    const auto size = service.definition != nullptr ? service.definition->size : Figures{};
+    for (auto* occupied : {seat.node, seat.target})
+        if (occupied != nullptr) {
+            occupied->occupants += sign;
+            if (scheduler == Scheduling::Load::fixed)
+                add(occupied->reserved, reservation(size, *occupied), sign);
+        }
+    if (scheduler == Scheduling::Load::dynamic && seat.starts_on != nullptr)
+        add(seat.starts_on->reserved, reservation(size, *seat.starts_on), sign);
+    if (service.bundle != nullptr)
+        service.bundle->presence.add(service, sign);
+}
+
+void Board::reseat(Service& service) {
+    count(service, -1);
+    service.seat = seat_of(service);
+    count(service, 1);
+}
+
+} // namespace ocfkit::ha::manager

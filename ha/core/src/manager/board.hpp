@@ -1,0 +1,178 @@
+#pragma once
+
+// The ledger and the facts of one round, joined and indexed. Loads and affinities follow each change at once.
+
+#include <ocfkit/ha/manager.hpp>
+
+#include <deque>
+#include <utility>
+
+namespace ocfkit::ha::manager {
+
+using lint::Scheduling;
+
+struct Service;
+
+struct Node {
+    std::string name;
+    const NodeFacts* facts = nullptr;
+    const Report* report = nullptr; ///< if it is of the present session
+    NodeState state = NodeState::unknown;
+    Mode mode = Mode::active;
+    bool is_configured = false;
+    bool is_confirmed_down = false;
+    bool is_awaited = false;
+    std::optional<std::size_t> place; ///< in Board::online
+
+    int occupants = 0;
+    Figures capacity;
+    Figures reserved; ///< for the static scheduler all occupants, for the dynamic one those about to start
+
+    [[nodiscard]] bool is_down() const { return facts->is_down || is_confirmed_down; }
+    [[nodiscard]] bool is_present() const {
+        return facts->is_member && (state == NodeState::online || state == NodeState::maintenance);
+    }
+    /// From its current report. All is false and empty for a service that is stopped there.
+    [[nodiscard]] const ServiceReport& report_on(std::string_view service) const;
+};
+
+/// How a service is counted. Nodes that are not online are left out.
+struct Seat {
+    Node* node = nullptr;
+    Node* target = nullptr;
+    Node* starts_on = nullptr; ///< its use is not measured there yet
+    Node* vote = nullptr;      ///< where it draws its `together` partners
+    Node* returns_to = nullptr;
+    std::vector<Node*> tried;
+    bool runs = false;
+    bool waits = false; ///< it should run, and does not yet
+};
+
+/// The seats of the services that are placed as one.
+struct Presence {
+    struct Count {
+        int votes = 0;
+        int running = 0;
+        int promoted = 0; ///< the votes of promotable services
+        int tried = 0;
+        int returning = 0;
+    };
+
+    std::vector<Count> on; ///< by place in Board::online
+    int waiting = 0;
+
+    void add(const Service& service, int sign);
+};
+
+/// What the copies of clones on one node mean for the services that need them.
+struct Footing {
+    const Service* lacks = nullptr; ///< a clone that failed there, or is forbidden
+    bool is_starting = false;       ///< a promotable copy does not run yet
+    std::int64_t score = 1;         ///< the lowest promotion score
+};
+
+/// What the members of a bundle, or one service, ask of a node. It holds for a whole round.
+struct Demands {
+    std::vector<Footing> footing; ///< by place in Board::online
+    const Service* promotable = nullptr;
+    bool fails_back = true;
+    Figures size;
+};
+
+struct Bundle {
+    std::vector<Service*> members;
+    std::vector<Service*> rivals; ///< the `apart` partners of all members
+    Presence presence;
+    std::optional<Demands> demands; ///< worked out on first use
+};
+
+struct Service {
+    std::string name;
+    const DeployedService* definition = nullptr; ///< none once it is deleted
+    Requested requested = Requested::disabled;
+    Record* record = nullptr;
+    Node* node = nullptr; ///< the record's
+    const config::AffinityRule* node_rule = nullptr;
+    Bundle* bundle = nullptr;
+    std::vector<Service*> rivals;
+    Seat seat;
+    std::optional<Hold> hold; ///< what keeps it from a record, or its record from its definition
+
+    /// Whether the configuration calls for a record.
+    [[nodiscard]] bool is_placed() const {
+        return definition != nullptr && definition->kind != DeployedService::Kind::clone;
+    }
+    [[nodiscard]] bool is_promotable() const {
+        return definition != nullptr && definition->kind == DeployedService::Kind::promotable;
+    }
+    [[nodiscard]] bool should_run() const { return is_placed() && requested == Requested::started; }
+    [[nodiscard]] bool is_in(ServiceState state) const { return record != nullptr && record->state == state; }
+    /// In `migrate` or `relocate`.
+    [[nodiscard]] bool is_moving() const {
+        return is_in(ServiceState::migrate) || is_in(ServiceState::relocate);
+    }
+    [[nodiscard]] bool has_target() const {
+        return is_moving() || is_in(ServiceState::request_start_balance);
+    }
+    /// Nothing if a strict rule forbids the node.
+    [[nodiscard]] std::optional<int> priority_on(const Node& candidate) const;
+};
+
+class Board {
+public:
+    /// Brings the node states up to date.
+    Board(Ledger ledger, const Situation& facts);
+    Board(const Board&) = delete;
+    Board& operator=(const Board&) = delete;
+
+    const Situation& situation;
+    const Deployment& deployment;
+    Round round;
+    ByName<Node> nodes;
+    std::vector<Node*> online;     ///< as the round began, by name
+    std::vector<Service> services; ///< those with a definition or a record, by name
+    Scheduling::Load scheduler = Scheduling::Load::basic;
+    std::size_t changes = 0; ///< rises when a record comes, goes or changes its state
+
+    [[nodiscard]] Ledger& ledger() { return round.ledger; }
+    [[nodiscard]] bool is_own() const { return situation.manner == Manner::own; }
+    Node& node(std::string_view name);
+    [[nodiscard]] Service* find(std::string_view name);
+
+    /// Whether a service may be sent there.
+    [[nodiscard]] bool accepts(const Node& node) const;
+    /// Whether its report speaks of the present session and configuration.
+    [[nodiscard]] bool is_up_to_date(const Node& node) const;
+    bool is_overdue(Node& node);
+    /// What `node` says under the record's present uid.
+    [[nodiscard]] static Result result_on(const Node& node, const Service& service);
+    /// A bundle is placed as one, so it avoids the partners of all its members.
+    [[nodiscard]] const std::vector<Service*>& rivals_of(const Service& service) const;
+
+    void note(Note::Level level, std::string_view service, std::string text);
+    void set_state(Node& node, NodeState state, std::string_view reason);
+    /// The ledger is good only while this node stays down.
+    void rely_on_down(const Node& node);
+
+    void add_record(Service& service, Node& node, ServiceState state, std::string reason);
+    void drop_record(Service& service, std::string_view reason);
+    /// The one place where a state changes. `other` is the target of a move, or else the record's new node.
+    void change(Service& service, ServiceState state, std::string reason, Node* other = nullptr);
+    void renew_uid(Service& service);
+    /// Counts the service anew, after a change to its record.
+    void reseat(Service& service);
+
+private:
+    void track_nodes();
+    void track(Node& node);
+    void measure_nodes();
+    void list_services();
+    void link_partners();
+    [[nodiscard]] Node* if_online(std::string_view name);
+    [[nodiscard]] Seat seat_of(const Service& service);
+    void count(const Service& service, int sign);
+
+    std::deque<Bundle> bundles_;
+};
+
+} // namespace ocfkit::ha::manager

@@ -1,0 +1,225 @@
+// What the master does with an operator's command, and what it answers.
+
+#include "manager/phases.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+using Kind = Command::Kind;
+
+Answer refuse(std::string line) {
+    return {{}, false, {std::move(line)}};
+}
+Answer accept(std::string line) {
+    return {{}, true, {std::move(line)}};
+}
+
+Answer refuse_while_disarmed() {
+    return refuse("HA is disarmed; run `ocf-ha arm` first");
+}
+
+Answer no_such_node(const Command& command) {
+    return refuse(fmt::format("there is no node {}", command.node));
+}
+
+Node* named_node(Board& board, const Command& command) {
+    const auto found = board.nodes.find(command.node);
+    return found == board.nodes.end() ? nullptr : &found->second;
+}
+
+template <class Test>
+std::vector<std::string> names_of(const Board& board, Test test) {
+    std::vector<std::string> names;
+    for (const auto& service : board.services)
+        if (test(service))
+            names.push_back(service.name);
+    return names;
+}
+
+Answer move(Board& board, Service& service, const Command& command) {
+    auto* target = named_node(board, command);
+    if (target == nullptr)
+        return no_such_node(command);
+    if (!service.is_placed())
+        return refuse(fmt::format("{} is a clone, which runs on every node", service.name));
+    if (board.is_own() && board.ledger().disarm)
+        return refuse_while_disarmed();
+    if (service.record == nullptr || service.requested == Requested::ignored)
+        return refuse(fmt::format("{0} is on no node; see `ocf-ha explain {0}`", service.name));
+    return order_move(board, service, *target, command.kind == Kind::migrate);
+}
+
+/// Proxmox's stop waits on the record, like a move, and is lost if the state changes first.
+Answer queue_stop(Service& service) {
+    if (service.record == nullptr)
+        return refuse(fmt::format("{} is on no node", service.name));
+    service.record->pending = Record::Move{};
+    return accept(fmt::format("{} is to stop", service.name));
+}
+
+void tell_of_needs(Board& board, const Service& service, std::vector<std::string>& lines) {
+    if (service.requested == Requested::started) {
+        for (const auto& need : service.definition->needs)
+            if (const auto* needed = board.find(need.service);
+                needed != nullptr && needed->requested != Requested::started)
+                lines.push_back(fmt::format("it needs {0}, which is {1}; run `ocf-ha start {0}`",
+                                            needed->name, name_of(needed->requested)));
+    } else if (service.requested != Requested::ignored) {
+        const auto uppers = names_of(board, [&](const Service& other) {
+            return other.definition != nullptr && other.requested == Requested::started &&
+                   std::ranges::count(other.definition->needs, service.name,
+                                      &DeployedService::Need::service) > 0;
+        });
+        if (!uppers.empty())
+            lines.push_back(fmt::format("what needs it stops first: {}", enumerate(uppers)));
+    }
+}
+
+Answer request(Board& board, Service& service, Requested requested) {
+    const bool is_in_error = service.is_in(ServiceState::error);
+    if (is_in_error && (requested == Requested::started || requested == Requested::stopped))
+        return refuse(fmt::format("{0} is in error: {1}. Mend the cause, run `ocf-ha disable {0}`, and then "
+                                  "`ocf-ha start {0}`",
+                                  service.name, service.record->reason));
+    if (service.definition != nullptr) {
+        if (requested == service.definition->requested)
+            board.ledger().overrides.erase(service.name);
+        else
+            board.ledger().overrides[service.name] = {requested, service.definition->requested};
+    }
+    service.requested = requested;
+    if (service.bundle != nullptr)
+        service.bundle->demands.reset();
+    board.reseat(service);
+
+    auto answer = accept(fmt::format("{} is to be {}", service.name, name_of(requested)));
+    if (service.definition != nullptr)
+        tell_of_needs(board, service, answer.lines);
+    if (board.ledger().disarm)
+        answer.lines.emplace_back("HA is disarmed, so nothing happens until `ocf-ha arm`");
+    else if (is_in_error && requested == Requested::disabled)
+        leave_error(board, service);
+    return answer;
+}
+
+Answer command_service(Board& board, const Command& command) {
+    auto* service = board.find(command.service);
+    // A deleted service whose stop failed can be disabled, which tries the stop again.
+    const bool retries = command.kind == Kind::request && command.requested == Requested::disabled;
+    if (service == nullptr || (service->definition == nullptr && !retries))
+        return refuse(fmt::format("there is no service {}", command.service));
+    if (command.kind != Kind::request)
+        return move(board, *service, command);
+    return board.is_own() ? request(board, *service, command.requested) : queue_stop(*service);
+}
+
+Answer enter_maintenance(Board& board, Node& node) {
+    if (board.ledger().disarm)
+        return refuse_while_disarmed();
+    if (board.ledger().maintenance.contains(node.name))
+        return accept(fmt::format("{} is already in maintenance", node.name));
+    if (node.state != NodeState::online)
+        return refuse(fmt::format("{} is not online: its state is {}", node.name, name_of(node.state)));
+    board.ledger().maintenance.insert(node.name);
+
+    std::vector<std::string> leaving;
+    std::vector<std::string> staying;
+    for (const auto& service : board.services)
+        if (service.node == &node && service.is_in(ServiceState::started) && service.should_run())
+            (alternatives(board, service).empty() ? staying : leaving).push_back(service.name);
+    auto answer = accept(fmt::format("{} enters maintenance", node.name));
+    if (!leaving.empty())
+        answer.lines.push_back(fmt::format("these leave it, and return afterwards: {}", enumerate(leaving)));
+    if (!staying.empty())
+        answer.lines.push_back(
+            fmt::format("warning: these stay, as no other node can take them: {}", enumerate(staying)));
+    return answer;
+}
+
+Answer leave_maintenance(Board& board, const Node& node) {
+    if (board.ledger().maintenance.erase(node.name) == 0)
+        return accept(fmt::format("{} is not in maintenance", node.name));
+    auto answer = accept(fmt::format("{} leaves maintenance", node.name));
+    const auto returning = names_of(board, [&](const Service& service) {
+        return service.record != nullptr && service.record->maintenance_node == node.name &&
+               service.node != &node;
+    });
+    if (!returning.empty())
+        answer.lines.push_back(fmt::format("these return to it: {}", enumerate(returning)));
+    return answer;
+}
+
+Answer confirm_down(Board& board, Node& node) {
+    if (node.facts->is_member)
+        return refuse(fmt::format("{} is not down: its heartbeats arrive", node.name));
+    if (!std::exchange(node.is_confirmed_down, true))
+        board.round.confirmed_down.push_back(node.name);
+    auto answer = accept(fmt::format("{} counts as down", node.name));
+    const auto freed = names_of(board, [&](const Service& service) {
+        return service.node == &node && service.should_run() && !service.is_in(ServiceState::error);
+    });
+    if (board.ledger().disarm)
+        answer.lines.emplace_back(
+            "HA is disarmed, so its services stay; confirm it again after `ocf-ha arm`");
+    else if (!freed.empty())
+        answer.lines.push_back(fmt::format("these are recovered on other nodes: {}", enumerate(freed)));
+    return answer;
+}
+
+Answer command_node(Board& board, const Command& command) {
+    auto* node = named_node(board, command);
+    if (node == nullptr)
+        return no_such_node(command);
+    if (command.kind == Kind::confirm_down)
+        return confirm_down(board, *node);
+    return command.kind == Kind::enter_maintenance ? enter_maintenance(board, *node)
+                                                   : leave_maintenance(board, *node);
+}
+
+Answer disarm(Board& board, bool freezes) {
+    if (board.ledger().disarm)
+        return refuse("HA is already disarmed; run `ocf-ha arm` first");
+    board.ledger().disarm = Disarm{freezes};
+    return accept(fmt::format("HA disarms when the moves and recoveries under way have ended; services {}",
+                              freezes ? "are frozen where they are" : "may then be moved by hand"));
+}
+
+Answer arm(Board& board) {
+    const auto disarm = std::exchange(board.ledger().disarm, std::nullopt);
+    if (!disarm)
+        return accept("HA is already armed");
+    if (!disarm->freezes)
+        forget_locations(board);
+    return accept("HA is armed");
+}
+
+Answer dispatch(Board& board, const Command& command) {
+    switch (command.kind) {
+    case Kind::migrate:
+    case Kind::relocate:
+    case Kind::request: return command_service(board, command);
+    case Kind::enter_maintenance:
+    case Kind::leave_maintenance:
+    case Kind::confirm_down: return command_node(board, command);
+    case Kind::disarm_freeze:
+    case Kind::disarm_ignore: return disarm(board, command.kind == Kind::disarm_freeze);
+    case Kind::arm: return arm(board);
+    }
+    return refuse("the command is not known");
+}
+
+} // namespace
+
+Answer obey(Board& board, const Command& command) {
+    auto answer = dispatch(board, command);
+    answer.id = command.id;
+    return answer;
+}
+
+} // namespace ocfkit::ha::manager

@@ -1,0 +1,98 @@
+#include "manager/demands.hpp"
+
+#include "manager/load.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+std::int64_t parse_score(std::string_view text) {
+    text = trim(text);
+    if (same_ignoring_case(text, "INFINITY") || same_ignoring_case(text, "+INFINITY"))
+        return config::infinity;
+    if (same_ignoring_case(text, "-INFINITY"))
+        return -config::infinity;
+    return std::clamp<std::int64_t>(parse_integer(text).value_or(0), -config::infinity, config::infinity);
+}
+
+/// The clones whose copies must run beside the members, and those beneath them.
+std::vector<const Service*> clones_beneath(Board& board, std::vector<const Service*> open) {
+    std::vector<const Service*> clones;
+    std::set<const Service*> seen;
+    const auto take = [&](const Service* service) {
+        const bool is_new = service != nullptr && service->definition != nullptr &&
+                            service->definition->kind != DeployedService::Kind::single &&
+                            seen.insert(service).second;
+        if (is_new)
+            clones.push_back(service);
+        return is_new;
+    };
+    std::ranges::for_each(open, take);
+    for (std::size_t next = 0; next < open.size(); ++next)
+        for (const auto& need : open[next]->definition->needs)
+            if (const auto* needed = board.find(need.service); take(needed))
+                open.push_back(needed);
+    return clones;
+}
+
+void weigh_promotable(const Board& board, const Service& service, Demands& demands) {
+    for (const auto* node : board.online) {
+        auto& footing = demands.footing[*node->place];
+        const auto score = promotion_score(board, service, *node);
+        const auto& report = node->report_on(service.name);
+        footing.score = demands.promotable == nullptr ? score : std::min(footing.score, score);
+        footing.is_starting = footing.is_starting || !report.copy_runs || report.is_probing;
+    }
+    if (demands.promotable == nullptr)
+        demands.promotable = &service;
+}
+
+Demands gather(Board& board, const std::vector<const Service*>& members) {
+    Demands demands{std::vector<Footing>(board.online.size())};
+    for (const auto* member : members) {
+        demands.fails_back = demands.fails_back && member->definition->failback;
+        add(demands.size, member->definition->size, 1);
+        if (member->is_promotable())
+            weigh_promotable(board, *member, demands);
+    }
+    for (const auto* clone : clones_beneath(board, members))
+        for (const auto* node : board.online)
+            if (!clone->priority_on(*node) || node->report_on(clone->name).copy_failed)
+                demands.footing[*node->place].lacks = clone;
+    return demands;
+}
+
+} // namespace
+
+std::int64_t promotion_score(const Board& board, const Service& service, const Node& node) {
+    if (node.report == nullptr)
+        return 0;
+    std::int64_t lowest = config::infinity;
+    for (const auto at : service.definition->resources)
+        if (const auto& resource = board.deployment.resources[at]; resource.is_promotable) {
+            const auto found = node.report->attributes.find("master-" + resource.id);
+            lowest =
+                std::min(lowest, found == node.report->attributes.end() ? 0 : parse_score(found->second));
+        }
+    return lowest;
+}
+
+Demands demands_of(Board& board, const Service& service) {
+    std::vector<const Service*> members;
+    if (service.bundle == nullptr) {
+        if (service.should_run())
+            members.push_back(&service);
+        return gather(board, members);
+    }
+    auto& demands = service.bundle->demands;
+    if (!demands) {
+        std::ranges::copy_if(service.bundle->members, std::back_inserter(members), &Service::should_run);
+        demands = gather(board, members);
+    }
+    return *demands;
+}
+
+} // namespace ocfkit::ha::manager

@@ -1,0 +1,15 @@
+#pragma once
+
+// What clones and promotion scores say about where a service can run.
+
+#include "manager/board.hpp"
+
+namespace ocfkit::ha::manager {
+
+/// Those of the service's whole bundle.
+Demands demands_of(Board& board, const Service& service);
+
+/// The lowest score of its promotable resources on the node. One that is not set counts as 0.
+std::int64_t promotion_score(const Board& board, const Service& service, const Node& node);
+
+} // namespace ocfkit::ha::manager

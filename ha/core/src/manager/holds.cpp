@@ -1,0 +1,218 @@
+// What keeps each service from running as requested, and what an operator can do about it.
+
+#include "manager/phases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+using enum ServiceState;
+
+std::string explain(const Service& service) {
+    return fmt::format("see `ocf-ha explain {}`", service.name);
+}
+
+std::string bring_back(const Node& node) {
+    return fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
+                       node.name);
+}
+
+Hold silent(const Node& node) {
+    if (!node.facts->fencing_obstacle.empty())
+        return {"no-fencing",
+                fmt::format("it may be active on {}, which is silent and cannot be fenced: {}", node.name,
+                            node.facts->fencing_obstacle),
+                bring_back(node)};
+    return {"fencing", fmt::format("it may be active on {}, which is silent and not yet fenced", node.name),
+            "wait; or " + bring_back(node)};
+}
+
+Hold in_error(const Service& service) {
+    const bool is_disabled = !service.is_placed() || service.requested == Requested::disabled;
+    return {"error", service.record->reason,
+            fmt::format("mend the cause, and run `ocf-ha disable {}`{}", service.name,
+                        is_disabled ? " to try the stop again"
+                                    : fmt::format(" and then `ocf-ha start {}`", service.name))};
+}
+
+Hold unswept(Board& board, const Service& service) {
+    const auto& node = board.node(service.record->sweep_node);
+    if (!node.is_present())
+        return silent(node);
+    return {"failed-move", fmt::format("a live move may have left a part of it on {}", node.name),
+            fmt::format("wait until {} has stopped that; see `ocf-ha events`", node.name)};
+}
+
+bool runs(const Service& service) {
+    return service.record != nullptr && service.record->running &&
+           service.node->report_on(service.name).is_active;
+}
+
+std::optional<Hold> while_disarmed(const Service& service) {
+    const bool is_active = service.record != nullptr && service.node->report_on(service.name).is_active;
+    if (is_active == service.should_run())
+        return std::nullopt;
+    return Hold{"disarmed", "HA is disarmed", "run `ocf-ha arm`"};
+}
+
+std::optional<Hold> of_clone(const Board& board, const Service& service) {
+    std::optional<Hold> hold;
+    for (const auto& [name, node] : board.nodes) {
+        if (!node.is_present() || !service.priority_on(node))
+            continue;
+        const auto& report = node.report_on(service.name);
+        if (report.copy_runs || (!report.copy_failed && node.state != NodeState::maintenance))
+            return std::nullopt;
+        if (report.copy_failed && !hold)
+            hold = Hold{"copies-failed", fmt::format("every copy has failed; on {}: {}", name, report.detail),
+                        fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
+                                    service.name)};
+    }
+    if (board.round.ledger.disarm)
+        return hold;
+    return hold ? hold
+                : hold_for(service,
+                           {nullptr, service.node_rule != nullptr ? Obstacle::rule : Obstacle::no_node});
+}
+
+std::optional<Hold> for_want_of_a_node(Board& board, const Service& service) {
+    const auto choice = select(board, service, Preference::stay);
+    // What is started may well go on to run on a node that takes nothing new.
+    const bool may_run = service.is_in(started) && choice.obstacle != Obstacle::rival &&
+                         choice.obstacle != Obstacle::clone && choice.obstacle != Obstacle::no_copy &&
+                         choice.obstacle != Obstacle::copies_starting;
+    return choice.node != nullptr || may_run ? std::nullopt : std::optional(hold_for(service, choice));
+}
+
+std::optional<Hold> of_record(Board& board, const Service& service) {
+    const auto& node = *service.node;
+    if (service.is_in(error))
+        return in_error(service);
+    if (service.is_in(fence))
+        return silent(node);
+    if (service.is_in(stopped) && !service.should_run())
+        return std::nullopt;
+    if (!service.record->sweep_node.empty() && !runs(service))
+        return unswept(board, service);
+    if (service.is_in(recovery))
+        return service.is_placed() ? for_want_of_a_node(board, service) : std::nullopt;
+    if (board.ledger().disarm)
+        return while_disarmed(service);
+    if (!node.is_present())
+        return service.is_in(freeze)
+                   ? Hold{"frozen", fmt::format("it is frozen on {}, which is away", node.name),
+                          bring_back(node)}
+                   : silent(node);
+    if (service.hold || runs(service))
+        return service.hold;
+    if (node.report != nullptr && !node.report->fault.empty())
+        return Hold{"node-fault",
+                    fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
+                    fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
+    if (service.should_run() && (service.is_in(started) || service.is_in(stopped)))
+        return for_want_of_a_node(board, service);
+    return std::nullopt;
+}
+
+std::optional<Hold> own_hold(Board& board, const Service& service) {
+    if (service.record != nullptr)
+        return of_record(board, service);
+    if (service.definition == nullptr || service.requested != Requested::started)
+        return std::nullopt;
+    if (!service.is_placed())
+        return of_clone(board, service);
+    return board.ledger().disarm ? while_disarmed(service) : service.hold;
+}
+
+std::optional<Hold> for_want_of_a_need(Board& board, const Service& service) {
+    for (const auto& need : service.definition->needs) {
+        const auto* needed = board.find(need.service);
+        if (needed == nullptr || runs(*needed))
+            continue;
+        const auto& beside = service.node->report_on(needed->name);
+        const bool is_copy = needed->definition->kind != DeployedService::Kind::single && !need.promoted;
+        if (is_copy ? beside.copy_runs : needed->requested == Requested::ignored && beside.is_active)
+            continue;
+        if (needed->requested != Requested::started)
+            return Hold{"needs",
+                        fmt::format("it needs {}, which is {}", needed->name, name_of(needed->requested)),
+                        fmt::format("run `ocf-ha start {}`", needed->name)};
+        if (needed->hold)
+            return Hold{"needs", fmt::format("it needs {}, which does not run", needed->name),
+                        explain(*needed)};
+    }
+    return std::nullopt;
+}
+
+/// From the bottom up, so that a hold passes through a chain of needs.
+void pass_holds_upwards(Board& board) {
+    std::vector<Service*> waiting;
+    for (auto& service : board.services)
+        if (!service.hold && service.should_run() && service.is_in(started) &&
+            !service.definition->needs.empty() && !service.definition->resources.empty() && !runs(service))
+            waiting.push_back(&service);
+    std::ranges::sort(waiting, {},
+                      [](const Service* service) { return service->definition->resources.back(); });
+    for (auto* service : waiting)
+        service->hold = for_want_of_a_need(board, *service);
+}
+
+} // namespace
+
+Hold hold_for(const Service& service, const Choice& choice) {
+    switch (choice.obstacle) {
+    case Obstacle::rule:
+        return {"strict-rule",
+                fmt::format("the strict rule {} allows no node that can take it now", service.node_rule->id),
+                "bring one of the rule's nodes online, or widen the rule with `ocf-ha apply`"};
+    case Obstacle::clone:
+        return {"needs", fmt::format("no node that can take it can run a copy of {}", choice.culprit->name),
+                explain(*choice.culprit)};
+    case Obstacle::copies_starting:
+        return {"copies-starting", fmt::format("copies of {} are still starting", choice.culprit->name),
+                "wait; " + explain(*choice.culprit)};
+    case Obstacle::no_copy:
+        return {
+            "no-promotable-copy",
+            fmt::format("no promotable copy of {}: no node that can take it runs one with a score above 0",
+                        choice.culprit->name),
+            "bring back a node that has current data; " + explain(*choice.culprit)};
+    case Obstacle::rival:
+        return {
+            "apart",
+            fmt::format("every node that can take it has a service that it is kept apart from, such as {}",
+                        choice.culprit->name),
+            fmt::format("bring another node online, or run `ocf-ha {} {}`",
+                        choice.culprit->is_in(error) ? "disable" : "stop", choice.culprit->name)};
+    case Obstacle::partners:
+        return {"together", "its partners are on a node that takes no services now",
+                "wait until that node is at work again; see `ocf-ha status`"};
+    case Obstacle::no_node:
+    case Obstacle::tried: break;
+    }
+    return {"no-node", "no node is left that can take it",
+            "bring a node online, or end its maintenance with `ocf-ha maintenance off NODE`"};
+}
+
+void record_holds(Board& board) {
+    for (auto& service : board.services)
+        service.hold = own_hold(board, service);
+    pass_holds_upwards(board);
+
+    const auto before = std::exchange(board.ledger().holds, {});
+    for (auto& service : board.services) {
+        if (!service.hold)
+            continue;
+        const auto& hold = *service.hold;
+        const bool passes = hold.cause == "probing" || hold.cause == "copies-starting";
+        if (const auto found = before.find(service.name); found == before.end() || found->second != hold)
+            board.note(passes ? Note::Level::info : Note::Level::warning, service.name,
+                       fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));
+        board.ledger().holds.emplace_hint(board.ledger().holds.end(), service.name, hold);
+    }
+}
+
+} // namespace ocfkit::ha::manager

@@ -1,0 +1,126 @@
+// Moves that are ordered, by an operator or by the rebalancer.
+
+#include "manager/demands.hpp"
+#include "manager/phases.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+using enum ServiceState;
+
+const std::string& destination_of(const Service& service) {
+    const auto& record = *service.record;
+    if (record.pending && !record.pending->target.empty())
+        return record.pending->target;
+    return service.has_target() ? record.target : record.node;
+}
+
+std::vector<Service*> followers_of(const Board& board, const Service& service, const Node& target) {
+    std::vector<Service*> followers;
+    if (service.bundle == nullptr)
+        return followers;
+    for (auto* partner : service.bundle->members)
+        if (partner != &service && partner->record != nullptr && destination_of(*partner) != target.name &&
+            !(board.is_own() && (partner->is_in(error) || partner->is_in(request_stop))))
+            followers.push_back(partner);
+    return followers;
+}
+
+std::string why_not_movable(const Service& service) {
+    if (service.is_in(error))
+        return fmt::format("{0} is in error; run `ocf-ha disable {0}` first", service.name);
+    if (!service.is_in(started) && !service.is_in(stopped))
+        return fmt::format("{} is in the state {}; try again when that has ended", service.name,
+                           name_of(service.record->state));
+    if (!service.node->is_present())
+        return fmt::format("{} is on {}, which is silent", service.name, service.node->name);
+    if (!service.record->sweep_node.empty())
+        return fmt::format("{} may have left a part of itself on {}; try again when that is stopped",
+                           service.name, service.record->sweep_node);
+    return {};
+}
+
+std::string why_unfit(Board& board, const Service& service, const Node& target) {
+    if (!service.priority_on(target))
+        return fmt::format("the strict rule {} forbids {} on {}", service.node_rule->id, service.name,
+                           target.name);
+    const auto demands = demands_of(board, service);
+    const auto& footing = demands.footing[*target.place];
+    if (demands.promotable != nullptr && (footing.is_starting || footing.score <= 0))
+        return fmt::format("{} has no promotable copy of {}", target.name, demands.promotable->name);
+    if (footing.lacks != nullptr)
+        return fmt::format("{} cannot run a copy of {}, which is needed", target.name, footing.lacks->name);
+    return {};
+}
+
+std::vector<std::string> objections(Board& board, const Service& service, const Node& target) {
+    if (service.node == &target)
+        return {fmt::format("{} is already on {}", service.name, target.name)};
+    if (!board.accepts(target))
+        return {fmt::format("{} takes no services now: its state is {}, and its mode {}", target.name,
+                            name_of(target.state), name_of(target.mode))};
+    std::vector<std::string> lines;
+    for (const auto* rival : board.rivals_of(service))
+        if (rival->record != nullptr && (rival->node == &target || rival->record->target == target.name ||
+                                         destination_of(*rival) == target.name))
+            lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", rival->name,
+                                        rival->node == &target ? "on" : "on its way to", target.name,
+                                        service.name, service.bundle != nullptr ? " and its partners" : ""));
+    if (board.is_own()) {
+        lines.push_back(why_not_movable(service));
+        for (const auto* follower : followers_of(board, service, target))
+            lines.push_back(why_not_movable(*follower));
+        lines.push_back(why_unfit(board, service, target));
+        std::erase(lines, std::string());
+    }
+    return lines;
+}
+
+bool make_pending(Board& board, Service& service, const Node& target, bool live) {
+    auto& record = *service.record;
+    if (board.is_own())
+        live = live && service.definition->moves_live && record.running;
+    record.pending = {target.name, live};
+    if (board.is_own()) {
+        record.failed_nodes.clear();
+        board.reseat(service);
+    }
+    return live;
+}
+
+std::string describe(const Service& service, const Node& target, bool live) {
+    if (live)
+        return fmt::format("{} moves live from {} to {}", service.name, service.node->name, target.name);
+    if (service.is_in(stopped))
+        return fmt::format("{} moves from {} to {}, and stays stopped", service.name, service.node->name,
+                           target.name);
+    return fmt::format("{} stops on {} and starts on {}", service.name, service.node->name, target.name);
+}
+
+} // namespace
+
+Answer order_move(Board& board, Service& service, Node& target, bool live) {
+    if (auto lines = objections(board, service, target); !lines.empty())
+        return {{}, false, std::move(lines)};
+    Answer answer{{}, true};
+    const auto followers = followers_of(board, service, target);
+    answer.lines.push_back(describe(service, target, make_pending(board, service, target, live)));
+    for (auto* follower : followers)
+        answer.lines.push_back(fmt::format(
+            "{}, to stay together with {}",
+            describe(*follower, target, make_pending(board, *follower, target, live)), service.name));
+    if (board.is_own() && service.should_run())
+        if (const auto* home = select(board, service, Preference::stay).node;
+            home != nullptr && home != &target)
+            answer.lines.push_back(
+                service.priority_on(target) < service.priority_on(*home)
+                    ? fmt::format("warning: failback will bring {} back to {}, which rule {} prefers; set "
+                                  "failback = false to keep it away",
+                                  service.name, home->name, service.node_rule->id)
+                    : fmt::format("warning: {} will go on to {}", service.name, home->name));
+    return answer;
+}
+
+} // namespace ocfkit::ha::manager

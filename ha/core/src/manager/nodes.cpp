@@ -1,0 +1,126 @@
+// The board's nodes: their states, and what may be asked of them.
+
+#include "manager/board.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+
+const ServiceReport& Node::report_on(std::string_view service) const {
+    static const ServiceReport stopped;
+    if (report == nullptr)
+        return stopped;
+    const auto found = report->services.find(service);
+    return found == report->services.end() ? stopped : found->second;
+}
+
+Node& Board::node(std::string_view name) {
+    if (const auto found = nodes.find(name); found != nodes.end())
+        return found->second;
+    static const NodeFacts silent;
+    Node made{std::string(name), &silent};
+    if (const auto found = situation.nodes.find(name); found != situation.nodes.end())
+        made.facts = &found->second;
+    if (const auto found = ledger().nodes.find(name); found != ledger().nodes.end())
+        made.state = found->second;
+    if (const auto& report = made.facts->report) {
+        made.mode = report->mode;
+        made.report = made.facts->report_is_current ? report.get() : nullptr;
+    }
+    made.is_configured = deployment.nodes.empty() && made.facts->is_member;
+    return nodes.emplace(name, std::move(made)).first->second;
+}
+
+void Board::track_nodes() {
+    for (const auto& configured : deployment.nodes)
+        node(configured.name).is_configured = true;
+    for (const auto& entry : situation.nodes)
+        node(entry.first);
+    for (const auto& entry : ledger().nodes)
+        node(entry.first);
+    for (auto& [name, each] : nodes) {
+        if (each.is_configured)
+            ledger().nodes.try_emplace(name, each.state);
+        if (ledger().nodes.contains(name))
+            track(each);
+        if (each.state == NodeState::online) {
+            each.place = online.size();
+            online.push_back(&each);
+        }
+    }
+}
+
+void Board::track(Node& node) {
+    using enum NodeState;
+    const bool in_maintenance = node.mode == Mode::maintenance;
+    if (node.state == fence)
+        return;
+    if (node.facts->is_member) {
+        const bool joins = node.state == unknown || node.state == gone;
+        if (in_maintenance && (!joins || is_own()))
+            set_state(node, maintenance, "it reports that mode");
+        else
+            set_state(node, NodeState::online, joins ? "it is a member" : "its maintenance is over");
+    } else if (node.state == NodeState::online || (node.state == maintenance && !in_maintenance)) {
+        set_state(node, unknown, "it is no longer a member");
+    } else if (node.state == unknown && !node.is_configured) {
+        set_state(node, gone, "it is not in the configuration");
+    }
+}
+
+void Board::measure_nodes() {
+    for (auto* each : online)
+        each->capacity = each->facts->load.capacity;
+    for (const auto& configured : deployment.nodes) {
+        auto& capacity = node(configured.name).capacity;
+        const auto written = configured.capacity.value_or(Figures{});
+        capacity = {written.cpu > 0 ? written.cpu : capacity.cpu,
+                    written.memory > 0 ? written.memory : capacity.memory};
+    }
+    const auto has_figures = [](const Node* each) {
+        return each->capacity.cpu > 0 && each->capacity.memory > 0;
+    };
+    if (std::ranges::all_of(online, has_figures))
+        scheduler = deployment.scheduling.load;
+}
+
+void Board::set_state(Node& node, NodeState state, std::string_view reason) {
+    if (node.state == state)
+        return;
+    const bool is_trouble =
+        state == NodeState::fence || node.state == NodeState::fence || state == NodeState::unknown;
+    note(is_trouble ? Note::Level::warning : Note::Level::info, {},
+         fmt::format("node {}: {} -> {}: {}", node.name, name_of(node.state), name_of(state), reason));
+    node.state = state;
+    ledger().nodes[node.name] = state;
+}
+
+void Board::rely_on_down(const Node& node) {
+    if (std::ranges::find(round.fenced, node.name) == round.fenced.end())
+        round.fenced.push_back(node.name);
+}
+
+bool Board::accepts(const Node& node) const {
+    if (!node.place || !is_own())
+        return node.place.has_value();
+    return node.state == NodeState::online && node.is_configured && node.mode != Mode::restart &&
+           node.mode != Mode::shutdown && (!node.facts->report || node.facts->report->fault.empty()) &&
+           !round.ledger.maintenance.contains(node.name);
+}
+
+bool Board::is_up_to_date(const Node& node) const {
+    return node.report != nullptr && node.report->configuration == situation.configuration;
+}
+
+bool Board::is_overdue(Node& node) {
+    if (node.state == NodeState::online)
+        return false;
+    if (!node.is_awaited)
+        round.awaited.push_back(node.name);
+    node.is_awaited = true;
+    return node.facts->is_overdue || node.is_confirmed_down || (is_own() && node.state == NodeState::fence);
+}
+
+} // namespace ocfkit::ha::manager

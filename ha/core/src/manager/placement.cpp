@@ -1,0 +1,278 @@
+#include "manager/placement.hpp"
+
+#include "manager/demands.hpp"
+#include "manager/load.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+/// The nodes that are still in the running, in the order of their names.
+class Field {
+public:
+    explicit Field(const Board& board) : nodes(board.online) {}
+
+    std::vector<Node*> nodes;
+
+    template <class Test>
+    bool keep(Test test) {
+        std::erase_if(nodes, [&](const Node* node) { return !test(*node); });
+        return !nodes.empty();
+    }
+
+    /// Keeps those that pass, unless none does.
+    template <class Test>
+    bool prefer(Test test) {
+        return std::ranges::any_of(nodes, [&](const Node* node) { return test(*node); }) && keep(test);
+    }
+
+    template <class Measure>
+    void keep_highest(Measure measure) {
+        if (const auto* best = highest(measure))
+            keep([&, top = measure(*best)](const Node& node) { return measure(node) == top; });
+    }
+
+    /// The first of them.
+    template <class Measure>
+    [[nodiscard]] Node* highest(Measure measure) const {
+        Node* best = nullptr;
+        decltype(measure(*best)) top{};
+        for (auto* node : nodes)
+            if (const auto value = measure(*node); best == nullptr || top < value) {
+                best = node;
+                top = value;
+            }
+        return best;
+    }
+
+    [[nodiscard]] bool has(const Node* node) const { return std::ranges::find(nodes, node) != nodes.end(); }
+
+    [[nodiscard]] Node* least_loaded(const Board& board, Figures size) const {
+        if (nodes.size() < 2)
+            return nodes.empty() ? nullptr : nodes.front();
+        const auto scores = score_nodes(board, size);
+        return highest([&](const Node& node) { return scores[*node.place]; });
+    }
+};
+
+/// By place in Board::online, a rival that occupies the node.
+using Bans = std::vector<const Service*>;
+
+Bans bans_on(const Board& board, const Service& service) {
+    Bans bans(board.online.size());
+    for (const auto* rival : board.rivals_of(service))
+        for (const auto* node : {rival->seat.node, rival->seat.target})
+            if (node != nullptr)
+                bans[*node->place] = rival;
+    return bans;
+}
+
+Field top_priority(const Board& board, const Service& service) {
+    Field field(board);
+    field.keep([&](const Node& node) { return service.priority_on(node).has_value(); });
+    field.keep_highest([&](const Node& node) { return service.priority_on(node); });
+    return field;
+}
+
+/// Proxmox places each service by itself, and never retreats to a lower priority.
+Node* select_singly(Board& board, const Service& service, Preference preference) {
+    const auto& record = *service.record;
+    const auto bans = bans_on(board, service);
+    const auto is_free = [&](const Node& node) { return bans[*node.place] == nullptr; };
+    const auto votes = [&](const Node& node) {
+        if (service.bundle == nullptr)
+            return 0;
+        return service.bundle->presence.on[*node.place].votes - (service.seat.vote == &node ? 1 : 0);
+    };
+    auto& here = *service.node;
+    const bool stays = preference == Preference::stay;
+    if (stays && !service.definition->failback && here.place && service.priority_on(here) &&
+        (votes(here) > 0 || is_free(here)))
+        return &here;
+
+    auto field = top_priority(board, service);
+    if (preference == Preference::next)
+        field.keep([&](const Node& node) { return std::ranges::count(record.failed_nodes, node.name) == 0; });
+    field.keep(is_free);
+    if (auto* voted = field.highest(votes); voted != nullptr && votes(*voted) > 0)
+        return voted;
+    field.prefer([&](const Node& node) { return node.name == record.maintenance_node; });
+    return stays && field.has(&here) ? &here : field.least_loaded(board, service.definition->size);
+}
+
+/// Finds the node of a whole bundle. Every member gets the same answer, so they cannot chase each other.
+class Search {
+public:
+    Search(Board& board, const Service& service)
+        : board_(board), service_(service), demands_(demands_of(board, service)), field_(board) {
+        if (service.bundle != nullptr) {
+            presence_ = service.bundle->presence;
+        } else {
+            presence_.on.resize(board.online.size());
+            presence_.add(service, 1);
+        }
+    }
+
+    Choice choose(Preference preference) && {
+        if (auto failure = keep_possible())
+            return *failure;
+        const bool has_untried = preference == Preference::afresh || prefer_untried();
+        if (!has_untried && preference == Preference::next)
+            return {nullptr, Obstacle::tried};
+        prefer_best_copies();
+        auto* node = pick(preference, demands_.fails_back && has_untried);
+        // Its partners are on a node that takes nothing now.
+        if (!board_.accepts(*node) && node != service_.seat.vote)
+            return {nullptr, Obstacle::partners};
+        return {node};
+    }
+
+    std::vector<Node*> equals() && {
+        if (keep_possible() || !field_.keep([&](const Node& node) { return board_.accepts(node); }))
+            return {};
+        prefer_untried();
+        prefer_best_copies();
+        keep_top_priority();
+        return std::move(field_.nodes);
+    }
+
+private:
+    [[nodiscard]] const Presence::Count& count(const Node& node) const { return presence_.on[*node.place]; }
+    [[nodiscard]] const Footing& footing(const Node& node) const { return demands_.footing[*node.place]; }
+
+    std::optional<Choice> keep_possible() {
+        if (!field_.keep([&](const Node& node) {
+                return board_.accepts(node) ||
+                       (count(node).votes > 0 && node.is_configured && node.state == NodeState::online);
+            }))
+            return Choice{nullptr, Obstacle::no_node};
+        if (!field_.keep([&](const Node& node) { return service_.priority_on(node).has_value(); }))
+            return Choice{nullptr, Obstacle::rule};
+        const auto* clone = footing(*field_.nodes.front()).lacks;
+        if (!field_.keep([&](const Node& node) { return footing(node).lacks == nullptr; }))
+            return Choice{nullptr, Obstacle::clone, clone};
+        if (demands_.promotable != nullptr)
+            if (const auto obstacle = keep_promotable())
+                return Choice{nullptr, *obstacle, demands_.promotable};
+        return keep_free();
+    }
+
+    std::optional<Obstacle> keep_promotable() {
+        const auto& promotable = *demands_.promotable;
+        const bool is_first = promotable.record == nullptr || promotable.is_in(ServiceState::stopped);
+        // A copy that is still starting may have the best data.
+        if (is_first &&
+            std::ranges::any_of(field_.nodes, [&](const Node* node) { return footing(*node).is_starting; }))
+            return Obstacle::copies_starting;
+        if (!field_.keep([&](const Node& node) {
+                return footing(node).is_starting ? count(node).promoted > 0 : footing(node).score > 0;
+            }))
+            return Obstacle::no_copy;
+        return std::nullopt;
+    }
+
+    std::optional<Choice> keep_free() {
+        if (board_.rivals_of(service_).empty())
+            return std::nullopt;
+        auto bans = bans_on(board_, service_);
+        // Of two that have met, one leaves: the one that does not run, or else the first.
+        for (const auto* node : field_.nodes)
+            if (count(*node).votes > 0)
+                bans[*node->place] = nullptr;
+        for (const auto* rival : board_.rivals_of(service_))
+            if (const auto* node = rival->seat.target != nullptr ? rival->seat.target : rival->seat.node;
+                node != nullptr && count(*node).votes > 0 && !rival->is_in(ServiceState::request_stop) &&
+                (rival->seat.runs || count(*node).running == 0))
+                bans[*node->place] = rival;
+        const auto* rival = bans[*field_.nodes.front()->place];
+        if (!field_.keep([&](const Node& node) { return bans[*node.place] == nullptr; }))
+            return Choice{nullptr, Obstacle::rival, rival};
+        return std::nullopt;
+    }
+
+    bool prefer_untried() {
+        return field_.prefer([&](const Node& node) { return count(node).tried == 0; });
+    }
+
+    /// The promoted role stays while it can, and never goes to a worse copy by choice.
+    void prefer_best_copies() {
+        if (demands_.promotable == nullptr)
+            return;
+        const auto* held = field_.highest([&](const Node& node) { return count(node).promoted; });
+        if (count(*held).promoted == 0)
+            field_.keep_highest([&](const Node& node) { return footing(node).score; });
+        else
+            field_.keep([&](const Node& node) { return footing(node).score >= footing(*held).score; });
+    }
+
+    void keep_top_priority() {
+        if (service_.node_rule != nullptr)
+            field_.keep_highest([&](const Node& node) { return service_.priority_on(node); });
+    }
+
+    Node* pick(Preference preference, bool fails_back) {
+        if (fails_back)
+            keep_top_priority();
+        field_.prefer([&](const Node& node) { return count(node).returning > 0; });
+        auto* voted = field_.highest([&](const Node& node) {
+            return std::tuple(count(node).promoted, count(node).running, count(node).votes);
+        });
+        if (count(*voted).votes > 0)
+            return voted;
+        if (preference != Preference::best && field_.has(service_.node))
+            return service_.node;
+        keep_top_priority();
+        return field_.least_loaded(board_, demands_.size);
+    }
+
+    Board& board_;
+    const Service& service_;
+    Demands demands_;
+    Presence presence_;
+    Field field_;
+};
+
+/// A service that is kept down only needs a node that keeps it so.
+Choice select_resting_place(Board& board, const Service& service) {
+    Field field(board);
+    if (!field.keep([&](const Node& node) { return board.accepts(node); }))
+        return {nullptr, Obstacle::no_node};
+    if (!field.keep([&](const Node& node) { return service.priority_on(node).has_value(); }))
+        return {nullptr, Obstacle::rule};
+    const auto bans = bans_on(board, service);
+    field.prefer([&](const Node& node) { return bans[*node.place] == nullptr; });
+    if (service.bundle != nullptr)
+        field.keep_highest([&](const Node& node) { return service.bundle->presence.on[*node.place].votes; });
+    field.keep_highest([&](const Node& node) { return service.priority_on(node); });
+    return {field.least_loaded(board, service.definition->size)};
+}
+
+/// Most services are, and a round in which nothing changes asks about each.
+bool is_untied_and_settled(const Board& board, const Service& service) {
+    return service.is_in(ServiceState::started) && service.node_rule == nullptr &&
+           service.bundle == nullptr && service.rivals.empty() && service.definition->needs.empty() &&
+           !service.is_promotable() && service.record->failed_nodes.empty() &&
+           service.record->maintenance_node.empty() && board.accepts(*service.node);
+}
+
+} // namespace
+
+Choice select(Board& board, const Service& service, Preference preference) {
+    if (preference == Preference::stay && is_untied_and_settled(board, service))
+        return {service.node};
+    if (!board.is_own())
+        return {select_singly(board, service, preference)};
+    return service.should_run() ? Search(board, service).choose(preference)
+                                : select_resting_place(board, service);
+}
+
+std::vector<Node*> alternatives(Board& board, const Service& service) {
+    auto nodes = board.is_own() ? Search(board, service).equals() : top_priority(board, service).nodes;
+    const auto bans = bans_on(board, service);
+    std::erase_if(nodes,
+                  [&](const Node* node) { return node == service.node || bans[*node->place] != nullptr; });
+    return nodes;
+}
+
+} // namespace ocfkit::ha::manager

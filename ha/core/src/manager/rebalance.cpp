@@ -1,0 +1,124 @@
+// Automatic rebalancing: when the loads have been uneven for a while, the one move that helps most.
+
+#include "manager/load.hpp"
+#include "manager/phases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+struct Option {
+    Service* leader = nullptr;
+    Node* target = nullptr;
+    Figures use; ///< of the leader and its partners
+};
+
+bool is_on_the_move(const Service& service) {
+    return service.is_moving() ||
+           (service.record != nullptr && service.record->pending && !service.record->pending->target.empty());
+}
+
+Figures use_of(const Board& board, const Service& service) {
+    if (board.scheduler == Scheduling::Load::dynamic && board.situation.proxmox != nullptr)
+        if (const auto found = board.situation.proxmox->use.find(service.name);
+            found != board.situation.proxmox->use.end())
+            return found->second;
+    return service.definition->size;
+}
+
+Figures use_of(const Board& board, const Node& node) {
+    return board.scheduler == Scheduling::Load::dynamic ? node.facts->load.used : node.reserved;
+}
+
+bool can_be_shifted(const Board& board, const Service& service) {
+    return service.is_placed() && service.node->place &&
+           (!board.is_own() || (service.should_run() && service.record->running &&
+                                service.record->sweep_node.empty() && board.accepts(*service.node)));
+}
+
+/// The use of the started members of the service's bundle, if it is the first and they share a node.
+std::optional<Figures> unit_led_by(const Board& board, Service& service) {
+    const std::array alone{&service};
+    Figures use;
+    for (const auto* member :
+         service.bundle != nullptr ? std::span<Service* const>(service.bundle->members) : alone) {
+        if (!member->is_in(ServiceState::started))
+            continue;
+        if (member < &service || member->node != service.node || !can_be_shifted(board, *member))
+            return std::nullopt;
+        add(use, use_of(board, *member), 1);
+    }
+    return use;
+}
+
+std::vector<Option> list_options(Board& board) {
+    std::vector<Option> options;
+    for (auto& service : board.services)
+        if (service.is_in(ServiceState::started))
+            if (const auto use = unit_led_by(board, service))
+                for (auto* target : alternatives(board, service))
+                    options.push_back({&service, target, *use});
+    return options;
+}
+
+std::vector<Figures> shares_after(const Board& board, std::vector<Figures> shares, const Option& option) {
+    const auto& source = *option.leader->node;
+    auto left = use_of(board, source);
+    add(left, option.use, -1);
+    shares[*source.place] = share_of({std::max(left.cpu, 0.0), std::max(left.memory, 0.0)}, source);
+    auto gained = use_of(board, *option.target);
+    add(gained, option.use, 1);
+    shares[*option.target->place] = share_of(gained, *option.target);
+    return shares;
+}
+
+const Option& best_of(const Board& board, const std::vector<Figures>& shares,
+                      const std::vector<Option>& options) {
+    std::vector<double> scores;
+    if (board.deployment.scheduling.method == Scheduling::Method::topsis) {
+        std::vector<Row> rows;
+        for (const auto& option : options)
+            rows.push_back(row_of(shares_after(board, shares, option)));
+        scores = closeness(rows);
+    } else {
+        for (const auto& option : options)
+            scores.push_back(-rounded(imbalance_of(shares_after(board, shares, option))));
+    }
+    return options[static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin())];
+}
+
+} // namespace
+
+void rebalance(Board& board, MasterMemory& memory) {
+    const auto& settings = board.deployment.scheduling;
+    if (!settings.auto_rebalance || !board.situation.is_tick || board.scheduler == Scheduling::Load::basic ||
+        std::ranges::any_of(board.services, is_on_the_move))
+        return;
+    std::vector<Figures> shares;
+    for (const auto* node : board.online)
+        shares.push_back(share_of(use_of(board, *node), *node));
+    const auto before = imbalance_of(shares);
+    if (before > settings.threshold && ++memory.imbalanced_rounds < settings.hold_rounds)
+        return;
+    memory.imbalanced_rounds = 0;
+    if (before <= settings.threshold)
+        return;
+
+    const auto options = list_options(board);
+    if (options.empty())
+        return;
+    const auto& best = best_of(board, shares, options);
+    const auto after = imbalance_of(shares_after(board, shares, best));
+    // Even without a margin, a move that gains nothing would only be undone by the next.
+    if ((before - after) / before < settings.margin || (board.is_own() && rounded(after) >= rounded(before)))
+        return;
+    if (order_move(board, *best.leader, *best.target, best.leader->definition->moves_live).accepted)
+        board.note(Note::Level::info, best.leader->name,
+                   fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
+                               best.target->name, before, after));
+}
+
+} // namespace ocfkit::ha::manager

@@ -1,0 +1,260 @@
+// One step for each state but `started`.
+
+#include "manager/phases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ocfkit::ha::manager {
+namespace {
+
+using enum ServiceState;
+
+ServiceState wanted(const Service& service) {
+    return service.should_run() ? started : request_stop;
+}
+
+Result result_of(const Service& service) {
+    return Board::result_on(*service.node, service);
+}
+
+/// A deleted service is treated as a disabled one.
+bool is_disabled(const Service& service) {
+    return !service.is_placed() || service.requested == Requested::disabled;
+}
+
+Preference preference_at_start(const Board& board) {
+    return board.deployment.scheduling.rebalance_on_start ? Preference::best : Preference::stay;
+}
+
+void step_request_start(Board& board, Service& service) {
+    const auto preference = preference_at_start(board);
+    auto* node =
+        board.is_own() || preference == Preference::best ? select(board, service, preference).node : nullptr;
+    if (node != nullptr && node != service.node)
+        board.change(service, request_start_balance, "that node is the better one to start on", node);
+    else
+        board.change(service, started, "it is requested to run");
+}
+
+void step_request_stop(Board& board, Service& service) {
+    const auto result = result_of(service);
+    if (result == Result::success) {
+        if (board.is_own())
+            service.record->failed_nodes.clear();
+        board.change(service, stopped, "its node has stopped it");
+    } else if (result == Result::none || result == Result::expecting) {
+        fence_if_overdue(board, service);
+    } else {
+        give_up(board, service, with_detail(service, "it could not be stopped"));
+    }
+}
+
+void follow_owner(Board& board, Service& service) {
+    const auto& owners = board.situation.proxmox->owners;
+    if (const auto owner = owners.find(service.name); owner != owners.end()) {
+        service.node = &board.node(owner->second);
+        service.record->node = owner->second;
+    }
+}
+
+bool can_start(Board& board, const Service& service) {
+    return service.node->is_present() && service.record->sweep_node.empty() &&
+           select(board, service, preference_at_start(board)).node != nullptr;
+}
+
+void step_stopped(Board& board, Service& service) {
+    if (!board.is_own())
+        follow_owner(board, service);
+    else if (result_of(service) == Result::stuck)
+        return give_up(board, service, with_detail(service, "it is active, and could not be stopped"));
+    if (take_pending(board, service) || is_disabled(service))
+        return;
+    // A node in maintenance may be switched off, and what is stopped there stays.
+    const bool may_stay =
+        service.node->state == NodeState::maintenance && !(board.is_own() && service.should_run());
+    if (!may_stay && fence_if_overdue(board, service))
+        return;
+    if (service.should_run() && (!board.is_own() || can_start(board, service)))
+        board.change(service, request_start, "it is requested to run");
+}
+
+void arrive(Board& board, Service& service, Node& target) {
+    const bool is_live = service.is_in(migrate);
+    const auto source = service.record->node;
+    if (board.is_own() && !is_live && !board.accepts(target))
+        return board.change(service, stopped,
+                            fmt::format("its target {} takes no services now", target.name));
+    board.change(service, wanted(service), fmt::format("it has moved from {}", source), &target);
+    if (is_live)
+        service.record->arrived_from = source;
+}
+
+/// The source of a live move waits for the target's word, which may never come.
+bool is_called_off(const Board& board, const Service& service, const Node& target) {
+    return board.is_own() && service.is_in(migrate) && !board.accepts(target) &&
+           !(target.is_present() && Board::result_on(target, service) == Result::expecting);
+}
+
+void step_move(Board& board, Service& service) {
+    auto& target = board.node(service.record->target);
+    const auto failure = [&] {
+        return with_detail(service, fmt::format("the move to {} failed", target.name));
+    };
+    switch (result_of(service)) {
+    case Result::success: return arrive(board, service, target);
+    case Result::fatal:
+    case Result::stuck: return give_up(board, service, failure());
+    case Result::ignored: return board.change(service, wanted(service), "it already runs, so it stays");
+    case Result::failed:
+    case Result::failed_hard:
+        if (board.is_own())
+            service.record->failed_nodes.push_back(target.name);
+        return board.change(service, wanted(service), failure());
+    case Result::none:
+    case Result::expecting:
+        if (!fence_if_overdue(board, service) && is_called_off(board, service, target))
+            board.change(service, wanted(service),
+                         fmt::format("its target {} takes no services now", target.name));
+    }
+}
+
+void step_recovery(Board& board, Service& service) {
+    if (!service.record->sweep_node.empty() || !service.is_placed())
+        return;
+    if (auto* node = select(board, service, Preference::best).node) {
+        board.round.recovered.push_back(service.name);
+        board.change(service, wanted(service), fmt::format("recovered from {}", service.record->node), node);
+    } else if (is_disabled(service)) {
+        service.record->failed_nodes.clear();
+        board.change(service, stopped, "it is disabled, and no node can take it");
+    }
+}
+
+void step_freeze(Board& board, Service& service) {
+    const auto mode = service.node->mode;
+    if (service.node->is_confirmed_down)
+        fence_if_overdue(board, service);
+    else if (board.is_own() ? mode != Mode::restart && mode != Mode::disarm : mode == Mode::active)
+        board.change(service, wanted(service), "its node is at work again");
+}
+
+/// Disabling answers for the failures in `failed_nodes`. A stop that fails after that leaves the list empty,
+/// and is not tried again and again.
+void step_error(Board& board, Service& service) {
+    auto& failed_nodes = service.record->failed_nodes;
+    const auto& node = *service.node;
+    if (!is_disabled(service)) {
+        if (board.is_own() && failed_nodes.empty())
+            failed_nodes.push_back(node.name);
+    } else if (!board.is_own() || !failed_nodes.empty() ||
+               (service.is_placed() && is_rid_of(board, node, service))) {
+        leave_error(board, service);
+    }
+}
+
+/// A deleted service is stopped, and then `keep_records` drops it.
+void step_deleted(Board& board, Service& service) {
+    if (service.is_in(fence) || service.is_in(recovery))
+        return;
+    if (service.is_in(freeze))
+        return step_freeze(board, service);
+    if (fence_if_overdue(board, service))
+        return;
+    if (service.is_in(error))
+        step_error(board, service);
+    else if (!service.is_in(request_stop))
+        board.change(service, request_stop, "the configuration no longer places it");
+    else if (result_of(service) == Result::stuck)
+        give_up(board, service, with_detail(service, "it could not be stopped"));
+}
+
+void step_by_state(Board& board, Service& service) {
+    switch (service.record->state) {
+    case request_start: return step_request_start(board, service);
+    case started: return step_started(board, service);
+    case request_stop: return step_request_stop(board, service);
+    case stopped: return step_stopped(board, service);
+    case request_start_balance:
+    case migrate:
+    case relocate: return step_move(board, service);
+    case fence: return;
+    case recovery: return step_recovery(board, service);
+    case freeze: return step_freeze(board, service);
+    case error: return step_error(board, service);
+    }
+}
+
+bool freeze_if_restarting(Board& board, Service& service) {
+    const bool freezes = service.node->mode == Mode::restart && !service.node->is_confirmed_down &&
+                         (service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop));
+    if (freezes)
+        board.change(service, freeze, "its node's daemon is restarting");
+    return freezes;
+}
+
+} // namespace
+
+std::string with_detail(const Service& service, std::string what) {
+    const auto& detail = service.node->report_on(service.name).detail;
+    return detail.empty() ? std::move(what) : fmt::format("{} ({})", what, detail);
+}
+
+bool fence_if_overdue(Board& board, Service& service) {
+    if (!board.is_overdue(*service.node))
+        return false;
+    board.change(service, fence, "its node is silent");
+    return true;
+}
+
+bool take_pending(Board& board, Service& service) {
+    const auto move = std::exchange(service.record->pending, std::nullopt);
+    if (!move)
+        return false;
+    if (move->target.empty()) {
+        if (!service.is_in(started))
+            return false;
+        board.ledger().overrides[service.name] = {Requested::stopped, service.definition->requested};
+        board.change(service, request_stop, "a stop was ordered");
+        return true;
+    }
+    auto& target = board.node(move->target);
+    if (!board.accepts(target) || &target == service.node) {
+        board.note(Note::Level::warning, service.name,
+                   fmt::format("the move is dropped: {} cannot take it", target.name));
+        board.reseat(service);
+        return false;
+    }
+    board.change(service, move->live ? migrate : relocate, "a move was ordered", &target);
+    return true;
+}
+
+void give_up(Board& board, Service& service, std::string reason) {
+    if (board.is_own() && is_disabled(service))
+        service.record->failed_nodes.clear();
+    board.change(service, error, std::move(reason));
+}
+
+void leave_error(Board& board, Service& service) {
+    service.record->failed_nodes.clear();
+    board.change(service, stopped, "it is disabled");
+}
+
+void step(Board& board, Service& service) {
+    if (!board.is_own()) {
+        if (service.is_placed())
+            step_by_state(board, service);
+        freeze_if_restarting(board, service);
+        return;
+    }
+    sweep(board, service);
+    if (freeze_if_restarting(board, service))
+        return;
+    if (service.is_placed())
+        step_by_state(board, service);
+    else
+        step_deleted(board, service);
+}
+
+} // namespace ocfkit::ha::manager
