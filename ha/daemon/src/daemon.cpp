@@ -42,8 +42,6 @@ int run_daemon(const DaemonSettings& settings) {
         Log log;
         Startup startup(settings, validator, std::move(validation.configuration), log);
         drive(startup);
-    } catch (const Interrupted&) {
-        return give_up(0, "stopped while waiting for the store. No service was touched");
     } catch (const InputError& error) {
         return give_up(unreadable, error.what());
     } catch (const std::invalid_argument& error) {

@@ -37,7 +37,7 @@ public:
     explicit Driver(Startup& startup)
         : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(*startup.store),
           memory_(startup.state->remembered(), log_),
-          history_(store_, startup.snapshot, startup.identity.node, log_),
+          health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
           agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, memory_, metrics_,
                    inbox_, log_}) {
@@ -48,9 +48,12 @@ public:
                                        .has_watchdog = startup.watchdog != nullptr,
                                        .remembered = known,
                                        .planted_bug = planted_bug(log_)});
-        known.push_back(std::move(startup.file));
+        if (!startup.has_read_store)
+return;
+known.push_back(std::move(startup.file));
+history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
         inbox_.post(LoadMeasured{load_meter_.measure()});
-        reader_.emplace(Reader::Parts{store_, startup.validator, startup.identity, inbox_, log_},
+        reader_.emplace(Reader::Parts{store_, startup.validator, startup.identity, health_, inbox_, log_},
                         std::move(startup.snapshot), std::move(known));
     }
 
@@ -62,10 +65,10 @@ public:
             });
         try {
             for (;;) {
-                step();
-                inbox_.wait(engine_->next_wake(), startup_.signals.descriptor());
                 while (const int signal = startup_.signals.take())
-                    take_signal(signal);
+take_signal(signal);
+step();
+inbox_.wait(engine_->next_wake(), startup_.signals.descriptor());
             }
         } catch (const std::exception& error) {
             log_.error(fmt::format("the daemon ends: {}", error.what()));
@@ -94,7 +97,7 @@ private:
                 has_news = true;
             }
         metrics_.set_standing(is_master_, is_member_);
-        if (has_news)
+        if (has_news && view_)
             attributes_.publish(view_, is_member_);
     }
 
@@ -104,7 +107,7 @@ private:
                                         : is_member_ ? "Member"
                                                      : "Not a member";
         if (status != status_)
-            startup_.systemd.notify(fmt::format("{}STATUS={}", status_.empty() ? "READY=1\n" : "", status));
+            startup_.systemd.notify(fmt::format("{}STATUS={}", status_.empty() && !is_leaving_ ? "READY=1\n" : "", status));
         status_ = status;
     }
 
@@ -117,15 +120,19 @@ private:
     }
 
     CommitDone commit(const Commit& order) {
+        Store::Receipt receipt;
         try {
-            auto receipt = store_.commit(encode(order.transaction), order.timeout);
-            if (order.lane == Lane::session && receipt.outcome == CommitOutcome::committed &&
-                !startup_.identity.is_alone)
-                metrics_.note_heartbeat(boot_time());
-            return {order.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
+            receipt = store_.commit(encode(order.transaction), order.timeout);
         } catch (const StoreError& error) {
-            return {order.lane, CommitOutcome::unknown, 0, error.what()};
+            receipt.error = error.what();
         }
+        if (receipt.outcome == CommitOutcome::unknown)
+            health_.note_failure(order.lane, receipt.error);
+        else
+            health_.note_success(order.lane);
+        if (order.lane == Lane::session && receipt.outcome == CommitOutcome::committed && !startup_.identity.is_alone)
+            metrics_.note_heartbeat(boot_time());
+        return {order.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
     }
 
     void carry_out(RunAgent order) { agents_.run(std::move(order)); }
@@ -190,7 +197,8 @@ private:
                 "the watchdog is not disarmed, so it resets this node unless a daemon feeds it in time");
         if (is_clean)
             agents_.drain(time_for_last_words); // the last Remember
-        history_.finish(time_for_last_words);
+        if (history_)
+history_->finish(time_for_last_words);
         log_.flush(time_for_last_words);
         ::_exit(is_clean ? 0 : 1);
     }
@@ -202,12 +210,13 @@ private:
     Memory memory_;
     Metrics metrics_;
     LoadMeter load_meter_;
-    History history_;
+    StoreHealth health_;
     AttributeExchange attributes_;
     Agents agents_;
     std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
     std::optional<Engine> engine_;
-    std::optional<Reader> reader_;
+    std::optional<Reader> reader_;   ///< none if a signal came before the store answered
+std::optional<History> history_; ///< likewise
 
     std::shared_ptr<const View> view_;
     std::atomic<Revision> revision_ = 0;

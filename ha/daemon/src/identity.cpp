@@ -1,6 +1,7 @@
 #include "identity.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
@@ -10,6 +11,38 @@
 #include <unistd.h>
 
 namespace ocfkit::ha {
+namespace {
+
+std::string random_id() {
+    std::array<std::uint64_t, 2> random{};
+    if (::getentropy(random.data(), sizeof random) != 0)
+        throw std::runtime_error("cannot draw random numbers: " + error_text(errno));
+    return fmt::format("{:016x}{:016x}", random[0], random[1]);
+}
+
+std::string host_name() {
+    utsname host{};
+    ::uname(&host);
+    return host.nodename;
+}
+
+std::string folder_id(const StateFile& file, Log& log) {
+    try {
+        if (const auto fields = file.read(1); fields && !fields->empty())
+            return fields->front();
+    } catch (const InputError& error) {
+        log.warning(fmt::format("{}, so it is made anew", error.what()));
+    }
+    auto id = random_id();
+    try {
+        file.write({id});
+    } catch (const InputError& error) {
+        log.warning(fmt::format("{}, so the next daemon counts as another host's", error.what()));
+    }
+    return id;
+}
+
+} // namespace
 
 bool Identity::is_listed_in(const Deployment& deployment) const {
     return std::ranges::count(deployment.nodes, node, &lint::DeployedNode::name) > 0;
@@ -44,19 +77,16 @@ Identity identify(const DaemonSettings& settings, const Deployment& deployment, 
     // A host that was renamed must not wait for its former self to be fenced.
     if (is_alone && !earlier.empty())
         return {earlier, is_alone};
-    utsname host{};
-    ::uname(&host);
-    const Identity whole{host.nodename, is_alone};
+    const Identity whole{host_name(), is_alone};
     const Identity without_domain{whole.node.substr(0, whole.node.find('.')), is_alone};
     return !whole.is_listed_in(deployment) && without_domain.is_listed_in(deployment) ? without_domain
                                                                                       : whole;
 }
 
-std::string new_token() {
-    std::array<std::uint64_t, 2> random{};
-    if (::getentropy(random.data(), sizeof random) != 0)
-        throw std::runtime_error("cannot draw random numbers: " + error_text(errno));
-    return fmt::format("{:016x}{:016x}", random[0], random[1]);
+// A copy of the folder on another machine, or at another path, is another host.
+std::string new_token(const StateFolder& state, Log& log) {
+    const auto host = digest(folder_id(state.host(), log) + first_bytes("/etc/machine-id", 64) + host_name() + state.path());
+    return host + "/" + random_id();
 }
 
 } // namespace ocfkit::ha

@@ -2,6 +2,9 @@
 
 // Which node of a configuration this daemon is.
 
+#include "log.hpp"
+#include "state_folder.hpp"
+
 #include <ocfkit/ha/daemon.hpp>
 
 namespace ocfkit::ha {
@@ -18,7 +21,7 @@ struct Identity {
 /// `earlier` is the name that the last daemon in this state folder had, if any.
 Identity identify(const DaemonSettings& settings, const Deployment& deployment, const std::string& earlier);
 
-/// One that no other daemon has.
-std::string new_token();
+/// HOST/RUN, as the engine wants it. Only daemons that exclude each other by the folder's lock share HOST.
+std::string new_token(const StateFolder& state, Log& log);
 
 } // namespace ocfkit::ha

@@ -19,14 +19,13 @@ Revision configuration_revision(const Store::Snapshot& snapshot) {
 } // namespace
 
 Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known)
-    : parts_(std::move(parts)), snapshot_(std::move(snapshot)), outage_(parts_.log),
+    : parts_(std::move(parts)), snapshot_(std::move(snapshot)), 
       latest_configuration_(configuration_revision(snapshot_)), view_(mirror_.decode(snapshot_)) {
     judge(configuration_in(snapshot_).value(), std::move(known));
     start_thread("reader", [this] { follow(); });
 }
 
 void Reader::follow() {
-    const auto* meanwhile = parts_.identity.is_alone ? ". Services run on, and are monitored" : "";
     for (int failures = 0;;) {
         if (failures == 0)
             parts_.store.wait(snapshot_.revision, longest_wait);
@@ -34,10 +33,10 @@ void Reader::follow() {
         try {
             // A large change may need more time than a heartbeat.
             read(request * std::min(failures + 1, most_time_for_reading));
-            outage_.end("the store can be read again");
+            parts_.health.note_success(std::nullopt);
             failures = 0;
         } catch (const StoreError& error) {
-            outage_.begin(fmt::format("cannot read the store: {}{}", error.what(), meanwhile));
+            parts_.health.note_failure(std::nullopt, error.what());
             failures = std::min(failures + 1, 10);
             std::this_thread::sleep_for(request * failures / 80);
         }
@@ -81,12 +80,6 @@ void Reader::judge(const StoredConfiguration& stored, Configurations known) {
     if (!validation.fault.empty())
         parts_.log.error(
             fmt::format("this node cannot use configuration {}: {}", stored.version, validation.fault));
-    else if (!parts_.identity.is_alone &&
-             !parts_.identity.is_listed_in(*validation.configuration->deployment.get()))
-        parts_.log.warning(
-            fmt::format("configuration {} does not list this node, so it runs nothing. Add it with "
-                        "'ocf-ha apply'",
-                        stored.version));
     {
         const std::lock_guard lock(mutex_);
         if (validation.fault.empty())

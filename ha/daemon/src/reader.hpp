@@ -3,6 +3,7 @@
 #include "identity.hpp"
 #include "inbox.hpp"
 #include "memory.hpp"
+#include "store_health.hpp"
 #include "worker.hpp"
 
 namespace ocfkit::ha {
@@ -14,7 +15,8 @@ public:
         Store& store;
         const Validator& validator;
         Identity identity;
-        Inbox& inbox;
+        StoreHealth& health;
+Inbox& inbox;
         Log& log;
     };
 
@@ -37,7 +39,6 @@ private:
     // Only the reading thread uses these.
     Store::Snapshot snapshot_;
     Mirror mirror_;
-    Outage outage_;
 
     std::atomic<Revision> latest_configuration_ = 0;
     std::mutex mutex_;

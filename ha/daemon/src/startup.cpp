@@ -16,6 +16,8 @@ constexpr Milliseconds longest_request{10'000};
 constexpr Milliseconds pause_between_attempts{100};
 constexpr Milliseconds pause_between_complaints{60'000};
 
+struct Interrupted {};
+
 std::string with_remedy(const StoreError& error, const DaemonSettings& settings, const std::string& folder) {
     const std::string_view cause = error.what();
     std::string remedy;
@@ -36,6 +38,7 @@ Startup::Startup(const DaemonSettings& given, const Validator& judge,
     state.emplace(settings.store.state_dir.empty() ? default_state_dir() : settings.store.state_dir);
     const auto last = read_last_start(state->last_start(), log);
     name_node(last.node);
+token = new_token(*state, log);
     if (!settings.metrics.empty())
         metrics_listener = listen_on(settings.metrics);
     check_fencing();
@@ -44,7 +47,10 @@ Startup::Startup(const DaemonSettings& given, const Validator& judge,
     try {
         store = open_store({state->path(), settings.store.etcd}, true);
         settle_configuration(last);
-    } catch (const StoreError& error) {
+has_read_store = true;
+} catch (const Interrupted&) {
+log.info("no longer waiting for the store");
+} catch (const StoreError& error) {
         throw std::runtime_error(with_remedy(error, settings, state->path()));
     }
 }
@@ -62,7 +68,9 @@ void Startup::name_node(const std::string& earlier) {
 
 void Startup::check_fencing() {
     const auto& deployment = *file->deployment.get();
-    if (!settings.watchdog.empty()) {
+    if (!settings.watchdog.empty() && identity.is_alone) {
+log.warning("--watchdog is not used: without etcd, no other node can take over");
+} else if (!settings.watchdog.empty()) {
         watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout}.watchdog());
         if (const auto caveat = watchdog->caveat(); !caveat.empty())
             log.warning(caveat);
@@ -127,7 +135,7 @@ void Startup::wait_for_store(const std::string& why) {
         systemd.notify("STATUS=Waiting for the store: " + printable(why));
     }
     request_time_ = std::min(request_time_ * 2, longest_request);
-    if (signals.take(pause_between_attempts) != 0)
+    if (signals.await(pause_between_attempts))
         throw Interrupted();
 }
 

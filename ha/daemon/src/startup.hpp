@@ -14,13 +14,10 @@
 
 namespace ocfkit::ha {
 
-/// A signal came while the daemon waited for its store.
-struct Interrupted {};
-
 /// All that can make a start fail. It runs no action, and opens no watchdog.
 class Startup {
 public:
-    /// Throws std::invalid_argument for a faulty setting, Interrupted, and std::runtime_error.
+    /// Throws std::invalid_argument for a faulty setting, and std::runtime_error.
     Startup(const DaemonSettings& given, const Validator& judge,
             std::shared_ptr<const Configuration> validated, Log& into);
 
@@ -31,7 +28,7 @@ public:
     Signals signals;
     Systemd systemd;
     Identity identity;
-    std::string token = new_token();
+    std::string token;
     Inbox inbox;
     std::optional<StateFolder> state;
     std::optional<StandInLinks> links;
@@ -39,7 +36,8 @@ public:
     Descriptor metrics_listener;        ///< none without the flag
     std::optional<Executor> executor;
     std::unique_ptr<Store> store;
-    Store::Snapshot snapshot; ///< it can be decoded, and has a configuration
+    bool has_read_store = false; ///< or else a signal ended the wait for it, and is still to be taken
+Store::Snapshot snapshot; ///< it can be decoded, and has a configuration
 
 private:
     void name_node(const std::string& earlier);

@@ -14,7 +14,8 @@ public:
 
     /// Absolute.
     [[nodiscard]] const std::string& path() const { return path_; }
-    [[nodiscard]] StateFile last_start() const { return {path_ + "/last-start", "last-start"}; }
+    [[nodiscard]] StateFile host() const { return {path_ + "/host", "host"}; }
+[[nodiscard]] StateFile last_start() const { return {path_ + "/last-start", "last-start"}; }
     [[nodiscard]] StateFile remembered() const { return {path_ + "/remembered", "remembered"}; }
 
 private:

@@ -23,9 +23,12 @@ Signals::Signals() {
         throw std::runtime_error("cannot watch for signals: " + error_text(errno));
 }
 
-int Signals::take(Milliseconds patience) {
-    if (pollfd watched{descriptor(), POLLIN, 0}; patience.count() > 0)
-        ::poll(&watched, 1, static_cast<int>(patience.count()));
+bool Signals::await(Milliseconds patience) const {
+pollfd watched{descriptor(), POLLIN, 0};
+return ::poll(&watched, 1, static_cast<int>(patience.count())) > 0;
+}
+
+int Signals::take() const {
     signalfd_siginfo signal{};
     return ::read(descriptor(), &signal, sizeof signal) > 0 ? static_cast<int>(signal.ssi_signo) : 0;
 }

@@ -12,8 +12,10 @@ public:
     Signals();
 
     [[nodiscard]] int descriptor() const { return descriptor_.get(); }
-    /// The next signal, or 0 if none comes within the time.
-    int take(Milliseconds patience = {});
+    /// Whether there is one to take, or comes within the time.
+[[nodiscard]] bool await(Milliseconds patience) const;
+/// The next signal, or 0.
+[[nodiscard]] int take() const;
 
 private:
     Descriptor descriptor_;

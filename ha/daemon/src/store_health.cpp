@@ -1,0 +1,31 @@
+#include "store_health.hpp"
+
+#include "clock.hpp"
+
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+/// A lane that has not tried again for this long has nothing left to write.
+constexpr Milliseconds longest_retry{30'000};
+
+} // namespace
+
+void StoreHealth::note_failure(User user, std::string_view error) {
+    const std::lock_guard lock(mutex_);
+    failing_[user] = boot_time();
+    outage_.begin(fmt::format("the store cannot be {}: {}{}", user ? "written" : "read", error,
+                              is_alone_ ? ". Services run on, but commands wait until it is mended" : ""));
+}
+
+void StoreHealth::note_success(User user) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(failing_, [&, now = boot_time()](const auto& failure) {
+        return failure.first == user || now - failure.second > longest_retry;
+    });
+    if (failing_.empty())
+        outage_.end("the store works again");
+}
+
+} // namespace ocfkit::ha
