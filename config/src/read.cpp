@@ -93,9 +93,7 @@ constexpr Format reactor_format{"drbd-reactor TOML", Belonging::alone,
 
 constexpr Format services_format{
     "ocf-ha TOML", Belonging::alone,
-    [](const Source& source) {
-        return !has_extension(source, "sh bash pcs crm") && services::is_service_file(source.text());
-    },
+    [](const Source& source) { return services::is_service_file(source.text()); },
     [](const Source& source) {
         return has_extension(source, "toml") && services::has_resources(source.text());
     },

@@ -106,10 +106,12 @@ void Model::find_stackings(ResourceId id) {
             continue;
         for (const auto& need : variant.instance.needs) {
             const Demand demand{id, &variant, &need};
-            const auto supplies = providers.supply(id, variant, need);
+            auto supplies = providers.supply(id, variant, need);
             if (supplies.empty())
                 unprovided.push_back(demand);
-            for (const auto& supply : supplies) {
+            for (auto& supply : supplies) {
+                if (services && supply.guessed)
+                    services->widen_guess(demand, supply);
                 const auto stacking = best_of(demand, supply);
                 if (need.declared->is_private && stacking.lower.provision->declared->shared)
                     on_shared_storage.push_back(stacking);

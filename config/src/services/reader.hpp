@@ -6,7 +6,7 @@
 
 namespace ocfkit::config::services {
 
-/// Whether the text begins like TOML, and has one of this format's tables.
+/// Whether the text reads like TOML up to one of this format's tables.
 bool is_service_file(std::string_view text);
 /// Other programs have tables of the same names, but no resources in them.
 bool has_resources(std::string_view text);

@@ -25,11 +25,20 @@ Opening opening_of(std::string_view line) {
     return {is_header, key, line};
 }
 
+/// A header, or a key that is given a value.
+bool is_toml(const Opening& line) {
+    const auto equals = line.rest.find('=');
+    if (line.is_header || equals == 0)
+        return true;
+    const auto dotted = trim(line.rest.substr(0, equals));
+    return equals != npos && dotted.starts_with('.') &&
+           dotted.find_first_of(blanks, dotted.rfind('.') + 2) == npos;
+}
+
 /// A slip counts too, so that the reader can point it out.
 bool opens_our_table(const Opening& line) {
     static const std::vector<std::string> tables{"cluster", "node", "service", "rule"};
-    const bool is_table = line.is_header || line.rest.starts_with('.') ||
-                          (line.rest.starts_with('=') && trim(line.rest.substr(1)).starts_with('{'));
+    const bool is_table = !line.rest.starts_with('=') || trim(line.rest.substr(1)).starts_with('{');
     return is_table && (is_one_of(line.key, "cluster node service rule") || near_miss(line.key, tables));
 }
 
@@ -38,18 +47,17 @@ bool opens_our_table(const Opening& line) {
 bool is_service_file(std::string_view text) {
     if (text.starts_with("#!"))
         return false;
-    const auto first = opening_of(take_significant_line(text));
-    if (opens_our_table(first))
-        return true;
-    if (!first.is_header && !first.rest.starts_with('='))
-        return false;
-    auto line = take_significant_line(text);
-    if (first.key == "version" && (line.empty() || opens_our_table(opening_of(line))))
-        return true;
-    for (; !line.empty(); line = take_significant_line(text))
-        if (const auto opening = opening_of(line); opening.is_header && opens_our_table(opening))
+    bool has_version = false;
+    bool has_more = false;
+    for (auto line = take_significant_line(text); !line.empty(); line = take_significant_line(text)) {
+        const auto opening = opening_of(line);
+        if (!is_toml(opening)) // such as the command of a script that writes some
+            return false;
+        if (opens_our_table(opening))
             return true;
-    return false;
+        (opening.key == "version" ? has_version : has_more) = true;
+    }
+    return has_version && !has_more;
 }
 
 bool has_resources(std::string_view text) {

@@ -11,6 +11,7 @@ using config::ServiceKind;
 
 /// More needs than this are left out of advice.
 constexpr std::size_t most_repeated = 10;
+constexpr const char* widening = "widen a strict rule, so that they have a node in common";
 
 std::string written_need(const std::string& service, bool promoted) {
     return fmt::format("\"{}{}\"", service, promoted ? ":promoted" : "");
@@ -45,6 +46,27 @@ void report_related_clones(const Model& model, Findings& findings) {
                      .failure = "ocf-ha refuses the configuration",
                      .advice =
                          "give a clone only a rule with nodes; a service that uses it lists it in 'needs'"});
+}
+
+/// Each member may have nodes left, and yet the clones that they need leave them none in common.
+void report_stranded_bundle(const Model& model, const std::vector<std::string>& bundle, Findings& findings) {
+    const auto& services = *model.services;
+    auto left = NodeSet::all_of(model.instances.nodes().size());
+    Finding finding{.failure = "at least one of them never starts", .advice = widening};
+    for (const auto& name : bundle) {
+        const auto at = services.file.find_service(name);
+        if (!at || services.nodes(*at, true).empty())
+            return;
+        if ((left - services.nodes(*at, true)).empty())
+            continue;
+        left = left & services.nodes(*at, true);
+        finding.resources.push_back(name);
+        finding.labels.push_back({services.file.services[*at].span});
+    }
+    if (!left.empty())
+        return;
+    finding.message = enumerate(finding.resources) + " stay together, but no node allows all that they need";
+    findings.push_back(std::move(finding));
 }
 
 } // namespace
@@ -100,6 +122,8 @@ void report_unpromotable_services(const Model& model, Findings& findings) {
 void report_unplaceable_services(const Model& model, Findings& findings) {
     report_related_clones(model, findings);
     const auto& services = *model.services;
+    for (const auto& bundle : services.affinities.bundles)
+        report_stranded_bundle(model, bundle, findings);
     const auto is_stranded = [&](const config::Service::Need& need) {
         return services.nodes(need.service, need.promoted).empty();
     };
@@ -111,7 +135,7 @@ void report_unplaceable_services(const Model& model, Findings& findings) {
                         .message = fmt::format("no node allows both {} and all that it needs", service.name),
                         .labels = {{service.span}},
                         .failure = service.name + " never starts",
-                        .advice = "widen a strict rule, so that they have a node in common"};
+                        .advice = widening};
         for (const auto& need :
              std::span(service.needs).first(std::min(service.needs.size(), most_repeated))) {
             finding.resources.push_back(services.file.services[need.service].name);

@@ -77,6 +77,19 @@ bool Services::keeps_with(ResourceId upper, InRole lower) const {
            bundle == affinities_of(file.memberships[lower.id].service).bundle;
 }
 
+void Services::widen_guess(const Demand& demand, Supply& supply) const {
+    for (const auto& need : file.service_of(demand.id).needs)
+        for (const auto id : structure_.leaves(file.services[need.service].whole)) {
+            structure_.budget.spend(1, need.span);
+            const auto& variant = instances_.variants(id).front();
+            for (const auto& provision : variant.instance.provisions)
+                if (const auto& declared = *provision.declared;
+                    declared.kind == demand.need->declared->kind && declared.guess &&
+                    declared.guess->matches(demand.need->value.text))
+                    supply.offers.push_back({id, &variant, &provision});
+        }
+}
+
 bool Services::is_promotable(ResourceId id) const {
     const auto& metadata = instances_.agent(id)->metadata;
     return structure_.is_promotable(id) && (!metadata || metadata->offers("promote"));

@@ -21,6 +21,8 @@ public:
     /// Whether `lower` is in the service of `upper`, or in one that a chain of needs leads to.
     [[nodiscard]] bool keeps_inside(ResourceId upper, InRole lower) const;
     [[nodiscard]] bool keeps_with(ResourceId upper, InRole lower) const;
+    /// Adds to a guess what the needed services offer, which may be written too far away to be in it.
+    void widen_guess(const Demand& demand, Supply& supply) const;
     /// The nodes that strict rules leave to a service, or to its promoted copy, and to all that it needs.
     [[nodiscard]] const NodeSet& nodes(std::size_t service, bool promoted = false) const {
         return nodes_[needs_.component(vertex(service, promoted))];
