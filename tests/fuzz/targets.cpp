@@ -1,6 +1,8 @@
 // One libFuzzer target for each parser. OCFKIT_FUZZ_TARGET chooses; scripts/fuzz runs them.
 #include <ocfkit/base/secrets.hpp>
+#include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/fix.hpp>
+#include <ocfkit/lint/plan.hpp>
 #include <ocfkit/lint/policy.hpp>
 #include <ocfkit/lint/report.hpp>
 #include <ocfkit/profiles/sameness.hpp>
@@ -47,6 +49,19 @@ bool cluster(const std::string& bytes, const std::string& name, std::string_view
         return true;
     lint::unified_diff(*source, *mended.sources[0], verdict);
     if (!lint::mend(mended.sources, judge, [](std::size_t) { return true; }).done.empty())
+        std::abort();
+    return true;
+}
+
+/// What has no error must also give a deployment.
+bool services(const std::string& bytes) {
+    if (!cluster(bytes, "a.toml", "ocf-ha"))
+        return false;
+    const Source source("a.toml", bytes);
+    const auto* plain = &source;
+    const auto verdict = judge({&plain, 1});
+    if (std::ranges::count(verdict.findings, lint::Severity::error, &lint::Finding::severity) == 0 &&
+        !lint::ValidatedDeployment(verdict, context()).get())
         std::abort();
     return true;
 }
@@ -100,6 +115,7 @@ Target chosen_target() {
         {"reactor", [](Bytes bytes) { return cluster(bytes, "a.toml", "reactor"); }},
         {"proxmox", [](Bytes bytes) { return cluster(bytes, "rules.cfg", "Proxmox"); }},
         {"kubernetes", [](Bytes bytes) { return cluster(bytes, "a.yaml", "Kubernetes"); }},
+        {"services", services},
         {"settings", settings},
         {"metadata", [](Bytes bytes) { return values(bytes.substr(0, 100)) && metadata(bytes); }}};
     const char* name = std::getenv("OCFKIT_FUZZ_TARGET");

@@ -35,7 +35,8 @@ class LayerCase(RunCase):
         super().setUp()
         self.layer = self.agent("layer", PARAMETERS, PROFILE)
         program = self.folder / "ocf/resource.d/test/layer"
-        program.write_text(program.read_text() + LAYER + "\n")
+        roles = '<action name="promote" timeout="20s"/><action name="demote" timeout="20s"/></actions>'
+        program.write_text(program.read_text().replace("</actions>", roles) + LAYER + "\n")
         self.write("log", "")
 
     def log(self):

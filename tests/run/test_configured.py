@@ -35,6 +35,18 @@ primitive base ocf:test:layer \\
     params rule #uname eq n2 at=/v disk=second
 """
 
+SERVICES = """
+[service.app]
+needs = ["disk:promoted"]
+[service.app.resource]
+last = { agent = "ocf:test:layer", params = { at = "/l", disk = "l" }, after = ["top"] }
+top = { agent = "ocf:test:layer", params = { at = "/u/top", disk = "t" }, timeout.start = "123s" }
+base = { agent = "ocf:test:layer", params = { at = "/u", on = "/r/data", disk = "u" } }
+[service.disk]
+promotable = true
+resource.base = { agent = "ocf:test:layer", params = { at = "/r", disk = "r", primary = true } }
+"""
+
 
 class Configured(LayerCase):
     def setUp(self):
@@ -63,6 +75,22 @@ class Configured(LayerCase):
         self.expect("top up", 0, "start base, start bind, start top")
         self.expect("top up", 0, "", "top is already running")
         self.expect("top down", 0, "stop top, stop bind, stop base")
+
+    def test_services_come_up_in_their_derived_order(self):
+        self.write("cluster.crm", SERVICES)
+        self.expect("app up", 0, "start disk.base, promote disk.base, start app.base, start app.top, "
+                                 "start app.last")
+        self.expect("app down", 0, "stop app.last, stop app.top, stop app.base, demote disk.base, "
+                                   "stop disk.base")
+
+    def test_a_resource_of_a_service_goes_by_its_full_name_or_by_one_that_is_unique(self):
+        self.write("cluster.crm", SERVICES)
+        self.write("app.top.start", 'echo "$OCF_RESKEY_CRM_meta_timeout"')
+        report = self.report("--config", "cluster.crm", "top", "start")
+        self.assertEqual((report["name"], report["stdout"]), ("app.top", "123000\n"))
+        self.expect("app.top stop", 0, "start app.top, stop app.top")
+        self.expect("base start", 64, "", "app.base and disk.base")
+        self.expect("ap up", 64, "", "did you mean 'app'")
 
     def test_other_formats_give_the_same(self):
         self.write("cluster.crm", """pcs resource create base ocf:test:layer at=/v disk=v --group files
