@@ -78,7 +78,8 @@ TEST_CASE("a silent member is asked once, and then left alone by every thread") 
     CHECK(was_asked());
     while (was_asked()) {
     }
-    CHECK(is_woken(*store, seen, [&] { put(*store, "a", "2"); }));
+    settings.endpoints.erase(settings.endpoints.begin());
+    CHECK(is_woken(*store, seen, [&] { put(*open_etcd(settings), "a", "2"); }));
     std::jthread([&] { CHECK(holds(*store, {{"a", "2"}})); }).join();
     CHECK_FALSE(was_asked());
 }
@@ -110,6 +111,25 @@ TEST_CASE("three members: a stopped leader and a dead member are passed over, an
     etcd.start((leader + 1) % 3);
     put(*store, "b", "2");
     CHECK(holds(*watcher, {{"a", "3"}, {"b", "2"}}));
+}
+
+TEST_CASE("an etcd at its quota says so, can be read, and takes commits again after the documented cure") {
+    if (!has_etcd())
+        return;
+    Etcd etcd(1, {"--quota-backend-bytes=1000000"});
+    const auto store = open_etcd(etcd.settings());
+    Store::Receipt receipt;
+    eventually([&] {
+        receipt = store->commit({.writes = {{"a", noise(100'000)}}}, ample);
+        return receipt.outcome != CommitOutcome::committed;
+    });
+    CHECK(receipt.outcome == CommitOutcome::unknown);
+    CHECK_SAYS(receipt.error, "database space exceeded");
+    etcd.control({"compact", "--physical", std::to_string(store->read({}, ample).revision)});
+    etcd.control({"defrag"});
+    etcd.control({"alarm", "disarm"});
+    put(*store, "a", "1");
+    CHECK(holds(*store, {{"a", "1"}}));
 }
 
 TEST_CASE("TLS: each side checks the other's certificate") {

@@ -80,6 +80,7 @@ private:
     void serve(const Descriptor& client) {
         while (const auto request = receive(client.get())) {
             ++requests;
+            const std::lock_guard turn(turn_); // a repeated request must not overtake a slow handler
             const std::optional<std::string> reply = next_handler()(*request);
             if (!reply)
                 return;
@@ -89,6 +90,7 @@ private:
     }
 
     int server_;
+    std::mutex turn_;
     std::mutex mutex_;
     std::vector<Handler> handlers_;
     std::jthread acceptor_;

@@ -136,7 +136,8 @@ void read(const Json& json, Type& value) {
                "is out of range");
         value = json.get<Type>();
     } else if constexpr (Optional<Type>) {
-        read(json, value.emplace());
+        value = typename Type::value_type();
+        read(json, *value);
     } else if constexpr (List<Type>) {
         expect(json.is_array(), "is not a list");
         for (const Json& element : json) {

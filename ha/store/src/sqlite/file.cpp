@@ -92,7 +92,8 @@ void create_if_absent(const std::string& folder, const Deadline& deadline) {
     const std::string path = file_in(folder);
     make_folder(folder, 0700, path);
     const Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    must(static_cast<bool>(lock), path);
+    if (!lock)
+        fail(path, "cannot be made: " + error_text(errno));
     while (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
         if (has_private_file(folder))
             return;
