@@ -300,3 +300,13 @@ TEST_CASE("a service does not start beside its apart partner") {
     node.ask("a", ServiceState::request_stop);
     CHECK(node.run() == "stop a.x, start b.x");
 }
+
+TEST_CASE("only a clone's own rule keeps its copy off a node") {
+    auto deployment = deploy({"d.copy", "s.mount d.copy!"});
+    deployment->services["d"].kind = Kind::promotable;
+    deployment->rules = {{.services = {"s"}, .nodes = {{"n2"}}, .strict = true}};
+    deployment->affinities.services["d"].node_rule = 0;
+    CHECK(Node(deployment).run() == "start d.copy");
+    deployment->rules[0].services = {"d"};
+    CHECK(Node(deployment).run().empty());
+}

@@ -1,5 +1,7 @@
 #include "duty.hpp"
 
+#include <algorithm>
+
 namespace ocfkit::ha::lrm {
 namespace {
 
@@ -87,8 +89,12 @@ Level Duties::copy_level(const DeployedService* service) const {
         (in_maintenance_ && !needed_.contains(service->name)))
         return Level::stopped;
     const auto ties = deployment_.affinities.services.find(service->name);
-    const bool is_forbidden = ties != deployment_.affinities.services.end() && ties->second.node_rule &&
-                              !lint::priority_on(deployment_.rules[*ties->second.node_rule], node_);
+    if (ties == deployment_.affinities.services.end() || !ties->second.node_rule)
+        return Level::running;
+    // The rule of a service that needs it promoted places the promoted copy alone.
+    const auto& rule = deployment_.rules[*ties->second.node_rule];
+    const bool is_forbidden =
+        !lint::priority_on(rule, node_) && std::ranges::count(rule.services, service->name) > 0;
     return is_forbidden ? Level::stopped : Level::running;
 }
 
