@@ -10,3 +10,9 @@ target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime nl
 file(GLOB sources CONFIGURE_DEPENDS lint/*.cpp)
 add_executable(ocf-lint ${sources})
 target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)
+
+if(OCFKIT_HA)
+    file(GLOB sources CONFIGURE_DEPENDS ha/*.cpp)
+    add_executable(ocf-ha ${sources})
+    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_daemon ocfkit::ha_sim nlohmann_json::nlohmann_json)
+endif()

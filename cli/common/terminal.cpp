@@ -4,6 +4,7 @@
 #include <ocfkit/base/text.hpp>
 
 #include <csignal>
+#include <cstdlib>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -19,6 +20,13 @@ void prepare_process() {
 
 bool print(std::string_view text) {
     return write_all(STDOUT_FILENO, text);
+}
+
+bool wants_colour() {
+    const char* refusal = std::getenv("NO_COLOR");
+    const char* terminal = std::getenv("TERM");
+    return ::isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') && terminal != nullptr &&
+           std::string_view(terminal) != "dumb";
 }
 
 void complain(std::string_view program, std::string_view message) {

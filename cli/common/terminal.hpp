@@ -11,6 +11,9 @@ void prepare_process();
 /// Writes to standard output. False if that fails.
 bool print(std::string_view text);
 
+/// Whether standard output is a terminal that may show colour.
+bool wants_colour();
+
 /// Writes "program: message" to standard error, with control characters escaped.
 void complain(std::string_view program, std::string_view message);
 

@@ -7,10 +7,8 @@
 #include <ocfkit/runtime/host.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fmt/core.h>
 #include <malloc.h>
-#include <unistd.h>
 
 namespace ocfkit::cli {
 namespace {
@@ -82,13 +80,6 @@ std::string explain(const std::string& wanted) {
     const auto hint = did_you_mean(wanted, names);
     throw UsageError(fmt::format("there is no rule '{}'{}", wanted,
                                  hint.empty() ? "; there are " + join(names, ", ") : hint));
-}
-
-bool wants_colour() {
-    const char* refusal = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return ::isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') && terminal != nullptr &&
-           std::string_view(terminal) != "dumb";
 }
 
 std::unique_ptr<lint::Reporter> reporter_for(const std::string& format) {

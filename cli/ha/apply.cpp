@@ -1,0 +1,134 @@
+#include "common/terminal.hpp"
+#include "ha/changes.hpp"
+#include "ha/status.hpp"
+#include "ha/verbs.hpp"
+
+#include <ocfkit/base/source.hpp>
+#include <ocfkit/base/text.hpp>
+#include <ocfkit/config/read.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace ocfkit::cli {
+namespace {
+
+constexpr int most_commits = 5;
+
+int refuse(std::string_view reason) {
+    complain(program, fmt::format("{}; nothing is changed", reason));
+    return exit_refused;
+}
+
+std::vector<std::string> dropped_nodes(const Picture& picture, const ha::Deployment& next) {
+    auto names = picture.node_names();
+    std::erase_if(names, [&](const std::string& name) {
+        return next.nodes.empty() ||
+               std::ranges::find(next.nodes, name, &lint::DeployedNode::name) != next.nodes.end();
+    });
+    return names;
+}
+
+/// Why this cluster cannot take a configuration that is safe in itself. Empty if it can.
+std::string objection(const Picture& picture, const ha::Deployment& next) {
+    if (picture.is_alone && next.nodes.size() > 1)
+        return fmt::format("it lists {} nodes, but this store serves one; several need --etcd", next.nodes.size());
+    if (!picture.is_alone && next.nodes.empty())
+        return "it lists no nodes, which a cluster on etcd needs in [cluster]";
+    for (const auto& node : dropped_nodes(picture, next))
+        if (const auto services = services_on(picture, node); !services.empty())
+            return fmt::format("it drops the node {0}, which still has {1}; first stop or move what is there, "
+                               "as 'ocf-ha maintenance on {0}' does",
+                               node, enumerate(services));
+    return "";
+}
+
+std::string changes_as_text(const Picture& picture, const ha::Deployment& next) {
+    if (!picture.view.configuration_fault.empty())
+        return line("The changes cannot be shown, as the stored configuration is not valid on this host: " +
+                    picture.view.configuration_fault);
+    const ha::Deployment none;
+    const auto& before = picture.deployment() != nullptr ? *picture.deployment() : none;
+    auto rows = resource_changes(before, next, picture.ledger());
+    std::ranges::move(setting_changes(before, next), std::back_inserter(rows));
+    return rows.empty() ? "No resource is touched.\n" : table(rows);
+}
+
+/// Empty if it is stored, and else why not. Throws StoreError if that is not known.
+std::string store(Connection& connection, const std::shared_ptr<const ha::Configuration>& next) {
+    const auto& picture = connection.picture();
+    const auto& deployment = *next->deployment.get();
+    const ha::Key key{ha::Key::Kind::configuration};
+    const auto basis = picture.stored.revision;
+    std::string lost;
+    for (int tries = 0; tries < most_commits; ++tries) {
+        ha::Transaction transaction{{{key, basis}}, {{key, next}}};
+        // A node that was found empty must still be so.
+        if (!dropped_nodes(picture, deployment).empty())
+            transaction.guards.push_back({{ha::Key::Kind::ledger}, picture.view.ledger.revision});
+        const auto receipt = connection.commit(transaction);
+        if (receipt.outcome == ha::CommitOutcome::committed)
+            return "";
+        if (receipt.outcome == ha::CommitOutcome::unknown)
+            lost = receipt.error;
+        try {
+            connection.read();
+        } catch (const ha::StoreError& error) {
+            throw ha::StoreError(fmt::format("it is not known whether it was stored: {}", error.what()));
+        }
+        if (picture.stored.revision != basis)
+            return picture.stored.text == next->text ? "" : "another configuration was applied meanwhile";
+        if (auto reason = objection(picture, deployment); !reason.empty())
+            return reason;
+    }
+    if (!lost.empty())
+        throw ha::StoreError("the configuration is not stored so far: " + lost);
+    return "the cluster is too busy to drop a node; try again";
+}
+
+int finish(Connection& connection, bool waits) {
+    if (connection.picture().is_alone && !connection.daemon_runs()) {
+        complain(program, "no daemon runs, so nothing happens until one does");
+        return waits ? exit_refused : 0;
+    }
+    if (!waits)
+        return 0;
+    const bool is_done =
+        await_configuration(connection) && await_services(connection, connection.picture().service_names());
+    return is_done ? 0 : exit_refused;
+}
+
+} // namespace
+
+int apply(const Invocation& invocation) {
+    const auto& file = invocation.operands[0];
+    const Source source(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
+                                          : read_file(file, config::largest_input));
+    const auto validation = ha::Validator(invocation.settings.profile_folders).validate(source, 0, wants_colour());
+    show(validation.findings);
+    if (!validation.configuration)
+        return refuse(file + " is unsafe");
+
+    Connection connection(invocation.settings);
+    const auto& picture = connection.read();
+    if (picture.stored.version != 0 && picture.stored.text == source.text()) {
+        show(fmt::format("That is configuration {} already.\n", picture.stored.version));
+        return invocation.waits ? finish(connection, true) : 0;
+    }
+    const auto next = std::make_shared<const ha::Configuration>(
+        ha::Configuration{picture.stored.version + 1, source.text(), validation.configuration->deployment});
+    if (const auto reason = objection(picture, *next->deployment.get()); !reason.empty())
+        return refuse(fmt::format("{}: {}", file, reason));
+    show(changes_as_text(picture, *next->deployment.get()));
+    if (invocation.dry_run) {
+        show("Nothing is changed: this is a dry run.\n");
+        return 0;
+    }
+    if (const auto reason = store(connection, next); !reason.empty())
+        return refuse(fmt::format("{}: {}", file, reason));
+    show(fmt::format("Configuration {} is stored.\n", next->version));
+    return finish(connection, invocation.waits);
+}
+
+} // namespace ocfkit::cli

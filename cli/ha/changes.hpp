@@ -1,0 +1,32 @@
+#pragma once
+
+// What a new configuration changes. Parameters and options are named, and their values never shown.
+
+#include "ha/output.hpp"
+
+#include <ocfkit/ha/records.hpp>
+
+namespace ocfkit::cli {
+
+/// Rows of deed, resource and reason: the stops from the top down, and then the rest from the bottom up.
+std::vector<Row> resource_changes(const ha::Deployment& before, const ha::Deployment& after,
+                                  const ha::Ledger& ledger);
+
+/// Rows of deed, table and difference, for all that takes no action of an agent.
+std::vector<Row> setting_changes(const ha::Deployment& before, const ha::Deployment& after);
+
+/// Such as "prefers n1:2, n2", or "keeps a and b apart".
+std::string describe_rule(const config::AffinityRule& rule);
+
+/// The keys that only one has, or whose values differ.
+template <class Map>
+std::vector<std::string> differing_keys(const Map& before, const Map& after) {
+    std::set<std::string> keys;
+    for (const auto* side : {&before, &after})
+        for (const auto& [key, value] : *side)
+            if (!before.contains(key) || !after.contains(key) || before.at(key) != after.at(key))
+                keys.insert(key);
+    return {keys.begin(), keys.end()};
+}
+
+} // namespace ocfkit::cli

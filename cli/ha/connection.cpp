@@ -1,0 +1,162 @@
+#include "ha/connection.hpp"
+
+#include <ocfkit/base/source.hpp>
+#include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::cli {
+namespace {
+
+constexpr Milliseconds request_timeout{10'000};
+constexpr Milliseconds longest_pause{250};
+constexpr Milliseconds least_patience{1500};
+
+bool may_have_daemon(const ha::Session* session) {
+    using enum ha::Session::State;
+    return session != nullptr && (session->state == open || session->state == parked);
+}
+
+template <class Value>
+void add_names(std::set<std::string>& names, const ByName<Value>& entries) {
+    for (const auto& [name, value] : entries)
+        names.insert(name);
+}
+
+} // namespace
+
+const ha::Deployment* Picture::deployment() const {
+    return view.configuration.value ? view.configuration.value->deployment.get().get() : nullptr;
+}
+
+ha::Timing Picture::timing() const {
+    auto longest = deployment() != nullptr ? deployment()->fence_timeout : Milliseconds(0);
+    for (const auto& [node, session] : view.sessions)
+        if (may_have_daemon(session.value.get()))
+            longest = std::max(longest, session.value->fence_timeout);
+    return {longest};
+}
+
+std::string Picture::master() const {
+    const auto& mastership = view.master.value;
+    if (!mastership || !heard.contains(mastership->node))
+        return "";
+    return entry_of(view.sessions, mastership->node).value->owner == mastership->owner ? mastership->node : "";
+}
+
+const ha::Report* Picture::current_report(std::string_view node) const {
+    const auto& report = entry_of(view.reports, node).value;
+    const bool is_current =
+        report && heard.contains(node) && report->epoch == entry_of(view.sessions, node).value->epoch;
+    return is_current ? report.get() : nullptr;
+}
+
+std::vector<std::string> Picture::node_names() const {
+    std::set<std::string> names(heard.begin(), heard.end());
+    add_names(names, ledger().nodes);
+    if (deployment() != nullptr)
+        for (const auto& node : deployment()->nodes)
+            names.insert(node.name);
+    return {names.begin(), names.end()};
+}
+
+std::vector<std::string> Picture::service_names() const {
+    std::set<std::string> names;
+    add_names(names, ledger().services);
+    if (deployment() != nullptr)
+        add_names(names, deployment()->services);
+    for (const auto& node : heard)
+        if (const auto* report = current_report(node))
+            add_names(names, report->services);
+    return {names.begin(), names.end()};
+}
+
+Connection::Connection(const ha::DaemonSettings& settings)
+    : settings_(settings.store), validator_(settings.profile_folders),
+      store_(ha::open_store(settings.store, false)) {
+    picture_.is_alone = !settings_.etcd;
+}
+
+const Picture& Connection::read() {
+    snapshot_ = store_->read(snapshot_, request_timeout);
+    picture_.view = mirror_.decode(snapshot_);
+    if (!picture_.view.ledger.value)
+        picture_.view.ledger.value = std::make_shared<const ha::Ledger>();
+    validate_stored();
+    take_pulses();
+    return picture_;
+}
+
+const Picture& Connection::listen() {
+    read();
+    const auto deadline = Clock::now() + patience();
+    while (!picture_.is_alone && !has_heard_all() && Clock::now() < deadline) {
+        pause();
+        read();
+    }
+    return picture_;
+}
+
+void Connection::pause() {
+    store_->wait(snapshot_.revision, longest_pause);
+}
+
+ha::Store::Receipt Connection::commit(const ha::Transaction& transaction) {
+    return store_->commit(ha::encode(transaction), request_timeout);
+}
+
+void Connection::validate_stored() {
+    auto stored = ha::configuration_in(snapshot_).value_or(ha::StoredConfiguration());
+    if (stored.revision != picture_.stored.revision) {
+        try {
+            validation_ = validator_.validate(Source("the stored configuration", stored.text), stored.version);
+        } catch (const InputError& error) {
+            validation_ = {.fault = error.what()};
+        }
+        picture_.stored = std::move(stored);
+    }
+    picture_.view.configuration = {validation_.configuration, picture_.stored.revision};
+    picture_.view.configuration_fault = validation_.fault;
+}
+
+// A session outlives a daemon that is killed, and a heartbeat holds no time. So only a change is a sign of life.
+void Connection::take_pulses() {
+    const auto now = Clock::now();
+    const bool is_locked = picture_.is_alone && daemon_runs();
+    picture_.heard.clear();
+    for (const auto& [node, session] : picture_.view.sessions) {
+        const auto revision = entry_of(picture_.view.heartbeats, node).revision;
+        auto& pulse = pulses_.try_emplace(node, Pulse{revision}).first->second;
+        if (pulse.revision != revision)
+            pulse = {revision, now};
+        const bool beats = pulse.changed && now - *pulse.changed < patience();
+        if (may_have_daemon(session.value.get()) && (picture_.is_alone ? is_locked : beats))
+            picture_.heard.insert(node);
+    }
+}
+
+Milliseconds Connection::patience() const {
+    return std::max(3 * picture_.timing().heartbeat(), least_patience);
+}
+
+bool Connection::has_heard_all() const {
+    return std::ranges::all_of(picture_.view.sessions, [&](const auto& entry) {
+        const auto* state = find_in(picture_.ledger().nodes, entry.first);
+        const bool is_given_up = state != nullptr && *state != ha::NodeState::online &&
+                                 *state != ha::NodeState::maintenance && !picture_.master().empty();
+        return picture_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) || is_given_up;
+    });
+}
+
+std::string unknown_name(std::string_view kind, const std::string& name, const std::vector<std::string>& known) {
+    if (std::ranges::find(known, name) != known.end())
+        return "";
+    auto hint = did_you_mean(name, known);
+    if (hint.empty() && !known.empty())
+        hint = fmt::format("; there {} {}", known.size() == 1 ? "is" : "are", enumerate(known));
+    return fmt::format("there is no {} '{}'{}", kind, name, hint);
+}
+
+} // namespace ocfkit::cli

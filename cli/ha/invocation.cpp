@@ -1,0 +1,211 @@
+#include "ha/invocation.hpp"
+
+#include "common/options.hpp"
+
+#include <ocfkit/base/source.hpp>
+#include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+#include <fmt/core.h>
+
+namespace ocfkit::cli {
+namespace {
+
+struct Verb {
+    std::string_view name;
+    std::string_view operands; ///< one in brackets may be left out
+    std::string_view options;  ///< beside those of the store
+    std::string_view help;
+};
+
+constexpr std::array verbs{
+    Verb{"run", "FILE", "node watchdog metrics on-exit", "be this node's daemon"},
+    Verb{"status", "", "json", "show the nodes and services, and why anything does not run"},
+    Verb{"explain", "SERVICE", "", "show a service's stack, rules, possible nodes and latest events"},
+    Verb{"events", "", "json", "show the cluster's history"},
+    Verb{"apply", "FILE", "dry-run wait", "validate a configuration, and put it in force"},
+    Verb{"start", "SERVICE", "dry-run wait", "start it, and keep it running"},
+    Verb{"stop", "SERVICE", "dry-run wait", "stop it, and keep it stopped"},
+    Verb{"disable", "SERVICE", "dry-run wait", "stop it, and clear its error"},
+    Verb{"ignore", "SERVICE", "dry-run wait", "leave it as it is, unwatched"},
+    Verb{"migrate", "SERVICE NODE", "dry-run wait", "move it, live if its agent can"},
+    Verb{"relocate", "SERVICE NODE", "dry-run wait", "stop it, and start it there"},
+    Verb{"maintenance", "on|off [NODE]", "dry-run wait", "move a node's services away, or let them return"},
+    Verb{"disarm", "freeze|ignore", "dry-run", "turn fencing and recovery off"},
+    Verb{"arm", "", "dry-run", "turn them on again"},
+    Verb{"confirm-down", "NODE", "dry-run", "vouch that a silent node is off"},
+    Verb{"sim", "[SCENARIO]", "random seed proxmox outcome", "play faults on a simulated cluster"},
+};
+
+constexpr std::string_view etcd_options = "cluster etcd-ca etcd-cert etcd-key etcd-user etcd-password-file";
+constexpr std::string_view store_options = "state-dir etcd";
+constexpr std::size_t largest_password = 4096;
+
+constexpr std::string_view epilogue =
+    R"(The options of the store, and --profiles, may also be variables: OCF_HA_STATE_DIR, OCF_HA_ETCD and so on.
+Exit status: 0 done; 1 refused, unsafe, or a scenario failed; 2 wrong usage, or an input or the store is unusable.
+)";
+
+/// The options that were given, by name, with each of their values.
+using Given = lint::ByName<std::vector<std::string>>;
+
+std::string usage() {
+    std::string text = "Keeps stacks of OCF resources running, on one node or several.\n\nUsage:\n";
+    for (const auto& verb : verbs)
+        text += fmt::format("  ocf-ha {:<26} {}\n", fmt::format("{} {}", verb.name, verb.operands), verb.help);
+    return text;
+}
+
+std::vector<Option> options_for(Given& given) {
+    std::vector<Option> options{
+        {"json", "", "status, events: print JSON"},
+        {"dry-run", "", "say what would happen, and change nothing"},
+        {"wait", "", "return when it has happened, or cannot"},
+        {"profiles", "DIR", "read site overlays from this folder"},
+        {"state-dir", "DIR", "this node's folder, which holds the store of a lone node"},
+        {"etcd", "URL,...", "the store is this etcd"},
+        {"cluster", "NAME", "which of the clusters in that etcd (default: default)"},
+        {"etcd-ca", "FILE", "trust this authority"},
+        {"etcd-cert", "FILE", "show this certificate"},
+        {"etcd-key", "FILE", "the certificate's key"},
+        {"etcd-user", "NAME", "log in as this user"},
+        {"etcd-password-file", "FILE", "with the password on this file's first line"},
+        {"node", "NAME", "run: this node's name (default: the host's)"},
+        {"watchdog", "PATH", "run: fence this node with this watchdog"},
+        {"metrics", "HOST:PORT", "run: serve Prometheus metrics on this address"},
+        {"on-exit", "keep|stop", "run: what SIGTERM does to the services (default: keep)"},
+        {"random", "COUNT", "sim: play this many random schedules"},
+        {"seed", "N", "sim: the seed of the first of them (default: 1)"},
+        {"proxmox", "", "sim: the scenario is a folder of Proxmox's HA tests"},
+        {"outcome", "", "sim: print that replay's outcome as JSON"}};
+    for (auto& option : options)
+        option.apply = [&given, name = option.name, needs = option.value_name](const std::string& value) {
+            // An unset shell variable must not lead to the default store.
+            if (value.empty())
+                throw UsageError(fmt::format("--{} needs {}", name, needs));
+            given[name].push_back(value);
+        };
+    return options;
+}
+
+const Verb& find_verb(const std::vector<std::string>& words) {
+    if (words.empty())
+        throw UsageError("name a command, such as status");
+    std::vector<std::string> known;
+    for (const auto& verb : verbs) {
+        if (verb.name == words[0])
+            return verb;
+        known.emplace_back(verb.name);
+    }
+    throw UsageError(fmt::format("there is no command '{}'{}", words[0], did_you_mean(words[0], known)));
+}
+
+void check_words(const Verb& verb, std::size_t count, const Given& given) {
+    const auto most = split(verb.operands).size();
+    if (count > most || count + (verb.operands.ends_with(']') ? 1 : 0) < most)
+        throw UsageError(fmt::format("{} takes {}", verb.name, most == 0 ? "no operand" : verb.operands));
+    for (const auto& [name, values] : given) {
+        const bool is_of_store = is_one_of(name, store_options) || is_one_of(name, etcd_options);
+        if (is_of_store ? verb.name == "sim" : name != "profiles" && !is_one_of(name, verb.options))
+            throw UsageError(fmt::format("{} takes no --{}", verb.name, name));
+    }
+}
+
+void add_variables(Given& given, std::string_view options) {
+    for (const auto name : split(options)) {
+        std::string variable = "OCF_HA_";
+        for (const char letter : name)
+            variable += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+        if (const char* value = std::getenv(variable.c_str()); value != nullptr && *value != '\0')
+            given.try_emplace(std::string(name), std::vector<std::string>{value});
+    }
+}
+
+std::string value_of(const Given& given, std::string_view name, std::string_view otherwise = "") {
+    const auto found = given.find(name);
+    return std::string(found == given.end() ? otherwise : found->second.back());
+}
+
+std::optional<std::uint64_t> number_of(const Given& given, std::string_view name, std::int64_t least) {
+    if (!given.contains(name))
+        return std::nullopt;
+    const auto number = parse_integer(value_of(given, name));
+    if (!number || *number < least)
+        throw UsageError(fmt::format("--{} takes a whole number, {} or more", name, least));
+    return static_cast<std::uint64_t>(*number);
+}
+
+std::string password_in(const std::string& file) {
+    auto text = read_file(file, largest_password);
+    text.resize(std::min(text.size(), text.find_first_of("\r\n")));
+    if (text.empty())
+        throw InputError(file, 1, "the first line holds no password");
+    return text;
+}
+
+std::optional<ha::EtcdSettings> etcd_in(Given& given) {
+    if (!given.contains("etcd")) {
+        for (const auto name : split(etcd_options))
+            if (given.contains(name))
+                throw UsageError(fmt::format("--{} needs --etcd", name));
+        return std::nullopt;
+    }
+    add_variables(given, etcd_options);
+    if (given.contains("etcd-user") != given.contains("etcd-password-file"))
+        throw UsageError("--etcd-user and --etcd-password-file go together");
+    ha::EtcdSettings etcd{.ca_file = value_of(given, "etcd-ca"),
+                          .certificate_file = value_of(given, "etcd-cert"),
+                          .key_file = value_of(given, "etcd-key"),
+                          .user = value_of(given, "etcd-user")};
+    etcd.cluster = value_of(given, "cluster", etcd.cluster);
+    for (const auto& list : given["etcd"])
+        for (const auto endpoint : split(list, ", "))
+            etcd.endpoints.emplace_back(endpoint);
+    if (!etcd.user.empty())
+        etcd.password = password_in(value_of(given, "etcd-password-file"));
+    return etcd;
+}
+
+ha::DaemonSettings settings_in(Given& given, bool uses_store) {
+    const auto on_exit = value_of(given, "on-exit", "keep");
+    if (on_exit != "keep" && on_exit != "stop")
+        throw UsageError("--on-exit takes keep or stop");
+    add_variables(given, "profiles");
+    if (uses_store)
+        add_variables(given, store_options);
+    return {.store = {value_of(given, "state-dir"), etcd_in(given)},
+            .node = value_of(given, "node"),
+            .watchdog = value_of(given, "watchdog"),
+            .metrics = value_of(given, "metrics"),
+            .stops_on_exit = on_exit == "stop",
+            .profile_folders = given["profiles"]};
+}
+
+} // namespace
+
+std::optional<Invocation> read_invocation(std::span<char*> words) {
+    Given given;
+    const auto operands = parse_command_line(words, options_for(given), usage(), epilogue);
+    if (!operands)
+        return std::nullopt;
+    const auto& verb = find_verb(*operands);
+    check_words(verb, operands->size() - 1, given);
+    if (given.contains("dry-run") && given.contains("wait"))
+        throw UsageError("--dry-run changes nothing, so there is nothing to --wait for");
+    return Invocation{.verb = operands->front(),
+                      .operands = {operands->begin() + 1, operands->end()},
+                      .settings = settings_in(given, verb.name != "sim"),
+                      .json = given.contains("json"),
+                      .dry_run = given.contains("dry-run"),
+                      .waits = given.contains("wait"),
+                      .proxmox = given.contains("proxmox"),
+                      .outcome = given.contains("outcome"),
+                      .schedules = number_of(given, "random", 1),
+                      .seed = number_of(given, "seed", 0)};
+}
+
+} // namespace ocfkit::cli

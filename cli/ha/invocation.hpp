@@ -1,0 +1,29 @@
+#pragma once
+
+// What the command line and the environment ask for.
+
+#include <ocfkit/ha/daemon.hpp>
+
+namespace ocfkit::cli {
+
+inline constexpr std::string_view program = "ocf-ha";
+inline constexpr int exit_refused = 1;
+inline constexpr int exit_unread = 2;
+
+struct Invocation {
+    std::string verb;
+    std::vector<std::string> operands; ///< as many as the verb takes
+    ha::DaemonSettings settings;
+    bool json = false;
+    bool dry_run = false;
+    bool waits = false;
+    bool proxmox = false;
+    bool outcome = false;
+    std::optional<std::uint64_t> schedules;
+    std::optional<std::uint64_t> seed;
+};
+
+/// Nothing after --help or --version. Throws UsageError, and InputError for a password file.
+std::optional<Invocation> read_invocation(std::span<char*> words);
+
+} // namespace ocfkit::cli

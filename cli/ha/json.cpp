@@ -1,0 +1,80 @@
+#include "ha/status.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace ocfkit::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) {
+    return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+Json or_null(std::string_view text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+Json node_object(const NodeStatus& node) {
+    return {{"name", node.name},
+            {"state", node.state},
+            {"mode", or_null(node.mode)},
+            {"heard", node.is_heard},
+            {"fencing", node.fencing},
+            {"why", or_null(node.trouble.why)},
+            {"remedy", or_null(node.trouble.remedy)}};
+}
+
+Json service_object(const ServiceStatus& service) {
+    auto copies = Json::array();
+    for (const auto& copy : service.copies)
+        copies.push_back({{"node", copy.node}, {"role", copy.role}});
+    auto resources = Json::array();
+    for (const auto& resource : service.resources)
+        resources.push_back({{"name", resource.name}, {"state", name_of(resource.state)}});
+    return {{"name", service.name},
+            {"state", service.state},
+            {"requested", or_null(service.requested ? ha::name_of(*service.requested) : "")},
+            {"node", or_null(service.node)},
+            {"target", or_null(service.target)},
+            {"running", service.is_running},
+            {"failed_nodes", service.failed_nodes},
+            {"cause", or_null(service.cause)},
+            {"why", or_null(service.trouble.why)},
+            {"remedy", or_null(service.trouble.remedy)},
+            {"copies", std::move(copies)},
+            {"resources", std::move(resources)}};
+}
+
+} // namespace
+
+std::string status_as_json(const Survey& survey) {
+    auto warnings = Json::array();
+    for (const auto& warning : survey.warnings)
+        warnings.push_back({{"why", warning.why}, {"remedy", warning.remedy}});
+    auto nodes = Json::array();
+    for (const auto& node : survey.nodes)
+        nodes.push_back(node_object(node));
+    auto services = Json::array();
+    for (const auto& service : survey.services)
+        services.push_back(service_object(service));
+    return dump({{"master", or_null(survey.master)},
+                 {"configuration", survey.configuration},
+                 {"disarmed", or_null(survey.disarmed)},
+                 {"warnings", std::move(warnings)},
+                 {"nodes", std::move(nodes)},
+                 {"services", std::move(services)}});
+}
+
+std::string events_as_json(std::span<const ha::Happening> happenings) {
+    auto events = Json::array();
+    for (const auto& [time, node, note] : happenings)
+        events.push_back({{"time", format_time(time)},
+                          {"node", node},
+                          {"level", level_name(note.level)},
+                          {"service", or_null(note.service)},
+                          {"text", note.text}});
+    return dump({{"events", std::move(events)}});
+}
+
+} // namespace ocfkit::cli

@@ -1,0 +1,44 @@
+#include "ha/output.hpp"
+
+#include "common/terminal.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <stdexcept>
+
+namespace ocfkit::cli {
+
+std::string table(const std::vector<Row>& rows, std::string_view indent) {
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t at = 0; at + 1 < row.size(); ++at)
+            widths[at] = std::max(widths[at], printable(row[at]).size());
+    }
+    std::string text;
+    for (const auto& row : rows) {
+        std::string cells(indent);
+        for (std::size_t at = 0; at < row.size(); ++at) {
+            auto cell = printable(row[at]);
+            cell.resize(std::max(cell.size(), widths[at]) + 2, ' ');
+            cells += cell;
+        }
+        cells.erase(cells.find_last_not_of(' ') + 1);
+        text += cells + "\n";
+    }
+    return text;
+}
+
+std::string line(std::string_view text) {
+    return printable(text) + "\n";
+}
+
+void show(std::string_view text) {
+    if (!print(text))
+        throw std::runtime_error("cannot write the output: " + error_text(errno));
+}
+
+} // namespace ocfkit::cli

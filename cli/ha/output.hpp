@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ocfkit::cli {
+
+using Row = std::vector<std::string>;
+
+/// Aligned columns, with every cell made printable. A row of one cell is a remark, and widens no column.
+std::string table(const std::vector<Row>& rows, std::string_view indent = "");
+
+/// The text made printable, and a line's end.
+std::string line(std::string_view text);
+
+/// Writes to standard output, and throws if that fails.
+void show(std::string_view text);
+
+} // namespace ocfkit::cli

@@ -1,0 +1,151 @@
+#include "ha/changes.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <fmt/core.h>
+#include <utility>
+
+namespace ocfkit::cli {
+namespace {
+
+using ha::DeployedResource;
+
+/// One deployment, and which of its resources are meant to run.
+class Side {
+public:
+    Side(const ha::Deployment& of, const ha::Ledger& ledger) : deployment(of), ledger_(ledger) {
+        for (const auto& resource : deployment.resources) {
+            by_id_[resource.id] = &resource;
+            if (auto reason = find_idleness(resource); !reason.empty())
+                idle_[resource.id] = std::move(reason);
+        }
+    }
+
+    [[nodiscard]] const DeployedResource* find(const std::string& id) const {
+        return by_id_.contains(id) ? by_id_.at(id) : nullptr;
+    }
+    [[nodiscard]] bool runs(const std::string& id) const { return by_id_.contains(id) && !idle_.contains(id); }
+    [[nodiscard]] std::string why_idle(const std::string& id) const {
+        return by_id_.contains(id) ? idle_.at(id) : "it leaves the configuration";
+    }
+    [[nodiscard]] const ha::DeployedService& service_of(const DeployedResource& resource) const {
+        return deployment.services.at(resource.service);
+    }
+    [[nodiscard]] bool ignores(const std::string& service) const {
+        const auto found = deployment.services.find(service);
+        return found != deployment.services.end() &&
+               ha::requested_state(found->second, ledger_) == ha::Requested::ignored;
+    }
+    [[nodiscard]] std::vector<std::string> lowers_of(const DeployedResource& resource) const {
+        std::vector<std::string> ids;
+        ids.reserve(resource.lowers.size());
+        for (const auto& lower : resource.lowers)
+            ids.push_back(deployment.resources[lower.resource].id);
+        return ids;
+    }
+
+    const ha::Deployment& deployment;
+
+private:
+    [[nodiscard]] std::string find_idleness(const DeployedResource& resource) const {
+        if (const auto requested = ha::requested_state(service_of(resource), ledger_);
+            requested != ha::Requested::started)
+            return fmt::format("{} is {}", resource.service, ha::name_of(requested));
+        if (const auto record = ledger_.services.find(resource.service);
+            record != ledger_.services.end() && record->second.state == ha::ServiceState::error)
+            return resource.service + " is in error";
+        for (const auto& lower : lowers_of(resource))
+            if (!runs(lower) && !ignores(find(lower)->service))
+                return fmt::format("it lies on {}, which is not to run", lower);
+        return "";
+    }
+
+    const ha::Ledger& ledger_;
+    ha::ByName<const DeployedResource*> by_id_;
+    ha::ByName<std::string> idle_;
+};
+
+std::string difference(const DeployedResource& before, const DeployedResource& after) {
+    if (before.agent != after.agent)
+        return "its agent changes";
+    const auto names = differing_keys(before.parameters, after.parameters);
+    return names.empty() ? "its definition changes"
+                         : fmt::format("{} change{}", enumerate(names), names.size() == 1 ? "s" : "");
+}
+
+class Comparison {
+public:
+    Comparison(Side before, Side after) : before_(std::move(before)), after_(std::move(after)) {}
+
+    std::vector<Row> rows() {
+        std::vector<Row> found;
+        const auto& old = before_.deployment.resources;
+        for (auto resource = old.rbegin(); resource != old.rend(); ++resource)
+            if (auto row = departure(*resource); !row.empty())
+                found.push_back(std::move(row));
+        // The old order and the new one may differ, so one pass may not find all.
+        for (bool has_grown = true; std::exchange(has_grown, false);)
+            for (const auto& resource : old)
+                if (auto reason = restart_reason(resource); !reason.empty())
+                    has_grown |= restarts_.try_emplace(resource.id, std::move(reason)).second;
+        for (const auto& resource : after_.deployment.resources)
+            if (auto row = arrival(resource); !row.empty())
+                found.push_back(std::move(row));
+        return found;
+    }
+
+private:
+    [[nodiscard]] Row departure(const DeployedResource& old) const {
+        if (before_.runs(old.id) && !after_.runs(old.id) && !after_.ignores(old.service))
+            return {"stop", old.id, after_.why_idle(old.id)};
+        if (after_.find(old.id) == nullptr)
+            return {"remove", old.id, after_.why_idle(old.id)};
+        return {};
+    }
+
+    [[nodiscard]] std::string restart_reason(const DeployedResource& old) const {
+        if (!before_.runs(old.id) || !after_.runs(old.id))
+            return "";
+        const auto& now = *after_.find(old.id);
+        if (old.digest != now.digest && (old.restart_digest != now.restart_digest || now.reload_action.empty()))
+            return difference(old, now);
+        for (const auto& lower : before_.lowers_of(old)) {
+            if (restarts_.contains(lower))
+                return fmt::format("it lies on {}, which restarts", lower);
+            if (before_.runs(lower) && !after_.runs(lower) && !after_.ignores(before_.find(lower)->service))
+                return fmt::format("it lay on {}, which stops", lower);
+        }
+        for (const auto& lower : after_.lowers_of(now))
+            if (restarts_.contains(lower) || (!before_.runs(lower) && after_.runs(lower)))
+                return fmt::format("it now lies on {}, which must start first", lower);
+        return "";
+    }
+
+    [[nodiscard]] Row arrival(const DeployedResource& now) const {
+        const auto* old = before_.find(now.id);
+        const bool differs = old != nullptr && old->digest != now.digest;
+        if (!after_.runs(now.id)) {
+            if (old == nullptr)
+                return {"add", now.id, "it is not started: " + after_.why_idle(now.id)};
+            return differs ? Row{"change", now.id, difference(*old, now)} : Row();
+        }
+        if (!before_.runs(now.id))
+            return {"start", now.id, old == nullptr ? "it is new" : "it is now to run"};
+        if (restarts_.contains(now.id))
+            return {"restart", now.id, restarts_.at(now.id)};
+        return differs ? Row{"reload", now.id, difference(*old, now)} : Row();
+    }
+
+    Side before_;
+    Side after_;
+    ha::ByName<std::string> restarts_;
+};
+
+} // namespace
+
+std::vector<Row> resource_changes(const ha::Deployment& before, const ha::Deployment& after,
+                                  const ha::Ledger& ledger) {
+    return Comparison(Side(before, ledger), Side(after, ledger)).rows();
+}
+
+} // namespace ocfkit::cli

@@ -1,0 +1,269 @@
+#include "ha/survey.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::cli {
+namespace {
+
+using ha::Requested;
+using ha::ResourceState;
+using ha::ServiceReport;
+using ha::ServiceState;
+using Kind = ha::DeployedService::Kind;
+
+bool is_up(ResourceState state) {
+    return state == ResourceState::running || state == ResourceState::promoted;
+}
+
+bool is_all_up(const ServiceReport& report) {
+    return !report.resources.empty() &&
+           std::ranges::all_of(report.resources, [](const auto& entry) { return is_up(entry.second); });
+}
+
+bool is_all_down(const ServiceReport& report) {
+    return std::ranges::all_of(report.resources,
+                               [](const auto& entry) { return entry.second == ResourceState::stopped; });
+}
+
+bool is_stuck(const ServiceReport& report) {
+    return std::ranges::any_of(report.resources,
+                               [](const auto& entry) { return entry.second == ResourceState::stuck; });
+}
+
+/// Whether the service has a hold that ends by itself.
+bool passes(const Picture& picture, const std::string& name) {
+    const auto* hold = find_in(picture.ledger().holds, name);
+    if (hold == nullptr || hold->cause != "needs")
+        return hold != nullptr && is_one_of(hold->cause, "probing copies-starting fencing failed-move");
+    const auto* service = picture.deployment() != nullptr ? find_in(picture.deployment()->services, name) : nullptr;
+    return service != nullptr &&
+           std::ranges::any_of(service->needs, [&](const auto& need) { return passes(picture, need.service); });
+}
+
+class Surveyor {
+public:
+    Surveyor(const Picture& picture, const std::string& name)
+        : picture_(picture), deployment_(picture.deployment()),
+          service_(deployment_ != nullptr ? find_in(deployment_->services, name) : nullptr),
+          record_(find_in(picture.ledger().services, name)), status_{.name = name} {
+        for (const auto& node : picture.heard)
+            if (const auto* report = report_on(picture, node, name))
+                reports_[node] = report;
+    }
+
+    ServiceStatus run() {
+        if (service_ != nullptr)
+            status_.requested = ha::requested_state(*service_, picture_.ledger());
+        status_.state = state();
+        if (record_ != nullptr) {
+            status_.node = record_->node;
+            status_.target = record_->pending ? record_->pending->target : record_->target;
+            status_.failed_nodes = record_->failed_nodes;
+        }
+        list_copies();
+        list_resources();
+        status_.is_running = is_running();
+        diagnose();
+        return std::move(status_);
+    }
+
+private:
+    [[nodiscard]] bool has_copies() const { return service_ != nullptr && service_->kind != Kind::single; }
+    [[nodiscard]] bool is_plain_clone() const { return service_ != nullptr && service_->kind == Kind::clone; }
+    [[nodiscard]] bool is_dropped() const { return deployment_ != nullptr && service_ == nullptr; }
+
+    /// Without a configuration, the master's word stands in.
+    [[nodiscard]] bool should_run() const {
+        if (status_.requested)
+            return status_.requested == Requested::started;
+        return !is_dropped() && (record_ == nullptr || record_->state != ServiceState::stopped);
+    }
+
+    [[nodiscard]] std::string state() const {
+        if (record_ != nullptr)
+            return std::string(name_of(record_->state));
+        if (status_.requested == Requested::ignored)
+            return "ignored";
+        if (is_plain_clone())
+            return should_run() ? "started" : "stopped";
+        return is_dropped() ? "removed" : service_ != nullptr ? "queued" : "unknown";
+    }
+
+    /// That of its node; and of a service without one, that of the node where most of it runs.
+    [[nodiscard]] const ServiceReport* main_report() const {
+        if (record_ != nullptr)
+            return report_on(picture_, record_->node, status_.name);
+        const auto best = std::ranges::max_element(reports_, {}, [](const auto& entry) {
+            return std::pair(is_all_up(*entry.second), !is_all_down(*entry.second));
+        });
+        return best == reports_.end() ? nullptr : best->second;
+    }
+
+    /// The LRM no longer monitors these, so its report is only a memory.
+    [[nodiscard]] bool is_unwatched() const {
+        const auto& disarm = picture_.ledger().disarm;
+        return status_.requested == Requested::ignored || (disarm && disarm->is_complete);
+    }
+
+    void list_copies() {
+        for (const auto& [node, report] : reports_) {
+            if (is_unwatched() || (!has_copies() && !report->copy_runs))
+                continue;
+            const bool is_promoted = std::ranges::any_of(
+                report->resources, [](const auto& entry) { return entry.second == ResourceState::promoted; });
+            if (report->copy_runs)
+                status_.copies.push_back({node, is_promoted ? "promoted" : "running"});
+            else if (report->copy_failed || !is_all_down(*report))
+                status_.copies.push_back({node, report->copy_failed ? "failed" : "partial"});
+        }
+    }
+
+    void list_resources() {
+        const auto* report = main_report();
+        const auto add = [&](const std::string& id) {
+            auto state = ResourceState::unknown;
+            if (report != nullptr && !is_unwatched()) {
+                const auto* reported = find_in(report->resources, id);
+                if (reported != nullptr || !report->is_probing)
+                    state = reported != nullptr ? *reported : ResourceState::stopped;
+            }
+            status_.resources.push_back({id.substr(std::min(id.size(), status_.name.size() + 1)), state});
+        };
+        std::set<std::string_view> listed;
+        if (service_ != nullptr)
+            for (const auto at : service_->resources) {
+                add(deployment_->resources[at].id);
+                listed.insert(deployment_->resources[at].id);
+            }
+        if (report != nullptr)
+            for (const auto& [id, state] : report->resources)
+                if (!listed.contains(id))
+                    add(id);
+    }
+
+    [[nodiscard]] bool is_running() const {
+        if (status_.resources.empty() || !std::ranges::all_of(status_.resources, is_up, &ServiceStatus::Resource::state))
+            return false;
+        return !has_copies() || is_plain_clone() ||
+               std::ranges::any_of(service_->resources, [&](std::size_t at) {
+                   return main_report()->resources.at(deployment_->resources[at].id) == ResourceState::promoted;
+               });
+    }
+
+    [[nodiscard]] bool wants_copy(const std::string& node) const {
+        return has_copies() && should_run() && !picture_.ledger().maintenance.contains(node) &&
+               priority_of(*deployment_, status_.name, node).has_value();
+    }
+
+    /// Whether a node has something left to do for it, or has failed to do it.
+    [[nodiscard]] bool is_amiss_on(const std::string& node, const ServiceReport& report) const {
+        if (report.has_leftovers || is_stuck(report))
+            return true;
+        if (has_copies() && should_run())
+            return wants_copy(node) && !report.copy_runs;
+        return (!should_run() || (record_ != nullptr && node != record_->node)) && !is_all_down(report);
+    }
+
+    [[nodiscard]] bool has_arrived() const {
+        if (record_ == nullptr)
+            return should_run() ? status_.is_running && (is_plain_clone() || service_ == nullptr)
+                                : is_plain_clone() || is_dropped();
+        if (!should_run())
+            return record_->state == ServiceState::stopped && status_.target.empty();
+        return record_->state == ServiceState::started && status_.is_running && status_.target.empty() &&
+               main_report()->uid == record_->uid && main_report()->result == ha::Result::success &&
+               record_->running && (service_ == nullptr || record_->definition == service_->digest);
+    }
+
+    void blame(std::string cause, Trouble trouble, bool is_held) {
+        status_.cause = std::move(cause);
+        status_.trouble = std::move(trouble);
+        status_.is_held = is_held;
+    }
+
+    void diagnose() {
+        if (const auto trouble = standstill(picture_); trouble && !status_.is_running)
+            return blame(picture_.heard.empty() ? "no-daemon" : "no-master", *trouble, false);
+        if (const auto* hold = find_in(picture_.ledger().holds, status_.name))
+            return blame(hold->cause, {with_detail(hold->text), hold->remedy}, !passes(picture_, status_.name));
+        if (is_unwatched()) {
+            const bool is_ignored = status_.requested == Requested::ignored;
+            status_.is_settled = is_ignored && record_ == nullptr;
+            return is_ignored ? blame("ignored", {"it is not watched, and may be running", "ocf-ha start " + status_.name}, false)
+                              : blame("disarmed", {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
+        }
+        if (!has_arrived() && record_ != nullptr)
+            return diagnose_record();
+        for (const auto& [node, report] : reports_)
+            if (is_amiss_on(node, *report))
+                return diagnose_node(node, *report);
+        status_.is_settled = has_arrived();
+        if (status_.is_settled)
+            return;
+        if (is_plain_clone())
+            return blame("no-node", {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"}, true);
+        blame("under-way", {"the master has not placed it yet"}, false);
+    }
+
+    void diagnose_record() {
+        const auto& node = record_->node;
+        const auto* report = picture_.current_report(node);
+        if (report == nullptr)
+            return blame("silent-node", {fmt::format("nothing is heard from {}; {}", node, record_->reason)}, false);
+        if (!report->fault.empty())
+            return blame("node-fault",
+                         {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
+                          "install there what it lacks, or apply a mended file"},
+                         true);
+        blame("under-way", {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)}, false);
+    }
+
+    void diagnose_node(const std::string& node, const ServiceReport& report) {
+        const bool has_failed = report.copy_failed || is_stuck(report);
+        const auto* doing = wants_copy(node) ? "its copy does not run yet" : "a part of it is still to stop";
+        Trouble trouble{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
+        if (has_failed)
+            trouble.remedy = fmt::format("mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
+        blame(has_failed ? "failed-on-node" : "under-way", std::move(trouble), has_failed);
+    }
+
+    [[nodiscard]] std::string with_detail(const std::string& text) const {
+        const auto* report = main_report();
+        const bool adds = report != nullptr && text.find(report->detail) == std::string::npos;
+        return adds ? fmt::format("{}; {}", text, report->detail) : text;
+    }
+
+    const Picture& picture_;
+    const ha::Deployment* deployment_;
+    const ha::DeployedService* service_;
+    const ha::Record* record_;
+    ByName<const ServiceReport*> reports_;
+    ServiceStatus status_;
+};
+
+} // namespace
+
+const ServiceReport* report_on(const Picture& picture, std::string_view node, std::string_view service) {
+    static const ServiceReport stopped;
+    static const ServiceReport unexamined{.is_probing = true};
+    const auto* report = picture.current_report(node);
+    if (report == nullptr)
+        return nullptr;
+    if (const auto* found = find_in(report->services, service))
+        return found;
+    return report->configuration == picture.stored.version ? &stopped : &unexamined;
+}
+
+std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service, std::string_view node) {
+    const auto* ties = find_in(deployment.affinities.services, service);
+    return ties != nullptr && ties->node_rule ? lint::priority_on(deployment.rules[*ties->node_rule], node) : 0;
+}
+
+ServiceStatus survey_service(const Picture& picture, const std::string& name) {
+    return Surveyor(picture, name).run();
+}
+
+} // namespace ocfkit::cli

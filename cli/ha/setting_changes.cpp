@@ -1,0 +1,124 @@
+#include "ha/changes.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <array>
+#include <fmt/core.h>
+
+namespace ocfkit::cli {
+namespace {
+
+using Values = ha::ByName<std::string>;
+/// The settings of a deployment, by the name of their table in the file.
+using Tables = ha::ByName<Values>;
+
+template <class Value>
+std::string text_of(const Value& value) {
+    return fmt::format("{}", value);
+}
+
+template <class Enum, class... Names>
+std::string pick(Enum value, Names... names) {
+    return std::array{names...}.at(static_cast<std::size_t>(value));
+}
+
+Values cluster_values(const ha::Deployment& deployment) {
+    const auto& scheduling = deployment.scheduling;
+    return {{"fence_timeout", format_duration(deployment.fence_timeout)},
+            {"fence_on_failed_stop", text_of(deployment.fence_on_failed_stop)},
+            {"shutdown_policy", pick(deployment.shutdown_policy, "conditional", "freeze", "failover", "migrate")},
+            {"scheduler", pick(scheduling.load, "basic", "static", "dynamic")},
+            {"rebalance_on_start", text_of(scheduling.rebalance_on_start)},
+            {"auto_rebalance", text_of(scheduling.auto_rebalance)},
+            {"rebalance_threshold", text_of(scheduling.threshold)},
+            {"rebalance_margin", text_of(scheduling.margin)},
+            {"rebalance_hold_rounds", text_of(scheduling.hold_rounds)},
+            {"rebalance_method", pick(scheduling.method, "bruteforce", "topsis")}};
+}
+
+Values node_values(const lint::DeployedNode& node) {
+    Values values;
+    if (node.capacity)
+        values = {{"cpu", text_of(node.capacity->cpu)}, {"memory", text_of(node.capacity->memory)}};
+    if (!node.fence_agent.empty())
+        values["fence_agent"] = node.fence_agent;
+    for (const auto& [name, value] : node.fence_options)
+        values["fence_options." + name] = value;
+    return values;
+}
+
+Values service_values(const ha::DeployedService& service) {
+    Values values{{"state", std::string(ha::name_of(service.requested))},
+                  {"kind", pick(service.kind, "single", "clone", "promotable")},
+                  {"max_restart", text_of(service.max_restart)},
+                  {"max_relocate", text_of(service.max_relocate)},
+                  {"failback", text_of(service.failback)},
+                  {"cpu", text_of(service.size.cpu)},
+                  {"memory", text_of(service.size.memory)}};
+    for (const auto& need : service.needs)
+        values["needs"] += (values["needs"].empty() ? "" : ", ") + need.service + (need.promoted ? ":promoted" : "");
+    return values;
+}
+
+Values resource_values(const ha::DeployedResource& resource) {
+    Values values{{"monitor_interval", format_duration(resource.monitor_interval)}};
+    for (const auto& [action, timeout] : resource.timeouts)
+        values["timeout." + action] = format_duration(timeout);
+    for (const auto& [name, value] : resource.meta)
+        values["meta." + name] = value;
+    return values;
+}
+
+Tables tables_of(const ha::Deployment& deployment) {
+    Tables tables{{"cluster", cluster_values(deployment)}};
+    for (const auto& node : deployment.nodes)
+        tables["node." + node.name] = node_values(node);
+    for (const auto& [name, service] : deployment.services)
+        tables["service." + name] = service_values(service);
+    for (const auto& resource : deployment.resources)
+        tables[resource.id + " "] = resource_values(resource); // the blank tells it from a table's name
+    for (const auto& rule : deployment.rules)
+        tables["rule." + rule.id] = {{"rule", describe_rule(rule)}};
+    return tables;
+}
+
+std::string difference(const std::string& key, const Values& before, const Values& after) {
+    if (key.starts_with("fence_options.") || key.starts_with("meta."))
+        return key + " changes";
+    const auto in = [&](const Values& values) { return values.contains(key) ? values.at(key) : "unset"; };
+    return fmt::format("{}: {} -> {}", key, in(before), in(after));
+}
+
+} // namespace
+
+std::string describe_rule(const config::AffinityRule& rule) {
+    using enum config::AffinityRule::Kind;
+    if (rule.kind != nodes)
+        return fmt::format("keeps {} {}", enumerate(rule.services, rule.services.size()),
+                           rule.kind == together ? "together" : "apart");
+    std::vector<std::string> ranked;
+    ranked.reserve(rule.nodes.size());
+    for (const auto& node : rule.nodes)
+        ranked.push_back(node.priority == 0 ? node.name : fmt::format("{}:{}", node.name, node.priority));
+    return fmt::format("puts {} {} on {}", enumerate(rule.services, rule.services.size()),
+                       rule.strict ? "only" : "by preference", join(ranked, ", "));
+}
+
+std::vector<Row> setting_changes(const ha::Deployment& before, const ha::Deployment& after) {
+    const auto old_tables = tables_of(before);
+    const auto new_tables = tables_of(after);
+    std::vector<Row> rows;
+    for (const auto& name : differing_keys(old_tables, new_tables)) {
+        if (old_tables.contains(name) && new_tables.contains(name)) {
+            for (const auto& key : differing_keys(old_tables.at(name), new_tables.at(name)))
+                rows.push_back({"set", name, difference(key, old_tables.at(name), new_tables.at(name))});
+        } else if (!name.ends_with(' ') && !name.starts_with("service.")) { // those have their resources' rows
+            const bool is_new = new_tables.contains(name);
+            const auto& values = (is_new ? new_tables : old_tables).at(name);
+            rows.push_back({is_new ? "add" : "remove", name, values.contains("rule") ? values.at("rule") : ""});
+        }
+    }
+    return rows;
+}
+
+} // namespace ocfkit::cli

@@ -1,0 +1,120 @@
+#include "ha/status.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <ctime>
+#include <fmt/core.h>
+
+namespace ocfkit::cli {
+namespace {
+
+std::string or_dash(std::string_view text) {
+    return std::string(text.empty() ? "-" : text);
+}
+
+void add_trouble(std::vector<Row>& rows, const Trouble& trouble) {
+    if (!trouble.why.empty())
+        rows.push_back({"  why: " + trouble.why});
+    if (!trouble.remedy.empty())
+        rows.push_back({"  remedy: " + trouble.remedy});
+}
+
+std::string nodes_as_text(const Survey& survey) {
+    std::vector<Row> rows{{"NODE", "STATE", "MODE", "FENCING", "ROLE"}};
+    for (const auto& node : survey.nodes) {
+        const std::string none = survey.nodes.size() == 1 ? "none (a lone node needs none)" : "none";
+        rows.push_back({node.name, node.state, or_dash(node.mode),
+                        node.fencing.empty() ? none : join(node.fencing, ", "),
+                        node.name == survey.master ? "master" : "-"});
+        add_trouble(rows, node.trouble);
+    }
+    return table(rows);
+}
+
+std::string resources_as_text(const ServiceStatus& service) {
+    std::vector<std::string> pieces;
+    pieces.reserve(service.resources.size());
+    for (const auto& resource : service.resources)
+        pieces.push_back(fmt::format("{} {}", resource.name, name_of(resource.state)));
+    return join(pieces, ", ");
+}
+
+void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tells_why) {
+    rows.push_back({service.name, service.state, or_dash(service.requested ? ha::name_of(*service.requested) : ""),
+                    or_dash(service.node) + (service.target.empty() ? "" : " -> " + service.target),
+                    or_dash(resources_as_text(service))});
+    std::vector<std::string> copies;
+    copies.reserve(service.copies.size());
+    for (const auto& copy : service.copies)
+        copies.push_back(copy.node + " " + copy.role);
+    if (!copies.empty())
+        rows.push_back({"  copies: " + join(copies, ", ")});
+    if (!service.failed_nodes.empty())
+        rows.push_back({"  tried: " + join(service.failed_nodes, ", ")});
+    if (tells_why)
+        add_trouble(rows, service.trouble);
+}
+
+std::string services_as_text(const Survey& survey) {
+    if (survey.services.empty())
+        return "There are no services.\n";
+    std::vector<Row> rows{{"SERVICE", "STATE", "REQUESTED", "NODE", "RESOURCES"}};
+    for (const auto& service : survey.services)
+        add_service(rows, service, survey.warnings.empty() || service.trouble.why != survey.warnings[0].why);
+    return table(rows);
+}
+
+} // namespace
+
+std::string status_as_text(const Survey& survey) {
+    const auto heading = survey.configuration == 0 ? "No configuration is stored.\n"
+                                                   : fmt::format("Configuration {}\n", survey.configuration);
+    return fmt::format("{}{}\n{}\n{}", heading, warnings_as_text(survey.warnings), nodes_as_text(survey),
+                       services_as_text(survey));
+}
+
+std::string events_as_text(std::span<const ha::Happening> happenings, std::string_view indent) {
+    std::vector<Row> rows;
+    for (const auto& [time, node, note] : happenings)
+        rows.push_back({format_time(time), node, std::string(level_name(note.level)),
+                        note.service.empty() ? note.text : note.service + ": " + note.text});
+    return table(rows, indent);
+}
+
+std::string whereabouts(const ServiceStatus& service) {
+    if (!service.target.empty())
+        return fmt::format("{} from {} to {}", service.state, service.node, service.target);
+    return service.node.empty() ? service.state : fmt::format("{} on {}", service.state, service.node);
+}
+
+std::string trouble_as_text(const Trouble& trouble) {
+    std::vector<Row> rows;
+    add_trouble(rows, trouble);
+    return table(rows);
+}
+
+std::string warnings_as_text(const std::vector<Trouble>& warnings) {
+    std::string text;
+    for (const auto& warning : warnings)
+        text += line("warning: " + warning.why) + trouble_as_text({"", warning.remedy});
+    return text;
+}
+
+std::string_view level_name(ha::Note::Level level) {
+    switch (level) {
+    case ha::Note::Level::info: return "info";
+    case ha::Note::Level::warning: return "warning";
+    case ha::Note::Level::error: break;
+    }
+    return "error";
+}
+
+std::string format_time(std::int64_t milliseconds) {
+    const std::time_t seconds = milliseconds / 1000;
+    std::tm parts{};
+    ::gmtime_r(&seconds, &parts);
+    return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", parts.tm_year + 1900, parts.tm_mon + 1,
+                       parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec, milliseconds % 1000);
+}
+
+} // namespace ocfkit::cli

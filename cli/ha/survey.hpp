@@ -1,0 +1,73 @@
+#pragma once
+
+// What a picture of the store means to an operator. An empty text stands for "none" or "not known".
+
+#include "ha/connection.hpp"
+
+namespace ocfkit::cli {
+
+struct Trouble {
+    std::string why;
+    std::string remedy;
+};
+
+struct NodeStatus {
+    std::string name;
+    std::string state;
+    std::string mode;
+    std::vector<std::string> fencing; ///< watchdog, fence-agent
+    bool is_heard = false;
+    Trouble trouble;
+};
+
+struct ServiceStatus {
+    struct Copy {
+        std::string node;
+        std::string role; ///< running, promoted, failed or partial
+    };
+
+    struct Resource {
+        std::string name;
+        ha::ResourceState state = ha::ResourceState::unknown;
+    };
+
+    std::string name;
+    std::string state;
+    std::optional<ha::Requested> requested;
+    std::string node;
+    std::string target;
+    std::vector<std::string> failed_nodes;
+    std::vector<Copy> copies;
+    std::vector<Resource> resources; ///< in the order of their start
+    bool is_running = false;         ///< all of it, by the word of a daemon that is heard
+    bool is_settled = false;         ///< it is as requested, and nothing is under way
+    bool is_held = false;            ///< time alone will not settle it
+    std::string cause;
+    Trouble trouble;
+};
+
+struct Survey {
+    std::string master;
+    std::uint64_t configuration = 0;
+    std::string disarmed; ///< freeze or ignore
+    std::vector<Trouble> warnings;
+    std::vector<NodeStatus> nodes;
+    std::vector<ServiceStatus> services;
+};
+
+Survey survey(const Picture& picture);
+ServiceStatus survey_service(const Picture& picture, const std::string& name);
+
+/// Why nothing is decided at present, if that is so.
+std::optional<Trouble> standstill(const Picture& picture);
+
+/// What a node's daemon says of a service. Nothing if it is not heard.
+const ha::ServiceReport* report_on(const Picture& picture, std::string_view node, std::string_view service);
+
+/// How much its node rule likes a node. Nothing if that forbids it.
+std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service, std::string_view node);
+
+/// The services that are, or may be, active on a node, or on their way to it.
+std::vector<std::string> services_on(const Picture& picture, const std::string& node);
+
+} // namespace ocfkit::cli

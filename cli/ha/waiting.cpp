@@ -1,0 +1,143 @@
+#include "common/terminal.hpp"
+#include "ha/status.hpp"
+#include "ha/verbs.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ocfkit::cli {
+namespace {
+
+/// How long a wait outlasts a daemon's restart, a change of master, or a store that does not answer.
+constexpr Milliseconds least_grace{10'000};
+
+/// The master may not yet have seen the report or the configuration that ends a hold.
+constexpr Milliseconds second_thoughts{1000};
+
+/// From best to worst for one who waits.
+enum class Progress : std::uint8_t { done, held, under_way };
+
+/// False if nothing is decided for so long that waiting is useless. Throws StoreError.
+bool await(Connection& connection, const std::function<Progress(const Picture&)>& judge) {
+    const auto& picture = connection.listen();
+    const auto grace = std::max(least_grace, picture.is_alone ? Milliseconds(0) : picture.timing().fence_timeout);
+    for (auto last_life = Clock::now(), last_motion = last_life;;) {
+        const auto trouble = standstill(picture);
+        const auto progress = trouble ? Progress::under_way : judge(picture);
+        if (progress == Progress::under_way)
+            last_motion = Clock::now();
+        else if (progress == Progress::done || Clock::now() - last_motion > second_thoughts)
+            return true;
+        if (trouble && Clock::now() - last_life > grace) {
+            complain(program, "gave up waiting: " + trouble->why);
+            return false;
+        }
+        connection.pause();
+        try {
+            if (!standstill(connection.read()))
+                last_life = Clock::now();
+        } catch (const ha::StoreError&) {
+            if (Clock::now() - last_life > grace)
+                throw;
+        }
+    }
+}
+
+Progress progress_of(const Picture& picture, const std::vector<std::string>& names) {
+    auto worst = Progress::done;
+    for (const auto& name : names) {
+        const auto service = survey_service(picture, name);
+        if (!service.is_settled && !service.is_held)
+            return Progress::under_way;
+        if (!service.is_settled)
+            worst = Progress::held;
+    }
+    return worst;
+}
+
+bool tell_endings(const Picture& picture, const std::vector<std::string>& names) {
+    bool is_well = true;
+    for (const auto& name : names) {
+        const auto service = survey_service(picture, name);
+        if (names.size() == 1 || !service.is_settled)
+            show(line(fmt::format("{}: {}", name, whereabouts(service))));
+        if (!service.is_settled)
+            show(trouble_as_text(service.trouble));
+        is_well = is_well && service.is_settled;
+    }
+    if (is_well && names.size() != 1)
+        show("Every service is as requested.\n");
+    return is_well;
+}
+
+/// Of a service at rest. A copy, unlike it, is yet to stop unless one that stays needs it.
+bool stays(const Picture& picture, const std::string& name, const std::string& node) {
+    const auto service = survey_service(picture, name);
+    return service.node == node || service.is_held || service.requested == ha::Requested::ignored;
+}
+
+bool has_taken_up(const Picture& picture, const std::string& node) {
+    const auto* report = picture.current_report(node);
+    return report != nullptr && (report->configuration >= picture.stored.version || !report->fault.empty());
+}
+
+} // namespace
+
+bool await_services(Connection& connection, const std::vector<std::string>& names) {
+    return await(connection, [&](const Picture& picture) { return progress_of(picture, names); }) &&
+           tell_endings(connection.picture(), names);
+}
+
+bool await_empty_node(Connection& connection, const std::string& node) {
+    std::set<std::string> leavers;
+    std::vector<std::string> left;
+    const bool is_over = await(connection, [&](const Picture& picture) {
+        left = services_on(picture, node);
+        leavers.insert(left.begin(), left.end());
+        if (!picture.ledger().maintenance.contains(node))
+            return Progress::done;
+        const auto* state = find_in(picture.ledger().nodes, node);
+        const auto is_staying = [&](const std::string& name) { return stays(picture, name, node); };
+        if ((state != nullptr && *state == ha::NodeState::online) || (!left.empty() && std::ranges::none_of(left, is_staying)))
+            return Progress::under_way;
+        return std::max(progress_of(picture, {leavers.begin(), leavers.end()}), left.empty() ? Progress::done : Progress::held);
+    });
+    if (is_over && left.empty())
+        show(line(node + " runs nothing"));
+    else if (is_over)
+        complain(program, fmt::format("{} still has {}; 'ocf-ha explain SERVICE' says why", node, enumerate(left)));
+    return is_over && left.empty();
+}
+
+bool await_return(Connection& connection, const std::string& node) {
+    const auto is_back = [&](const Picture& picture) {
+        const auto* state = find_in(picture.ledger().nodes, node);
+        const bool is_leaving = state != nullptr && *state == ha::NodeState::maintenance &&
+                                !picture.ledger().maintenance.contains(node);
+        return is_leaving ? Progress::under_way : Progress::done;
+    };
+    return await(connection, is_back) && await_services(connection, connection.picture().service_names());
+}
+
+bool await_configuration(Connection& connection) {
+    const auto is_known = [](const Picture& picture) {
+        if (!std::ranges::all_of(picture.heard, [&](const auto& node) { return has_taken_up(picture, node); }))
+            return Progress::under_way;
+        // In a cluster a new rule may move what looks settled, and no record shows that the master has read it.
+        return picture.is_alone ? Progress::done : Progress::held;
+    };
+    if (!await(connection, is_known))
+        return false;
+    const auto& picture = connection.picture();
+    bool is_well = true;
+    for (const auto& node : picture.heard)
+        if (const auto& report = *picture.current_report(node); report.configuration < picture.stored.version) {
+            complain(program, fmt::format("{} cannot use it: {}", node, report.fault));
+            is_well = false;
+        }
+    return is_well;
+}
+
+} // namespace ocfkit::cli
