@@ -257,8 +257,7 @@ void forget_locations(Board& board) {
         if (service.record == nullptr || !service.is_placed())
             continue;
         if (!board.is_own()) {
-            service.record->node = board.situation.proxmox->owners.at(service.name);
-            service.node = &board.node(service.record->node);
+            board.assign(service, board.node(board.situation.proxmox->owners.at(service.name)));
             board.reseat(service);
             continue;
         }

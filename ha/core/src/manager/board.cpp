@@ -117,9 +117,8 @@ void Board::add_record(Service& service, Node& node, ServiceState state, std::st
     note(Note::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
     service.record = &ledger().services[service.name];
     service.record->state = state;
-    service.record->node = node.name;
     service.record->reason = std::move(reason);
-    service.node = &node;
+    assign(service, node);
     renew_uid(service);
     reseat(service);
     ++changes;
@@ -147,8 +146,8 @@ void Board::change(Service& service, ServiceState state, std::string reason, Nod
     if (service.has_target()) {
         record.target = other->name;
     } else if (other != nullptr) {
-        record.node = other->name;
-        service.node = other;
+        assign(service, *other);
+        round.assignments.back().is_recovery = before == recovery;
     }
     note(level_of(state), service.name,
          fmt::format("{} -> {} {}: {}", name_of(before), name_of(state),
@@ -159,6 +158,12 @@ void Board::change(Service& service, ServiceState state, std::string reason, Nod
     renew_uid(service);
     reseat(service);
     ++changes;
+}
+
+void Board::assign(Service& service, Node& node) {
+    service.node = &node;
+    service.record->node = node.name;
+    round.assignments.push_back({service.name, node.name});
 }
 
 void Board::renew_uid(Service& service) {

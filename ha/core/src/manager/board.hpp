@@ -158,6 +158,7 @@ public:
     void drop_record(Service& service, std::string_view reason);
     /// The one place where a state changes. `other` is the target of a move, or else the record's new node.
     void change(Service& service, ServiceState state, std::string reason, Node* other = nullptr);
+    void assign(Service& service, Node& node);
     void renew_uid(Service& service);
     /// Counts the service anew, after a change to its record.
     void reseat(Service& service);

@@ -11,11 +11,9 @@ void sweep(Board& board, Service& service) {
     if (record.sweep_node.empty())
         return;
     auto& node = board.node(record.sweep_node);
-    // A node gives no result for a deleted service. Once the source has none of it, no more can arrive.
-    const bool is_swept =
-        Board::result_on(node, service) == Result::success ||
-        (!service.is_placed() && is_rid_of(board, node, service) &&
-         (service.is_in(ServiceState::recovery) || is_rid_of(board, *service.node, service)));
+    // If it was recovered to that very node, any result is about the one copy that is left.
+    const auto result = Board::result_on(node, service);
+    const bool is_swept = result == Result::success || (&node == service.node && result != Result::none);
     if (!is_swept) {
         if (!node.is_down()) {
             if (board.is_overdue(node))
@@ -41,7 +39,7 @@ void fence_nodes(Board& board) {
             board.change(service, ServiceState::recovery, "its node is fenced");
     for (auto& [name, node] : board.nodes)
         if (node.state == NodeState::fence && node.is_down()) {
-            board.rely_on_down(node);
+            board.round.fenced.push_back(name);
             board.set_state(node, NodeState::unknown,
                             node.is_confirmed_down ? "an operator confirms that it is down" : "it is fenced");
         }

@@ -95,10 +95,10 @@ std::optional<Hold> of_record(Board& board, const Service& service) {
         return silent(node);
     if (service.is_in(stopped) && !service.should_run())
         return std::nullopt;
-    if (!service.record->sweep_node.empty() && !runs(service))
-        return unswept(board, service);
     if (service.is_in(recovery))
         return service.is_placed() ? for_want_of_a_node(board, service) : std::nullopt;
+    if (!service.record->sweep_node.empty() && !runs(service))
+        return unswept(board, service);
     if (board.ledger().disarm)
         return while_disarmed(service);
     if (!node.is_present())

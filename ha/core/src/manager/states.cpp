@@ -53,10 +53,9 @@ void step_request_stop(Board& board, Service& service) {
 
 void follow_owner(Board& board, Service& service) {
     const auto& owners = board.situation.proxmox->owners;
-    if (const auto owner = owners.find(service.name); owner != owners.end()) {
-        service.node = &board.node(owner->second);
-        service.record->node = owner->second;
-    }
+    if (const auto owner = owners.find(service.name);
+        owner != owners.end() && owner->second != service.record->node)
+        board.assign(service, board.node(owner->second));
 }
 
 bool can_start(Board& board, const Service& service) {
@@ -121,10 +120,8 @@ void step_move(Board& board, Service& service) {
 }
 
 void step_recovery(Board& board, Service& service) {
-    if (!service.record->sweep_node.empty() || !service.is_placed())
-        return;
     if (auto* node = select(board, service, Preference::best).node) {
-        board.round.recovered.push_back(service.name);
+
         board.change(service, wanted(service), fmt::format("recovered from {}", service.record->node), node);
     } else if (is_disabled(service)) {
         service.record->failed_nodes.clear();
@@ -156,6 +153,9 @@ void step_error(Board& board, Service& service) {
 
 /// A deleted service is stopped, and then `keep_records` drops it.
 void step_deleted(Board& board, Service& service) {
+    if (service.is_in(recovery) && !service.record->sweep_node.empty())
+        return board.change(service, request_stop, "a live move may have left a part of it there",
+                            &board.node(service.record->sweep_node));
     if (service.is_in(fence) || service.is_in(recovery))
         return;
     if (service.is_in(freeze))

@@ -37,13 +37,19 @@ struct Situation {
     const ProxmoxFacts* proxmox = nullptr; ///< with Manner::proxmox
 };
 
+struct Assignment {
+    std::string service;
+    std::string node;
+    bool is_recovery = false;
+};
+
 struct Round {
     Ledger ledger;
     std::vector<Note> notes;
     /// The nodes whose `is_down` was relied on. The ledger may be stored only while that still holds.
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
-    std::vector<std::string> recovered;      ///< the services that were given a node after fencing
+    std::vector<Assignment> assignments;     ///< each node that a record came to name, in order
     std::vector<std::string> awaited;        ///< the nodes whose `is_overdue` was asked
 };
 
