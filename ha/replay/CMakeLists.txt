@@ -1,0 +1,1 @@
+ocfkit_layer(ha_replay PRIVATE ocfkit::ha_core)
