@@ -1,0 +1,99 @@
+"""The command line of scripts/rig and bench/failover."""
+
+import argparse
+import json
+import random
+import sys
+from pathlib import Path
+
+from . import figures
+from .cluster import Json, running
+from .prompt import converse
+from .room import RigError, obstacle
+from .settings import Settings
+from .soak import Soak
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 3 <= (value := float(text.removesuffix("s"))) <= 60:
+        raise argparse.ArgumentTypeError("it must be from 3 to 60 seconds")
+    return value
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/rig", description="Three ocf-ha nodes on this machine.")
+    jobs = parser.add_subparsers(dest="job")
+
+    def job(name: str, summary: str, fence_timeout: float) -> argparse.ArgumentParser:
+        flags = jobs.add_parser(name, help=summary, description=summary)
+        flags.add_argument("--fence-timeout", metavar="S", type=seconds, default=fence_timeout,
+                           help="default: %(default)s")
+        flags.add_argument("--fence-agent", action="store_true", help="give each node a fence agent")
+        flags.add_argument("--logs", metavar="DIR", type=Path, help="keep the logs there")
+        if name != "prompt":
+            flags.add_argument("--json", action="store_true")
+        return flags
+
+    job("prompt", "break things by hand (the default)", 10).add_argument("--no-watchdog", action="store_true")
+    soak = job("soak", "inject random faults", 5)
+    soak.add_argument("--faults", metavar="N", type=count, default=100)
+    soak.add_argument("--seed", metavar="N", type=int, default=random.randrange(10**6))
+    failover = job("failover", "time the takeover after the active node has lost power", 20)
+    failover.add_argument("--runs", metavar="N", type=count, default=1)
+    failover.add_argument("--worst-case", action="store_true", help="it is also the master and etcd's leader")
+    job("move", "time a planned move", 20).add_argument("--runs", metavar="N", type=count, default=9)
+    job("scale", "time many services", 20).add_argument("--services", metavar="N", type=count, default=1000)
+    names_a_job = words and (words[0] in ("-h", "--help") or not words[0].startswith("-"))
+    return parser.parse_args(words if names_a_job else ["prompt", *words])
+
+
+def measure(options: argparse.Namespace, settings: Settings) -> Json:
+    match options.job:
+        case "failover":
+            return figures.takeover(settings, options.runs, options.worst_case, options.logs)
+        case "move":
+            return figures.planned_move(settings, options.runs, options.logs)
+        case "scale":
+            return figures.many_services(settings, options.services, options.logs)
+    print(f"seed {options.seed}", file=sys.stderr)
+    with running(settings, options.logs) as cluster:
+        return Soak(cluster, options.seed).run(options.faults)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {as_text(inner)}" for name, inner in value.items())
+    if isinstance(value, list):
+        return "".join(f"\n  {as_text(item)}" for item in value)
+    return json.dumps(value)
+
+
+def main() -> int:
+    options = parse(sys.argv[1:])
+    if reason := obstacle():
+        raise RigError(reason)
+    settings = Settings(options.fence_timeout, has_fence_agent=options.fence_agent,
+                        has_watchdog=not getattr(options, "no_watchdog", False))
+    if options.job == "prompt":
+        print("Starting three nodes...", flush=True)
+        with running(settings, options.logs) as cluster:
+            converse(cluster)
+        return 0
+    results = measure(options, settings)
+    print(json.dumps(results) if options.json else
+          "\n".join(f"{name} {as_text(value)}" for name, value in results.items()))
+    return 1 if results["overlaps"] else 0
+
+
+try:
+    sys.exit(main())
+except RigError as error:
+    sys.exit(f"rig: {error}")
+except KeyboardInterrupt:
+    sys.exit(130)

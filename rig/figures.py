@@ -1,0 +1,94 @@
+"""The measurements of docs/ha-cluster.md."""
+
+import dataclasses
+import random
+import statistics
+import time
+from collections import Counter
+from pathlib import Path
+
+from . import observer
+from .cluster import Cluster, Json, Key, now, others, running
+from .faults import inject
+from .settings import SERVICE, Settings, markers
+
+
+def one_takeover(cluster: Cluster, is_worst_case: bool) -> Json:
+    if is_worst_case:
+        cluster.move_to(cluster.master())
+        cluster.give_etcd_lead(cluster.master())
+    victim = cluster.settle()
+    roles = {"was_master": cluster.master() == victim, "led_etcd": cluster.leads_etcd(victim)}
+    # The kill falls anywhere between two heartbeats.
+    time.sleep(random.uniform(0, cluster.settings.fence_timeout / 20))
+    killed = now()
+    inject(cluster, "power-off", victim)
+    seconds = cluster.await_takeover(victim, killed)
+    return {"seconds": round(seconds, 2), "overlaps": len(cluster.overlaps()), **roles}
+
+
+def takeover(settings: Settings, runs: int, is_worst_case: bool, logs: Path | None) -> Json:
+    results = []
+    for _ in range(runs):
+        with running(settings, logs) as cluster:
+            results.append(one_takeover(cluster, is_worst_case))
+    return {"takeover_seconds": round(statistics.median(result["seconds"] for result in results), 2),
+            "overlaps": sum(result["overlaps"] for result in results),
+            "fence_timeout": settings.fence_timeout,
+            "runs": results}
+
+
+def one_move(cluster: Cluster) -> tuple[float, float]:
+    """The seconds from the command to the end of the last start, and those in which an agent ran."""
+    target = others(cluster.settle())[0]
+    earlier, began = len(cluster.steps()), now()
+    cluster.command("relocate", SERVICE, target)
+    cluster.await_write(target)
+    cluster.settle()
+    steps = cluster.steps()[earlier:]
+    return steps[-1].time - began, observer.busy_seconds(steps)
+
+
+def planned_move(settings: Settings, runs: int, logs: Path | None) -> Json:
+    with running(dataclasses.replace(settings, is_traced=True), logs) as cluster:
+        moves = [one_move(cluster) for _ in range(runs)]
+        return {"move_seconds": round(statistics.median(whole for whole, _ in moves), 2),
+                "agents_seconds": round(statistics.median(agents for _, agents in moves), 2),
+                "added_seconds": round(statistics.median(whole - agents for whole, agents in moves), 2),
+                "most_added_seconds": round(max(whole - agents for whole, agents in moves), 2),
+                "overlaps": len(cluster.overlaps())}
+
+
+def idle_writes(cluster: Cluster, heartbeats: int) -> list[Key]:
+    """The keys that are written while each node sends so many heartbeats, and how often."""
+    before = Counter({key.name: key.writes for key in cluster.keys()})
+    cluster.await_heartbeats(heartbeats)
+    return [key._replace(writes=key.writes - before[key.name])
+            for key in cluster.keys() if key.writes != before[key.name]]
+
+
+def idle_rates(cluster: Cluster) -> Json:
+    began = now()
+    keys = idle_writes(cluster, 30)
+    seconds = now() - began
+    return {"keys": len(keys),
+            "writes_per_second": round(sum(key.writes for key in keys) / seconds, 1),
+            "bytes_per_second": round(sum(key.writes * key.size for key in keys) / seconds)}
+
+
+def add_markers(cluster: Cluster, count: int) -> None:
+    """Returns once all of them run."""
+    def all_run() -> bool:
+        return sum(1 for entry in cluster.status().get("services", []) if entry["running"]) == count + 1
+    cluster.apply(dataclasses.replace(cluster.settings, services=cluster.settings.services + markers(count)))
+    cluster.until(all_run, f"{count} services to run", pause=1)
+
+
+def many_services(settings: Settings, count: int, logs: Path | None) -> Json:
+    with running(settings, logs) as cluster:
+        idle_before, began = idle_rates(cluster), now()
+        add_markers(cluster, count)
+        seconds = now() - began
+        cluster.settle()
+        return {"services": count, "settle_seconds": round(seconds, 1), "idle_before": idle_before,
+                "idle_after": idle_rates(cluster), "overlaps": len(cluster.overlaps())}

@@ -1,0 +1,67 @@
+#!/bin/bash
+# What an init system does on a real node: boot NAME | start PROGRAM | signal PROGRAM SIGNAL
+set -eu
+
+boot() {
+    [[ $$ == 1 ]]
+    # This is still the room's /proc, so the board gets a process id that it can use.
+    read -r pid _ </proc/self/stat
+    echo "$pid"
+    read -r _
+
+    mount -n -t proc proc /proc
+    [[ ! -e /proc/sysrq-trigger ]] || mount -n --bind /dev/null /proc/sysrq-trigger
+    cd /run/rig
+    mount -n -t tmpfs -o mode=755 run /run
+    mkdir /run/rig /run/resource-agents
+    mount -n --no-canonicalize --rbind . /run/rig
+    cd /
+    mount -n -t tmpfs -o mode=755 srv /srv
+    hostname "$1"
+    ip link set lo up
+    ip address add "192.0.2.${1#n}/24" dev eth0
+    ip link set eth0 up
+
+    /run/rig/bin/node start etcd
+    /run/rig/bin/node start ocf-ha
+    echo up
+    read -r _
+}
+
+become_etcd() {
+    local here=http://192.0.2.${HOSTNAME#n}
+    exec etcd --name "$HOSTNAME" --data-dir "$home/disk/etcd" --logger zap \
+        --listen-peer-urls "$here:2380" --initial-advertise-peer-urls "$here:2380" \
+        --listen-client-urls "$here:2379" --advertise-client-urls "$here:2379" \
+        --initial-cluster "${RIG_PEERS:?}" --auto-compaction-retention 5m \
+        --election-timeout "${RIG_ELECTION_MS:?}" --heartbeat-interval $((RIG_ELECTION_MS / 10))
+}
+
+become_ocf_ha() {
+    local endpoints=RIG_ENDPOINTS_$HOSTNAME
+    exec /run/rig/build/bin/ocf-ha run /run/rig/cluster.toml --node "$HOSTNAME" --etcd "${!endpoints}" \
+        --state-dir "$home/disk/ocf-ha" ${RIG_WATCHDOG:+--watchdog "$home/watchdog"}
+}
+
+# Nothing is restarted: a program that ends by itself must be noticed.
+supervise() {
+    local status=0
+    "become_${1//-/_}" &
+    echo $! >"/run/$1.pid"
+    wait $! || status=$?
+    echo "$1 $status" >>"$home/exits"
+    rm "/run/$1.pid"
+}
+
+home=/run/rig/$HOSTNAME
+case $1 in
+boot) boot "$2" ;;
+supervise) supervise "$2" ;;
+signal) kill -s "$3" "$(<"/run/$2.pid")" ;;
+start)
+    [[ ! -e /run/$2.pid ]] || exit 0
+    : >"/run/$2.pid"
+    setsid --fork "$0" supervise "$2" </dev/null >>"$home/$2.log" 2>&1
+    while [[ -e /run/$2.pid && ! -s /run/$2.pid ]]; do sleep 0.01; done
+    ;;
+esac

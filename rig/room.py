@@ -1,0 +1,144 @@
+"""The machine room: three nodes and a switch, in namespaces that end with this process."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from .settings import NODES, Settings
+
+SOURCE = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("OCFKIT_BUILD", SOURCE / "build")).resolve()
+PARTS = SOURCE / "rig/parts"
+PATH = "/run/rig/bin:/usr/sbin:/usr/bin:/sbin:/bin:" + os.environ.get("PATH", "")
+PATIENCE = 120
+
+IS_ROOT = os.geteuid() == 0
+UNSHARE = ["unshare", *([] if IS_ROOT else ["--user", "--map-root-user"]), "--mount", "--pid", "--net",
+           "--fork", "--mount-proc", "--kill-child"]
+
+Program = Literal["ocf-ha", "etcd"]
+PROGRAMS: tuple[Program, ...] = ("etcd", "ocf-ha")
+Direction = Literal["both", "in", "out"]
+
+
+class RigError(Exception):
+    """The rig could not do as asked, or the cluster did not."""
+
+
+def obstacle() -> str:
+    """Why no rig can run here, or nothing."""
+    programs = ["etcd", "etcdctl", "nft", "ip", "unshare", "fuser", str(BUILD / "bin/ocf-ha"),
+                "/usr/lib/ocf/resource.d/heartbeat/Filesystem"]
+    if missing := [program for program in programs if not shutil.which(program, path=PATH)]:
+        return f"not installed: {', '.join(missing)}"
+    probe = subprocess.run([*UNSHARE, "true"], capture_output=True, text=True)
+    return f"no namespaces: {probe.stderr.strip()}" if probe.returncode else ""
+
+
+class Room:
+    """Its nodes are off at first."""
+
+    def __init__(self, settings: Settings) -> None:
+        sanitizers = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
+        self.env = {"PATH": PATH, **sanitizers, **settings.environment()}
+        self.cut_off: set[str] = set()
+        self.first = subprocess.Popen(
+            [*UNSHARE, "bash", str(PARTS / "room.bash"), str(PARTS), sys.executable, *NODES], cwd=BUILD,
+            env=self.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, umask=0o022, start_new_session=True)
+        assert self.first.stdout
+        if any(self.first.stdout.readline() != b"ready\n" for _ in NODES):
+            self.close()
+            raise RigError("the rig's namespaces could not be prepared")
+        spaces = f"/proc/{self.first.pid}/ns"
+        self.enter = ["nsenter", *([] if IS_ROOT else [f"--user={spaces}/user", "--preserve-credentials"]),
+                      f"--mount={spaces}/mnt", f"--pid={spaces}/pid_for_children", f"--net={spaces}/net"]
+        self.folder = Path(f"/proc/{self.first.pid}/root/run/rig")
+        (self.folder / "cluster.toml").write_text(settings.configuration())
+
+    def close(self) -> None:
+        self.first.communicate(timeout=PATIENCE)
+
+    def attempt(self, *command: str, node: str = "", stdin: str = "") -> subprocess.CompletedProcess[str]:
+        """Runs a command on a node, or else beside the switch, where no partition holds."""
+        inner = []
+        if node:
+            if not (first_process := self.ask_board(node, "state")[0]):
+                return subprocess.CompletedProcess(command, 1, "", f"{node} is off\n")
+            inner = ["nsenter", f"--target={first_process}", "--mount", "--pid", "--net", "--uts", "--ipc"]
+        return subprocess.run([*self.enter, *inner, *command], env=self.env, input=stdin, text=True,
+                              errors="replace", capture_output=True, timeout=PATIENCE)
+
+    def run(self, *command: str, node: str = "", stdin: str = "") -> str:
+        done = self.attempt(*command, node=node, stdin=stdin)
+        if done.returncode != 0:
+            raise RigError(f"{' '.join(command)} gave {done.returncode}: {done.stdout}{done.stderr}")
+        return done.stdout
+
+    def read(self, name: str) -> str:
+        path = self.folder / name
+        return path.read_text(errors="replace") if path.exists() else ""
+
+    def ask_board(self, node: str, order: str) -> tuple[int, int]:
+        try:
+            with socket.socket(socket.AF_UNIX) as board:
+                board.settimeout(PATIENCE)
+                board.connect(str(self.folder / node / "power"))
+                board.sendall(f"{order}\n".encode())
+                first_process, resets = map(int, board.recv(64).split())
+        except (OSError, ValueError) as error:
+            raise RigError(f"the board of {node} has failed: {self.read(f'{node}/board.log')}") from error
+        return first_process, resets
+
+    def power_on(self, *nodes: str) -> None:
+        for node in nodes:
+            self.ask_board(node, "on")
+
+    def power_off(self, *nodes: str) -> None:
+        for node in nodes:
+            self.ask_board(node, "off")
+
+    def is_on(self, node: str) -> bool:
+        return self.ask_board(node, "state")[0] != 0
+
+    def resets(self, nodes: Sequence[str] = NODES) -> int:
+        """How often their watchdogs have fired. A node then stays off."""
+        return sum(self.ask_board(node, "state")[1] for node in nodes)
+
+    def partition(self, node: str, direction: Direction = "both") -> None:
+        """Drops the packets that go in to a node, out of it, or both."""
+        matches = {"in": ["oifname"], "out": ["iifname"], "both": ["oifname", "iifname"]}[direction]
+        self.run("nft", "; ".join(f"add rule bridge rig cuts {match} {node} ether type ip drop"
+                                  for match in matches))
+        self.cut_off.add(node)
+
+    def heal(self) -> None:
+        self.run("nft", "flush chain bridge rig cuts")
+        self.cut_off.clear()
+
+    def start(self, node: str, program: Program) -> None:
+        """Does nothing if it runs, or if the node is off."""
+        self.attempt("node", "start", program, node=node)
+
+    def signal(self, node: str, program: Program, name: str) -> bool:
+        """Whether the program was there."""
+        return self.attempt("node", "signal", program, name, node=node).returncode == 0
+
+    def is_running(self, node: str, program: Program) -> bool:
+        return self.attempt("test", "-e", f"/run/{program}.pid", node=node).returncode == 0
+
+    def exits(self, node: str, program: Program) -> list[int]:
+        """The status of each time that it ended while its node was on."""
+        lines = map(str.split, self.read(f"{node}/exits").splitlines())
+        return [int(status) for name, status in lines if name == program]
+
+    def keep_logs(self, target: Path) -> None:
+        target.mkdir(parents=True, exist_ok=True)
+        for log in self.folder.glob("n?/*.log"):
+            shutil.copyfile(log, target / f"{log.parent.name}-{log.name}")
+        for name in "san/trace", "san/volume/export/journal":
+            shutil.copyfile(self.folder / name, target / Path(name).name)

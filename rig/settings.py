@@ -1,0 +1,80 @@
+"""What a rig is made of, and the configuration that it runs."""
+
+from dataclasses import dataclass
+
+NODES = ("n1", "n2", "n3")
+SERVICE = "files"
+ADDRESS = "192.0.2.100"
+
+# The shared disk is a folder that all nodes see. An overlay makes a true mount of it, even without root.
+STACK = f"""
+[service.files.resource.writer]
+agent = "ocf:rig:writer"
+params = {{ file = "/srv/export/journal", address = "{ADDRESS}" }}
+
+[service.files.resource.address]
+agent = "ocf:heartbeat:IPaddr2"
+params = {{ ip = "{ADDRESS}", cidr_netmask = "24", nic = "eth0" }}
+
+[service.files.resource.export]
+agent = "ocf:heartbeat:Filesystem"
+
+[service.files.resource.export.params]
+device = "/srv/data/export"
+directory = "/srv/export"
+fstype = "none"
+options = "bind"
+force_unmount = "safe"
+
+[service.files.resource.data]
+agent = "ocf:heartbeat:Filesystem"
+
+[service.files.resource.data.params]
+device = "san"
+directory = "/srv/data"
+fstype = "overlay"
+options = "lowerdir=/run/rig/san/empty,upperdir=/run/rig/san/volume,workdir=/run/rig/san/work,index=off"
+"""
+
+
+def url(node: str, port: int = 2379) -> str:
+    return f"http://192.0.2.{node[1:]}:{port}"
+
+
+def markers(count: int) -> str:
+    """Services that cost next to nothing."""
+    return "".join(f'\n[service.m{number}.resource.file]\nagent = "ocf:ocfkit:marker"\n'
+                   f'params = {{ file = "/run/marker-{number}" }}\nmonitor_interval = "1h"\n'
+                   for number in range(count))
+
+
+@dataclass(frozen=True)
+class Settings:
+    fence_timeout: float = 20
+    has_watchdog: bool = True
+    has_fence_agent: bool = False
+    is_traced: bool = False  # agents note their actions in the trace
+    planted_bug: str = ""
+    services: str = STACK
+
+    def configuration(self) -> str:
+        nodes = ", ".join(f'"{node}"' for node in NODES)
+        text = f'[cluster]\nnodes = [{nodes}]\nfence_timeout = "{round(self.fence_timeout * 1000)}ms"\n'
+        for node in NODES if self.has_fence_agent else ():
+            text += f'\n[node.{node}]\nfence_agent = "/run/rig/bin/fence_rig"\n'
+        return text + self.services
+
+    def environment(self) -> dict[str, str]:
+        """Of all that runs in the rig."""
+        values = {"OCF_ROOT": "/run/rig/traced" if self.is_traced else "/run/rig/ocf",
+                  "OCF_RUN_DIR": "/run/ocfkit",
+                  "MODPROBE": "true",
+                  "RIG_PEERS": ",".join(f"{node}={url(node, 2380)}" for node in NODES),
+                  # At the default fence_timeout this is etcd's own default.
+                  "RIG_ELECTION_MS": str(min(1000, round(self.fence_timeout * 50))),
+                  "RIG_WATCHDOG": "yes" if self.has_watchdog else ""}
+        for place, node in enumerate(NODES):
+            values[f"RIG_ENDPOINTS_{node}"] = ",".join(map(url, NODES[place:] + NODES[:place]))
+        if self.planted_bug:
+            values["OCF_HA_PLANTED_BUG"] = self.planted_bug
+        return values
