@@ -110,13 +110,13 @@ public:
         // Long enough for another node to become master.
         const auto limit = std::max(least_answer_time, picture_.is_alone ? Milliseconds(0) : picture_.timing().overdue());
         const auto deadline = Clock::now() + limit;
-        while (Clock::now() < deadline && is_interrupted == 0) {
+        do {
             if (!was_stored_)
                 hand_in();
             if (const auto answer = look())
                 return *answer;
             connection_.pause();
-        }
+        } while (Clock::now() < deadline && is_interrupted == 0);
         return withdraw(is_interrupted != 0 ? "interrupted"
                                             : "no master has answered in " + format_duration(limit));
     }
@@ -129,6 +129,7 @@ private:
             fault_ = receipt.error;
     }
 
+    /// Nothing while the command waits, or the store cannot be read.
     std::optional<ha::Answer> look() {
         try {
             connection_.read();
@@ -139,14 +140,15 @@ private:
         const auto& answers = picture_.ledger().answers;
         if (const auto found = std::ranges::find(answers, key_.name, &ha::Answer::id); found != answers.end())
             return *found;
-        if (revision() != 0)
-            was_stored_ = true;
-        else if (was_stored_ && !may_be_withdrawn_)
+        was_stored_ = was_stored_ || revision() != 0;
+        if (was_stored_ && revision() == 0 && !withdrawal_)
             throw ha::StoreError("the master took the command, but its answer is gone; see 'ocf-ha events'");
-        return std::nullopt;
+        return was_stored_ && revision() == 0 ? withdrawal_ : std::nullopt;
     }
 
+    /// The master's commit is guarded by the command too, so only one of the two can happen.
     ha::Answer withdraw(const std::string& why) {
+        auto withdrawn = refusal(why + ", so the command is withdrawn");
         for (int tries = 0; tries < most_withdrawals; ++tries) {
             if (const auto answer = look())
                 return *answer;
@@ -154,9 +156,9 @@ private:
                 break;
             const auto receipt = connection_.commit({{{key_, revision()}}, {{key_, {}}}});
             if (receipt.outcome == ha::CommitOutcome::committed)
-                return look().value_or(refusal(why + ", so the command is withdrawn"));
+                return withdrawn;
             if (receipt.outcome == ha::CommitOutcome::unknown) {
-                may_be_withdrawn_ = true;
+                withdrawal_ = withdrawn;
                 fault_ = receipt.error;
             }
         }
@@ -170,7 +172,7 @@ private:
     std::shared_ptr<const ha::Command> command_;
     ha::Key key_;
     bool was_stored_ = false;
-    bool may_be_withdrawn_ = false;
+    std::optional<ha::Answer> withdrawal_; ///< once one may have been stored
     std::string fault_;
 };
 
