@@ -48,6 +48,13 @@ ocfkit_man_page(ocf_ocfkit_mount.7 "an OCF agent for mounts and bind mounts" mou
 ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and mend them" ocf-lint.md ci.md)
 ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" stackable-1.md)
 
+if(OCFKIT_HA)
+    install(TARGETS ocf-ha DESTINATION bin)
+    install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ocf-ha)
+    install(FILES systemd/ocf-ha.service DESTINATION lib/systemd/system)
+    ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several" ocf-ha.md)
+endif()
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The ocfkit developers" CACHE STRING "The package's maintainer")
@@ -59,6 +66,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libxml2) # loaded on first use, so no tool can see it
+if(OCFKIT_HA)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcurl4") # likewise
+    string(APPEND CPACK_PACKAGE_DESCRIPTION "\nocf-ha keeps stacks of resources running, on one node or several.")
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS resource-agents)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libbz2-dev, libfmt-dev, libpugixml-dev, libyaml-dev")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)

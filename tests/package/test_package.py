@@ -26,7 +26,7 @@ class Package(Case):
 
         with self.subTest("dependencies"):
             depends = self.output("dpkg-deb", "--field", package, "Depends")
-            for name in "libxml2", "libfmt", "libmount1", "libstdc++6":
+            for name in "libxml2", "libfmt", "libmount1", "libstdc++6", "libsqlite3-0", "libcurl4":
                 self.assertIn(name, depends)
         with self.subTest("the main job"):
             self.assertIn("[stack-order]", self.call(usr / "bin/ocf-lint", examples / "unsafe.xml").stdout)
@@ -34,8 +34,13 @@ class Package(Case):
                 "ocf-run  mounted twice in  0",
                 self.output(examples / "race-duplicate-starts", usr / "bin/ocf-run"),
             )
+        with self.subTest("the engine"):
+            said = self.output(examples / "repair-a-stack", usr / "bin/ocf-ha")
+            self.assertIn("data running, share running", said)
+            unit = (usr / "lib/systemd/system/ocf-ha.service").read_text()
+            self.assertIn("ExecStart=/usr/bin/ocf-ha run", unit)
         with self.subTest("man pages name every option"):
-            for program in "ocf-run", "ocf-lint":
+            for program in "ocf-run", "ocf-lint", "ocf-ha":
                 page = gzip.decompress((usr / f"share/man/man1/{program}.1.gz").read_bytes()).decode()
                 for line in self.output(usr / "bin" / program, "--help").splitlines():
                     if line.startswith("  --") and "--help" not in line:
@@ -62,6 +67,10 @@ class Package(Case):
             ("ocf-run --profiles ", ""),
             ("ocf-run ocf:ocfkit:marker st", "start stop"),
             ("ocf-run ocf:ocfkit:marker start delay=1 f", "file="),
+            ("ocf-ha st", "status start stop"),
+            ("ocf-ha --state-dir ", ""),
+            ("ocf-ha --state-dir here maintenance o", "on off"),
+            ("ocf-ha run file --on-exit k", "keep"),
         ]:
             with self.subTest(line):
                 said = self.output(
