@@ -3,6 +3,8 @@
 #include "log.hpp"
 #include "worker.hpp"
 
+#include <atomic>
+
 namespace ocfkit::ha {
 
 /// Copies the latest notes of the log to the store, in batches. It lives until the process ends.

@@ -6,6 +6,8 @@
 #include "store_health.hpp"
 #include "worker.hpp"
 
+#include <atomic>
+
 namespace ocfkit::ha {
 
 /// Turns the store into Observed events. It lives until the process ends.
@@ -16,7 +18,7 @@ public:
         const Validator& validator;
         Identity identity;
         StoreHealth& health;
-Inbox& inbox;
+        Inbox& inbox;
         Log& log;
     };
 

@@ -5,6 +5,8 @@
 #include "stand_ins/node_folder.hpp"
 #include "worker.hpp"
 
+#include <atomic>
+
 namespace ocfkit::ha {
 
 /// Carries attributes between the engine and the stand-ins. It lives until the process ends.
