@@ -14,5 +14,6 @@ target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)
 if(OCFKIT_HA)
     file(GLOB sources CONFIGURE_DEPENDS ha/*.cpp)
     add_executable(ocf-ha ${sources})
-    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_daemon ocfkit::ha_sim nlohmann_json::nlohmann_json)
+    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_daemon ocfkit::ha_replay ocfkit::ha_sim
+                                         nlohmann_json::nlohmann_json)
 endif()

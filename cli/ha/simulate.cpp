@@ -4,6 +4,7 @@
 
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/config/read.hpp>
+#include <ocfkit/ha/replay.hpp>
 #include <ocfkit/ha/sim.hpp>
 
 namespace ocfkit::cli {
@@ -23,6 +24,8 @@ ha::SimResult play(const Invocation& invocation) {
     if (invocation.schedules)
         return ha::run_random(*invocation.schedules, invocation.seed.value_or(1), validator.context());
     const auto& file = invocation.operands[0];
+    if (invocation.proxmox)
+        return {true, ha::replay_proxmox(file, invocation.outcome)};
     return ha::run_scenario(Source(file, read_file(file, config::largest_input)), validator.context());
 }
 
