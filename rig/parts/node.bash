@@ -46,6 +46,8 @@ become_ocf_ha() {
 # Nothing is restarted: a program that ends by itself must be noticed.
 supervise() {
     local status=0
+    # A real node has processors of its own. Most kernels share them out by session first.
+    { renice --priority -10 $$ && echo -10 >/proc/self/autogroup; } &>/dev/null || :
     "become_${1//-/_}" &
     echo $! >"/run/$1.pid"
     wait $! || status=$?

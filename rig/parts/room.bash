@@ -6,9 +6,6 @@ set -eu
 parts=$1 python=$2
 shift 2
 
-# Real nodes have processors of their own. The daemon's systemd unit asks for this priority too.
-renice --priority -10 $$ >/dev/null 2>&1 || :
-
 mount -n -t tmpfs -o mode=755 room /run
 mkdir -p /run/rig/{bin,build,ocf/resource.d,san/{empty,volume/export,work}}
 mount -n --no-canonicalize --bind . /run/rig/build
@@ -25,7 +22,6 @@ ln -s /usr/lib/ocf/resource.d/{heartbeat,pacemaker} /run/rig/build/ocf/resource.
 for agent in heartbeat/{Filesystem,IPaddr2} pacemaker/Stateful ocfkit/replica rig/writer; do
     install -D "$parts/traced" "traced/resource.d/$agent"
 done
-ln -s /usr/lib/ocf/lib traced/
 touch san/trace san/volume/export/journal
 
 ip link set lo up
