@@ -36,8 +36,7 @@ class Driver {
 public:
     explicit Driver(Startup& startup)
         : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(*startup.store),
-          memory_(startup.state->remembered(), log_),
-          health_(startup.identity.is_alone, log_),
+          memory_(startup.state->remembered(), log_), health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
           agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, memory_, metrics_,
                    inbox_, log_}) {
@@ -49,9 +48,9 @@ public:
                                        .remembered = known,
                                        .planted_bug = planted_bug(log_)});
         if (!startup.has_read_store)
-return;
-known.push_back(std::move(startup.file));
-history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
+            return;
+        known.push_back(std::move(startup.file));
+        history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
         inbox_.post(LoadMeasured{load_meter_.measure()});
         reader_.emplace(Reader::Parts{store_, startup.validator, startup.identity, health_, inbox_, log_},
                         std::move(startup.snapshot), std::move(known));
@@ -66,9 +65,9 @@ history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
         try {
             for (;;) {
                 while (const int signal = startup_.signals.take())
-take_signal(signal);
-step();
-inbox_.wait(engine_->next_wake(), startup_.signals.descriptor());
+                    take_signal(signal);
+                step();
+                inbox_.wait(engine_->next_wake(), startup_.signals.descriptor());
             }
         } catch (const std::exception& error) {
             log_.error(fmt::format("the daemon ends: {}", error.what()));
@@ -107,7 +106,8 @@ private:
                                         : is_member_ ? "Member"
                                                      : "Not a member";
         if (status != status_)
-            startup_.systemd.notify(fmt::format("{}STATUS={}", status_.empty() && !is_leaving_ ? "READY=1\n" : "", status));
+            startup_.systemd.notify(
+                fmt::format("{}STATUS={}", status_.empty() && !is_leaving_ ? "READY=1\n" : "", status));
         status_ = status;
     }
 
@@ -130,7 +130,8 @@ private:
             health_.note_failure(order.lane, receipt.error);
         else
             health_.note_success(order.lane);
-        if (order.lane == Lane::session && receipt.outcome == CommitOutcome::committed && !startup_.identity.is_alone)
+        if (order.lane == Lane::session && receipt.outcome == CommitOutcome::committed &&
+            !startup_.identity.is_alone)
             metrics_.note_heartbeat(boot_time());
         return {order.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
     }
@@ -198,7 +199,7 @@ private:
         if (is_clean)
             agents_.drain(time_for_last_words); // the last Remember
         if (history_)
-history_->finish(time_for_last_words);
+            history_->finish(time_for_last_words);
         log_.flush(time_for_last_words);
         ::_exit(is_clean ? 0 : 1);
     }
@@ -216,7 +217,7 @@ history_->finish(time_for_last_words);
     std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
     std::optional<Engine> engine_;
     std::optional<Reader> reader_;   ///< none if a signal came before the store answered
-std::optional<History> history_; ///< likewise
+    std::optional<History> history_; ///< likewise
 
     std::shared_ptr<const View> view_;
     std::atomic<Revision> revision_ = 0;

@@ -85,7 +85,8 @@ Identity identify(const DaemonSettings& settings, const Deployment& deployment, 
 
 // A copy of the folder on another machine, or at another path, is another host.
 std::string new_token(const StateFolder& state, Log& log) {
-    const auto host = digest(folder_id(state.host(), log) + first_bytes("/etc/machine-id", 64) + host_name() + state.path());
+    const auto host = digest(folder_id(state.host(), log) + first_bytes("/etc/machine-id", 64) + host_name() +
+                             state.path());
     return host + "/" + random_id();
 }
 

@@ -19,7 +19,7 @@ Revision configuration_revision(const Store::Snapshot& snapshot) {
 } // namespace
 
 Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known)
-    : parts_(std::move(parts)), snapshot_(std::move(snapshot)), 
+    : parts_(std::move(parts)), snapshot_(std::move(snapshot)),
       latest_configuration_(configuration_revision(snapshot_)), view_(mirror_.decode(snapshot_)) {
     judge(configuration_in(snapshot_).value(), std::move(known));
     start_thread("reader", [this] { follow(); });

@@ -38,7 +38,7 @@ Startup::Startup(const DaemonSettings& given, const Validator& judge,
     state.emplace(settings.store.state_dir.empty() ? default_state_dir() : settings.store.state_dir);
     const auto last = read_last_start(state->last_start(), log);
     name_node(last.node);
-token = new_token(*state, log);
+    token = new_token(*state, log);
     if (!settings.metrics.empty())
         metrics_listener = listen_on(settings.metrics);
     check_fencing();
@@ -47,10 +47,10 @@ token = new_token(*state, log);
     try {
         store = open_store({state->path(), settings.store.etcd}, true);
         settle_configuration(last);
-has_read_store = true;
-} catch (const Interrupted&) {
-log.info("no longer waiting for the store");
-} catch (const StoreError& error) {
+        has_read_store = true;
+    } catch (const Interrupted&) {
+        log.info("no longer waiting for the store");
+    } catch (const StoreError& error) {
         throw std::runtime_error(with_remedy(error, settings, state->path()));
     }
 }
@@ -69,8 +69,8 @@ void Startup::name_node(const std::string& earlier) {
 void Startup::check_fencing() {
     const auto& deployment = *file->deployment.get();
     if (!settings.watchdog.empty() && identity.is_alone) {
-log.warning("--watchdog is not used: without etcd, no other node can take over");
-} else if (!settings.watchdog.empty()) {
+        log.warning("--watchdog is not used: without etcd, no other node can take over");
+    } else if (!settings.watchdog.empty()) {
         watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout}.watchdog());
         if (const auto caveat = watchdog->caveat(); !caveat.empty())
             log.warning(caveat);

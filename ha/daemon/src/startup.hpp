@@ -37,7 +37,7 @@ public:
     std::optional<Executor> executor;
     std::unique_ptr<Store> store;
     bool has_read_store = false; ///< or else a signal ended the wait for it, and is still to be taken
-Store::Snapshot snapshot; ///< it can be decoded, and has a configuration
+    Store::Snapshot snapshot;    ///< it can be decoded, and has a configuration
 
 private:
     void name_node(const std::string& earlier);

@@ -66,7 +66,8 @@ TEST_CASE_FIXTURE(Script, "only an exit with 0 says that the node is off") {
 }
 
 TEST_CASE_FIXTURE(Script, "its words hold no secret") {
-    const auto done = run("echo tried hunter2 and sesame; exit 1", {{"passwd", "hunter2"}, {"community", "sesame"}});
+    const auto done =
+        run("echo tried hunter2 and sesame; exit 1", {{"passwd", "hunter2"}, {"community", "sesame"}});
     CHECK(done.reason == path() + " exited with 1: tried ****** and ******");
 }
 

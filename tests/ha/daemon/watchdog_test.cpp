@@ -104,5 +104,6 @@ TEST_CASE_FIXTURE(Device, "a feed that fails is an error") {
 
 TEST_CASE("what is no watchdog is refused at the start") {
     CHECK_THROWS_WITH(ha::find_watchdog(OCFKIT_SOURCE "/absent", 4s), Contains("No such file"));
-    CHECK_THROWS_WITH(ha::find_watchdog(OCFKIT_SOURCE "/README.md", 4s), Contains("neither a character device"));
+    CHECK_THROWS_WITH(ha::find_watchdog(OCFKIT_SOURCE "/README.md", 4s),
+                      Contains("neither a character device"));
 }

@@ -24,8 +24,8 @@ Signals::Signals() {
 }
 
 bool Signals::await(Milliseconds patience) const {
-pollfd watched{descriptor(), POLLIN, 0};
-return ::poll(&watched, 1, static_cast<int>(patience.count())) > 0;
+    pollfd watched{descriptor(), POLLIN, 0};
+    return ::poll(&watched, 1, static_cast<int>(patience.count())) > 0;
 }
 
 int Signals::take() const {

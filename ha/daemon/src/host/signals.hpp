@@ -13,9 +13,9 @@ public:
 
     [[nodiscard]] int descriptor() const { return descriptor_.get(); }
     /// Whether there is one to take, or comes within the time.
-[[nodiscard]] bool await(Milliseconds patience) const;
-/// The next signal, or 0.
-[[nodiscard]] int take() const;
+    [[nodiscard]] bool await(Milliseconds patience) const;
+    /// The next signal, or 0.
+    [[nodiscard]] int take() const;
 
 private:
     Descriptor descriptor_;
