@@ -9,6 +9,13 @@ class Faults(ClusterCase):
         self.evict(fault)
         self.assertEqual(self.rig.resets([self.active]), earlier + 1)
 
+    def test_a_plain_move_is_announced_with_no_warning(self):
+        target = cluster.others(self.active)[0]
+        answer = self.rig.command("relocate", "files", target)
+        self.assertIn(f"files stops on {self.active} and starts on {target}", answer)
+        self.assertNotIn("warning", answer)
+        self.rig.await_write(target)
+
     def test_power_loss_of_the_active_node(self):
         if self.active == self.rig.master():
             self.active = cluster.others(self.active)[0]

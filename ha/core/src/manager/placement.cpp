@@ -253,7 +253,8 @@ bool is_untied_and_settled(const Board& board, const Service& service) {
     return service.is_in(ServiceState::started) && service.node_rule == nullptr &&
            service.bundle == nullptr && service.rivals.empty() && service.definition->needs.empty() &&
            !service.is_promotable() && service.record->failed_nodes.empty() &&
-           service.record->maintenance_node.empty() && board.accepts(*service.node);
+           service.record->maintenance_node.empty() && !service.record->pending &&
+           board.accepts(*service.node);
 }
 
 } // namespace
