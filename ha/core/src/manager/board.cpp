@@ -115,7 +115,7 @@ void Board::note(Note::Level level, std::string_view service, std::string text) 
 
 void Board::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
     note(Note::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
-    service.record = &ledger().services[service.name];
+    service.record = &ledger().services.try_emplace(ledger().services.end(), service.name)->second;
     service.record->state = state;
     service.record->reason = std::move(reason);
     assign(service, node);
