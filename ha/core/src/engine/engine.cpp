@@ -174,6 +174,9 @@ private:
 
     void run_lrm() {
         auto output = lrm_.advance(now_);
+        // Before the successors start, or the next daemon could take them for what they replace.
+        if (configuration_ && settings_.remembered.size() > 1 && !lrm_.has_leftovers())
+            effects_.emplace_back(Remember{settings_.remembered = {configuration_}});
         for (auto& line : output.notes)
             effects_.emplace_back(std::move(line));
         for (auto& action : output.actions)
@@ -196,8 +199,6 @@ private:
             return;
         }
         membership_.act(lrm_.is_clear(), now_, effects_);
-        if (settings_.remembered.size() > 1 && !lrm_.has_leftovers())
-            effects_.emplace_back(Remember{settings_.remembered = {configuration_}});
         if (membership_.is_owner()) {
             head_.epoch = membership_.session()->epoch;
             head_.mode = mode();

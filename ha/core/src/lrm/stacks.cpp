@@ -24,6 +24,31 @@ std::vector<std::string> claims_of(const Unit& unit) {
     return claims;
 }
 
+bool lies_on(const Unit& upper, const Unit& lower) {
+    std::set<const Unit*> seen{&upper};
+    for (std::vector<const Unit*> open{&upper}; !open.empty();) {
+        const auto* unit = open.back();
+        open.pop_back();
+        for (const auto& link : unit->lowers)
+            if (seen.insert(link.unit).second)
+                open.push_back(link.unit);
+    }
+    return seen.contains(&lower);
+}
+
+/// An earlier daemon may have started it under any of the remembered configurations, so it keeps the links of
+/// all of them, short of a loop.
+void keep_possible_links(Unit& unit) {
+    if (!unit.is_misplaced || unit.state != ResourceState::unknown)
+        return;
+    for (const auto& lower : unit.next_lowers)
+        if (std::ranges::count(unit.lowers, lower.unit, &Unit::Link::unit) == 0 &&
+            !lies_on(*lower.unit, unit)) {
+            unit.lowers.push_back(lower);
+            lower.unit->uppers.push_back({&unit, lower.level});
+        }
+}
+
 } // namespace
 
 std::string_view action_of(Step step) {
@@ -124,6 +149,7 @@ void Stacks::relink() {
 }
 
 void Stacks::configure(const std::shared_ptr<const Deployment>& deployment) {
+    for_each_unit(jobs, keep_possible_links);
     const auto current = match_units(deployment);
     for_each_unit(jobs, [](Unit& unit) { unit.next_lowers.clear(); });
     for (auto* unit : current)
