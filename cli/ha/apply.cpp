@@ -33,14 +33,16 @@ std::vector<std::string> dropped_nodes(const Picture& picture, const ha::Deploym
 /// Why this cluster cannot take a configuration that is safe in itself. Empty if it can.
 std::string objection(const Picture& picture, const ha::Deployment& next) {
     if (picture.is_alone && next.nodes.size() > 1)
-        return fmt::format("it lists {} nodes, but this store serves one; several need --etcd", next.nodes.size());
+        return fmt::format("it lists {} nodes, but this store serves one; several need --etcd",
+                           next.nodes.size());
     if (!picture.is_alone && next.nodes.empty())
         return "it lists no nodes, which a cluster on etcd needs in [cluster]";
     for (const auto& node : dropped_nodes(picture, next))
         if (const auto services = services_on(picture, node); !services.empty())
-            return fmt::format("it drops the node {0}, which still has {1}; first stop or move what is there, "
-                               "as 'ocf-ha maintenance on {0}' does",
-                               node, enumerate(services));
+            return fmt::format(
+                "it drops the node {0}, which still has {1}; first stop or move what is there, "
+                "as 'ocf-ha maintenance on {0}' does",
+                node, enumerate(services));
     return "";
 }
 
@@ -88,7 +90,7 @@ std::string store(Connection& connection, const std::shared_ptr<const ha::Config
 }
 
 int finish(Connection& connection, bool waits) {
-    if (connection.picture().is_alone && !connection.daemon_runs()) {
+    if (connection.picture().is_alone && !connection.picture().is_locked) {
         complain(program, "no daemon runs, so nothing happens until one does");
         return waits ? exit_refused : 0;
     }
@@ -105,7 +107,8 @@ int apply(const Invocation& invocation) {
     const auto& file = invocation.operands[0];
     const Source source(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
                                           : read_file(file, config::largest_input));
-    const auto validation = ha::Validator(invocation.settings.profile_folders).validate(source, 0, wants_colour());
+    const auto validation =
+        ha::Validator(invocation.settings.profile_folders).validate(source, 0, wants_colour());
     show(validation.findings);
     if (!validation.configuration)
         return refuse(file + " is unsafe");

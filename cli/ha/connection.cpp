@@ -43,7 +43,8 @@ std::string Picture::master() const {
     const auto& mastership = view.master.value;
     if (!mastership || !heard.contains(mastership->node))
         return "";
-    return entry_of(view.sessions, mastership->node).value->owner == mastership->owner ? mastership->node : "";
+    return entry_of(view.sessions, mastership->node).value->owner == mastership->owner ? mastership->node
+                                                                                       : "";
 }
 
 const ha::Report* Picture::current_report(std::string_view node) const {
@@ -111,7 +112,8 @@ void Connection::validate_stored() {
     auto stored = ha::configuration_in(snapshot_).value_or(ha::StoredConfiguration());
     if (stored.revision != picture_.stored.revision) {
         try {
-            validation_ = validator_.validate(Source("the stored configuration", stored.text), stored.version);
+            validation_ =
+                validator_.validate(Source("the stored configuration", stored.text), stored.version);
         } catch (const InputError& error) {
             validation_ = {.fault = error.what()};
         }
@@ -121,10 +123,11 @@ void Connection::validate_stored() {
     picture_.view.configuration_fault = validation_.fault;
 }
 
-// A session outlives a daemon that is killed, and a heartbeat holds no time. So only a change is a sign of life.
+// A session outlives a daemon that is killed, and a heartbeat holds no time. So only a change is a sign of
+// life.
 void Connection::take_pulses() {
     const auto now = Clock::now();
-    const bool is_locked = picture_.is_alone && daemon_runs();
+    picture_.is_locked = picture_.is_alone && ha::daemon_runs(settings_);
     picture_.heard.clear();
     for (const auto& [node, session] : picture_.view.sessions) {
         const auto revision = entry_of(picture_.view.heartbeats, node).revision;
@@ -132,7 +135,8 @@ void Connection::take_pulses() {
         if (pulse.revision != revision)
             pulse = {revision, now};
         const bool beats = pulse.changed && now - *pulse.changed < patience();
-        if (may_have_daemon(session.value.get()) && (picture_.is_alone ? is_locked : beats))
+        if (may_have_daemon(session.value.get()) &&
+            (picture_.is_alone ? ha::daemon_runs(settings_, session.value->owner) : beats))
             picture_.heard.insert(node);
     }
 }
@@ -146,11 +150,13 @@ bool Connection::has_heard_all() const {
         const auto* state = find_in(picture_.ledger().nodes, entry.first);
         const bool is_given_up = state != nullptr && *state != ha::NodeState::online &&
                                  *state != ha::NodeState::maintenance && !picture_.master().empty();
-        return picture_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) || is_given_up;
+        return picture_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) ||
+               is_given_up;
     });
 }
 
-std::string unknown_name(std::string_view kind, const std::string& name, const std::vector<std::string>& known) {
+std::string unknown_name(std::string_view kind, const std::string& name,
+                         const std::vector<std::string>& known) {
     if (std::ranges::find(known, name) != known.end())
         return "";
     auto hint = did_you_mean(name, known);

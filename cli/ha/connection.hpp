@@ -19,6 +19,7 @@ struct Picture {
     ha::StoredConfiguration stored;           ///< version 0 if there is none
     std::set<std::string, std::less<>> heard; ///< the nodes whose daemons are known to run
     bool is_alone = false;
+    bool is_locked = false; ///< the lone node has a daemon, though perhaps without a session
 
     [[nodiscard]] const ha::Ledger& ledger() const { return *view.ledger.value; }
     [[nodiscard]] const ha::Deployment* deployment() const;
@@ -45,8 +46,6 @@ public:
 
     [[nodiscard]] const Picture& picture() const { return picture_; }
     [[nodiscard]] std::vector<ha::Happening> history() const { return ha::history_in(snapshot_); }
-    /// On this host.
-    [[nodiscard]] bool daemon_runs() const { return ha::daemon_runs(settings_); }
 
 private:
     struct Pulse {
@@ -76,6 +75,7 @@ const Value* find_in(const ByName<Value>& entries, std::string_view name) {
 }
 
 /// Why a name is none of the known ones. Empty if it is one.
-std::string unknown_name(std::string_view kind, const std::string& name, const std::vector<std::string>& known);
+std::string unknown_name(std::string_view kind, const std::string& name,
+                         const std::vector<std::string>& known);
 
 } // namespace ocfkit::cli

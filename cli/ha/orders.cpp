@@ -38,7 +38,8 @@ public:
     Interruptions& operator=(const Interruptions&) = delete;
 
 private:
-    std::array<std::pair<int, void (*)(int)>, 3> handlers_{{{SIGINT, SIG_DFL}, {SIGTERM, SIG_DFL}, {SIGHUP, SIG_DFL}}};
+    std::array<std::pair<int, void (*)(int)>, 3> handlers_{
+        {{SIGINT, SIG_DFL}, {SIGTERM, SIG_DFL}, {SIGHUP, SIG_DFL}}};
 };
 
 std::string new_id() {
@@ -54,7 +55,9 @@ ha::Command command_for(const std::string& verb, const std::vector<std::string>&
         return {.kind = Kind::arm};
     const auto& first = operands[0];
     if (verb == "migrate" || verb == "relocate")
-        return {.kind = verb == "migrate" ? Kind::migrate : Kind::relocate, .service = first, .node = operands[1]};
+        return {.kind = verb == "migrate" ? Kind::migrate : Kind::relocate,
+                .service = first,
+                .node = operands[1]};
     if (verb == "confirm-down")
         return {.kind = Kind::confirm_down, .node = first};
     if (verb == "disarm") {
@@ -108,7 +111,8 @@ public:
     ha::Answer run() {
         const Interruptions interruptions;
         // Long enough for another node to become master.
-        const auto limit = std::max(least_answer_time, picture_.is_alone ? Milliseconds(0) : picture_.timing().overdue());
+        const auto limit =
+            std::max(least_answer_time, picture_.is_alone ? Milliseconds(0) : picture_.timing().overdue());
         const auto deadline = Clock::now() + limit;
         do {
             if (!was_stored_)
@@ -165,7 +169,9 @@ private:
         throw ha::StoreError(fmt::format("{}, and the command may yet be carried out: {}", why, fault_));
     }
 
-    [[nodiscard]] ha::Revision revision() const { return entry_of(picture_.view.commands, key_.name).revision; }
+    [[nodiscard]] ha::Revision revision() const {
+        return entry_of(picture_.view.commands, key_.name).revision;
+    }
 
     Connection& connection_;
     const Picture& picture_;
@@ -180,7 +186,7 @@ ha::Answer answer_to(Connection& connection, const ha::Command& command, bool is
     const auto& picture = connection.picture();
     if (auto reason = objection(picture, command); !reason.empty())
         return refusal(std::move(reason));
-    if (picture.is_alone && !connection.daemon_runs())
+    if (picture.is_alone && !picture.is_locked)
         return refusal("no daemon runs; start one with 'systemctl start ocf-ha', or 'ocf-ha run FILE'");
     if (!is_dry_run)
         return Errand(connection, command).run();
@@ -200,7 +206,8 @@ bool await_outcome(Connection& connection, const ha::Command& command) {
         return false;
     if (command.kind == Kind::request || survey_service(picture, command.service).node == command.node)
         return true;
-    complain(program, fmt::format("{0} has not moved to {1}; see 'ocf-ha explain {0}'", command.service, command.node));
+    complain(program, fmt::format("{0} has not moved to {1}; see 'ocf-ha explain {0}'", command.service,
+                                  command.node));
     return false;
 }
 

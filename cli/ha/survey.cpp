@@ -21,8 +21,9 @@ std::vector<std::string> fencing_of(const Picture& picture, const std::string& n
 
 Trouble trouble_of(const Picture& picture, const std::string& node) {
     if (const auto* report = picture.current_report(node); report != nullptr && !report->fault.empty())
-        return {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
-                fmt::format("give {} the same agents and profiles as the others, or apply a mended file", node)};
+        return {
+            fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
+            fmt::format("give {} the same agents and profiles as the others, or apply a mended file", node)};
     if (picture.heard.contains(node) || picture.is_alone)
         return {};
     const auto& session = entry_of(picture.view.sessions, node).value;
@@ -31,7 +32,8 @@ Trouble trouble_of(const Picture& picture, const std::string& node) {
         return {"its daemon has never joined", start};
     switch (session->state) {
     case ha::Session::State::open: return {"its heartbeats have stopped", start};
-    case ha::Session::State::parked: return {"its daemon has left, and its services may run on unwatched", start};
+    case ha::Session::State::parked:
+        return {"its daemon has left, and its services may run on unwatched", start};
     case ha::Session::State::ended: return {"it is being fenced, and its services may still run", start};
     case ha::Session::State::closed: break;
     }
@@ -57,26 +59,33 @@ std::vector<Trouble> warnings_for(const Picture& picture, const std::vector<Node
     if (const auto trouble = standstill(picture))
         warnings.push_back(*trouble);
     if (!picture.view.configuration_fault.empty())
-        warnings.push_back({"the stored configuration is not valid on this host, so some facts are missing: " +
-                                picture.view.configuration_fault,
-                            "ask on a node of the cluster, with the daemon's --profiles"});
+        warnings.push_back(
+            {"the stored configuration is not valid on this host, so some facts are missing: " +
+                 picture.view.configuration_fault,
+             "ask on a node of the cluster, with the daemon's --profiles"});
     if (picture.ledger().disarm)
-        warnings.push_back({"the cluster is disarmed: no node is fenced, and no service recovered", "ocf-ha arm"});
+        warnings.push_back(
+            {"the cluster is disarmed: no node is fenced, and no service recovered", "ocf-ha arm"});
     std::vector<std::string> unfenced;
     for (const auto& node : nodes)
         if (node.fencing.empty() && entry_of(picture.view.sessions, node.name).value)
             unfenced.push_back(node.name);
     if (nodes.size() > 1 && !unfenced.empty())
-        warnings.push_back({fmt::format("there is no fencing for {}: the services of such a node are not taken "
-                                        "over until 'ocf-ha confirm-down NODE' says that it is off",
-                                        enumerate(unfenced)),
-                            "run its daemon with --watchdog, or give it a fence_agent"});
+        warnings.push_back(
+            {fmt::format("there is no fencing for {}: the services of such a node are not taken "
+                         "over until 'ocf-ha confirm-down NODE' says that it is off",
+                         enumerate(unfenced)),
+             "run its daemon with --watchdog, or give it a fence_agent"});
     return warnings;
 }
 
 } // namespace
 
 std::optional<Trouble> standstill(const Picture& picture) {
+    if (picture.heard.empty() && picture.is_locked)
+        return Trouble{"the daemon is starting or ending, or cannot write to its store, so what is stored "
+                       "may be out of date",
+                       "if this lasts, read its log"};
     if (picture.heard.empty())
         return Trouble{"no daemon runs, so nothing is watched, and what is stored may be out of date",
                        "start one: 'systemctl start ocf-ha', or 'ocf-ha run FILE'"};

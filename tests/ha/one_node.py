@@ -74,8 +74,7 @@ class OneNodeCase(LayerCase):
     def daemon_log(self):
         return (self.folder / "daemon.log").read_text(errors="replace")
 
-    def launch(self, *words):
-        """Starts the daemon on the last configuration, and returns once it is master."""
+    def spawn_daemon(self, *words):
         noting_pid = ["sh", "-c", 'echo $$ >daemon.pid; exec "$@"', "sh"]
         with (self.folder / "daemon.log").open("a") as log:
             self.daemon = subprocess.Popen(
@@ -83,6 +82,10 @@ class OneNodeCase(LayerCase):
                 stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self.env, cwd=self.folder)
         self.addCleanup(self.daemon.wait)
         self.addCleanup(self.daemon.kill)
+
+    def launch(self, *words):
+        """Starts the daemon on the last configuration, and returns once it is master."""
+        self.spawn_daemon(*words)
 
         def is_master():
             self.assertIsNone(self.daemon.poll(), self.daemon_log())

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import unittest
 
@@ -40,6 +41,11 @@ class Usage(OneNodeCase):
         ]:
             with self.subTest(words):
                 self.assertExits(self.ha(*words.split()), 2, phrase, "see 'ocf-ha --help'")
+
+    def test_the_simulators_exit_status(self):
+        self.said("sim", "--random", "2", "--seed", "7")
+        self.assertExits(self.ha("sim", "absent"), 2, "absent")
+        self.assertExits(self.ha("sim", "--proxmox", "--outcome", "absent"), 2, "absent")
 
     def test_no_command_makes_a_store(self):
         for words in ["status"], ["events"], ["stop", "app"], ["apply", self.configure(STACK)]:
@@ -90,6 +96,15 @@ class Views(OneNodeCase):
         self.assertIn("warning: no daemon runs", self.said("status"))
         self.assertIn("why: no daemon runs", self.said("explain", "app"))
         self.assertExits(self.ha("stop", "app"), 1, "no daemon runs")
+
+        writer = sqlite3.connect(self.folder / "store/store.db")
+        self.addCleanup(writer.close)
+        writer.execute("BEGIN IMMEDIATE")
+        self.spawn_daemon()
+        self.until(lambda: "cannot write to its store" in self.said("status"), "the next daemon")
+        self.assertFalse(self.service("app")["running"])
+        writer.rollback()
+        self.await_service("app", running=True)
 
     def test_a_configuration_that_this_host_cannot_judge(self):
         self.bring_up(STACK)

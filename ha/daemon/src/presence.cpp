@@ -1,16 +1,34 @@
-#include <ocfkit/base/descriptor.hpp>
+// How a client tells which daemon holds a state folder. The length of the lock stands for the daemon's token,
+// so nothing is written, and a full disk does not matter.
+
+#include "state_folder.hpp"
+
+#include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/daemon.hpp>
 
 #include <fcntl.h>
 
 namespace ocfkit::ha {
+namespace {
 
-// It only asks about StateFolder's lock: to take it, however briefly, could turn a daemon away.
-bool daemon_runs(const StoreSettings& settings) {
+off_t lock_length(std::string_view token) {
+    return static_cast<off_t>(1 + std::stoul(digest(token).substr(0, 7), nullptr, 16));
+}
+
+} // namespace
+
+void StateFolder::sign(std::string_view token) const {
+    struct flock rest{.l_type = F_UNLCK, .l_whence = SEEK_SET, .l_start = lock_length(token)};
+    ::fcntl(lock_.get(), F_SETLK, &rest);
+}
+
+// It only asks about the lock: to take it, however briefly, could turn a daemon away.
+bool daemon_runs(const StoreSettings& settings, std::string_view token) {
     const auto folder = settings.state_dir.empty() ? default_state_dir() : settings.state_dir;
     const Descriptor file(::open((folder + "/daemon.lock").c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC));
-    struct flock whole{.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    return file && ::fcntl(file.get(), F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+    struct flock held{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    return file && ::fcntl(file.get(), F_GETLK, &held) == 0 && held.l_type != F_UNLCK &&
+           (token.empty() || held.l_len == lock_length(token));
 }
 
 } // namespace ocfkit::ha

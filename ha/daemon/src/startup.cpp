@@ -39,6 +39,7 @@ Startup::Startup(const DaemonSettings& given, const Validator& judge,
     const auto last = read_last_start(state->last_start(), log);
     name_node(last.node);
     token = new_token(*state, log);
+    state->sign(token);
     if (!settings.metrics.empty())
         metrics_listener = listen_on(settings.metrics);
     check_fencing();

@@ -12,6 +12,9 @@ public:
     /// Makes the folder if need be, and locks it. Throws std::runtime_error.
     explicit StateFolder(const std::string& folder);
 
+    /// Lets `daemon_runs` tell this daemon from an earlier one.
+    void sign(std::string_view token) const;
+
     /// Absolute.
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] StateFile host() const { return {path_ + "/host", "host"}; }

@@ -19,8 +19,9 @@ std::string default_state_dir();
 /// Throws StoreError.
 std::unique_ptr<Store> open_store(const StoreSettings& settings, bool may_create);
 
-/// Whether a daemon holds the state folder. Not for that daemon itself, which would lose its lock.
-bool daemon_runs(const StoreSettings& settings);
+/// Whether a daemon holds the state folder; with a token, whether it is that one. Not for the daemon itself,
+/// which would lose its lock.
+bool daemon_runs(const StoreSettings& settings, std::string_view token = {});
 
 struct DaemonSettings {
     std::string file;
