@@ -68,10 +68,10 @@ def measure(options: argparse.Namespace, settings: Settings) -> Json:
 
 def as_text(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{name} {as_text(inner)}" for name, inner in value.items())
+        return ",".join(f" {name}{as_text(inner)}" for name, inner in value.items())
     if isinstance(value, list):
-        return "".join(f"\n  {as_text(item)}" for item in value)
-    return json.dumps(value)
+        return "".join(f"\n {as_text(item)}" for item in value)
+    return f" {json.dumps(value)}"
 
 
 def main() -> int:
@@ -86,8 +86,8 @@ def main() -> int:
             converse(cluster)
         return 0
     results = measure(options, settings)
-    print(json.dumps(results) if options.json else
-          "\n".join(f"{name} {as_text(value)}" for name, value in results.items()))
+    lines = [f"{name}{as_text(value)}\n" for name, value in results.items()]
+    sys.stdout.write(json.dumps(results) + "\n" if options.json else "".join(lines))
     return 1 if results["overlaps"] else 0
 
 

@@ -193,9 +193,10 @@ class Cluster(Room):
 
     def move_to(self, node: str) -> None:
         def is_there() -> bool:
-            if (active := self.settle()) != node and self.ocf_ha("relocate", SERVICE, node).returncode == 0:
-                self.await_write(*NODES)
-            return active == node
+            if self.await_write(*NODES).node == node:
+                return True
+            self.ocf_ha("relocate", SERVICE, node, "--wait")
+            return False
         self.until(is_there, f"the service to move to {node}")
 
     def repair(self) -> None:

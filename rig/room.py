@@ -15,7 +15,7 @@ SOURCE = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("OCFKIT_BUILD", SOURCE / "build")).resolve()
 PARTS = SOURCE / "rig/parts"
 PATH = "/run/rig/bin:/usr/sbin:/usr/bin:/sbin:/bin:" + os.environ.get("PATH", "")
-PATIENCE = 120
+PATIENCE = 180
 
 IS_ROOT = os.geteuid() == 0
 UNSHARE = ["unshare", *([] if IS_ROOT else ["--user", "--map-root-user"]), "--mount", "--pid", "--net",

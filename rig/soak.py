@@ -64,7 +64,7 @@ class Soak:
                 "takeover_seconds": spread(self.takeovers),
                 "recovery_seconds": spread(self.recoveries),
                 "watchdog_resets": self.cluster.resets(),
-                "resets_after_repair_or_of_bystanders": self.cluster.revivals,
+                "unplanned_resets": self.cluster.revivals,
                 "minutes": round((now() - began) / 60, 1)}
 
 

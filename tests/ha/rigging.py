@@ -33,7 +33,7 @@ class ClusterCase(unittest.TestCase):
         if not self.rig:
             self.stack.close()
             self.rig = self.stack.enter_context(cluster.running(self.SETTINGS))
-        self.active = self.rig.until(self.rig.settled_node, "the cluster to settle")
+        self.active = self.rig.await_write(*settings.NODES).node
 
     def tearDown(self):
         self.rig.repair()

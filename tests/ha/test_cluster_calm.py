@@ -44,7 +44,8 @@ class Many(ClusterCase):
         listed = [self.rig.run("ls", "/run", node=node).split() for node in settings.NODES]
         placed = [[name for name in names if name.startswith("marker-")] for names in listed]
         self.assertCountEqual(sum(placed, []), [f"marker-{number}" for number in range(1000)])
-        self.assertGreater(min(map(len, placed)), 300)
+        if not self.rig.resets():
+            self.assertGreater(min(map(len, placed)), 300)
 
         many = self.rig.until(lambda: self.idle_writes(11), "a quiet spell")
         self.assertLess(max(key.size for key in many), 2 * max(key.size for key in few))

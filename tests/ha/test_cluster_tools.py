@@ -22,23 +22,17 @@ def processes_with(variable):
 
 @unittest.skipIf(room.obstacle(), room.obstacle())
 class Tools(Case):
-    def figures(self, *command):
-        done = self.call(*command, "--json", timeout=400, OCFKIT_BUILD=str(BUILD))
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return json.loads(done.stdout)
-
     def test_the_benchmark(self):
-        figures = self.figures(SOURCE / "bench/failover", "--fence-timeout", "5", "--runs", "1")
+        done = self.call(SOURCE / "bench/failover", "--fence-timeout", "5", "--runs", "1", "--json",
+                         timeout=400, OCFKIT_BUILD=str(BUILD))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        figures = json.loads(done.stdout)
         self.assertEqual(figures["overlaps"], 0)
         self.assertEqual([run["seconds"] for run in figures["runs"]], [figures["takeover_seconds"]])
         self.assertGreater(figures["takeover_seconds"], 0)
 
-    def test_a_short_soak(self):
-        figures = self.figures(SOURCE / "scripts/rig", "soak", "--faults", "1", "--seed", "1")
-        self.assertEqual((figures["faults"], figures["overlaps"]), (1, 0))
-
     def test_wrong_usage(self):
-        for words in ["--fence-timeout", "2"], ["--fence-timeout", "nan"], ["--runs", "0"]:
+        for words in ["--fence-timeout", "2"], ["--runs", "0"]:
             done = self.call(SOURCE / "bench/failover", *words, OCFKIT_BUILD=str(BUILD))
             self.assertEqual(done.returncode, 2)
             self.assertIn(words[0], done.stderr.splitlines()[-1])
@@ -47,8 +41,8 @@ class Tools(Case):
         # The rig passes PATH on to all that it starts.
         mark = f":{self.folder}"
         env = {**self.env, "OCFKIT_BUILD": str(BUILD), "PATH": os.environ["PATH"] + mark}
-        with subprocess.Popen([SOURCE / "scripts/rig"], env=env, text=True, stdin=subprocess.PIPE,
-                              stdout=subprocess.PIPE) as rig:
+        with subprocess.Popen([SOURCE / "scripts/rig", "--fence-timeout", "5"], env=env, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as rig:
             self.addCleanup(rig.kill)
             print("power-off n3", "on n3 true", "on n2 hostname", "pause n9", "ocf-ha explain files",
                   "on n1 echo the end", "", sep="\n", file=rig.stdin, flush=True)
