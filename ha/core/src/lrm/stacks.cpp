@@ -75,6 +75,15 @@ bool Job::holds_role() const {
 std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& deployment) {
     for (auto& entry : jobs)
         entry.second.service = nullptr;
+    // An obsolete unit that has a successor stays obsolete: the successor's stop would meet it.
+    std::set<const Unit*> succeeded;
+    for_each_unit(jobs, [&](const Unit& unit) {
+        if (has_obsolete_units())
+            for (const auto& claim : claims_of(unit))
+                for (auto [entry, end] = retiring_claims_.equal_range(claim); entry != end; ++entry)
+                    if (entry->second != &unit)
+                        succeeded.insert(entry->second);
+    });
     for_each_unit(jobs, [](Unit& unit) { unit.is_obsolete = true; });
     std::vector<Unit*> current(deployment->resources.size());
     for (const auto& [name, service] : deployment->services) {
@@ -83,7 +92,8 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
         job.service = &service;
         std::map<std::pair<std::string, std::string>, Unit*> known;
         for (auto& unit : job.units)
-            known[{unit.resource->id, unit.resource->restart_digest}] = &unit;
+            if (!succeeded.contains(&unit))
+                known[{unit.resource->id, unit.resource->restart_digest}] = &unit;
         for (const auto at : service.resources) {
             const auto& resource = deployment->resources[at];
             const auto same = known.find({resource.id, resource.restart_digest});
@@ -144,7 +154,7 @@ void Stacks::relink() {
             lower.unit->uppers.push_back({&unit, lower.level});
         if (unit.is_obsolete)
             for (auto& claim : claims_of(unit))
-                retiring_claims_.insert(std::move(claim));
+                retiring_claims_.emplace(std::move(claim), &unit);
     });
 }
 
@@ -177,7 +187,8 @@ void Stacks::settle(Unit& unit) {
     for (const auto& upper : unit.uppers)
         unlink(upper.unit->lowers, unit);
     for (const auto& claim : claims_of(unit))
-        retiring_claims_.erase(retiring_claims_.find(claim));
+        for (auto [entry, end] = retiring_claims_.equal_range(claim); entry != end;)
+            entry = entry->second == &unit ? retiring_claims_.erase(entry) : std::next(entry);
     unit.job->units.remove_if([gone = &unit](const Unit& other) { return &other == gone; });
 }
 
@@ -233,9 +244,17 @@ bool Stacks::lies_under_failed_stop(const Unit& unit, Level level) {
 }
 
 bool Stacks::is_shadowed(const Unit& unit) const {
-    return !unit.is_obsolete && has_obsolete_units() &&
-           std::ranges::any_of(claims_of(unit),
-                               [&](const auto& claim) { return retiring_claims_.contains(claim); });
+    const auto is_unseen = [](const Unit& some) {
+        return some.state == ResourceState::unknown && some.step == Step::none;
+    };
+    if (!has_obsolete_units() || (unit.is_obsolete && !is_unseen(unit)))
+        return false;
+    // Obsolete units take turns, in the order in which they are probed.
+    for (const auto& claim : claims_of(unit))
+        for (auto [entry, end] = retiring_claims_.equal_range(claim); entry != end; ++entry)
+            if (!unit.is_obsolete || !is_unseen(*entry->second))
+                return true;
+    return false;
 }
 
 } // namespace ocfkit::ha::lrm

@@ -138,7 +138,7 @@ private:
     void relink();
     [[nodiscard]] Support support(const Unit::Link& lower) const;
 
-    std::multiset<std::string, std::less<>> retiring_claims_;
+    std::multimap<std::string, const Unit*, std::less<>> retiring_claims_;
     std::uint64_t moment_ = 1;
 };
 
