@@ -177,8 +177,10 @@ void admit_new(Board& board, const OldClaims& old_claims) {
         if (!is_new(service))
             continue;
         const auto sighting = unready != nullptr ? Sighting{unready} : look_for(board, service);
-        service.hold = sighting.probing != nullptr ? waiting_for(*sighting.probing)
-                                                   : old_claims.against(claims_of(board, service));
+        // A node does not probe what an earlier holder still has.
+        service.hold = old_claims.against(claims_of(board, service));
+        if (!service.hold && sighting.probing != nullptr)
+            service.hold = waiting_for(*sighting.probing);
         if (sighting.probing != nullptr && service.bundle != nullptr)
             undecided.insert(service.bundle);
         if (service.hold)
