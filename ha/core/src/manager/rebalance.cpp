@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ocfkit::ha::manager {
 namespace {
@@ -90,6 +91,15 @@ const Option& best_of(const Board& board, const std::vector<Figures>& shares,
     return options[static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin())];
 }
 
+/// Only the nodes' use is measured, so a service that uses more than it declares takes the imbalance along.
+bool was_tried(const MasterMemory& memory, const Service& service, double imbalance) {
+    constexpr double likeness = 0.1;
+    const auto found = memory.moved_at.find(service.name);
+    return found != memory.moved_at.end() && std::ranges::any_of(found->second, [&](double earlier) {
+               return std::abs(earlier - imbalance) <= likeness * earlier;
+           });
+}
+
 } // namespace
 
 void rebalance(Board& board, MasterMemory& memory) {
@@ -105,9 +115,10 @@ void rebalance(Board& board, MasterMemory& memory) {
         return;
     memory.imbalanced_rounds = 0;
     if (before <= settings.threshold)
-        return;
+        return memory.moved_at.clear();
 
-    const auto options = list_options(board);
+    auto options = list_options(board);
+    std::erase_if(options, [&](const Option& option) { return was_tried(memory, *option.leader, before); });
     if (options.empty())
         return;
     const auto& best = best_of(board, shares, options);
@@ -115,10 +126,13 @@ void rebalance(Board& board, MasterMemory& memory) {
     // Even without a margin, a move that gains nothing would only be undone by the next.
     if ((before - after) / before < settings.margin || (board.is_own() && rounded(after) >= rounded(before)))
         return;
-    if (order_move(board, *best.leader, *best.target, best.leader->definition->moves_live).accepted)
-        board.note(Note::Level::info, best.leader->name,
-                   fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
-                               best.target->name, before, after));
+    if (!order_move(board, *best.leader, *best.target, best.leader->definition->moves_live).accepted)
+        return;
+    if (board.is_own() && board.scheduler == Scheduling::Load::dynamic)
+        memory.moved_at[best.leader->name].push_back(before);
+    board.note(Note::Level::info, best.leader->name,
+               fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
+                           best.target->name, before, after));
 }
 
 } // namespace ocfkit::ha::manager

@@ -56,6 +56,8 @@ struct Round {
 /// What a master remembers between rounds, and its successor does without.
 struct MasterMemory {
     int imbalanced_rounds = 0;
+    /// The imbalances at which each service has been moved, since the loads were last even.
+    ByName<std::vector<double>> moved_at;
 };
 
 /// Gives an equal ledger and no note when nothing has changed. Every command gets an answer, once.
