@@ -20,6 +20,14 @@ std::string explanation_of(const World& world, const std::string& service) {
     return "";
 }
 
+/// Whether the resource is `upper`, or lies beneath it at any depth.
+bool holds_down(const Definition& upper, const DeployedResource& resource) {
+    return are_the_same(*upper.resource, resource) ||
+           std::ranges::any_of(upper.resource->lowers, [&](const DeployedResource::Lower& lower) {
+               return holds_down({upper.deployment, &upper.deployment->resources[lower.resource]}, resource);
+           });
+}
+
 /// It takes from the ledger what operators have asked for, and which services are given up or frozen. Where
 /// each could run, it works out for itself.
 class Judge {
@@ -103,37 +111,33 @@ private:
                });
     }
 
-    /// Something that failed to stop is still there, or something that nobody may touch.
-    [[nodiscard]] bool is_pinned(const Host& host, const Instance& instance) const {
-        const auto& service = instance.resource().service;
-        if (is_ignored(service) || truth_.troubled.contains(service))
-            return true;
-        return std::ranges::any_of(host.instances, [&](const Instance& upper) {
-            const auto is_beneath = [&](const DeployedResource::Lower& lower) {
-                return are_the_same(upper.definition.deployment->resources[lower.resource],
-                                    instance.resource());
-            };
-            return upper.is_live() && std::ranges::any_of(upper.resource().lowers, is_beneath) &&
-                   is_pinned(host, upper);
-        });
+    /// It has failed to stop or nobody may touch it, or it lies beneath such a resource.
+    [[nodiscard]] bool is_pinned(const Host& host, const DeployedResource& resource) const {
+        const auto pins = [&](const Definition& stuck) { return holds_down(stuck, resource); };
+        return std::ranges::any_of(host.unstopped, pins) ||
+               std::ranges::any_of(host.instances, [&](const Instance& instance) {
+                   return (is_ignored(instance.resource().service) || truth_.is_handed_over(instance)) &&
+                          pins(instance.definition);
+               });
     }
 
-    /// Part of it, or of what it was before a change, cannot be stopped.
+    /// Part of it, or of what it was before a change, is pinned.
     [[nodiscard]] bool is_blocked(const DeployedService& service) const {
-        for (const auto& host : truth_.hosts)
-            for (const auto& instance : host.instances) {
-                const auto shares = [&](std::size_t place) {
-                    return share_a_claim(deployment_.resources[place], instance.resource());
-                };
-                if ((instance.resource().service == service.name ||
-                     std::ranges::any_of(service.resources, shares)) &&
-                    instance.is_live() && is_pinned(host, instance) &&
-                    (service.kind != Kind::promotable || instance.is_promoted ||
-                     instance.health == Instance::Health::broken ||
-                     instance.resource().service != service.name))
-                    return true;
-            }
-        return false;
+        const auto blocks = [&](const Host& host, const DeployedResource& resource) {
+            const auto shares = [&](std::size_t place) {
+                return share_a_claim(deployment_.resources[place], resource);
+            };
+            return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
+                   is_pinned(host, resource);
+        };
+        return std::ranges::any_of(truth_.hosts, [&](const Host& host) {
+            return std::ranges::any_of(
+                       host.instances,
+                       [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
+                   std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
+                       return blocks(host, *stuck.resource);
+                   });
+        });
     }
 
     [[nodiscard]] bool has_its_needs(const DeployedService& service, const Host& host) const {
@@ -200,7 +204,7 @@ private:
         for (const auto* host : hosts_)
             for (const auto& instance : host->instances)
                 if (instance.resource().service == service.name && instance.is_live() &&
-                    !is_pinned(*host, instance) && !awaits_confirmation())
+                    !is_pinned(*host, instance.resource()) && !awaits_confirmation())
                     return Failure{"stops-on-request",
                                    fmt::format("{} is still active on {}", service.name, host->name)};
         return std::nullopt;
@@ -262,7 +266,7 @@ private:
                     return are_the_same(resource, instance.resource());
                 };
                 if (instance.is_live() && std::ranges::none_of(deployment_.resources, is_it) &&
-                    !is_pinned(*host, instance))
+                    !is_pinned(*host, instance.resource()))
                     return Failure{"no-leftovers",
                                    fmt::format("{} of an earlier configuration is still active on {}",
                                                instance.resource().id, host->name)};

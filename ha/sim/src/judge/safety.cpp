@@ -48,7 +48,8 @@ bool still_rests_on(const Truth& truth, const Instance& upper, const DeployedRes
 
 void check_nothing_on_top(const Truth& truth, const Host& host, const RunAgent& action) {
     for (const auto& upper : host.instances)
-        if (upper.is_live() && still_rests_on(truth, upper, *action.resource, action.action == "demote"))
+        if (upper.is_live() && !truth.is_handed_over(upper) &&
+            still_rests_on(truth, upper, *action.resource, action.action == "demote"))
             throw Failure{"whole-stacks",
                           fmt::format("{} of {} begins on {} beneath {}, which is active", action.action,
                                       action.resource->id, host.name, upper.resource().id)};
@@ -60,7 +61,7 @@ void check_lowers_are_up(const Host& host, const Instance& upper) {
         const auto& resource = upper.definition.deployment->resources[need.resource];
         const auto* lower = host.find(resource);
         if (lower == nullptr || lower->health == Health::changing || lower->health == Health::broken ||
-            (need.promoted && !lower->is_promoted))
+            (need.promoted && (!lower->is_promoted || lower->health == Health::changing_role)))
             throw Failure{"whole-stacks",
                           fmt::format("{} comes up on {}, where {} is not {}", upper.resource().id, host.name,
                                       resource.id, need.promoted ? "promoted" : "running")};
@@ -77,7 +78,7 @@ void check_active_once(const Truth& truth, const Host& host, const Instance& new
                                      : newcomer.is_exclusive() && rival.is_exclusive() &&
                                            (rival.resource().service == resource.service ||
                                             share_a_claim(rival.resource(), resource));
-            if (clashes)
+            if (clashes && !truth.is_handed_over(rival))
                 throw Failure{"active-once",
                               fmt::format("{} is {} on {} while {} is {} on {}", resource.id,
                                           newcomer.is_promoted ? "promoted" : "started", host.name,

@@ -99,7 +99,7 @@ void Agents::begin(Host& host, const RunAgent& action) {
         }
     }
     if (is_live && is_one_of(action.action, "stop promote demote") && instance->health == Health::sound)
-        instance->health = Health::changing;
+        instance->health = action.action == "stop" ? Health::changing : Health::changing_role;
     if (action.action != "monitor")
         agenda_.stir();
 }
@@ -132,6 +132,13 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
     // Only the generic error leaves a resource half started. The others come before any change.
     const bool leaves_nothing = kind == "stop" ? fate.code == success || fate.code == not_running
                                                : kind == "start" && fate.code > generic_error;
+    if (kind == "stop") {
+        std::erase_if(host.unstopped, [&](const Definition& stuck) {
+            return stuck.resource->id == resource.id && are_the_same(*stuck.resource, resource);
+        });
+        if (!leaves_nothing)
+            host.unstopped.push_back(truth_.definition_of(resource));
+    }
     if (leaves_nothing && (kind == "stop" || (instance != nullptr && instance->health == Health::changing))) {
         remove(host, resource);
         return fate.code;
@@ -142,7 +149,7 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
         instance->health = Health::reported;
     else if (fate.code != success)
         instance->health = Health::broken;
-    else if (instance->health == Health::changing || kind == "start")
+    else if (instance->health == Health::changing_role || kind == "start")
         instance->health = Health::sound;
     if (fate.code == success && kind == "demote")
         instance->is_promoted = false;
@@ -165,15 +172,12 @@ int Agents::monitor(Host& host, const RunAgent& action, int fault) {
     }
     if (instance->health != Health::sound)
         return instance->is_promoted ? failed_promoted : generic_error;
-    // What a daemon watches under another name or kind, it has adopted as that.
-    if (action.interval > 0ms && instance->digest == action.resource->digest &&
-        instance->definition.resource != action.resource.get()) {
+    // What a daemon takes over from an operator, it adopts as its configuration has it.
+    if (action.interval > 0ms && truth_.is_handed_over(*instance)) {
         const auto adopted = instance_of(*action.resource);
-        if (adopted.resource().id != instance->resource().id ||
-            adopted.definition.service().kind != instance->definition.service().kind) {
-            instance->definition = adopted.definition;
-            instance->since = adopted.since;
-        }
+        instance->definition = adopted.definition;
+        instance->since = adopted.since;
+        instance->digest = adopted.digest;
     }
     return instance->is_promoted ? running_promoted : success;
 }
@@ -233,7 +237,6 @@ void Agents::start_by_hand(const Phrase& phrase) {
         if (host.is_on && is_named(resource, phrase.subject) && host.find(resource) == nullptr) {
             host.instances.push_back(instance_of(resource));
             host.instances.back().health = Health::sound;
-            truth_.meddled.insert(resource.service);
         }
 }
 

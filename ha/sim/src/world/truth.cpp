@@ -74,6 +74,14 @@ bool Host::has_exclusive_part_of(std::string_view service) const {
     });
 }
 
+bool Truth::is_handed_over(const Instance& instance) const {
+    const auto lacks_it = [&](const Deployment* deployment) {
+        return twin_in(*deployment, instance.resource()) == nullptr;
+    };
+    return ignored.contains(instance.resource().service) &&
+           std::ranges::any_of(std::span(applied).subspan(instance.since), lacks_it);
+}
+
 std::size_t Truth::origin_of(const DeployedResource& resource) const {
     std::optional<std::size_t> alike;
     for (auto place = applied.size(); place-- > 0;) {

@@ -27,6 +27,7 @@ bool is_named(const DeployedResource& resource, std::string_view subject);
 struct Instance {
     enum class Health : std::uint8_t {
         changing,
+        changing_role,
         sound,
         broken,   ///< an action on it has failed
         crashed,  ///< it is gone, and nobody can know that yet
@@ -51,6 +52,7 @@ struct Host {
     bool is_on = false;
     std::uint64_t boots = 0;
     std::vector<Instance> instances;
+    std::vector<Definition> unstopped; ///< their last stop has failed, whether they are active or not
     std::vector<std::shared_ptr<const RunAgent>> actions; ///< under way
     ByName<std::string> attributes;
     std::shared_ptr<const View> view; ///< the latest that its daemon has seen
@@ -68,9 +70,11 @@ struct Truth {
     std::vector<Host> hosts;
     std::vector<const Deployment*> applied; ///< oldest first; a configuration's version is its place plus 1
     std::set<std::string, std::less<>> troubled; ///< the services that a fault has struck
-    std::set<std::string, std::less<>> meddled;  ///< the services that were started by hand
+    std::set<std::string, std::less<>> ignored;  ///< the services that an operator has ever ignored
 
     [[nodiscard]] const Deployment& deployment() const { return *applied.back(); }
+    /// To ignore a service and then change it puts what runs into the operator's hands.
+    [[nodiscard]] bool is_handed_over(const Instance& instance) const;
     /// The latest place in `applied` that the resource can be from.
     [[nodiscard]] std::size_t origin_of(const DeployedResource& resource) const;
     [[nodiscard]] Definition definition_of(const DeployedResource& resource) const;

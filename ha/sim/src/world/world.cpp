@@ -81,6 +81,8 @@ bool World::advance(Milliseconds limit) {
 }
 
 void World::perform(const Phrase& phrase) {
+    if (phrase.verb == Verb::ignore)
+        truth.ignored.insert(phrase.subject);
     if (auto command = command_for(phrase))
         give(std::move(*command));
     else if (!phrase.subject.empty())
@@ -144,6 +146,9 @@ void World::apply(std::string_view name) {
         return;
     const auto& deployment = scenario_.configurations.find(name)->second;
     truth.applied.push_back(deployment.get().get());
+    for (const auto& [service, definition] : truth.deployment().services)
+        if (definition.requested == Requested::ignored)
+            truth.ignored.insert(service);
     store.commit(
         {{},
          {{{Key::Kind::configuration},
