@@ -18,6 +18,7 @@ public:
                 .most_actions = settings_.most_actions,
                 .stops_bottom_up = settings_.planted_bug == PlantedBug::wrong_stop_order}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
+        lrm_.take_scores({});
         for (const auto& configuration : settings_.remembered)
             lrm_.configure(configuration->deployment.get());
     }
@@ -70,7 +71,7 @@ private:
     }
     void take(const AgentDone& done) { lrm_.finish(done, now_); }
     void take(const FenceAgentDone& done) { master_.finish(done, now_, effects_); }
-    void take(const AttributesSet& set) { head_.attributes = set.attributes; }
+    void take(const AttributesSet& set) { lrm_.take_scores(head_.attributes = set.attributes); }
     void take(const LoadMeasured& measured) { load_ = measured.load; }
     void take(const ExitRequested& request) {
         if (exit_kind_ && request.kind <= *exit_kind_)
@@ -157,8 +158,19 @@ private:
         return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_);
     }
 
+    /// Only the watchdog can end such a departure: nobody fences a node whose services are frozen.
+    [[nodiscard]] bool cannot_leave() const {
+        const auto is_stuck = [](const auto& service) {
+            return std::ranges::any_of(service.second.resources, [](const auto& resource) {
+                return resource.second == ResourceState::stuck;
+            });
+        };
+        return exit_kind_ && licence_ == Lrm::Licence::clear && membership_.is_armed() && !lrm_.is_clear() &&
+               (is_failing_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_stuck);
+    }
+
     [[nodiscard]] Aim aim() const {
-        if (!lrm_.escalation().empty())
+        if (!lrm_.escalation().empty() || cannot_leave())
             return Aim::fail;
         if (exit_kind_ && departure_.stops_services) {
             if (licence_ == Lrm::Licence::clear && membership_.is_armed() && lrm_.has_done_all_it_can() &&

@@ -193,6 +193,13 @@ void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {
     work_->touched.insert(work_->moving.begin(), work_->moving.end());
 }
 
+void Lrm::take_scores(ByName<std::string> attributes) {
+    work_->attributes = std::move(attributes);
+    for (const auto& [name, job] : work_->stacks.jobs)
+        if (job.is_promotable())
+            work_->touch(job);
+}
+
 void Lrm::permit(Licence licence) {
     if (std::exchange(work_->licence, licence) == licence)
         return;

@@ -55,14 +55,18 @@ bool Lrm::Work::is_blocked(const Job& job) const {
 
 Result Lrm::Work::result_of(Job& job) const {
     const auto task = job.duty.task;
-    if (task == Task::none || licence == Licence::clear || !escalation.empty())
+    if (task == Task::none || !escalation.empty())
         return Result::none;
+    const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
+    // A node that leaves in the middle of a move waits for the master, who waits for this.
+    if (licence == Licence::clear)
+        return is_released && !is_replay() && task != Task::run && task != Task::receive ? Result::success
+                                                                                         : Result::none;
     if (task == Task::receive) {
         if (licence != Licence::work || is_probing(job))
             return Result::none;
         return job.is_coming ? Result::expecting : can_receive(job) ? Result::none : Result::failed;
     }
-    const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
     if (task == Task::yield)
         return is_probing(job) ? Result::none : is_released ? Result::success : Result::ignored;
     if (task == Task::send && job.verdict != Result::none)
@@ -94,6 +98,8 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                 return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
         if (unit.is_at(job.least))
             continue;
+        if (lacks_score(unit))
+            return fmt::format("waits for {} to give a promotion score above 0", unit.resource->id);
         if (stacks.is_shadowed(unit))
             return fmt::format("waits for an earlier definition of {} to stop", unit.resource->id);
         for (const auto& [lower, level] : unit.lowers)

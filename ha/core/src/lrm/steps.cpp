@@ -1,5 +1,7 @@
 #include "work.hpp"
 
+#include "score.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -25,6 +27,11 @@ const Job* Lrm::Work::rival_of(const Job& job) const {
     return nullptr;
 }
 
+/// The master chose the copy by its score, but a restart here may since have found its data stale.
+bool Lrm::Work::lacks_score(const Unit& unit) const {
+    return unit.state == ResourceState::running && attributes && score_in(*attributes, *unit.resource) <= 0;
+}
+
 Step Lrm::Work::step_down(const Unit& unit) const {
     const auto ceiling = stacks.ceiling(unit);
     const bool demotes = unit.may_be_promoted && !unit.demote_failed && ceiling < Level::promoted;
@@ -40,7 +47,7 @@ Step Lrm::Work::step_down(const Unit& unit) const {
 Step Lrm::Work::step_up(const Unit& unit) const {
     const auto& job = *unit.job;
     if (unit.is_at(job.least) || now < job.not_before || stacks.ceiling(unit) < job.least ||
-        stacks.footing(unit) != Support::firm || stacks.is_shadowed(unit))
+        stacks.footing(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit))
         return Step::none;
     // What has failed or changed is stopped, and the rest is checked, before anything starts.
     if (std::ranges::any_of(job.units, [](const Unit& other) {

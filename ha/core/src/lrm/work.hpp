@@ -43,6 +43,7 @@ public:
     [[nodiscard]] Step step_down(const Unit& unit) const;
     [[nodiscard]] Step step_up(const Unit& unit) const;
     [[nodiscard]] const Job* rival_of(const Job& job) const;
+    [[nodiscard]] bool lacks_score(const Unit& unit) const;
     [[nodiscard]] std::string why(const Unit& unit, Step step) const;
 
     // outcomes.cpp: what an agent's answer means
@@ -100,6 +101,7 @@ public:
     std::set<std::string> unclear;
     std::set<std::string> unreloaded;
     std::string escalation;
+    std::optional<ByName<std::string>> attributes;
 };
 
 } // namespace ocfkit::ha

@@ -1,22 +1,12 @@
 #include "manager/demands.hpp"
 
 #include "manager/load.hpp"
-
-#include <ocfkit/base/text.hpp>
+#include "score.hpp"
 
 #include <algorithm>
 
 namespace ocfkit::ha::manager {
 namespace {
-
-std::int64_t parse_score(std::string_view text) {
-    text = trim(text);
-    if (same_ignoring_case(text, "INFINITY") || same_ignoring_case(text, "+INFINITY"))
-        return config::infinity;
-    if (same_ignoring_case(text, "-INFINITY"))
-        return -config::infinity;
-    return std::clamp<std::int64_t>(parse_integer(text).value_or(0), -config::infinity, config::infinity);
-}
 
 /// The clones whose copies must run beside the members, and those beneath them.
 std::vector<const Service*> clones_beneath(Board& board, std::vector<const Service*> open) {
@@ -72,11 +62,8 @@ std::int64_t promotion_score(const Board& board, const Service& service, const N
         return 0;
     std::int64_t lowest = config::infinity;
     for (const auto at : service.definition->resources)
-        if (const auto& resource = board.deployment.resources[at]; resource.is_promotable) {
-            const auto found = node.report->attributes.find("master-" + resource.id);
-            lowest =
-                std::min(lowest, found == node.report->attributes.end() ? 0 : parse_score(found->second));
-        }
+        if (const auto& resource = board.deployment.resources[at]; resource.is_promotable)
+            lowest = std::min(lowest, score_in(node.report->attributes, resource));
     return lowest;
 }
 

@@ -90,14 +90,16 @@ private:
                requested_state(service->second, ledger_) == Requested::ignored;
     }
 
-    /// A node is off, and only an operator can tell the cluster so.
+    /// A node is off, or is being fenced and cannot stop all, and only an operator can confirm it down.
     [[nodiscard]] bool awaits_confirmation() const {
         return std::ranges::any_of(truth_.hosts, [&](const Host& host) {
             const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
             const auto has_agent = [&](const lint::DeployedNode& node) {
                 return node.name == host.name && !node.fence_agent.empty();
             };
-            return !host.is_on && session && session->state != Session::State::closed &&
+            const bool cannot_clear =
+                session && session->state == Session::State::ended && !host.unstopped.empty();
+            return (!host.is_on || cannot_clear) && session && session->state != Session::State::closed &&
                    (!session->has_watchdog || session->state == Session::State::parked) &&
                    std::ranges::none_of(deployment_.nodes, has_agent);
         });

@@ -54,6 +54,8 @@ public:
     void follow(std::shared_ptr<const Ledger> ledger);
     /// The reports of the other members, for live moves and notifications.
     void hear(ByName<std::shared_ptr<const Report>> peers);
+    /// This node's attributes. From the first call on, only a copy that has a score is promoted.
+    void take_scores(ByName<std::string> attributes);
     void permit(Licence licence);
     /// Whether a failed stop of what had been running is kept from the master, because fencing will end it.
     void escalate_failed_stops(bool escalates);

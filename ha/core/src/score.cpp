@@ -1,0 +1,21 @@
+#include "score.hpp"
+
+#include <ocfkit/base/text.hpp>
+
+#include <algorithm>
+
+namespace ocfkit::ha {
+
+std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResource& resource) {
+    const auto found = attributes.find("master-" + resource.id);
+    if (found == attributes.end())
+        return 0;
+    const auto text = trim(found->second);
+    if (same_ignoring_case(text, "INFINITY") || same_ignoring_case(text, "+INFINITY"))
+        return config::infinity;
+    if (same_ignoring_case(text, "-INFINITY"))
+        return -config::infinity;
+    return std::clamp<std::int64_t>(parse_integer(text).value_or(0), -config::infinity, config::infinity);
+}
+
+} // namespace ocfkit::ha

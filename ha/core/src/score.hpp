@@ -1,0 +1,11 @@
+#pragma once
+
+#include <ocfkit/ha/records.hpp>
+
+namespace ocfkit::ha {
+
+/// A resource's promotion score among a node's attributes; 0 if it has none. Only one above 0 may be
+/// promoted.
+std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResource& resource);
+
+} // namespace ocfkit::ha
