@@ -132,7 +132,7 @@ TEST_CASE("a missed expectation fails, and names its line") {
 TEST_CASE("an unsafe configuration gives the validator's findings, at the file's own lines") {
     const auto twice = stack + replace_all(stack.substr(stack.find("[service")), "files", "again");
     check_fails(twice, "duplicate-instance");
-    check_fails(stack + "--- next\n" + twice, "test:22");
+    check_fails(stack + "--- next\n" + twice, "test:18:25: error");
 }
 
 TEST_CASE("bad input is refused with its line and cause") {
