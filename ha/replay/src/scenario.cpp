@@ -67,13 +67,13 @@ bool is_name(std::string_view word) {
     });
 }
 
-const std::string& checked_name(const std::string& word, Span where) {
+std::string checked_name(const std::string& word, Span where) {
     if (!is_name(word))
         throw InputError(where, fmt::format("'{}' is not a name", printable(word)));
     return word;
 }
 
-const std::string& name_from(const Tree& value) {
+std::string name_from(const Tree& value) {
     return checked_name(value.as_text(), value.span);
 }
 
@@ -274,8 +274,8 @@ Requested requested_from(std::string_view word, Span where) {
 double figure_from(std::string_view word, Span where) {
     constexpr double largest = 1e18;
     double value = -1;
-    const auto* const end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, value).ptr != end || !(value >= 0 && value <= largest))
+    if (std::from_chars(word.begin(), word.end(), value).ptr != word.end() ||
+        !(value >= 0 && value <= largest))
         throw InputError(where, fmt::format("'{}' is not a number from 0 to {}", printable(word), largest));
     return value;
 }
