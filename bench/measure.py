@@ -1,4 +1,4 @@
-"""Time ocf-run and ocf-lint against Pacemaker's tools. Exits 1 if a target is missed."""
+"""Measure ocf-run, ocf-lint and ocf-ha against Pacemaker's tools. Exits 1 if a target is missed."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import configurations
+import engine
 import mount
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
@@ -95,15 +96,34 @@ def measure_lint(folder: Path, generator: str | None) -> None:
     ratio("`ocf-lint`, 10,000 resources, pcs script / CIB", pcs, cib, most=1)
 
 
+def measure_engine(folder: Path) -> None:
+    for scheduler in "basic", "static", "dynamic":
+        few, many = engine.placement_times(folder, scheduler, 1000, 10000)
+        report(f"Placement, `{scheduler}`, 10,000 services, seconds", many / 1000, most=1)
+        ratio(f"Placement, `{scheduler}`, 10,000 / 1,000 services", many, few, most=13)
+    ours = engine.idle_daemon(folder)
+    report("Idle `ocf-ha`, resident MB", ours.resident, most=30)
+    report("Idle `ocf-ha`, proportional MB", ours.share)
+    if theirs := engine.idle_pacemaker(folder):
+        report("Idle Pacemaker and corosync, resident MB", theirs.resident)
+        report("Idle Pacemaker and corosync, proportional MB", theirs.share)
+    else:
+        print("Pacemaker's memory is not measured: that needs root, pacemaker and corosync", file=sys.stderr)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--generator", help="a program that prints a safe CIB, given RESOURCES NODES")
     parser.add_argument("--actions", default="100000", help="over how many actions growth is measured")
+    parser.add_argument("--engine", action="store_true", help="measure ocf-ha alone")
     chosen = parser.parse_args()
     generator, actions = chosen.generator, chosen.actions
     print("| Measure | Result | Target | Milliseconds |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(OCF_RUN_DIR=f"{folder}/run", PATH=os.environ["PATH"] + ":/usr/sbin")
+        measure_engine(Path(folder))
+        if chosen.engine:
+            return 1 if missed else 0
         measure_runner(Path(folder))
         measure_lint(Path(folder), generator)
     ratio("monitor, Filesystem / `ocf:ocfkit:mount`", *mount.monitor_times(), least=mount.TARGET)
