@@ -158,15 +158,16 @@ private:
         return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_);
     }
 
-    /// Only the watchdog can end such a departure: nobody fences a node whose services are frozen.
+    /// A failed stop, or an ignored service on top, keeps something active. Only the watchdog can end such a
+    /// departure: nobody fences a node whose services are frozen.
     [[nodiscard]] bool cannot_leave() const {
-        const auto is_stuck = [](const auto& service) {
+        const auto is_left = [](const auto& service) {
             return std::ranges::any_of(service.second.resources, [](const auto& resource) {
-                return resource.second == ResourceState::stuck;
+                return resource.second > ResourceState::stopped;
             });
         };
         return exit_kind_ && licence_ == Lrm::Licence::clear && membership_.is_armed() && !lrm_.is_clear() &&
-               (is_failing_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_stuck);
+               (is_failing_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_left);
     }
 
     [[nodiscard]] Aim aim() const {
@@ -200,7 +201,7 @@ private:
         is_parking_ = now_aimed == Aim::park;
         if (std::exchange(is_failing_, now_aimed == Aim::fail) != is_failing_ && is_failing_)
             note(Note::Level::error,
-                 "a stop has failed, so this node stops all else and lets itself be fenced");
+                 "a resource cannot be stopped, so this node stops all else and lets itself be fenced");
         licence_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
                                        has_fence_request_, is_name_taken_, load_},
                                       now_, effects_);

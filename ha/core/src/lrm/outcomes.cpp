@@ -124,6 +124,10 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
                  fmt::format("found {} {}", unit.resource->id, name_of(*state)));
         set_state(unit, *state);
         unit.is_proven = true;
+    } else if (done.code == ocf_not_running && unit.is_obsolete && unit.has_run) {
+        // It keeps its successor waiting until what lay on it has stopped.
+        unit.may_be_promoted = false;
+        set_state(unit, ResourceState::failed);
     } else if (done.code == ocf_not_running || is_refusal(done.code)) {
         // An agent may miss its files only because what holds them is not mounted here.
         set_state(unit, ResourceState::stopped);

@@ -98,6 +98,10 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                 return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
         if (unit.is_at(job.least))
             continue;
+        if (const auto* upper = stacks.active_upper(unit, Level::running);
+            upper != nullptr && upper->job != &job && upper->state != ResourceState::unknown &&
+            !unit.may_be_active())
+            return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
         if (lacks_score(unit))
             return fmt::format("waits for {} to give a promotion score above 0", unit.resource->id);
         if (stacks.is_shadowed(unit))

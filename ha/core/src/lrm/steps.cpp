@@ -37,6 +37,13 @@ Step Lrm::Work::step_down(const Unit& unit) const {
     const bool demotes = unit.may_be_promoted && !unit.demote_failed && ceiling < Level::promoted;
     if (!demotes && ceiling > Level::stopped)
         return Step::none;
+    // A live move may have put a guest on it that no probe has seen yet.
+    const auto may_have_come = [](const Unit::Link& upper) {
+        const auto& job = *upper.unit->job;
+        return job.was_open && (job.is_coming || job.duty.task != Task::receive);
+    };
+    if (std::ranges::any_of(unit.uppers, may_have_come))
+        return Step::none;
     if (settings.stops_bottom_up)
         return demotes ? Step::demote : Step::stop;
     if (demotes)

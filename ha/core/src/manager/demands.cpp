@@ -40,6 +40,11 @@ void weigh_promotable(const Board& board, const Service& service, Demands& deman
         demands.promotable = &service;
 }
 
+/// A rule that it has from its bundle binds only its promoted role.
+bool forbids_copy(const Service& clone, const Node& node) {
+    return !clone.priority_on(node) && std::ranges::count(clone.node_rule->services, clone.name) > 0;
+}
+
 Demands gather(Board& board, const std::vector<const Service*>& members) {
     Demands demands{std::vector<Footing>(board.online.size())};
     for (const auto* member : members) {
@@ -50,7 +55,7 @@ Demands gather(Board& board, const std::vector<const Service*>& members) {
     }
     for (const auto* clone : clones_beneath(board, members))
         for (const auto* node : board.online)
-            if (!clone->priority_on(*node) || node->report_on(clone->name).copy_failed)
+            if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed)
                 demands.footing[*node->place].lacks = clone;
     return demands;
 }

@@ -90,16 +90,21 @@ private:
                requested_state(service->second, ledger_) == Requested::ignored;
     }
 
-    /// A node is off, or is being fenced and cannot stop all, and only an operator can confirm it down.
+    /// It is being fenced, and cannot stop all that it has.
+    [[nodiscard]] bool cannot_clear(const Host& host) const {
+        const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
+        return session && session->state == Session::State::ended && !host.unstopped.empty();
+    }
+
+    /// A node is off or cannot clear, and only an operator can confirm it down.
     [[nodiscard]] bool awaits_confirmation() const {
         return std::ranges::any_of(truth_.hosts, [&](const Host& host) {
             const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
             const auto has_agent = [&](const lint::DeployedNode& node) {
                 return node.name == host.name && !node.fence_agent.empty();
             };
-            const bool cannot_clear =
-                session && session->state == Session::State::ended && !host.unstopped.empty();
-            return (!host.is_on || cannot_clear) && session && session->state != Session::State::closed &&
+            return (!host.is_on || cannot_clear(host)) && session &&
+                   session->state != Session::State::closed &&
                    (!session->has_watchdog || session->state == Session::State::parked) &&
                    std::ranges::none_of(deployment_.nodes, has_agent);
         });
@@ -144,7 +149,8 @@ private:
 
     [[nodiscard]] bool has_its_needs(const DeployedService& service, const Host& host) const {
         return std::ranges::all_of(service.needs, [&](const DeployedService::Need& need) {
-            return host.runs(deployment_, need.service, need.promoted) && !is_ignored(need.service);
+            return host.runs(deployment_, need.service, need.promoted) && !is_ignored(need.service) &&
+                   !is_blocked(deployment_.services.at(need.service));
         });
     }
 
@@ -214,7 +220,7 @@ private:
 
     [[nodiscard]] Finding judge_copies(const DeployedService& service) const {
         for (const auto* host : hosts_) {
-            if (!priority_of(service.name, *host) || is_in_maintenance(*host) ||
+            if (!priority_of(service.name, *host) || is_in_maintenance(*host) || cannot_clear(*host) ||
                 host->runs(deployment_, service.name))
                 continue;
             if (has_its_needs(service, *host) && !is_troubled(service) && !is_blocked(service) &&

@@ -192,7 +192,9 @@ int Agents::move_live(Host& host, const DeployedResource& resource, const Fate& 
         truth_.troubled.insert(resource.service);
         return generic_error;
     }
-    auto moved = *instance;
+    auto moved = instance_of(resource);
+    moved.digest = instance->digest;
+    moved.health = Health::sound;
     remove(host, resource);
     check_arrival(truth_, *fate.target, moved);
     remove(*fate.target, resource);
