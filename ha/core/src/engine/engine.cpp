@@ -167,11 +167,11 @@ private:
             });
         };
         return exit_kind_ && licence_ == Lrm::Licence::clear && membership_.is_armed() && !lrm_.is_clear() &&
-               (is_failing_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_left);
+               (is_stranded_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_left);
     }
 
     [[nodiscard]] Aim aim() const {
-        if (!lrm_.escalation().empty() || cannot_leave())
+        if (!lrm_.escalation().empty() || is_stranded_)
             return Aim::fail;
         if (exit_kind_ && departure_.stops_services) {
             if (licence_ == Lrm::Licence::clear && membership_.is_armed() && lrm_.has_done_all_it_can() &&
@@ -207,7 +207,8 @@ private:
                                       now_, effects_);
         lrm_.permit(licence_);
         run_lrm();
-        if (aim() != now_aimed) { // the LRM's turn has changed it
+        is_stranded_ = cannot_leave(); // only now: between two stops, none is under way either
+        if (aim() != now_aimed) {      // the LRM's turn has changed it
             work();
             return;
         }
@@ -288,6 +289,7 @@ private:
     bool is_name_taken_ = false;
     bool is_parking_ = false;
     bool is_failing_ = false;
+    bool is_stranded_ = false;
     bool store_fails_ = false;
     bool has_exited_ = false;
 };

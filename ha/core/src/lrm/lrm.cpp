@@ -62,7 +62,7 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
     if (step > Step::notify)
         note(Note::Level::info, job,
              fmt::format("{} {}: {}", action_of(step), unit.resource->id, why(unit, step)));
-    if (step == Step::start || step == Step::reload || step == Step::migrate_from)
+    if (step == Step::start || step == Step::reload)
         unit.running_as = unit.resource;
     if (step == Step::start || step == Step::promote)
         job.is_repairing = false;

@@ -101,7 +101,9 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
             unit.job = &job;
             unit.is_obsolete = false;
             unit.resource = {deployment, &resource};
-            if (!unit.running_as || !unit.may_be_active() || unit.running_as->digest == resource.digest)
+            // A guest that is on its way has the parameters that it left with.
+            if (!unit.running_as || !(unit.may_be_active() || job.is_coming) ||
+                unit.running_as->digest == resource.digest)
                 unit.running_as = unit.resource;
             current[at] = &unit;
         }
@@ -137,8 +139,8 @@ void Stacks::mark_misplaced() {
 void Stacks::relink() {
     // To ignore a service and then delete it is the way to hand it over while it runs.
     const auto is_forgotten = [](const Unit& unit) {
-        return unit.is_obsolete &&
-               (!unit.may_be_active() || (unit.job->duty.is_ignored && unit.step == Step::none));
+        return unit.is_obsolete && (!(unit.may_be_active() || unit.job->was_open) ||
+                                    (unit.job->duty.is_ignored && unit.step == Step::none));
     };
     for_each_unit(jobs, [&](Unit& unit) {
         unit.uppers.clear();

@@ -137,14 +137,22 @@ private:
             return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
                    is_pinned(host, resource);
         };
-        return std::ranges::any_of(truth_.hosts, [&](const Host& host) {
-            return std::ranges::any_of(
-                       host.instances,
-                       [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
-                   std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
-                       return blocks(host, *stuck.resource);
+        // After a failed probe, nobody knows whether an ignored service lies on it.
+        const auto may_lie_on_it = [&](const DeployedResource& upper) {
+            return is_ignored(upper.service) && truth_.troubled.contains(upper.service) &&
+                   std::ranges::any_of(service.resources, [&](std::size_t place) {
+                       return holds_down({&deployment_, &upper}, deployment_.resources[place]);
                    });
-        });
+        };
+        return std::ranges::any_of(deployment_.resources, may_lie_on_it) ||
+               std::ranges::any_of(truth_.hosts, [&](const Host& host) {
+                   return std::ranges::any_of(
+                              host.instances,
+                              [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
+                          std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
+                              return blocks(host, *stuck.resource);
+                          });
+               });
     }
 
     [[nodiscard]] bool has_its_needs(const DeployedService& service, const Host& host) const {
