@@ -137,6 +137,8 @@ struct Sighting {
 Sighting look_for(Board& board, const Service& service) {
     Sighting sighting;
     std::ptrdiff_t most = -2;
+    const Node* clearing = nullptr;
+    int holders = 0;
     for (auto& [name, node] : board.nodes) {
         if (!node.facts->report || node.is_down() || (!node.is_configured && !node.facts->is_member))
             continue;
@@ -149,12 +151,18 @@ Sighting look_for(Board& board, const Service& service) {
         const auto running = std::ranges::count_if(report.resources, [](const auto& entry) {
             return entry.second == ResourceState::running || entry.second == ResourceState::promoted;
         });
+        const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
+        holders += report.is_active ? 1 : 0;
+        if (report.is_active && running == 0 && node.facts->is_member &&
+            std::ranges::none_of(report.resources, is_stuck))
+            clearing = &node;
         if (const auto weight = node.facts->is_member ? running : -1; report.is_active && weight > most) {
             most = weight;
             sighting.active = &node;
         }
     }
-    return sighting;
+    // Failed probes do not tell which node really has it, so those nodes stop their parts first.
+    return holders > 1 && most <= 0 && clearing != nullptr ? Sighting{clearing} : sighting;
 }
 
 void admit(Board& board, Service& service, Node& node, std::string reason) {

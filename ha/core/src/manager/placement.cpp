@@ -185,6 +185,12 @@ private:
                 node != nullptr && count(*node).votes > 0 && !rival->is_in(ServiceState::request_stop) &&
                 (rival->seat.runs || count(*node).running == 0))
                 bans[*node->place] = rival;
+        // An ignored one has no record, but its node starts nothing beside it.
+        for (const auto* rival : board_.rivals_of(service_))
+            if (rival->requested == Requested::ignored)
+                for (const auto* node : field_.nodes)
+                    if (node->report_on(rival->name).is_active)
+                        bans[*node->place] = rival;
         const auto* rival = bans[*field_.nodes.front()->place];
         if (!field_.keep([&](const Node& node) { return bans[*node.place] == nullptr; }))
             return Choice{nullptr, Obstacle::rival, rival};

@@ -158,7 +158,8 @@ void step_deleted(Board& board, Service& service) {
                             &board.node(service.record->sweep_node));
     if (service.is_in(fence) || service.is_in(recovery))
         return;
-    if (service.is_in(freeze))
+    // It need not wait for a node that has stopped everything: nothing is to start there again.
+    if (service.is_in(freeze) && !service.node->is_down())
         return step_freeze(board, service);
     if (fence_if_overdue(board, service))
         return;

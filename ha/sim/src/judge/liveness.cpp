@@ -118,6 +118,17 @@ private:
                });
     }
 
+    /// A fault has struck something that lies on it, or once did.
+    [[nodiscard]] bool bears_trouble(const DeployedService& service) const {
+        for (const auto* deployment : truth_.applied)
+            for (const auto& upper : deployment->resources)
+                for (const auto place : service.resources)
+                    if (truth_.troubled.contains(upper.service) &&
+                        holds_down({deployment, &upper}, deployment_.resources[place]))
+                        return true;
+        return false;
+    }
+
     /// It has failed to stop or nobody may touch it, or it lies beneath such a resource.
     [[nodiscard]] bool is_pinned(const Host& host, const DeployedResource& resource) const {
         const auto pins = [&](const Definition& stuck) { return holds_down(stuck, resource); };
@@ -137,9 +148,15 @@ private:
             return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
                    is_pinned(host, resource);
         };
-        // After a failed probe, nobody knows whether an ignored service lies on it.
+        // Nothing starts beneath a failed stop, or beneath an ignored service whose probe has failed.
         const auto may_lie_on_it = [&](const DeployedResource& upper) {
-            return is_ignored(upper.service) && truth_.troubled.contains(upper.service) &&
+            const auto is_stuck_on = [&](const Host& host) {
+                return std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
+                    return are_the_same(*stuck.resource, upper);
+                });
+            };
+            return truth_.troubled.contains(upper.service) &&
+                   (is_ignored(upper.service) || std::ranges::any_of(truth_.hosts, is_stuck_on)) &&
                    std::ranges::any_of(service.resources, [&](std::size_t place) {
                        return holds_down({&deployment_, &upper}, deployment_.resources[place]);
                    });
@@ -217,6 +234,9 @@ private:
     }
 
     [[nodiscard]] Finding judge_stopped(const DeployedService& service) const {
+        if (const auto* record = record_of(service.name);
+            record != nullptr && record->state == ServiceState::error && is_troubled(service))
+            return std::nullopt; // nothing is touched until it is disabled
         for (const auto* host : hosts_)
             for (const auto& instance : host->instances)
                 if (instance.resource().service == service.name && instance.is_live() &&
@@ -247,7 +267,7 @@ private:
                 return judge_place(service, *host);
         const auto* record = record_of(service.name);
         const bool is_given_up = record != nullptr && record->state == ServiceState::error;
-        if (is_given_up && !is_troubled(service) && !is_blocked(service))
+        if (is_given_up && !is_troubled(service) && !bears_trouble(service) && !is_blocked(service))
             return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
         const bool is_frozen = record != nullptr && record->state == ServiceState::freeze &&
                                !world_.node(record->node).host().is_on;

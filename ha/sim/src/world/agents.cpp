@@ -138,6 +138,8 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
         });
         if (!leaves_nothing)
             host.unstopped.push_back(truth_.definition_of(resource));
+        if (!leaves_nothing && instance != nullptr)
+            host.unstopped.push_back(instance->definition); // it may lie on what a later configuration drops
     }
     if (leaves_nothing && (kind == "stop" || (instance != nullptr && instance->health == Health::changing))) {
         remove(host, resource);
