@@ -94,7 +94,8 @@ Step Lrm::Work::next_step(const Unit& unit) const {
         return Step::monitor;
     if (stacks.ceiling(unit) == Level::stopped)
         return Step::none;
-    if (job.duty.task == Task::send && job.verdict == Result::none) {
+    if (job.duty.task == Task::send && job.verdict == Result::none &&
+        stacks.active_upper(unit, Level::running) == nullptr) {
         const auto* target = peer_report(job);
         if (is_replay() || (target != nullptr && target->result == Result::expecting))
             return Step::migrate_to;

@@ -133,6 +133,20 @@ struct Sighting {
     Node* active = nullptr;
 };
 
+/// A node that is cut off disarms its watchdog while an ignored service runs on, so time proves nothing.
+const Node* first_absent_keeper(const Board& board, const Service& service) {
+    for (const auto& [name, node] : board.nodes) {
+        if (!node.is_configured || node.facts->is_member || node.is_confirmed_down || !node.facts->report)
+            continue;
+        const auto& reports = node.facts->report->services;
+        const auto found = reports.find(service.name);
+        if (found != reports.end() && found->second.uid == 0 && found->second.is_probing &&
+            found->second.is_active)
+            return &node;
+    }
+    return nullptr;
+}
+
 /// What a silent node last said counts too, if no member has the service: that node must be fenced first.
 Sighting look_for(Board& board, const Service& service) {
     Sighting sighting;
@@ -187,6 +201,12 @@ void admit_new(Board& board, const OldClaims& old_claims) {
         const auto sighting = unready != nullptr ? Sighting{unready} : look_for(board, service);
         // A node does not probe what an earlier holder still has.
         service.hold = old_claims.against(claims_of(board, service));
+        if (const auto* keeper = first_absent_keeper(board, service))
+            service.hold = Hold{
+                "no-fencing",
+                fmt::format("it was active, and not managed, on {}, which is silent", keeper->name),
+                fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
+                            keeper->name)};
         if (!service.hold && sighting.probing != nullptr)
             service.hold = waiting_for(*sighting.probing);
         if (sighting.probing != nullptr && service.bundle != nullptr)
@@ -278,7 +298,10 @@ void forget_locations(Board& board) {
             continue;
         // On a silent node it may still run, so that node is fenced first, unless it was taken elsewhere.
         const auto* active = look_for(board, service).active;
-        if (service.node->is_present() || (active != nullptr && active->is_present()))
+        // One that has not seen the disarm may still be starting it.
+        const bool has_let_go =
+            service.node->mode == Mode::disarm || service.node->report_on(service.name).is_probing;
+        if (service.node->is_present() ? has_let_go : (active != nullptr && active->is_present()))
             board.drop_record(service, "it may have been moved by hand, so the nodes look for it");
     }
 }

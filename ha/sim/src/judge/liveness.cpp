@@ -271,8 +271,11 @@ private:
             return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
         const bool is_frozen = record != nullptr && record->state == ServiceState::freeze &&
                                !world_.node(record->node).host().is_on;
-        if (const auto* host = place_for(service);
-            host != nullptr && !is_given_up && !is_frozen && !awaits_confirmation() && !is_blocked(service))
+        const bool may_run_unseen =
+            record == nullptr && truth_.ignored.contains(service.name) && hosts_.size() < truth_.hosts.size();
+        if (const auto* host = place_for(service); host != nullptr && !may_run_unseen && !is_given_up &&
+                                                   !is_frozen && !awaits_confirmation() &&
+                                                   !is_blocked(service))
             return Failure{"all-that-can-runs",
                            fmt::format("{} does not run, though it could on {}", service.name, host->name)};
         return judge_explained(service);
