@@ -29,6 +29,12 @@ bool is_proven(const Job& job) {
     });
 }
 
+/// It is being probed again, and until then nothing says that it has stopped.
+bool was_last_seen_active(const Unit& unit) {
+    return unit.state == ResourceState::unknown &&
+           (unit.job->is_promotable() ? unit.may_be_promoted : unit.has_run);
+}
+
 void set_membership(std::set<std::string>& names, const std::string& name, bool belongs) {
     if (belongs)
         names.insert(name);
@@ -132,7 +138,7 @@ void Lrm::Work::report(Job& job) {
         .uid = job.duty.uid,
         .result = result_of(job),
         .is_probing = is_probing(job) || job.duty.is_unwatched,
-        .is_active = job.holds_role(),
+        .is_active = job.holds_role() || (!is_replay() && any_unit(was_last_seen_active)),
         .copy_runs = job.is_clone() && is_up(job, Level::running),
         .copy_failed = job.copy_failed || (job.is_clone() && is_blocked(job)),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),

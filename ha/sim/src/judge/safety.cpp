@@ -56,9 +56,11 @@ void check_nothing_on_top(const Truth& truth, const Host& host, const RunAgent& 
 }
 
 /// A lower that has crashed counts as up until the daemon can know better.
-void check_lowers_are_up(const Host& host, const Instance& upper) {
+void check_lowers_are_up(const Truth& truth, const Host& host, const Instance& upper) {
     for (const auto& need : upper.resource().lowers) {
         const auto& resource = upper.definition.deployment->resources[need.resource];
+        if (!still_rests_on(truth, upper, resource, false))
+            continue;
         const auto* lower = host.find(resource);
         if (lower == nullptr || lower->health == Health::changing || lower->health == Health::broken ||
             (need.promoted && (!lower->is_promoted || lower->health == Health::changing_role)))
@@ -129,7 +131,7 @@ void check_action(const Truth& truth, const Host& host, const RunAgent& action) 
 
 void check_arrival(const Truth& truth, const Host& host, const Instance& newcomer) {
     check_active_once(truth, host, newcomer);
-    check_lowers_are_up(host, newcomer);
+    check_lowers_are_up(truth, host, newcomer);
     check_apart(truth, host, newcomer);
 }
 
