@@ -64,8 +64,10 @@ public:
                 holders_.emplace(claim, &service);
     }
 
-    [[nodiscard]] std::optional<Hold> against(const Claims& claims) const {
-        for (const auto claim : claims)
+    [[nodiscard]] std::optional<Hold> against(const Board& board, const Service& service) const {
+        if (holders_.empty())
+            return std::nullopt;
+        for (const auto claim : claims_of(board, service))
             if (const auto found = holders_.find(claim); found != holders_.end()) {
                 const auto& holder = *found->second;
                 return Hold{
@@ -87,12 +89,13 @@ void define(Service& service, const Claims& claims) {
     std::ranges::sort(held);
     held.erase(std::ranges::unique(held).begin(), held.end());
     service.record->definition = service.definition->digest;
+    service.has_current_claims = held.size() == claims.size();
 }
 
 void redefine(Board& board, Service& service, const OldClaims& old_claims) {
     auto& record = *service.record;
     const auto claims = claims_of(board, service);
-    service.hold = old_claims.against(claims);
+    service.hold = old_claims.against(board, service);
     // Its old digest would let it start if the configuration went back, when its old claims are gone.
     if (service.hold)
         return record.definition.clear();
@@ -200,7 +203,7 @@ void admit_new(Board& board, const OldClaims& old_claims) {
             continue;
         const auto sighting = unready != nullptr ? Sighting{unready} : look_for(board, service);
         // A node does not probe what an earlier holder still has.
-        service.hold = old_claims.against(claims_of(board, service));
+        service.hold = old_claims.against(board, service);
         if (const auto* keeper = first_absent_keeper(board, service))
             service.hold = Hold{
                 "no-fencing",
@@ -269,9 +272,11 @@ void keep_records(Board& board) {
     OldClaims old_claims;
     std::vector<Service*> changed;
     for (auto& service : board.services) {
-        if (service.record == nullptr)
+        if (service.record == nullptr || service.has_current_claims)
             continue;
-        if (const auto claims = claims_of(board, service); !is_current(service, claims)) {
+        const auto claims = claims_of(board, service);
+        service.has_current_claims = is_current(service, claims);
+        if (!service.has_current_claims) {
             old_claims.collect(board, service, claims);
             changed.push_back(&service);
         }

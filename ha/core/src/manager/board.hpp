@@ -96,7 +96,8 @@ struct Service {
     Bundle* bundle = nullptr;
     std::vector<Service*> rivals;
     Seat seat;
-    std::optional<Hold> hold; ///< what keeps it from a record, or its record from its definition
+    std::optional<Hold> hold;        ///< what keeps it from a record, or its record from its definition
+    bool has_current_claims = false; ///< so the later passes of this round need not compare them
 
     /// Whether the configuration calls for a record.
     [[nodiscard]] bool is_placed() const {
