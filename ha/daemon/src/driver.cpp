@@ -45,6 +45,8 @@ public:
                                        .token = startup.token,
                                        .is_alone = startup.identity.is_alone,
                                        .has_watchdog = startup.watchdog != nullptr,
+                                       .watchdog_is_fed_on_close =
+                                           startup.watchdog && startup.watchdog->is_fed_on_close(),
                                        .remembered = known,
                                        .planted_bug = planted_bug(log_)});
         if (!startup.has_read_store)

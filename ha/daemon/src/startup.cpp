@@ -72,7 +72,7 @@ void Startup::check_fencing() {
     if (!settings.watchdog.empty() && identity.is_alone) {
         log.warning("--watchdog is not used: without etcd, no other node can take over");
     } else if (!settings.watchdog.empty()) {
-        watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout}.watchdog());
+        watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout, true}.watchdog());
         if (const auto caveat = watchdog->caveat(); !caveat.empty())
             log.warning(caveat);
     }

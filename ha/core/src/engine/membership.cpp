@@ -62,7 +62,7 @@ void Membership::finish(const CommitDone& done) {
     if (session && session->owner == settings_.token &&
         (session->state == State::open || session->state == State::parked)) {
         renewed_ = flight.sent;
-        timing_ = {std::min(session->fence_timeout, circumstances_.fence_timeout)};
+        timing_.fence_timeout = std::min(session->fence_timeout, circumstances_.fence_timeout);
     }
 }
 
@@ -85,8 +85,9 @@ void Membership::announce(Licence licence, std::vector<Effect>& effects) const {
 
 Licence Membership::decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects) {
     circumstances_ = circumstances;
+    circumstances_.fence_timeout = std::max(circumstances.fence_timeout, timing_.shortest());
     if (!renewed_)
-        timing_ = {circumstances.fence_timeout};
+        timing_.fence_timeout = circumstances_.fence_timeout;
     // A daemon can stall for any time before it arms the watchdog. So work waits for a later look at the
     // clock.
     if (watchdog_ == Watchdog::arming)

@@ -26,7 +26,8 @@ public:
         Load load;
     };
 
-    explicit Membership(const EngineSettings& settings) : settings_(settings) {}
+    explicit Membership(const EngineSettings& settings)
+        : settings_(settings), timing_{.is_fed_on_close = settings.watchdog_is_fed_on_close} {}
 
     void observe(const View& view);
     void finish(const CommitDone& done);

@@ -83,6 +83,8 @@ public:
         timeout_ = {};
     }
 
+    [[nodiscard]] bool is_fed_on_close() const override { return true; }
+
     [[nodiscard]] std::string caveat() const override {
         return fact("nowayout") == 0
                    ? ""

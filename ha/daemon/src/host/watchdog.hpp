@@ -18,6 +18,7 @@ public:
     virtual void feed(Milliseconds timeout) = 0;
     /// Throws std::runtime_error.
     virtual void disarm() = 0;
+    [[nodiscard]] virtual bool is_fed_on_close() const { return false; }
     /// What an operator should know of it, if anything.
     [[nodiscard]] virtual std::string caveat() const { return ""; }
 };

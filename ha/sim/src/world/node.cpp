@@ -103,6 +103,9 @@ void Node::ask_to_exit(ExitRequested::Kind kind) {
 }
 
 void Node::kill() {
+    if (const auto period = std::exchange(held_period_, 0ms);
+        period > 0ms && settings_.watchdog_is_fed_on_close && watchdog_due_ != never)
+        watchdog_due_ = true_time_of(clock() + period);
     engine_.reset();
     link_.disconnect();
     inbox_.clear();
@@ -219,7 +222,7 @@ void Node::carry_out(RunAgent& action) {
 
 void Node::carry_out(const FeedWatchdog& feed) {
     if (has_watchdog())
-        watchdog_due_ = true_time_of(clock() + feed.timeout);
+        watchdog_due_ = true_time_of(clock() + (held_period_ = feed.timeout));
 }
 
 void Node::carry_out(const DisarmWatchdog& /*disarm*/) {

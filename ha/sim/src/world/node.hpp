@@ -67,6 +67,7 @@ private:
     Instant clock_origin_{0};
     std::int64_t clock_rate_;
     Milliseconds watchdog_due_ = never;
+    Milliseconds held_period_{0}; ///< of the watchdog, if this daemon has fed it
     bool is_unplugged_ = false;
     bool is_booting_ = false;
 

@@ -96,6 +96,7 @@ struct EngineSettings {
     std::string token;
     bool is_alone = false; ///< its store is local: it sends no heartbeats, and losing the store stops nothing
     bool has_watchdog = false;
+    bool watchdog_is_fed_on_close = false;
     std::size_t most_actions = 16;
     std::vector<std::shared_ptr<const Configuration>> remembered; ///< the last Remember on this node
     PlantedBug planted_bug = PlantedBug::none;

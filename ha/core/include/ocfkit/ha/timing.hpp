@@ -9,6 +9,7 @@ namespace ocfkit::ha {
 /// Every time of the protocol follows from `fence_timeout`. docs/fencing.md says why these are safe.
 struct Timing {
     Milliseconds fence_timeout{20'000};
+    bool is_fed_on_close = false; ///< Linux feeds a watchdog device once more when its holder dies
 
     [[nodiscard]] Milliseconds heartbeat() const { return fence_timeout / 20; }
     /// For one request to the store.
@@ -21,12 +22,17 @@ struct Timing {
     [[nodiscard]] Milliseconds overdue() const { return fence_timeout * 3 / 5; }
     /// How long a node that was cut off itself waits before it takes silence for absence.
     [[nodiscard]] Milliseconds grace() const { return fence_timeout / 4; }
-    /// The device counts whole seconds.
+    /// For how many periods a watchdog can outlast the look at the clock that allowed a feed. A daemon can
+    /// stall for one before it feeds, and then die at the end of the next.
+    [[nodiscard]] int periods() const { return is_fed_on_close ? 3 : 2; }
+    /// One period. A device counts whole seconds.
     [[nodiscard]] Milliseconds watchdog() const {
-        return std::max(std::chrono::floor<std::chrono::seconds>(fence_timeout / 5), std::chrono::seconds(1));
+        return std::max(std::chrono::floor<std::chrono::seconds>(fence_timeout / (3 + periods())),
+                        std::chrono::seconds(1));
     }
-    /// A daemon can stall between its look at the clock and its feed, for one whole watchdog period.
-    [[nodiscard]] Milliseconds last_feed() const { return fence_timeout - 2 * watchdog(); }
+    [[nodiscard]] Milliseconds last_feed() const { return fence_timeout - periods() * watchdog(); }
+    /// A node keeps to this if `fence_timeout` leaves its watchdog no room.
+    [[nodiscard]] Milliseconds shortest() const { return std::chrono::seconds(is_fed_on_close ? 5 : 3); }
     /// How long the master waits after it first saw a heartbeat. Two clocks may differ in rate by 1%.
     [[nodiscard]] Milliseconds surely_down() const { return fence_timeout + fence_timeout / 100; }
 };
