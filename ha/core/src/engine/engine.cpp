@@ -213,7 +213,11 @@ private:
             return;
         }
         membership_.act(lrm_.is_clear(), now_, effects_);
-        if (membership_.is_owner()) {
+        // An ignored service is outside the session. If it ceases to be ignored on a node that has let go,
+        // the master must go on believing the last report, and wait for this node.
+        if (!lrm_.is_clear() && membership_.has_let_go()) {
+            reporter_.hold_back();
+        } else if (membership_.is_owner()) {
             head_.epoch = membership_.session()->epoch;
             head_.mode = mode();
             head_.fault = view_->configuration_fault;

@@ -28,6 +28,12 @@ bool Membership::is_surely(State state) const {
            !(flight_ && flight_->writes_session && flight_->guard == session_.revision);
 }
 
+bool Membership::has_let_go() const {
+    return !settings_.is_alone &&
+           (is_closing_ || (session() != nullptr && session()->state == State::closed) ||
+            (settings_.has_watchdog && !is_armed() && licence_ == Licence::clear));
+}
+
 bool Membership::must_clear() const {
     return circumstances_.has_fence_request || circumstances_.aim >= Aim::clear ||
            (session() != nullptr && session()->state == State::ended);
@@ -119,7 +125,7 @@ void Membership::tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& 
         (licence_ == Licence::clear && is_clear) || (is_owner() && is_surely(State::parked));
     if (!wants_to_run_ && is_needless) {
         // Only the daemon that holds the device can disarm it, and an earlier one may have left it armed.
-        if (!is_armed() && !has_let_go_ && licence_ == Licence::clear && is_clear) {
+        if (!is_armed() && !has_released_device_ && licence_ == Licence::clear && is_clear) {
             effects.emplace_back(FeedWatchdog{timing_.watchdog()});
             effects.emplace_back(DisarmWatchdog{});
         } else if (is_armed()) {
@@ -130,7 +136,7 @@ void Membership::tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& 
                      is_clear ? "the watchdog is disarmed: nothing runs on this node"
                               : "the watchdog is disarmed: the cluster will not fence this node"});
         }
-        has_let_go_ = has_let_go_ || is_armed() || is_clear;
+        has_released_device_ = has_released_device_ || is_armed() || is_clear;
         watchdog_ = Watchdog::off;
         return;
     }

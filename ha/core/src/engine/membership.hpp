@@ -45,6 +45,8 @@ public:
     [[nodiscard]] bool is_in_touch(Instant now) const;
     /// The store says so, and no write that is under way or lost can change it.
     [[nodiscard]] bool is_surely(Session::State state) const;
+    /// The master may take it that nothing runs here, and no watchdog would make that true.
+    [[nodiscard]] bool has_let_go() const;
     [[nodiscard]] bool is_armed() const { return watchdog_ != Watchdog::off; }
     [[nodiscard]] const Timing& timing() const { return timing_; }
 
@@ -80,7 +82,7 @@ private:
     Instant next_try_ = Instant::min();
 
     Watchdog watchdog_ = Watchdog::off;
-    bool has_let_go_ = false; ///< of a watchdog that an earlier daemon may have left armed
+    bool has_released_device_ = false; ///< of a watchdog that an earlier daemon may have left armed
     Milliseconds fed_with_{0};
     Milliseconds last_fed_with_{0}; ///< as of the step before, whose effects have been carried out
     Instant next_feed_ = Instant::min();

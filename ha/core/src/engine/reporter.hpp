@@ -15,6 +15,12 @@ public:
     void act(const Report& head, const Lrm& lrm, const Timing& timing, Instant now,
              std::vector<Effect>& effects);
 
+    /// In place of `act`.
+    void hold_back() {
+        wake_ = never;
+        has_failed_ = true;
+    }
+
     /// Nothing is left to write, or the store does not take it.
     [[nodiscard]] bool has_done_all_it_can() const { return !is_committing_ && (!is_stale_ || has_failed_); }
     [[nodiscard]] Instant next_wake() const { return wake_; }

@@ -45,6 +45,11 @@ bool forbids_copy(const Service& clone, const Node& node) {
     return !clone.priority_on(node) && std::ranges::count(clone.node_rule->services, clone.name) > 0;
 }
 
+/// In `error` its node touches nothing, so a copy that is down there stays down.
+bool is_abandoned(const Service& clone, const Node& node) {
+    return clone.is_in(ServiceState::error) && clone.node == &node && !node.report_on(clone.name).copy_runs;
+}
+
 Demands gather(Board& board, const std::vector<const Service*>& members) {
     Demands demands{std::vector<Footing>(board.online.size())};
     for (const auto* member : members) {
@@ -55,7 +60,8 @@ Demands gather(Board& board, const std::vector<const Service*>& members) {
     }
     for (const auto* clone : clones_beneath(board, members))
         for (const auto* node : board.online)
-            if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed)
+            if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed ||
+                (is_abandoned(*clone, *node) && std::ranges::count(members, clone) == 0))
                 demands.footing[*node->place].lacks = clone;
     return demands;
 }
@@ -70,6 +76,19 @@ std::int64_t promotion_score(const Board& board, const Service& service, const N
         if (const auto& resource = board.deployment.resources[at]; resource.is_promotable)
             lowest = std::min(lowest, score_in(node.report->attributes, resource));
     return lowest;
+}
+
+bool rests_on_a_clone(Board& board, const Service& service) {
+    std::vector<const Service*> open{&service};
+    std::set<const Service*> seen;
+    for (std::size_t next = 0; next < open.size(); ++next) {
+        if (open[next]->definition->kind != DeployedService::Kind::single)
+            return true;
+        for (const auto& need : open[next]->definition->needs)
+            if (const auto* needed = board.find(need.service); seen.insert(needed).second)
+                open.push_back(needed);
+    }
+    return false;
 }
 
 Demands demands_of(Board& board, const Service& service) {

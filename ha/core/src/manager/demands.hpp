@@ -12,4 +12,7 @@ Demands demands_of(Board& board, const Service& service);
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.
 std::int64_t promotion_score(const Board& board, const Service& service, const Node& node);
 
+/// Whether it is a clone or needs one, at any depth.
+bool rests_on_a_clone(Board& board, const Service& service);
+
 } // namespace ocfkit::ha::manager

@@ -128,6 +128,13 @@ public:
         return {node};
     }
 
+    /// For a service that needs no copy itself, while no node has those that its partners need.
+    Search& without_clones() {
+        std::ranges::fill(demands_.footing, Footing{});
+        demands_.promotable = nullptr;
+        return *this;
+    }
+
     std::vector<Node*> equals() && {
         if (keep_possible() || !field_.keep([&](const Node& node) { return board_.accepts(node); }))
             return {};
@@ -270,8 +277,12 @@ Choice select(Board& board, const Service& service, Preference preference) {
         return {service.node};
     if (!board.is_own())
         return {select_singly(board, service, preference)};
-    return service.should_run() ? Search(board, service).choose(preference)
-                                : select_resting_place(board, service);
+    if (!service.should_run())
+        return select_resting_place(board, service);
+    const auto choice = Search(board, service).choose(preference);
+    if (choice.node == nullptr && choice.obstacle == Obstacle::clone && !rests_on_a_clone(board, service))
+        return std::move(Search(board, service).without_clones()).choose(preference);
+    return choice;
 }
 
 std::vector<Node*> alternatives(Board& board, const Service& service) {

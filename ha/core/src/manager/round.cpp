@@ -15,6 +15,8 @@ namespace {
 using enum ServiceState;
 
 constexpr std::size_t most_answers = 64;
+/// A round must end, since the same thread feeds the watchdog. The next round goes on with what is left.
+constexpr int most_passes = 32;
 
 void answer_commands(Board& board) {
     const auto& commands = board.situation.commands;
@@ -65,7 +67,8 @@ void complete_disarm(Board& board) {
 /// Repeats `pass` until it changes no state.
 template <class Pass>
 void settle(Board& board, Pass pass) {
-    for (auto before = board.changes + 1; std::exchange(before, board.changes) != board.changes;) {
+    auto before = board.changes + 1;
+    for (int done = 0; done < most_passes && std::exchange(before, board.changes) != board.changes; ++done) {
         pass();
         fence_nodes(board);
     }

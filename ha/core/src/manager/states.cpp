@@ -250,7 +250,7 @@ void step(Board& board, Service& service) {
         return;
     }
     sweep(board, service);
-    if (freeze_if_restarting(board, service))
+    if ((service.is_placed() || !service.node->is_down()) && freeze_if_restarting(board, service))
         return;
     if (service.is_placed())
         step_by_state(board, service);

@@ -90,6 +90,12 @@ private:
                requested_state(service->second, ledger_) == Requested::ignored;
     }
 
+    /// Nothing of a service in `error` is touched on its node.
+    [[nodiscard]] bool is_given_up_on(const std::string& service, const Host& host) const {
+        const auto* record = record_of(service);
+        return record != nullptr && record->state == ServiceState::error && record->node == host.name;
+    }
+
     /// It is being fenced, and cannot stop all that it has.
     [[nodiscard]] bool cannot_clear(const Host& host) const {
         const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
@@ -134,7 +140,10 @@ private:
         const auto pins = [&](const Definition& stuck) { return holds_down(stuck, resource); };
         return std::ranges::any_of(host.unstopped, pins) ||
                std::ranges::any_of(host.instances, [&](const Instance& instance) {
-                   return (is_ignored(instance.resource().service) || truth_.is_handed_over(instance)) &&
+                   const auto& service = instance.resource().service;
+                   return (is_ignored(service) || truth_.is_handed_over(instance) ||
+                           (instance.is_live() && is_given_up_on(service, host) &&
+                            service != resource.service)) &&
                           pins(instance.definition);
                });
     }
@@ -155,8 +164,13 @@ private:
                     return are_the_same(*stuck.resource, upper);
                 });
             };
-            return truth_.troubled.contains(upper.service) &&
-                   (is_ignored(upper.service) || std::ranges::any_of(truth_.hosts, is_stuck_on)) &&
+            const auto is_left_on = [&](const Host& host) {
+                return upper.service != service.name && is_given_up_on(upper.service, host) &&
+                       host.has_any_of(upper.service);
+            };
+            return ((truth_.troubled.contains(upper.service) &&
+                     (is_ignored(upper.service) || std::ranges::any_of(truth_.hosts, is_stuck_on))) ||
+                    std::ranges::any_of(truth_.hosts, is_left_on)) &&
                    std::ranges::any_of(service.resources, [&](std::size_t place) {
                        return holds_down({&deployment_, &upper}, deployment_.resources[place]);
                    });
@@ -182,8 +196,12 @@ private:
     [[nodiscard]] bool is_taken(const DeployedService& service, const Host& host) const {
         return std::ranges::any_of(affinity_of(service.name).apart, [&](const std::string& partner) {
             const auto* record = record_of(partner);
-            return host.has_exclusive_part_of(partner) ||
-                   (record != nullptr && record->node == host.name && record->state != ServiceState::stopped);
+            const auto is_partners = [&](const Definition& stuck) {
+                return stuck.resource->service == partner;
+            };
+            return host.has_exclusive_part_of(partner) || std::ranges::any_of(host.unstopped, is_partners) ||
+                   (record != nullptr && record->node == host.name &&
+                    record->state != ServiceState::stopped && record->state != ServiceState::recovery);
         });
     }
 
@@ -252,7 +270,7 @@ private:
                 host->runs(deployment_, service.name))
                 continue;
             if (has_its_needs(service, *host) && !is_troubled(service) && !is_blocked(service) &&
-                !awaits_confirmation())
+                !is_given_up_on(service.name, *host) && !awaits_confirmation())
                 return Failure{"all-that-can-runs",
                                fmt::format("no copy of {} runs on {}", service.name, host->name)};
             if (auto finding = judge_explained(service))
@@ -271,8 +289,9 @@ private:
             return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
         const bool is_frozen = record != nullptr && record->state == ServiceState::freeze &&
                                !world_.node(record->node).host().is_on;
-        const bool may_run_unseen =
-            record == nullptr && truth_.ignored.contains(service.name) && hosts_.size() < truth_.hosts.size();
+        const bool may_run_unseen = record == nullptr &&
+                                    (truth_.all_were_ignored || truth_.ignored.contains(service.name)) &&
+                                    hosts_.size() < truth_.hosts.size();
         if (const auto* host = place_for(service); host != nullptr && !may_run_unseen && !is_given_up &&
                                                    !is_frozen && !awaits_confirmation() &&
                                                    !is_blocked(service))
@@ -305,7 +324,8 @@ private:
                     return are_the_same(resource, instance.resource());
                 };
                 if (instance.is_live() && std::ranges::none_of(deployment_.resources, is_it) &&
-                    !is_pinned(*host, instance.resource()))
+                    !is_pinned(*host, instance.resource()) &&
+                    !is_given_up_on(instance.resource().service, *host))
                     return Failure{"no-leftovers",
                                    fmt::format("{} of an earlier configuration is still active on {}",
                                                instance.resource().id, host->name)};

@@ -25,6 +25,19 @@ std::string_view kind_of(const Effect& effect) {
     return std::holds_alternative<Commit>(effect) ? "commit" : "";
 }
 
+/// A round that goes in circles is cut short, so only its notes give it away.
+void check_for_circles(const std::vector<Effect>& effects) {
+    constexpr std::size_t most_repeats = 8;
+    if (effects.size() <= most_repeats)
+        return;
+    std::map<std::pair<std::string_view, std::string_view>, std::size_t> repeats;
+    for (const auto& effect : effects)
+        if (const auto* note = std::get_if<Note>(&effect);
+            note != nullptr && ++repeats[{note->service, note->text}] > most_repeats)
+            throw Failure{"comes-to-rest",
+                          fmt::format("one round goes in circles: {}: {}", note->service, note->text)};
+}
+
 } // namespace
 
 Node::Node(World& world, Host& host, EngineSettings settings, Dice dice)
@@ -193,6 +206,7 @@ void Node::step() {
     idle_steps_ = inbox_.empty() && step_due_ <= world_.agenda.now() ? idle_steps_ + 1 : 0;
     if (idle_steps_ > most_idle_steps)
         throw Failure{"comes-to-rest", fmt::format("the engine of {} never sleeps", host_.name)};
+    check_for_circles(effects);
     inbox_.clear();
     std::ranges::move(effects, std::back_inserter(effects_));
     carry_out_effects();

@@ -71,6 +71,7 @@ struct Truth {
     std::vector<const Deployment*> applied; ///< oldest first; a configuration's version is its place plus 1
     std::set<std::string, std::less<>> troubled; ///< the services that a fault has struck
     std::set<std::string, std::less<>> ignored;  ///< the services that an operator has ever ignored
+    bool all_were_ignored = false;
 
     [[nodiscard]] const Deployment& deployment() const { return *applied.back(); }
     /// To ignore a service and then change it puts what runs into the operator's hands.

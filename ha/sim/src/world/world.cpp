@@ -84,6 +84,8 @@ bool World::advance(Milliseconds limit) {
 void World::perform(const Phrase& phrase) {
     if (phrase.verb == Verb::ignore)
         truth.ignored.insert(phrase.subject);
+    if (phrase.verb == Verb::disarm_ignore)
+        truth.all_were_ignored = true;
     if (auto command = command_for(phrase))
         give(std::move(*command));
     else if (!phrase.subject.empty())
