@@ -192,12 +192,14 @@ private:
                 node != nullptr && count(*node).votes > 0 && !rival->is_in(ServiceState::request_stop) &&
                 (rival->seat.runs || count(*node).running == 0))
                 bans[*node->place] = rival;
-        // An ignored one has no record, but its node starts nothing beside it.
+        // A node starts nothing beside one that is ignored or cannot be stopped, whatever the records say.
+        const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
         for (const auto* rival : board_.rivals_of(service_))
-            if (rival->requested == Requested::ignored)
-                for (const auto* node : field_.nodes)
-                    if (node->report_on(rival->name).is_active)
-                        bans[*node->place] = rival;
+            for (const auto* node : field_.nodes)
+                if (const auto& report = node->report_on(rival->name);
+                    report.is_active && (rival->requested == Requested::ignored ||
+                                         std::ranges::any_of(report.resources, is_stuck)))
+                    bans[*node->place] = rival;
         const auto* rival = bans[*field_.nodes.front()->place];
         if (!field_.keep([&](const Node& node) { return bans[*node.place] == nullptr; }))
             return Choice{nullptr, Obstacle::rival, rival};
