@@ -148,6 +148,16 @@ private:
                });
     }
 
+    /// A service hands on its resources only when it has stopped all that it is to give up.
+    [[nodiscard]] bool was_beside(const Definition& stuck, const DeployedService& heir) const {
+        const auto& holder = stuck.deployment->services.at(stuck.resource->service);
+        return holder.name != heir.name && std::ranges::any_of(holder.resources, [&](std::size_t old) {
+                   return std::ranges::any_of(heir.resources, [&](std::size_t place) {
+                       return share_a_claim(deployment_.resources[place], stuck.deployment->resources[old]);
+                   });
+               });
+    }
+
     /// Part of it, or of what it was before a change, is pinned.
     [[nodiscard]] bool is_blocked(const DeployedService& service) const {
         const auto blocks = [&](const Host& host, const DeployedResource& resource) {
@@ -181,7 +191,7 @@ private:
                               host.instances,
                               [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
                           std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
-                              return blocks(host, *stuck.resource);
+                              return blocks(host, *stuck.resource) || was_beside(stuck, service);
                           });
                });
     }
@@ -197,7 +207,8 @@ private:
         return std::ranges::any_of(affinity_of(service.name).apart, [&](const std::string& partner) {
             const auto* record = record_of(partner);
             const auto is_partners = [&](const Definition& stuck) {
-                return stuck.resource->service == partner;
+                return stuck.resource->service == partner &&
+                       deployment_.services.at(partner).kind == Kind::single;
             };
             return host.has_exclusive_part_of(partner) || std::ranges::any_of(host.unstopped, is_partners) ||
                    (record != nullptr && record->node == host.name &&
@@ -232,7 +243,8 @@ private:
                 const auto* record = record_of(name);
                 if (record != nullptr && record->state == ServiceState::error)
                     return record->node == host->name;
-                return requested_state(partner, ledger_) != Requested::started || suits(partner, *host);
+                return requested_state(partner, ledger_) != Requested::started ||
+                       (suits(partner, *host) && !(partner.kind == Kind::promotable && is_blocked(partner)));
             };
             return suits(service, *host) && has_its_needs(service, *host) &&
                    (!bundle || std::ranges::all_of(deployment_.affinities.bundles[*bundle], can_come));
