@@ -44,7 +44,8 @@ inline pid_t spawn(Words words, int output) {
         ::execvp(arguments[0], arguments.data());
         ::_exit(127);
     }
-    REQUIRE(pid > 0);
+    if (pid < 0) // no assertion: a shared server is removed after the last test
+        std::abort();
     return pid;
 }
 
