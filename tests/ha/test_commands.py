@@ -72,7 +72,7 @@ class Views(OneNodeCase):
             "solo  online  active  none (a lone node needs none)  master\n\n"
             "SERVICE  STATE    REQUESTED  NODE  RESOURCES\n"
             "app      started  started    solo  base running, top running\n"))
-        explained = "\n".join(rows(self.said("explain", "app")))
+        explained = "\n".join(rows(self.said("explain", "app"))) + "\n"
         for part in ("app: started on solo, running\n", "home puts app only on solo:2\n",
                      "solo has it priority 2\n",
                      "base running ocf:test:layer\ntop running ocf:test:layer on base\n"):
