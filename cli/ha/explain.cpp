@@ -16,19 +16,22 @@ std::string section(std::string_view title, const std::string& body) {
 }
 
 std::string summary(const Picture& picture, const ServiceStatus& service) {
-    auto text = line(fmt::format("{}: {}{}", service.name, whereabouts(service), service.is_running ? ", running" : ""));
+    auto text = line(
+        fmt::format("{}: {}{}", service.name, whereabouts(service), service.is_running ? ", running" : ""));
     if (service.requested) {
         const auto configured = picture.deployment()->services.at(service.name).requested;
-        text += line(fmt::format("  requested: {}{}", ha::name_of(*service.requested),
-                                 configured == *service.requested
-                                     ? ""
-                                     : fmt::format(" by a command; the configuration says {}", ha::name_of(configured))));
+        text += line(fmt::format(
+            "  requested: {}{}", ha::name_of(*service.requested),
+            configured == *service.requested
+                ? ""
+                : fmt::format(" by a command; the configuration says {}", ha::name_of(configured))));
     }
     if (const auto* record = find_in(picture.ledger().services, service.name)) {
         if (service.trouble.why.find(record->reason) == std::string::npos)
             text += line("  reason: " + record->reason);
         if (!record->maintenance_node.empty())
-            text += line(fmt::format("  it returns to {} after the maintenance there", record->maintenance_node));
+            text +=
+                line(fmt::format("  it returns to {} after the maintenance there", record->maintenance_node));
     }
     if (!service.failed_nodes.empty())
         text += line("  tried: " + join(service.failed_nodes, ", "));
@@ -92,7 +95,8 @@ void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture,
     if (ties == nullptr)
         return;
     if (!priority_of(deployment, service, node))
-        found.push_back(fmt::format("the strict rule {} does not list it", deployment.rules[*ties->node_rule].id));
+        found.push_back(
+            fmt::format("the strict rule {} does not list it", deployment.rules[*ties->node_rule].id));
     for (const auto& partner : ties->apart)
         if (const auto* record = find_in(picture.ledger().services, partner);
             record != nullptr && record->state != ha::ServiceState::stopped &&
@@ -102,14 +106,17 @@ void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture,
 }
 
 /// The promotion scores that a node's agents have set for a service.
-std::vector<std::string> scores(const Picture& picture, const ha::DeployedService& service, const std::string& node) {
+std::vector<std::string> scores(const Picture& picture, const ha::DeployedService& service,
+                                const std::string& node) {
     std::vector<std::string> found;
     const auto* report = picture.current_report(node);
     for (const auto at : service.resources)
-        if (const auto& resource = picture.deployment()->resources[at]; resource.is_promotable && report != nullptr) {
+        if (const auto& resource = picture.deployment()->resources[at];
+            resource.is_promotable && report != nullptr) {
             const auto* score = find_in(report->attributes, "master-" + resource.id);
-            found.push_back(score != nullptr ? fmt::format("{} has the promotion score {}", resource.id, *score)
-                                             : resource.id + " has no promotion score");
+            found.push_back(score != nullptr
+                                ? fmt::format("{} has the promotion score {}", resource.id, *score)
+                                : resource.id + " has no promotion score");
         }
     return found;
 }
@@ -133,8 +140,10 @@ Row verdict_on(const Picture& picture, const ServiceStatus& service, const std::
             std::ranges::move(scores(picture, needed, node), std::back_inserter(remarks));
     }
     if (const auto priority = priority_of(deployment, service.name, node); priority.value_or(0) != 0)
-        remarks.push_back(*priority < 0 ? "only if no listed node can" : fmt::format("priority {}", *priority));
-    if (const auto* report = report_on(picture, node, service.name); report != nullptr && !report->detail.empty())
+        remarks.push_back(*priority < 0 ? "only if no listed node can"
+                                        : fmt::format("priority {}", *priority));
+    if (const auto* report = report_on(picture, node, service.name);
+        report != nullptr && !report->detail.empty())
         remarks.push_back(report->detail);
     const bool is_there = node == service.node && service.is_running;
     const auto* verdict = is_there ? "has it" : obstacles.empty() ? "can" : "cannot";
@@ -144,18 +153,24 @@ Row verdict_on(const Picture& picture, const ServiceStatus& service, const std::
 
 } // namespace
 
-std::string explanation(const Picture& picture, const std::string& service, std::vector<ha::Happening> history) {
+std::string explanation(const Picture& picture, const std::string& service,
+                        std::vector<ha::Happening> history) {
     const auto status = survey_service(picture, service);
     const auto* deployment = picture.deployment();
-    auto text = summary(picture, status) + section("Resources, in the order of their start", stack(deployment, status));
+    auto text = summary(picture, status) +
+                section("Resources, in the order of their start", stack(deployment, status));
     if (deployment == nullptr) {
-        text += "\n" + line("The stored configuration is not valid on this host, so its order and rules are not shown: " +
-                            picture.view.configuration_fault);
+        text +=
+            "\n" +
+            line(
+                "The stored configuration is not valid on this host, so its order and rules are not shown: " +
+                picture.view.configuration_fault);
     } else if (deployment->services.contains(service)) {
         std::vector<Row> nodes;
         for (const auto& node : picture.node_names())
             nodes.push_back(verdict_on(picture, status, node));
-        text += section("Rules", rules(*deployment, service)) + section("Which node can take it", table(nodes, "  "));
+        text += section("Rules", rules(*deployment, service)) +
+                section("Which node can take it", table(nodes, "  "));
     }
     std::erase_if(history, [&](const ha::Happening& happening) { return happening.note.service != service; });
     const auto latest = std::span(history).last(std::min(history.size(), most_events));

@@ -56,7 +56,8 @@ using Given = lint::ByName<std::vector<std::string>>;
 std::string usage() {
     std::string text = "Keeps stacks of OCF resources running, on one node or several.\n\nUsage:\n";
     for (const auto& verb : verbs)
-        text += fmt::format("  ocf-ha {:<26} {}\n", fmt::format("{} {}", verb.name, verb.operands), verb.help);
+        text +=
+            fmt::format("  ocf-ha {:<26} {}\n", fmt::format("{} {}", verb.name, verb.operands), verb.help);
     return text;
 }
 

@@ -24,7 +24,9 @@ public:
     [[nodiscard]] const DeployedResource* find(const std::string& id) const {
         return by_id_.contains(id) ? by_id_.at(id) : nullptr;
     }
-    [[nodiscard]] bool runs(const std::string& id) const { return by_id_.contains(id) && !idle_.contains(id); }
+    [[nodiscard]] bool runs(const std::string& id) const {
+        return by_id_.contains(id) && !idle_.contains(id);
+    }
     [[nodiscard]] std::string why_idle(const std::string& id) const {
         return by_id_.contains(id) ? idle_.at(id) : "it leaves the configuration";
     }
@@ -107,7 +109,8 @@ private:
         if (!before_.runs(old.id) || !after_.runs(old.id))
             return "";
         const auto& now = *after_.find(old.id);
-        if (old.digest != now.digest && (old.restart_digest != now.restart_digest || now.reload_action.empty()))
+        if (old.digest != now.digest &&
+            (old.restart_digest != now.restart_digest || now.reload_action.empty()))
             return difference(old, now);
         for (const auto& lower : before_.lowers_of(old)) {
             if (restarts_.contains(lower))

@@ -38,9 +38,11 @@ bool passes(const Picture& picture, const std::string& name) {
     const auto* hold = find_in(picture.ledger().holds, name);
     if (hold == nullptr || hold->cause != "needs")
         return hold != nullptr && is_one_of(hold->cause, "probing copies-starting fencing failed-move");
-    const auto* service = picture.deployment() != nullptr ? find_in(picture.deployment()->services, name) : nullptr;
-    return service != nullptr &&
-           std::ranges::any_of(service->needs, [&](const auto& need) { return passes(picture, need.service); });
+    const auto* service =
+        picture.deployment() != nullptr ? find_in(picture.deployment()->services, name) : nullptr;
+    return service != nullptr && std::ranges::any_of(service->needs, [&](const auto& need) {
+               return passes(picture, need.service);
+           });
 }
 
 class Surveyor {
@@ -145,11 +147,13 @@ private:
     }
 
     [[nodiscard]] bool is_running() const {
-        if (status_.resources.empty() || !std::ranges::all_of(status_.resources, is_up, &ServiceStatus::Resource::state))
+        if (status_.resources.empty() ||
+            !std::ranges::all_of(status_.resources, is_up, &ServiceStatus::Resource::state))
             return false;
         return !has_copies() || is_plain_clone() ||
                std::ranges::any_of(service_->resources, [&](std::size_t at) {
-                   return main_report()->resources.at(deployment_->resources[at].id) == ResourceState::promoted;
+                   return main_report()->resources.at(deployment_->resources[at].id) ==
+                          ResourceState::promoted;
                });
     }
 
@@ -188,12 +192,17 @@ private:
         if (const auto trouble = standstill(picture_); trouble && !status_.is_running)
             return blame(picture_.heard.empty() ? "no-daemon" : "no-master", *trouble, false);
         if (const auto* hold = find_in(picture_.ledger().holds, status_.name))
-            return blame(hold->cause, {with_detail(hold->text), hold->remedy}, !passes(picture_, status_.name));
+            return blame(hold->cause, {with_detail(hold->text), hold->remedy},
+                         !passes(picture_, status_.name));
         if (is_unwatched()) {
             const bool is_ignored = status_.requested == Requested::ignored;
             status_.is_settled = is_ignored && record_ == nullptr;
-            return is_ignored ? blame("ignored", {"it is not watched, and may be running", "ocf-ha start " + status_.name}, false)
-                              : blame("disarmed", {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
+            return is_ignored
+                       ? blame("ignored",
+                               {"it is not watched, and may be running", "ocf-ha start " + status_.name},
+                               false)
+                       : blame("disarmed", {"the cluster is disarmed, so it is not watched", "ocf-ha arm"},
+                               true);
         }
         if (!has_arrived() && record_ != nullptr)
             return diagnose_record();
@@ -204,7 +213,10 @@ private:
         if (status_.is_settled)
             return;
         if (is_plain_clone())
-            return blame("no-node", {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"}, true);
+            return blame(
+                "no-node",
+                {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"},
+                true);
         blame("under-way", {"the master has not placed it yet"}, false);
     }
 
@@ -212,13 +224,15 @@ private:
         const auto& node = record_->node;
         const auto* report = picture_.current_report(node);
         if (report == nullptr)
-            return blame("silent-node", {fmt::format("nothing is heard from {}; {}", node, record_->reason)}, false);
+            return blame("silent-node", {fmt::format("nothing is heard from {}; {}", node, record_->reason)},
+                         false);
         if (!report->fault.empty())
             return blame("node-fault",
                          {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
                           "install there what it lacks, or apply a mended file"},
                          true);
-        blame("under-way", {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)}, false);
+        blame("under-way", {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)},
+              false);
     }
 
     void diagnose_node(const std::string& node, const ServiceReport& report) {
@@ -226,7 +240,8 @@ private:
         const auto* doing = wants_copy(node) ? "its copy does not run yet" : "a part of it is still to stop";
         Trouble trouble{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
         if (has_failed)
-            trouble.remedy = fmt::format("mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
+            trouble.remedy = fmt::format(
+                "mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
         blame(has_failed ? "failed-on-node" : "under-way", std::move(trouble), has_failed);
     }
 
@@ -257,9 +272,11 @@ const ServiceReport* report_on(const Picture& picture, std::string_view node, st
     return report->configuration == picture.stored.version ? &stopped : &unexamined;
 }
 
-std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service, std::string_view node) {
+std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service,
+                               std::string_view node) {
     const auto* ties = find_in(deployment.affinities.services, service);
-    return ties != nullptr && ties->node_rule ? lint::priority_on(deployment.rules[*ties->node_rule], node) : 0;
+    return ties != nullptr && ties->node_rule ? lint::priority_on(deployment.rules[*ties->node_rule], node)
+                                              : 0;
 }
 
 ServiceStatus survey_service(const Picture& picture, const std::string& name) {

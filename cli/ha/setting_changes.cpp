@@ -24,16 +24,17 @@ std::string pick(Enum value, Names... names) {
 
 Values cluster_values(const ha::Deployment& deployment) {
     const auto& scheduling = deployment.scheduling;
-    return {{"fence_timeout", format_duration(deployment.fence_timeout)},
-            {"fence_on_failed_stop", text_of(deployment.fence_on_failed_stop)},
-            {"shutdown_policy", pick(deployment.shutdown_policy, "conditional", "freeze", "failover", "migrate")},
-            {"scheduler", pick(scheduling.load, "basic", "static", "dynamic")},
-            {"rebalance_on_start", text_of(scheduling.rebalance_on_start)},
-            {"auto_rebalance", text_of(scheduling.auto_rebalance)},
-            {"rebalance_threshold", text_of(scheduling.threshold)},
-            {"rebalance_margin", text_of(scheduling.margin)},
-            {"rebalance_hold_rounds", text_of(scheduling.hold_rounds)},
-            {"rebalance_method", pick(scheduling.method, "bruteforce", "topsis")}};
+    return {
+        {"fence_timeout", format_duration(deployment.fence_timeout)},
+        {"fence_on_failed_stop", text_of(deployment.fence_on_failed_stop)},
+        {"shutdown_policy", pick(deployment.shutdown_policy, "conditional", "freeze", "failover", "migrate")},
+        {"scheduler", pick(scheduling.load, "basic", "static", "dynamic")},
+        {"rebalance_on_start", text_of(scheduling.rebalance_on_start)},
+        {"auto_rebalance", text_of(scheduling.auto_rebalance)},
+        {"rebalance_threshold", text_of(scheduling.threshold)},
+        {"rebalance_margin", text_of(scheduling.margin)},
+        {"rebalance_hold_rounds", text_of(scheduling.hold_rounds)},
+        {"rebalance_method", pick(scheduling.method, "bruteforce", "topsis")}};
 }
 
 Values node_values(const lint::DeployedNode& node) {
@@ -56,7 +57,8 @@ Values service_values(const ha::DeployedService& service) {
                   {"cpu", text_of(service.size.cpu)},
                   {"memory", text_of(service.size.memory)}};
     for (const auto& need : service.needs)
-        values["needs"] += (values["needs"].empty() ? "" : ", ") + need.service + (need.promoted ? ":promoted" : "");
+        values["needs"] +=
+            (values["needs"].empty() ? "" : ", ") + need.service + (need.promoted ? ":promoted" : "");
     return values;
 }
 
@@ -112,10 +114,12 @@ std::vector<Row> setting_changes(const ha::Deployment& before, const ha::Deploym
         if (old_tables.contains(name) && new_tables.contains(name)) {
             for (const auto& key : differing_keys(old_tables.at(name), new_tables.at(name)))
                 rows.push_back({"set", name, difference(key, old_tables.at(name), new_tables.at(name))});
-        } else if (!name.ends_with(' ') && !name.starts_with("service.")) { // those have their resources' rows
+        } else if (!name.ends_with(' ') &&
+                   !name.starts_with("service.")) { // those have their resources' rows
             const bool is_new = new_tables.contains(name);
             const auto& values = (is_new ? new_tables : old_tables).at(name);
-            rows.push_back({is_new ? "add" : "remove", name, values.contains("rule") ? values.at("rule") : ""});
+            rows.push_back(
+                {is_new ? "add" : "remove", name, values.contains("rule") ? values.at("rule") : ""});
         }
     }
     return rows;

@@ -11,7 +11,8 @@ namespace ocfkit::cli {
 namespace {
 
 void check_usage(const Invocation& invocation) {
-    if (invocation.schedules ? !invocation.operands.empty() || invocation.proxmox : invocation.operands.empty())
+    if (invocation.schedules ? !invocation.operands.empty() || invocation.proxmox
+                             : invocation.operands.empty())
         throw UsageError("sim takes one of SCENARIO, --proxmox DIR and --random COUNT");
     if (invocation.seed && !invocation.schedules)
         throw UsageError("--seed needs --random");

@@ -40,7 +40,8 @@ std::string resources_as_text(const ServiceStatus& service) {
 }
 
 void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tells_why) {
-    rows.push_back({service.name, service.state, or_dash(service.requested ? ha::name_of(*service.requested) : ""),
+    rows.push_back({service.name, service.state,
+                    or_dash(service.requested ? ha::name_of(*service.requested) : ""),
                     or_dash(service.node) + (service.target.empty() ? "" : " -> " + service.target),
                     or_dash(resources_as_text(service))});
     std::vector<std::string> copies;

@@ -65,7 +65,8 @@ std::optional<Trouble> standstill(const Picture& picture);
 const ha::ServiceReport* report_on(const Picture& picture, std::string_view node, std::string_view service);
 
 /// How much its node rule likes a node. Nothing if that forbids it.
-std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service, std::string_view node);
+std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service,
+                               std::string_view node);
 
 /// The services that are, or may be, active on a node, or on their way to it.
 std::vector<std::string> services_on(const Picture& picture, const std::string& node);

@@ -22,7 +22,8 @@ enum class Progress : std::uint8_t { done, held, under_way };
 /// False if nothing is decided for so long that waiting is useless. Throws StoreError.
 bool await(Connection& connection, const std::function<Progress(const Picture&)>& judge) {
     const auto& picture = connection.listen();
-    const auto grace = std::max(least_grace, picture.is_alone ? Milliseconds(0) : picture.timing().fence_timeout);
+    const auto grace =
+        std::max(least_grace, picture.is_alone ? Milliseconds(0) : picture.timing().fence_timeout);
     for (auto last_life = Clock::now(), last_motion = last_life;;) {
         const auto trouble = standstill(picture);
         const auto progress = trouble ? Progress::under_way : judge(picture);
@@ -100,14 +101,17 @@ bool await_empty_node(Connection& connection, const std::string& node) {
             return Progress::done;
         const auto* state = find_in(picture.ledger().nodes, node);
         const auto is_staying = [&](const std::string& name) { return stays(picture, name, node); };
-        if ((state != nullptr && *state == ha::NodeState::online) || (!left.empty() && std::ranges::none_of(left, is_staying)))
+        if ((state != nullptr && *state == ha::NodeState::online) ||
+            (!left.empty() && std::ranges::none_of(left, is_staying)))
             return Progress::under_way;
-        return std::max(progress_of(picture, {leavers.begin(), leavers.end()}), left.empty() ? Progress::done : Progress::held);
+        return std::max(progress_of(picture, {leavers.begin(), leavers.end()}),
+                        left.empty() ? Progress::done : Progress::held);
     });
     if (is_over && left.empty())
         show(line(node + " runs nothing"));
     else if (is_over)
-        complain(program, fmt::format("{} still has {}; 'ocf-ha explain SERVICE' says why", node, enumerate(left)));
+        complain(program,
+                 fmt::format("{} still has {}; 'ocf-ha explain SERVICE' says why", node, enumerate(left)));
     return is_over && left.empty();
 }
 
@@ -123,9 +127,11 @@ bool await_return(Connection& connection, const std::string& node) {
 
 bool await_configuration(Connection& connection) {
     const auto is_known = [](const Picture& picture) {
-        if (!std::ranges::all_of(picture.heard, [&](const auto& node) { return has_taken_up(picture, node); }))
+        if (!std::ranges::all_of(picture.heard,
+                                 [&](const auto& node) { return has_taken_up(picture, node); }))
             return Progress::under_way;
-        // In a cluster a new rule may move what looks settled, and no record shows that the master has read it.
+        // In a cluster a new rule may move what looks settled, and no record shows that the master has read
+        // it.
         return picture.is_alone ? Progress::done : Progress::held;
     };
     if (!await(connection, is_known))
@@ -133,7 +139,8 @@ bool await_configuration(Connection& connection) {
     const auto& picture = connection.picture();
     bool is_well = true;
     for (const auto& node : picture.heard)
-        if (const auto& report = *picture.current_report(node); report.configuration < picture.stored.version) {
+        if (const auto& report = *picture.current_report(node);
+            report.configuration < picture.stored.version) {
             complain(program, fmt::format("{} cannot use it: {}", node, report.fault));
             is_well = false;
         }
