@@ -46,6 +46,22 @@ std::string objection(const Picture& picture, const ha::Deployment& next) {
     return "";
 }
 
+/// An unknown agent is only a warning. But a slip in a name must not stop a resource that works.
+std::string lost_agent(const Picture& picture, const ha::Deployment& next, const lint::Context& context) {
+    if (picture.deployment() == nullptr)
+        return "";
+    ha::ByName<std::string> agents;
+    for (const auto& resource : picture.deployment()->resources)
+        agents[resource.id] = resource.agent;
+    for (const auto& resource : next.resources)
+        if (const auto before = agents.find(resource.id); before != agents.end() &&
+                                                          context.agents(before->second)->metadata &&
+                                                          !context.agents(resource.agent)->metadata)
+            return fmt::format("it would stop {} for the agent {}, which is not known on this host",
+                               resource.id, resource.agent);
+    return "";
+}
+
 std::string changes_as_text(const Picture& picture, const ha::Deployment& next) {
     if (!picture.view.configuration_fault.empty())
         return line("The changes cannot be shown, as the stored configuration is not valid on this host: " +
@@ -107,8 +123,8 @@ int apply(const Invocation& invocation) {
     const auto& file = invocation.operands[0];
     const Source source(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
                                           : read_file(file, config::largest_input));
-    const auto validation =
-        ha::Validator(invocation.settings.profile_folders).validate(source, 0, wants_colour());
+    const ha::Validator validator(invocation.settings.profile_folders);
+    const auto validation = validator.validate(source, 0, wants_colour());
     show(validation.findings);
     if (!validation.configuration)
         return refuse(file + " is unsafe");
@@ -122,6 +138,9 @@ int apply(const Invocation& invocation) {
     const auto next = std::make_shared<const ha::Configuration>(
         ha::Configuration{picture.stored.version + 1, source.text(), validation.configuration->deployment});
     if (const auto reason = objection(picture, *next->deployment.get()); !reason.empty())
+        return refuse(fmt::format("{}: {}", file, reason));
+    if (const auto reason = lost_agent(picture, *next->deployment.get(), validator.context());
+        !reason.empty())
         return refuse(fmt::format("{}: {}", file, reason));
     show(changes_as_text(picture, *next->deployment.get()));
     if (invocation.dry_run) {

@@ -85,6 +85,7 @@ class Apply(OneNodeCase):
             (self.CLUSTER + ALL + layer("side.twin", "/srv/"), 1, "[duplicate-instance]"),
             ('[cluster]\nnodes = ["solo", "duo"]\n' + ALL, 1, "several need --etcd"),
             ('[cluster]\nnodes = ["other"]\n' + ALL, 1, "drops the node solo, which still has app and side"),
+            (self.CLUSTER + ALL.replace("ocf:test:layer", "ocf:test:layr", 1), 1, "not known on this host"),
             (self.CLUSTER + ALL + "[service\n", 2, "bad.toml:"),
             ("", 2, "bad.toml"),
         ]:

@@ -7,6 +7,7 @@ import signal
 import socket
 import urllib.error
 from pathlib import Path
+from resource import RLIMIT_NOFILE, prlimit
 
 from ha.daemons import DaemonCase, fetch, free_port, metrics
 from ha.one_node import OCF_HA, layer, resource
@@ -66,6 +67,26 @@ class Start(DaemonCase):
             self.await_monitor("app.top")
         self.assertEqual(self.log(), ["start app.base", "start app.top"])
 
+    def test_a_restart_never_undoes_a_rollback(self):
+        self.serve(BASE)
+        self.apply(STACK, "--wait")
+        self.apply(BASE, "--wait")
+        self.terminate()
+        self.serve(STACK)
+        self.await_log("the stored configuration 3 counts, and not ha.toml")
+
+    def test_a_host_that_cannot_start_agents_fails_no_service(self):
+        self.serve(STACK)
+        self.await_monitor("app.top")
+        self.log()
+        limits = prlimit(self.daemon.pid, RLIMIT_NOFILE)
+        prlimit(self.daemon.pid, RLIMIT_NOFILE, (3, limits[1]))
+        self.await_log("agents cannot be started")
+        prlimit(self.daemon.pid, RLIMIT_NOFILE, limits)
+        self.await_log("agents can be started again")
+        self.await_monitor("app.top")
+        self.assertEqual(self.log(), [])
+
     def test_what_changed_while_it_was_down_stops_by_its_old_parameters(self):
         self.serve(STACK + SIDE)
         self.await_running(*BOTH, "side.only")
@@ -102,6 +123,9 @@ class Start(DaemonCase):
         self.await_running("app.base")
         self.apply(SIDE + layer("other.only", "/var"))
         self.await_log("this node cannot use configuration 2: the configuration has 1 error")
+        self.await_monitor("app.base")
+        self.kill(self.daemon)
+        self.serve(BASE, "--profiles", "site")
         self.await_monitor("app.base")
         self.assertEqual(self.log(), ["start app.base"])
 

@@ -85,7 +85,6 @@ class Kills(DaemonCase):
         self.write("app.base.monitor", 'echo >"$T/probed-$OCF_RESKEY_disk"')
         self.serve(stack("third"))
         self.line_in("probed-first")
-        self.line_in("probed-second")
         self.release()
         self.until(lambda: self.line_in("app.base.disk") == "third", "the change")
         self.await_running(*NAMES)

@@ -33,11 +33,11 @@ class Endings(RunCase):
             self.assertEqual(runner.wait(PATIENCE), 124)
 
     def test_a_suspended_runner_does_not_time_out_an_agent_that_has_ended(self):
-        runner = self.hold("--timeout", "2s", before=CHILD, after="exit 7")
+        runner = self.hold("--timeout", "5s", before=CHILD, after="exit 7")
         runner.send_signal(signal.SIGSTOP)
         self.release()
         self.until(lambda: not is_alive(runner.agent), "the agent's end")
-        time.sleep(2)
+        time.sleep(5)
         runner.send_signal(signal.SIGCONT)
         self.assertEnds(runner, 7)
         self.assertTrue(is_alive(self.line_in("child")))

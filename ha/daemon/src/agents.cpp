@@ -5,11 +5,14 @@
 #include <ocfkit/runtime/host.hpp>
 
 #include <fmt/core.h>
+#include <thread>
 
 namespace ocfkit::ha {
 namespace {
 
 constexpr std::size_t most_warnings = 10'000;
+constexpr Milliseconds pause_before_relaunch{500};
+constexpr int most_relaunches = 40;
 
 bool has_failed(const RunAgent& order, int code) {
     constexpr int not_running = 7;
@@ -127,7 +130,31 @@ void Agents::take_notice(const RunAgent& order, std::string_view text, int& wait
     parts_.log.write({Note::Level::warning, resource.service, std::move(line)});
 }
 
+// A host that is short of space, descriptors or processes says nothing about a resource. So a monitor waits
+// for as long as that lasts, and another action for a while.
+bool Agents::tries_again(const RunAgent& order, const ocfkit::Result& result) {
+    const bool is_hosts_fault = (result.status == Status::not_launched || result.status == Status::invalid) &&
+                                result.code == schema::ocf_err_generic;
+    const std::lock_guard lock(mutex_);
+    if (!is_hosts_fault || (order.interval.count() == 0 && ++relaunches_[order.id] > most_relaunches)) {
+        relaunches_.erase(order.id);
+        if (!is_hosts_fault && relaunches_.empty())
+            launch_outage_.end("agents can be started again");
+        return false;
+    }
+    relaunches_.try_emplace(order.id);
+    launch_outage_.begin(
+        fmt::format("agents cannot be started, so services run on unwatched: {}", reason_of(result)));
+    relauncher_.post([this, order, due = std::chrono::steady_clock::now() + pause_before_relaunch] {
+        std::this_thread::sleep_until(due);
+        run(order);
+    });
+    return true;
+}
+
 void Agents::finish(const RunAgent& order, const ocfkit::Result& result) {
+    if (tries_again(order, result))
+        return;
     const auto& resource = *order.resource;
     if (const std::lock_guard lock(mutex_); may_hang_on(result))
         hanging_[resource.service].insert(resource.id);

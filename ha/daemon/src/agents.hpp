@@ -23,7 +23,8 @@ public:
         Log& log;
     };
 
-    explicit Agents(Parts parts) : parts_(std::move(parts)), links_outage_(parts_.log) {}
+    explicit Agents(Parts parts)
+        : parts_(std::move(parts)), links_outage_(parts_.log), launch_outage_(parts_.log) {}
 
     void run(RunAgent order);
     void remember(Remember order);
@@ -37,13 +38,17 @@ private:
     [[nodiscard]] Request request_for(const RunAgent& order);
     [[nodiscard]] Milliseconds lock_wait_for(const RunAgent& order, std::optional<Milliseconds> timeout);
     void take_notice(const RunAgent& order, std::string_view text, int& waits);
+    [[nodiscard]] bool tries_again(const RunAgent& order, const ocfkit::Result& result);
     void finish(const RunAgent& order, const ocfkit::Result& result);
 
     Parts parts_;
     Outage links_outage_;
     std::mutex mutex_;
     std::set<std::string> warned_;
-    ByName<std::set<std::string>> hanging_; ///< by service, the resources whose lock may be stuck
+    ByName<std::set<std::string>> hanging_;   ///< by service, the resources whose lock may be stuck
+    std::map<std::uint64_t, int> relaunches_; ///< by action
+    Outage launch_outage_;
+    Worker relauncher_{"relaunch"};
     Worker dispatcher_{"agents"};
 };
 

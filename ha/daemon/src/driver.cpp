@@ -51,11 +51,12 @@ public:
                                        .planted_bug = planted_bug(log_)});
         if (!startup.has_read_store)
             return;
+        auto last_used = known.empty() ? nullptr : known.back();
         known.push_back(std::move(startup.file));
         history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
         inbox_.post(LoadMeasured{load_meter_.measure()});
         reader_.emplace(Reader::Parts{store_, startup.validator, startup.identity, health_, inbox_, log_},
-                        std::move(startup.snapshot), std::move(known));
+                        std::move(startup.snapshot), std::move(known), std::move(last_used));
     }
 
     [[noreturn]] void run() {

@@ -18,9 +18,11 @@ Revision configuration_revision(const Store::Snapshot& snapshot) {
 
 } // namespace
 
-Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known)
+Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known,
+               std::shared_ptr<const Configuration> last_used)
     : parts_(std::move(parts)), snapshot_(std::move(snapshot)),
       latest_configuration_(configuration_revision(snapshot_)), view_(mirror_.decode(snapshot_)) {
+    view_.configuration.value = std::move(last_used); // in case the stored one is of no use here
     judge(configuration_in(snapshot_).value(), std::move(known));
     start_thread("reader", [this] { follow(); });
 }

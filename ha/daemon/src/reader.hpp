@@ -24,7 +24,8 @@ public:
 
     /// Posts the first view before it returns. The snapshot is known to be sound. The `known` need no
     /// validation.
-    Reader(Parts parts, Store::Snapshot snapshot, Configurations known);
+    Reader(Parts parts, Store::Snapshot snapshot, Configurations known,
+           std::shared_ptr<const Configuration> last_used);
 
     /// It does not wait.
     void read_again() { parts_.store.interrupt(); }

@@ -6,8 +6,8 @@ namespace ocfkit::ha {
 
 LastStart read_last_start(const StateFile& file, Log& log) {
     try {
-        if (const auto fields = file.read(2); fields && !fields->empty())
-            return {fields->at(0), fields->at(1)};
+        if (const auto fields = file.read(3); fields && !fields->empty())
+            return {fields->at(0), fields->at(1), fields->at(2)};
     } catch (const InputError& error) {
         log.warning(fmt::format("{}, so an edit of the configuration's file goes unnoticed", error.what()));
     }
@@ -16,7 +16,7 @@ LastStart read_last_start(const StateFile& file, Log& log) {
 
 void write_last_start(const StateFile& file, const LastStart& start, Log& log) {
     try {
-        file.write({start.node, start.text});
+        file.write({start.node, start.text, start.version});
     } catch (const InputError& error) {
         log.warning(fmt::format("{}, so the next edit of the configuration's file needs 'ocf-ha apply'",
                                 error.what()));
@@ -25,7 +25,8 @@ void write_last_start(const StateFile& file, const LastStart& start, Log& log) {
 
 std::optional<Store::Change> Seeding::change_for(const Store::Snapshot& snapshot) {
     const auto stored = configuration_in(snapshot);
-    if (stored && (stored->text == file_.text || stored->text != earlier_text_))
+    if (stored && (stored->text == file_.text || stored->text != last_.text ||
+                   std::to_string(stored->version) != last_.version))
         return std::nullopt;
     has_offered_ = true;
     const Key key{Key::Kind::configuration};

@@ -11,6 +11,7 @@ namespace ocfkit::ha {
 struct LastStart {
     std::string node;
     std::string text;
+    std::string version; ///< of the configuration that was stored then
 
     bool operator==(const LastStart&) const = default;
 };
@@ -20,11 +21,12 @@ LastStart read_last_start(const StateFile& file, Log& log);
 /// A failure gives a warning.
 void write_last_start(const StateFile& file, const LastStart& start, Log& log);
 
-/// A restart never undoes an `apply`: the file counts only if the store is empty, or holds what the file was.
+/// A restart never undoes an `apply`: the file counts only if the store is empty, or has held what the file
+/// was since the last start.
 class Seeding {
 public:
-    Seeding(std::string path, const Configuration& file, std::string earlier_text)
-        : path_(std::move(path)), file_(file), earlier_text_(std::move(earlier_text)) {}
+    Seeding(std::string path, const Configuration& file, LastStart last)
+        : path_(std::move(path)), file_(file), last_(std::move(last)) {}
 
     /// What is to be written, if anything. Throws StoreError.
     [[nodiscard]] std::optional<Store::Change> change_for(const Store::Snapshot& snapshot);
@@ -34,7 +36,7 @@ public:
 private:
     std::string path_;
     const Configuration& file_;
-    std::string earlier_text_;
+    LastStart last_;
     bool has_offered_ = false;
 };
 

@@ -86,11 +86,12 @@ void Startup::check_fencing() {
 void Startup::settle_configuration(const LastStart& last) {
     request_time_ =
         identity.is_alone ? longest_request : Timing{file->deployment.get()->fence_timeout}.request();
-    Seeding seeding(settings.file, *file, last.text);
+    Seeding seeding(settings.file, *file, last);
     if (!try_to_seed(seeding))
         return;
-    seeding.explain(configuration_in(snapshot).value(), log);
-    if (const LastStart present{identity.node, file->text}; present != last)
+    const auto stored = configuration_in(snapshot).value();
+    seeding.explain(stored, log);
+    if (const LastStart present{identity.node, file->text, std::to_string(stored.version)}; present != last)
         write_last_start(state->last_start(), present, log);
 }
 

@@ -168,8 +168,9 @@ TEST_CASE_FIXTURE(RunningStack, "nothing beneath a failed stop is touched") {
 
 TEST_CASE("the code of a failed start says whether to try again") {
     Node node(deploy({"s.a"}));
-    node.ask("s", ServiceState::started);
     const auto check = [&](int code, const std::string& actions, Result result) {
+        node.run();
+        node.ask("s", ServiceState::started);
         node.faults["start s.a"] = code;
         CHECK(node.run(1min) == actions);
         CHECK(node.result("s") == result);
@@ -309,4 +310,30 @@ TEST_CASE("only a clone's own rule keeps its copy off a node") {
     CHECK(Node(deployment).run() == "start d.copy");
     deployment->rules[0].services = {"d"};
     CHECK(Node(deployment).run().empty());
+}
+
+TEST_CASE_FIXTURE(RunningStack,
+                  "what was changed while it was ignored stops as it was started, once it is managed") {
+    const auto ignoring = [](const std::shared_ptr<Deployment>& next) {
+        next->services["s"].requested = Requested::ignored;
+        return next;
+    };
+    const std::vector<std::string> changed{"s.disk", "s.ip", "s.bind s.disk", "s.app=new s.bind s.ip"};
+    ledger.services.clear();
+    apply(ignoring(std::make_shared<Deployment>(*deployment)));
+    CHECK(run().empty());
+    apply(ignoring(deploy(changed)));
+    CHECK(run().empty());
+    apply(deploy(changed));
+    ask("s", ServiceState::started);
+    CHECK(run() == "stop s.app, start s.app=new");
+}
+
+TEST_CASE("an agent that has gone missing does not prove its resource stopped") {
+    Node node(deploy({"s.disk", "s.app s.disk"}));
+    node.states = {{"s.disk", 0}, {"s.app", 0}};
+    node.faults = {{"monitor s.app", 5}, {"start s.app", 5}, {"stop s.app", 5}};
+    node.ask("s", ServiceState::started);
+    CHECK(node.run(1min) == "start s.app, stop s.app");
+    CHECK(node.result("s") == Result::stuck);
 }

@@ -103,16 +103,13 @@ Licence Membership::decide(const Circumstances& circumstances, Instant now, std:
     wants_to_run_ =
         (settings_.is_alone || is_in_touch(now)) && !must_clear() && circumstances.aim == Aim::serve;
     const bool is_guarded = !settings_.has_watchdog || watchdog_ == Watchdog::armed;
+    const bool is_cut_off =
+        has_worked_ && !settings_.is_alone && !is_in_touch(now) && !(is_owner() && is_surely(State::parked));
     auto licence = Licence::watch;
     if (wants_to_run_ && (settings_.is_alone || (is_guarded && session()->state == State::open &&
                                                  circumstances.view >= claimed_at_)))
         licence = Licence::work;
-    else if (must_clear())
-        licence = Licence::clear;
-    else if (wants_to_run_)
-        licence = licence_ == Licence::clear ? Licence::clear : Licence::watch;
-    else if (has_worked_ && !settings_.is_alone && !is_in_touch(now) &&
-             !(is_owner() && is_surely(State::parked)))
+    else if (must_clear() || (wants_to_run_ ? licence_ == Licence::clear : is_cut_off))
         licence = Licence::clear;
     has_worked_ = has_worked_ || wants_to_run_;
     if (licence != licence_)

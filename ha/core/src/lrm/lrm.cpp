@@ -66,6 +66,9 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
         unit.running_as = unit.resource;
     if (step == Step::start || step == Step::promote)
         job.is_repairing = false;
+    if (step == Step::start) // so what lies on it was down too
+        for (const auto& upper : unit.uppers)
+            upper.unit->may_hide = false;
     if (step == Step::promote)
         unit.may_be_promoted = true;
 

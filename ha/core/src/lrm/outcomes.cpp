@@ -75,6 +75,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
     stacks.invalidate();
     if (unit.is_at(Level::running)) {
         unit.has_run = true;
+        unit.may_hide = false;
         unit.demote_failed = false;
         unit.start_code = 0;
         unit.may_be_promoted = state == ResourceState::promoted;
@@ -85,7 +86,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
     }
     unit.notices.clear();
     if (state == ResourceState::stopped) {
-        unit.has_run = unit.may_be_promoted = unit.demote_failed = false;
+        unit.has_run = unit.may_be_promoted = unit.demote_failed = unit.may_hide = false;
         unit.start_code = 0;
         unit.running_as = unit.resource;
     }
@@ -130,7 +131,10 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
         set_state(unit, ResourceState::failed);
     } else if (done.code == ocf_not_running || is_refusal(done.code)) {
         // An agent may miss its files only because what holds them is not mounted here.
+        const bool may_have_run =
+            unit.has_run || (unit.job->duty.uid != 0 && unit.job->duty.task != Task::receive);
         set_state(unit, ResourceState::stopped);
+        unit.may_hide = may_have_run && is_refusal(done.code);
     } else {
         note(Note::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
         unit.may_be_promoted = unit.resource->is_promotable;
@@ -156,7 +160,7 @@ void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
 
 void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
     auto& job = *unit.job;
-    const bool never_began = is_refusal(done.code) && done.code == unit.start_code;
+    const bool never_began = is_refusal(done.code) && done.code == unit.start_code && !unit.may_hide;
     if (done.code == ocf_success || done.code == ocf_not_running || never_began) {
         set_state(unit, ResourceState::stopped);
         return;

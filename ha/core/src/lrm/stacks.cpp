@@ -10,6 +10,11 @@ void unlink(std::vector<Unit::Link>& links, const Unit& unit) {
     std::erase_if(links, [&](const Unit::Link& link) { return link.unit == &unit; });
 }
 
+/// To ignore a service and then delete it is the way to hand it over while it runs.
+bool is_handed_over(const Unit& unit) {
+    return unit.job->duty.is_ignored && unit.job->service == nullptr;
+}
+
 template <class Visit>
 void for_each_unit(ByName<Job>& jobs, Visit visit) {
     for (auto& entry : jobs)
@@ -118,7 +123,7 @@ void Stacks::mark_misplaced() {
     std::multimap<const Unit*, Unit*> next_uppers;
     for_each_unit(jobs, [&](Unit& unit) {
         unit.is_misplaced = false;
-        if (unit.is_obsolete && unit.may_be_active() && !unit.job->duty.is_ignored)
+        if (unit.is_obsolete && unit.may_be_active() && !is_handed_over(unit))
             open.push_back(&unit);
         for (const auto& lower : unit.next_lowers)
             next_uppers.emplace(lower.unit, &unit);
@@ -137,10 +142,9 @@ void Stacks::mark_misplaced() {
 }
 
 void Stacks::relink() {
-    // To ignore a service and then delete it is the way to hand it over while it runs.
     const auto is_forgotten = [](const Unit& unit) {
         return unit.is_obsolete && (!(unit.may_be_active() || unit.job->was_open) ||
-                                    (unit.job->duty.is_ignored && unit.step == Step::none));
+                                    (is_handed_over(unit) && unit.step == Step::none));
     };
     for_each_unit(jobs, [&](Unit& unit) {
         unit.uppers.clear();

@@ -61,6 +61,7 @@ struct Unit {
     bool has_run = false;    ///< since it was last stopped
     bool is_suspect = false; ///< something near it has failed since its last monitor
     bool is_proven = false;  ///< a monitor has passed since its start
+    bool may_hide = false;   ///< it may have run here, and its agent refused the probe that would tell
     int start_code = 0;      ///< of a start that failed
     Instant next_monitor = never;
     std::deque<Notice> notices;
