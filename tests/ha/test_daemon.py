@@ -7,7 +7,7 @@ import signal
 import socket
 import urllib.error
 from pathlib import Path
-from resource import RLIMIT_NOFILE, prlimit
+from resource import RLIMIT_FSIZE, prlimit
 
 from ha.daemons import DaemonCase, fetch, free_port, metrics
 from ha.one_node import OCF_HA, layer, resource
@@ -76,15 +76,21 @@ class Start(DaemonCase):
         self.await_log("the stored configuration 3 counts, and not ha.toml")
 
     def test_a_host_that_cannot_start_agents_fails_no_service(self):
-        self.serve(STACK)
-        self.await_monitor("app.top")
-        self.log()
-        limits = prlimit(self.daemon.pid, RLIMIT_NOFILE)
-        prlimit(self.daemon.pid, RLIMIT_NOFILE, (3, limits[1]))
-        self.await_log("agents cannot be started")
-        prlimit(self.daemon.pid, RLIMIT_NOFILE, limits)
-        self.await_log("agents can be started again")
-        self.await_monitor("app.top")
+        self.configure(STACK)
+        reading, writing = os.pipe()  # the limit would hit a log file too
+        self.start(stderr=writing)
+        os.close(writing)
+        with open(reading) as log:
+            self.await_running(*BOTH)
+            self.await_service("app", running=True)
+            self.log()
+            limits = prlimit(self.daemon.pid, RLIMIT_FSIZE)
+            prlimit(self.daemon.pid, RLIMIT_FSIZE, (0, limits[1]))
+            line = next(line for line in log if "agents cannot be started" in line or "app: " in line
+                        and " gave " in line)
+            self.assertIn("services run on", line)
+            prlimit(self.daemon.pid, RLIMIT_FSIZE, limits)
+            self.await_monitor("app.top")
         self.assertEqual(self.log(), [])
 
     def test_what_changed_while_it_was_down_stops_by_its_old_parameters(self):
