@@ -4,8 +4,8 @@ foreach(agent IN LISTS agents)
 endforeach()
 
 find_library(MOUNT_LIBRARY mount REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS mount/*.cpp)
-add_executable(ocfkit_mount ${sources})
+add_executable(ocfkit_mount)
+ocfkit_sources(ocfkit_mount mount)
 ocfkit_embed(mount metadata mount/metadata.xml)
 target_link_libraries(ocfkit_mount PRIVATE ocfkit::base ${MOUNT_LIBRARY})
 if(NOT OCFKIT_SANITIZE) # a monitor's time is mostly that of loading libraries

@@ -1,9 +1,42 @@
+# Most of a build's time would go to parsing and instantiating the same headers. So the standard library is
+# precompiled once, and the sources of each folder are compiled as one unit.
+if(OCFKIT_UNITY)
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+    add_library(ocfkit_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+    target_link_libraries(ocfkit_precompiled PRIVATE fmt::fmt)
+    target_precompile_headers(ocfkit_precompiled PRIVATE
+        <algorithm> <array> <atomic> <charconv> <chrono> <condition_variable> <deque> <filesystem> <functional>
+        <map> <memory> <mutex> <optional> <set> <span> <stdexcept> <string> <string_view> <thread>
+        <unordered_map> <unordered_set> <utility> <variant> <vector> <fmt/format.h>)
+endif()
+
+# Gives a target the C++ sources beneath some folders. Within one folder, file-local names must differ.
+function(ocfkit_sources target)
+    list(TRANSFORM ARGN APPEND /*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+    target_sources(${target} PRIVATE ${sources})
+    if(NOT OCFKIT_UNITY)
+        return()
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ocfkit_precompiled)
+    file(READ ${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt text)
+    if(NOT text MATCHES "# unity")
+        return()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 # One library for each code folder. It sees the headers of the layers that it names, and no others.
 function(ocfkit_layer name)
     cmake_parse_arguments(LAYER "" "" "PUBLIC;PRIVATE" ${ARGN})
-    file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/*/*.cpp rules/*.cpp)
-    add_library(ocfkit_${name} STATIC ${sources})
+    add_library(ocfkit_${name} STATIC)
     add_library(ocfkit::${name} ALIAS ocfkit_${name})
+    ocfkit_sources(ocfkit_${name} src rules)
     target_include_directories(ocfkit_${name} PUBLIC include PRIVATE src)
     target_compile_features(ocfkit_${name} PUBLIC cxx_std_20)
     target_link_libraries(ocfkit_${name} PUBLIC ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
