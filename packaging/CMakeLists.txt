@@ -42,17 +42,20 @@ function(ocfkit_man_page page summary)
     add_custom_target(man-${page} ALL DEPENDS ${page}.gz)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page}.gz DESTINATION share/man/man${section})
 endfunction()
-ocfkit_man_page(ocf-run.1 "run an OCF agent, never in parallel with a duplicate" ocf-run.md stack-guard.md
-                agent-authors.md guarded.md)
-ocfkit_man_page(ocf_ocfkit_mount.7 "an OCF agent for mounts and bind mounts" mount-agent.md)
-ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and mend them" ocf-lint.md ci.md)
-ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" stackable-1.md)
+ocfkit_man_page(ocf-run.1 "run an OCF agent, never in parallel with a duplicate" reference/ocf-run.md
+                reference/stack-guard.md
+                guides/agent-authors.md guides/guard-pacemaker.md)
+ocfkit_man_page(ocf_ocfkit_mount.7 "an OCF agent for mounts and bind mounts" reference/mount-agent.md)
+ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and mend them" reference/ocf-lint.md
+                guides/lint-in-ci.md)
+ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" reference/stackable-1.md)
 
 if(OCFKIT_HA)
     install(TARGETS ocf-ha DESTINATION bin)
     install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ocf-ha)
     install(FILES systemd/ocf-ha.service DESTINATION lib/systemd/system)
-    ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several" ocf-ha.md)
+    ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several"
+                    reference/ocf-ha.md)
 endif()
 
 set(CPACK_GENERATOR DEB)

@@ -1,4 +1,4 @@
-"""The measurements of docs/ha-cluster.md."""
+"""The measurements of docs/guides/three-nodes.md."""
 
 import dataclasses
 import random

@@ -24,7 +24,7 @@ GraphPlan plan_containment(const Structure& structure, Outlook outlook, bool thr
 void plan_step(GraphPlan& plan, const Structure& structure, std::span<const ResourceId> first,
                bool first_promoted, std::span<const ResourceId> then, bool then_promoted);
 
-/// Whose lifetime Pacemaker keeps inside whose. docs/pacemaker.md lists the forms that hold.
+/// Whose lifetime Pacemaker keeps inside whose. docs/reference/pacemaker.md lists the forms that hold.
 class Ordering {
 public:
     Ordering(const Structure& structure, const Placement& placement, Outlook outlook);

@@ -11,7 +11,7 @@ struct Separation {
     const config::Colocation* constraint = nullptr;
 };
 
-/// Where Pacemaker can put things. docs/pacemaker.md lists the forms that hold, and those that do not.
+/// Where Pacemaker can put things. docs/reference/pacemaker.md lists the forms that hold.
 class Placement {
 public:
     Placement(const Structure& structure, const Instances& instances, Outlook outlook);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The text of a claim: one file for each action that holds or awaits locks. docs/locks.md has the format.
+// The text of a claim: one file for each action that holds or awaits locks.
+// docs/explanation/locks.md has the format.
 
 #include "processes.hpp"
 

@@ -6,7 +6,7 @@
 
 namespace ocfkit::runtime {
 
-/// The stack guard's part in one start, promote, demote or stop. See docs/stack-guard.md.
+/// The stack guard's part in one start, promote, demote or stop. See docs/reference/stack-guard.md.
 class Guard {
 public:
     /// Reads the records that bear on the action. Its findings hold only if the caller held `keys()` by then.

@@ -1,1 +1,1 @@
-"""Compares ocf-lint's stack verdicts with Pacemaker's scheduler. docs/pacemaker.md gives the method."""
+"""Compares ocf-lint's stack verdicts with Pacemaker's scheduler. See docs/reference/pacemaker.md."""

@@ -34,7 +34,8 @@ class Rules(LintCase):
     def test_the_reference_is_what_the_rules_say(self):
         pages = self.lint("--explain", "all").stdout
         self.assertIn(self.lint("--explain", "stack-order").stdout, pages)
-        self.assertTrue((SOURCE / "docs/rules.md").read_text().endswith(pages), "run scripts/generate-docs")
+        manual = (SOURCE / "docs/reference/rules.md").read_text()
+        self.assertTrue(manual.endswith(pages), "run scripts/generate-docs")
 
     def test_a_finding_tells_the_whole_story(self):
         report = self.lint(SOURCE / "examples/unsafe.xml").stdout

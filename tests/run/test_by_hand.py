@@ -5,7 +5,7 @@ import re
 from run.harness import SCRIPTED, RunCase
 from support import SOURCE
 
-MANUAL = SOURCE / "docs/ocf-run.md"
+MANUAL = SOURCE / "docs/reference/ocf-run.md"
 
 
 class Words(RunCase):

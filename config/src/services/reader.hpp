@@ -1,6 +1,6 @@
 #pragma once
 
-// ocf-ha's own format. docs/ha-configuration.md describes it.
+// ocf-ha's own format. docs/reference/ha-configuration.md describes it.
 
 #include "draft.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The daemon's own small files: a versioned list of texts. docs/ha-daemon.md gives the format.
+// The daemon's own small files: a versioned list of texts. docs/reference/ha-daemon.md gives the format.
 
 #include <optional>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-// Checks a cluster's configuration, as ocf-lint does. See docs/library.md.
+// Checks a cluster's configuration, as ocf-lint does. See docs/reference/library.md.
 
 #include <string>
 #include <vector>

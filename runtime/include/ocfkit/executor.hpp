@@ -1,6 +1,6 @@
 #pragma once
 
-// Runs OCF agents, never two actions on the same instance at once. See docs/library.md.
+// Runs OCF agents, never two actions on the same instance at once. See docs/reference/library.md.
 
 #include <chrono>
 #include <cstdint>

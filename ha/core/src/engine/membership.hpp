@@ -1,7 +1,7 @@
 #pragma once
 
 // One node's side of fencing: its session, its heartbeats, its deadline and its watchdog.
-// docs/fencing.md has the argument that this code follows.
+// docs/explanation/fencing.md has the argument that this code follows.
 
 #include <ocfkit/ha/engine.hpp>
 

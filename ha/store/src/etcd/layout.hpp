@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a cluster's keys lie in etcd, and how a value is packed. docs/ha-store.md describes both.
+// Where a cluster's keys lie in etcd, and how a value is packed. docs/reference/ha-store.md describes both.
 
 #include "messages.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The provider whose agents stand for others of the same type. See docs/guarded.md.
+// The provider whose agents stand for others of the same type. See docs/guides/guard-pacemaker.md.
 
 #include <ocfkit/profiles/agent.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// A stackable-1 declaration, as read. docs/stackable-1.md defines each field.
+// A stackable-1 declaration, as read. docs/reference/stackable-1.md defines each field.
 
 #include <ocfkit/base/pattern.hpp>
 #include <ocfkit/profiles/value.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-// The guarded provider, through which Pacemaker's actions take our locks. See docs/guarded.md.
+// The guarded provider, through which Pacemaker's actions take our locks. See docs/guides/guard-pacemaker.md.
 
 #include <ocfkit/runtime/host.hpp>
 

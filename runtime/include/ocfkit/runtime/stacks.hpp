@@ -1,6 +1,6 @@
 #pragma once
 
-// What the stack guard knows of this host. See docs/stack-guard.md.
+// What the stack guard knows of this host. See docs/reference/stack-guard.md.
 
 #include <ocfkit/runtime/host.hpp>
 

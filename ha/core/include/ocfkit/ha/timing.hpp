@@ -6,7 +6,7 @@
 
 namespace ocfkit::ha {
 
-/// Every time of the protocol follows from `fence_timeout`. docs/fencing.md says why these are safe.
+/// Every time of the protocol follows from `fence_timeout`. docs/explanation/fencing.md says why.
 struct Timing {
     Milliseconds fence_timeout{20'000};
     bool is_fed_on_close = false; ///< Linux feeds a watchdog device once more when its holder dies

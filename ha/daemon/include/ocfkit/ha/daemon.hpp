@@ -1,6 +1,6 @@
 #pragma once
 
-// `ocf-ha run`: the engine with a real clock, store, watchdog and agents. See docs/ha-daemon.md.
+// `ocf-ha run`: the engine with a real clock, store, watchdog and agents. See docs/reference/ha-daemon.md.
 
 #include <ocfkit/ha/store.hpp>
 
