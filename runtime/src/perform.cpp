@@ -1,9 +1,9 @@
 #include "perform.hpp"
 
-#include "capture.hpp"
-#include "child.hpp"
-#include "environment.hpp"
-#include "guard.hpp"
+#include "agent/environment.hpp"
+#include "process/capture.hpp"
+#include "process/child.hpp"
+#include "stack_guard/guard.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "locks.hpp"
-#include "pipe_keeper.hpp"
+#include "locks/locks.hpp"
+#include "process/pipe_keeper.hpp"
 
 #include <ocfkit/runtime/host.hpp>
 

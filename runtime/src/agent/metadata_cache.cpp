@@ -1,6 +1,6 @@
-#include "metadata_cache.hpp"
+#include "agent/metadata_cache.hpp"
 
-#include "capture.hpp"
+#include "process/capture.hpp"
 #include "run_folder.hpp"
 
 #include <cstdlib>

@@ -1,8 +1,8 @@
 // A wrapper replaces itself with the agent. So Pacemaker's pipes, signals and wait reach the agent itself.
 #include <ocfkit/runtime/guarded.hpp>
 
-#include "capture.hpp"
-#include "guarded_locks.hpp"
+#include "process/capture.hpp"
+#include "wrapper/guarded_locks.hpp"
 
 #include <ocfkit/profiles/guarded.hpp>
 

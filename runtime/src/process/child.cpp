@@ -1,9 +1,9 @@
 // The only user of Boost.Process, whose headers take long to compile.
-#include "child.hpp"
+#include "process/child.hpp"
 
-#include "claim_file.hpp"
-#include "pipe_keeper.hpp"
-#include "spawn.hpp"
+#include "locks/claim_file.hpp"
+#include "process/pipe_keeper.hpp"
+#include "process/spawn.hpp"
 
 #include <ocfkit/runtime/host.hpp>
 

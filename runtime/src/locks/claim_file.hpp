@@ -3,7 +3,7 @@
 // The text of a claim: one file for each action that holds or awaits locks.
 // docs/explanation/locks.md has the format.
 
-#include "processes.hpp"
+#include "locks/processes.hpp"
 
 #include <ocfkit/profiles/sameness.hpp>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "footprint.hpp"
-#include "ledger.hpp"
-#include "recall.hpp"
+#include "stack_guard/footprint.hpp"
+#include "stack_guard/ledger.hpp"
+#include "stack_guard/recall.hpp"
 
 namespace ocfkit::runtime {
 

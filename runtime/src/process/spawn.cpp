@@ -1,8 +1,8 @@
 // A fork would copy the program's page tables for every action. posix_spawn cannot let the child record
 // itself in its claim, and the vfork launcher of Boost 1.81 resets the parent's reactor from the child.
-#include "spawn.hpp"
+#include "process/spawn.hpp"
 
-#include "claim_file.hpp"
+#include "locks/claim_file.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/runtime/host.hpp>

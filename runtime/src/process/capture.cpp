@@ -1,4 +1,4 @@
-#include "capture.hpp"
+#include "process/capture.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -1,8 +1,8 @@
 #include <ocfkit/runtime/plan.hpp>
 
-#include "environment.hpp"
-#include "footprint.hpp"
+#include "agent/environment.hpp"
 #include "resolver.hpp"
+#include "stack_guard/footprint.hpp"
 
 #include <ocfkit/base/suggest.hpp>
 

@@ -1,7 +1,7 @@
-#include "guarded_locks.hpp"
+#include "wrapper/guarded_locks.hpp"
 
-#include "footprint.hpp"
-#include "ledger.hpp"
+#include "stack_guard/footprint.hpp"
+#include "stack_guard/ledger.hpp"
 
 #include <algorithm>
 #include <cerrno>

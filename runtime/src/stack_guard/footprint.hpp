@@ -2,7 +2,7 @@
 
 // How instances bear on each other, from their profiles alone.
 
-#include "record.hpp"
+#include "stack_guard/record.hpp"
 
 namespace ocfkit::runtime {
 

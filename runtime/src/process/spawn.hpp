@@ -1,6 +1,6 @@
 #pragma once
 
-#include "child.hpp"
+#include "process/child.hpp"
 
 #include <span>
 

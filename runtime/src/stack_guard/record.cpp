@@ -1,6 +1,6 @@
-#include "record.hpp"
+#include "stack_guard/record.hpp"
 
-#include "processes.hpp"
+#include "locks/processes.hpp"
 
 #include <charconv>
 #include <fmt/core.h>

@@ -2,7 +2,7 @@
 
 // Takes the locks for an action whose time-out is Pacemaker's, and so runs on while the action waits.
 
-#include "locks.hpp"
+#include "locks/locks.hpp"
 
 #include <ocfkit/runtime/plan.hpp>
 

@@ -1,4 +1,4 @@
-#include "guard.hpp"
+#include "stack_guard/guard.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record.hpp"
+#include "stack_guard/record.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 

@@ -1,4 +1,4 @@
-#include "locks.hpp"
+#include "locks/locks.hpp"
 
 #include "run_folder.hpp"
 

@@ -1,9 +1,9 @@
 #include <ocfkit/runtime/host.hpp>
 
-#include "capture.hpp"
-#include "child.hpp"
-#include "environment.hpp"
-#include "metadata_cache.hpp"
+#include "agent/environment.hpp"
+#include "agent/metadata_cache.hpp"
+#include "process/capture.hpp"
+#include "process/child.hpp"
 #include "run_folder.hpp"
 
 #include <ocfkit/base/files.hpp>

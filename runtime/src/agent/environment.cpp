@@ -1,7 +1,7 @@
-#include "environment.hpp"
+#include "agent/environment.hpp"
 
-#include "capture.hpp"
-#include "child.hpp"
+#include "process/capture.hpp"
+#include "process/child.hpp"
 #include "run_folder.hpp"
 
 #include <algorithm>

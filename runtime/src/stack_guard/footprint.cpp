@@ -1,4 +1,4 @@
-#include "footprint.hpp"
+#include "stack_guard/footprint.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 // Calls the agent of a recorded instance again.
 
 #include "perform.hpp"
-#include "record.hpp"
+#include "stack_guard/record.hpp"
 
 #include <ocfkit/runtime/stacks.hpp>
 

@@ -1,4 +1,4 @@
-#include "ledger.hpp"
+#include "stack_guard/ledger.hpp"
 
 #include "run_folder.hpp"
 

@@ -3,7 +3,7 @@
 // Locks are a queue of claim files. A claim names all its keys at once, and waits only for claims that
 // were there before it, so callers are served in order and cannot deadlock.
 
-#include "claim_file.hpp"
+#include "locks/claim_file.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 

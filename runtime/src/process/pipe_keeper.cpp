@@ -1,5 +1,5 @@
 // The keeper is forked from a threaded process and never calls exec, so it must not allocate.
-#include "pipe_keeper.hpp"
+#include "process/pipe_keeper.hpp"
 
 #include <array>
 #include <cerrno>

@@ -1,4 +1,4 @@
-#include "claim_file.hpp"
+#include "locks/claim_file.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 

@@ -1,4 +1,4 @@
-#include "processes.hpp"
+#include "locks/processes.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>

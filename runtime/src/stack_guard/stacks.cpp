@@ -1,6 +1,6 @@
 #include <ocfkit/runtime/stacks.hpp>
 
-#include "guard.hpp"
+#include "stack_guard/guard.hpp"
 
 #include <algorithm>
 

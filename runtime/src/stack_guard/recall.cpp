@@ -1,8 +1,8 @@
-#include "recall.hpp"
+#include "stack_guard/recall.hpp"
 
-#include "capture.hpp"
-#include "child.hpp"
-#include "environment.hpp"
+#include "agent/environment.hpp"
+#include "process/capture.hpp"
+#include "process/child.hpp"
 
 #include <fmt/core.h>
 
