@@ -1,1 +1,2 @@
+# unity
 ocfkit_layer(base PUBLIC fmt::fmt)

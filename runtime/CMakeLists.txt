@@ -1,1 +1,2 @@
+# unity
 ocfkit_layer(runtime PUBLIC ocfkit::profiles PRIVATE Boost::headers Threads::Threads)

@@ -1,3 +1,4 @@
+# unity
 ocfkit_layer(schema PUBLIC ocfkit::base pugixml::static PRIVATE ${CMAKE_DL_LIBS})
 ocfkit_embed(schema grammars *.rng)
 

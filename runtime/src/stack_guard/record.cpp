@@ -10,7 +10,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::string_view any_heading = "ocfkit-instance ";
+constexpr std::string_view any_record_heading = "ocfkit-instance ";
 constexpr std::string_view heading = "ocfkit-instance 1\n";
 
 void add_line(std::string& text, std::string_view field, const Words& words) {
@@ -115,7 +115,7 @@ std::string format_record(const Record& record) {
 }
 
 std::optional<Record> parse_record(std::string_view text) {
-    if (!text.starts_with(any_heading) || !text.ends_with("\nend\n"))
+    if (!text.starts_with(any_record_heading) || !text.ends_with("\nend\n"))
         return std::nullopt;
     Record record{.readable = text.starts_with(heading)};
     if (!record.readable)
