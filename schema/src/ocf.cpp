@@ -17,20 +17,33 @@ bool is_plain_name(std::string_view name) {
 } // namespace
 
 std::optional<ExitCode> describe_exit_code(int code) {
-    switch (code) {
-    case 0: return ExitCode{"OCF_SUCCESS", "success"};
-    case 1: return ExitCode{"OCF_ERR_GENERIC", "failed"};
-    case 2: return ExitCode{"OCF_ERR_ARGS", "parameters invalid on this host"};
-    case 3: return ExitCode{"OCF_ERR_UNIMPLEMENTED", "action not implemented"};
-    case 4: return ExitCode{"OCF_ERR_PERM", "insufficient privilege"};
-    case 5: return ExitCode{"OCF_ERR_INSTALLED", "not installed"};
-    case 6: return ExitCode{"OCF_ERR_CONFIGURED", "parameters invalid"};
-    case 7: return ExitCode{"OCF_NOT_RUNNING", "not running"};
-    case 8: return ExitCode{"OCF_RUNNING_PROMOTED", "running, promoted"};
-    case 9: return ExitCode{"OCF_FAILED_PROMOTED", "failed while promoted"};
-    case 190: return ExitCode{"OCF_DEGRADED", "running, degraded"};
-    case 191: return ExitCode{"OCF_DEGRADED_PROMOTED", "running, promoted, degraded"};
+    switch (OcfCode{code}) {
+    case OcfCode::success: return ExitCode{"OCF_SUCCESS", "success"};
+    case OcfCode::err_generic: return ExitCode{"OCF_ERR_GENERIC", "failed"};
+    case OcfCode::err_args: return ExitCode{"OCF_ERR_ARGS", "parameters invalid on this host"};
+    case OcfCode::err_unimplemented: return ExitCode{"OCF_ERR_UNIMPLEMENTED", "action not implemented"};
+    case OcfCode::err_perm: return ExitCode{"OCF_ERR_PERM", "insufficient privilege"};
+    case OcfCode::err_installed: return ExitCode{"OCF_ERR_INSTALLED", "not installed"};
+    case OcfCode::err_configured: return ExitCode{"OCF_ERR_CONFIGURED", "parameters invalid"};
+    case OcfCode::not_running: return ExitCode{"OCF_NOT_RUNNING", "not running"};
+    case OcfCode::running_promoted: return ExitCode{"OCF_RUNNING_PROMOTED", "running, promoted"};
+    case OcfCode::failed_promoted: return ExitCode{"OCF_FAILED_PROMOTED", "failed while promoted"};
+    case OcfCode::degraded: return ExitCode{"OCF_DEGRADED", "running, degraded"};
+    case OcfCode::degraded_promoted: return ExitCode{"OCF_DEGRADED_PROMOTED", "running, promoted, degraded"};
     default: return std::nullopt;
+    }
+}
+
+Health health_of(int monitor_code) {
+    switch (OcfCode{monitor_code}) {
+    case OcfCode::success:
+    case OcfCode::degraded: return Health::running;
+    case OcfCode::running_promoted:
+    case OcfCode::degraded_promoted: return Health::promoted;
+    case OcfCode::not_running: return Health::stopped;
+    case OcfCode::err_generic: return Health::failed;
+    case OcfCode::failed_promoted: return Health::failed_promoted;
+    default: return Health::unknown;
     }
 }
 

@@ -9,23 +9,12 @@
 namespace ocfkit::runtime {
 
 Health health_of(const Result& monitor) {
-    if (monitor.status != Status::exited)
-        return Health::unknown;
-    switch (monitor.code) {
-    case 0:
-    case 190: return Health::running; // also degraded
-    case 8:
-    case 191: return Health::promoted;
-    case 7: return Health::stopped;
-    case 1: return Health::failed;
-    case 9: return Health::failed_promoted;
-    default: return Health::unknown;
-    }
+    return monitor.status == Status::exited ? schema::health_of(monitor.code) : Health::unknown;
 }
 
 bool never_began(Status status, int code) {
     if (status == Status::exited)
-        return code >= 2 && code <= 6; // from OCF_ERR_ARGS to OCF_ERR_CONFIGURED
+        return schema::could_not_try(code);
     return status != Status::signalled && status != Status::timed_out && status != Status::cancelled;
 }
 

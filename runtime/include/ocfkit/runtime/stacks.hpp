@@ -6,14 +6,10 @@
 
 namespace ocfkit::runtime {
 
-/// What a monitor's result says.
-enum class Health : std::uint8_t { stopped, running, promoted, failed, failed_promoted, unknown };
+using schema::Health;
 
+/// `unknown` unless the monitor ran to its end.
 Health health_of(const Result& monitor);
-
-inline bool is_promoted(Health health) {
-    return health == Health::promoted || health == Health::failed_promoted;
-}
 
 /// Whether an action surely changed nothing: its agent did not run, or said that it could not even try.
 bool never_began(Status status, int code);

@@ -1,16 +1,56 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace ocfkit::schema {
 
-/// The exit codes that the runner itself has to give.
+/// The exit codes that OCF defines. An agent may exit with any number, so results hold an `int`, which can be
+/// compared with these.
+enum class OcfCode : int { // NOLINT(performance-enum-size): any `int` may be cast to it
+    success = 0,
+    err_generic = 1,
+    err_args = 2,
+    err_unimplemented = 3,
+    err_perm = 4,
+    err_installed = 5,
+    err_configured = 6,
+    not_running = 7,
+    running_promoted = 8,
+    failed_promoted = 9,
+    degraded = 190,
+    degraded_promoted = 191
+};
+
+constexpr int to_int(OcfCode code) {
+    return static_cast<int>(code);
+}
+
+constexpr bool operator==(int number, OcfCode code) {
+    return number == to_int(code);
+}
+
 inline constexpr int ocf_success = 0;
 inline constexpr int ocf_err_generic = 1;
 inline constexpr int ocf_err_perm = 4;
 inline constexpr int ocf_err_installed = 5;
+
+/// What a monitor says of its resource. A degraded resource still runs.
+enum class Health : std::uint8_t { stopped, running, promoted, failed, failed_promoted, unknown };
+
+/// `unknown` if the monitor could not look, as with OCF_ERR_INSTALLED, or if OCF does not define the code.
+Health health_of(int monitor_code);
+
+constexpr bool is_promoted(Health health) {
+    return health == Health::promoted || health == Health::failed_promoted;
+}
+
+/// From OCF_ERR_ARGS to OCF_ERR_CONFIGURED: the agent says that it could not even try.
+constexpr bool could_not_try(int code) {
+    return code >= to_int(OcfCode::err_args) && code <= to_int(OcfCode::err_configured);
+}
 
 struct ExitCode {
     std::string_view name;    ///< "OCF_NOT_RUNNING"
