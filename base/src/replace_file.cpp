@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <cerrno>
@@ -29,35 +30,43 @@ void copy_attributes(const std::string& from, int to) {
     }
 }
 
+void copy_owner(const struct stat& from, int to) {
+    // Who may edit another's file need not be able to give it back. Its group is what others rely on.
+    [[maybe_unused]] const bool kept =
+        ::fchown(to, from.st_uid, from.st_gid) == 0 || ::fchown(to, static_cast<uid_t>(-1), from.st_gid) == 0;
+}
+
 } // namespace
 
-void replace_file(const std::string& path, std::string_view content) {
-    const auto real = real_path(path);
+void replace_file(const std::string& path, std::string_view content, const WriteOptions& options) {
+    const auto real = options.mode ? "" : real_path(path);
     const auto& target = real.empty() ? path : real;
     struct stat old{};
-    const bool exists = ::stat(target.c_str(), &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
+    const bool inherits = !options.mode && ::stat(target.c_str(), &old) == 0;
+    if (inherits && !S_ISREG(old.st_mode))
         throw InputError(path, 0, "cannot write: it is not a regular file");
+    const auto mode = inherits ? old.st_mode & ALLPERMS : options.mode;
     const auto folder = target.substr(0, target.rfind('/') + 1);
-    const auto draft = fmt::format("{}.ocfkit-{}", folder, ::getpid());
-    const Descriptor file(
-        ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666));
+    const auto draft = fmt::format("{}.ocfkit-{}", folder, random_id());
+    Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ? 0600 : 0666));
     if (!file)
         throw InputError(path, 0, "cannot write beside it: " + error_text(errno));
-    if (exists) {
-        // Who may edit another's file need not be able to give it back. Its group is what others rely on.
-        [[maybe_unused]] const bool kept = ::fchown(file.get(), old.st_uid, old.st_gid) == 0 ||
-                                           ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
+    if (inherits) {
+        copy_owner(old, file.get());
         copy_attributes(target, file.get());
     }
-    if (!write_all(file.get(), content) || (exists && ::fchmod(file.get(), old.st_mode & ALLPERMS) != 0) ||
-        ::fsync(file.get()) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
-        const int error = errno;
+    // It is closed before it gets its name, since a file that is open for writing cannot be run.
+    const bool written = write_all(file.get(), content) && (!mode || ::fchmod(file.get(), *mode) == 0) &&
+                         (!options.is_durable || ::fsync(file.get()) == 0) && ::close(file.release()) == 0;
+    const bool placed = written && (options.must_be_new ? ::link(draft.c_str(), target.c_str())
+                                                        : std::rename(draft.c_str(), target.c_str())) == 0;
+    const int error = errno;
+    if (!placed || options.must_be_new)
         ::unlink(draft.c_str());
+    if (!placed)
         throw InputError(path, 0, "cannot write: " + error_text(error));
-    }
-    if (const Descriptor parent(::open((folder + ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); parent)
-        ::fsync(parent.get());
+    if (options.is_durable)
+        ::fsync(Descriptor(::open((folder + ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
 }
 
 } // namespace ocfkit

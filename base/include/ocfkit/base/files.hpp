@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <sys/types.h>
 #include <vector>
 
 namespace ocfkit {
@@ -25,8 +26,15 @@ std::string first_bytes(const std::string& path, std::size_t count);
 /// `path` with every symbolic link resolved. Empty if it does not exist.
 std::string real_path(const std::string& path);
 
-/// Gives a file new content in one step, or makes it. Links are followed, and mode, owner and extended
-/// attributes are kept. Throws InputError, and the file is then as it was.
-void replace_file(const std::string& path, std::string_view content);
+struct WriteOptions {
+    /// For a file that is the program's own: it gets this mode, and a link in its place is not followed.
+    /// Without one, links are followed, and mode, owner and extended attributes are kept.
+    std::optional<mode_t> mode;
+    bool is_durable = true;   ///< syncs the file and its folder, so that it survives a loss of power
+    bool must_be_new = false; ///< fails if the name is taken
+};
+
+/// Gives a file new content in one step, or makes it. Throws InputError, and the file is then as it was.
+void replace_file(const std::string& path, std::string_view content, const WriteOptions& options = {});
 
 } // namespace ocfkit
