@@ -109,8 +109,7 @@ private:
             append_timeout(claim_->file(), plan_.timeout);
         try {
             return run_child(
-                {.program = plan_.agent.path,
-                 .argument = request_.action,
+                {.command = {plan_.agent.path, request_.action},
                  .environment = full_environment(plan_.variables),
                  .timeout = plan_.timeout,
                  .trace = request_.trace,

@@ -58,8 +58,7 @@ Printed ask_for_metadata(const Settings& settings, const InstalledAgent& agent, 
         agent_variables(settings, agent.name, request, std::string(schema::instance_placeholder), limit);
     Printed printed;
     const auto ending =
-        run_child({.program = agent.path,
-                   .argument = request.action,
+        run_child({.command = {agent.path, request.action},
                    .environment = full_environment(variables, {"OCF_TRACE_", "OCF_OUTPUT_FORMAT"}),
                    .timeout = limit,
                    .cancel = stop,

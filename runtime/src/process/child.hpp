@@ -12,10 +12,10 @@ class PipeKeeper;
 inline constexpr int trace_descriptor = 9;
 
 struct Launch {
-    std::string program;
-    std::string argument;
+    std::vector<std::string> command; ///< a program without a slash is looked up in PATH
     std::vector<std::string> environment;
     Milliseconds timeout{0};
+    int input = -1; ///< its standard input, in place of /dev/null
     bool trace = false;
     int claim = -1; ///< the claim file in which the agent records itself
     PipeKeeper* keeper = nullptr;

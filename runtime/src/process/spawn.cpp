@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sched.h>
@@ -36,6 +37,7 @@ int code_for_launch_error(int error) {
 /// `error`.
 struct CleanStart {
     int claim;
+    int input;
     std::span<const Redirection> outputs;
     char* const* arguments;
     char* const* environment;
@@ -46,7 +48,7 @@ struct CleanStart {
             return false;
         ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
         ::close(STDIN_FILENO);
-        if (::open("/dev/null", O_RDONLY) != STDIN_FILENO)
+        if ((input >= 0 ? ::dup(input) : ::open("/dev/null", O_RDONLY)) != STDIN_FILENO)
             return false;
         for (const auto& [source, target] : outputs)
             if (::dup2(source, target) < 0)
@@ -63,8 +65,10 @@ struct CleanStart {
     }
 
     [[noreturn, gnu::noinline]] void become_agent() {
+        // Only for a bare name: execvpe would also hand a file without a '#!' line to the shell.
+        const auto execute = std::strchr(arguments[0], '/') != nullptr ? ::execve : ::execvpe;
         if (prepare())
-            ::execve(arguments[0], arguments, environment);
+            execute(arguments[0], arguments, environment);
         error = errno;
         ::_exit(schema::ocf_err_generic);
     }
@@ -82,17 +86,19 @@ struct CleanStart {
     }
 };
 
-char* for_exec(const std::string& text) {
-    return const_cast<char*>(text.c_str());
+std::vector<char*> for_exec(const std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    std::ranges::transform(words, pointers.begin(),
+                           [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    return pointers;
 }
 
 } // namespace
 
 int spawn_agent(const Launch& launch, std::span<const Redirection> outputs) {
-    const std::array<char*, 3> arguments{for_exec(launch.program), for_exec(launch.argument), nullptr};
-    std::vector<char*> environment(launch.environment.size() + 1);
-    std::ranges::transform(launch.environment, environment.begin(), for_exec);
-    CleanStart child{launch.claim, outputs, arguments.data(), environment.data()};
+    const auto arguments = for_exec(launch.command);
+    const auto environment = for_exec(launch.environment);
+    CleanStart child{launch.claim, launch.input, outputs, arguments.data(), environment.data()};
 
     // None of the program's handlers may run in the child.
     sigset_t all;
@@ -105,7 +111,7 @@ int spawn_agent(const Launch& launch, std::span<const Redirection> outputs) {
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (child.error != 0)
         throw Refusal(Status::not_launched,
-                      fmt::format("cannot run {}: {}", launch.program, error_text(child.error)),
+                      fmt::format("cannot run {}: {}", launch.command.front(), error_text(child.error)),
                       code_for_launch_error(child.error));
     return pid;
 }

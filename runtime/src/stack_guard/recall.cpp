@@ -31,8 +31,7 @@ Result recall(Facilities& facilities, Claim& claim, const Record& record, const 
     Ending ending;
     try {
         ending = run_child(
-            {.program = record.program,
-             .argument = action,
+            {.command = {record.program, action},
              .environment = full_environment(variables, {"OCF_TRACE_", "OCF_CHECK_LEVEL"}),
              .timeout = result.timeout,
              .claim = claim.file(),

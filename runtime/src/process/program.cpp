@@ -1,0 +1,41 @@
+#include <ocfkit/runtime/program.hpp>
+
+#include "process/child.hpp"
+
+#include <ocfkit/base/descriptor.hpp>
+
+#include <cerrno>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace ocfkit::runtime {
+
+Result run_program(std::vector<std::string> command, std::string_view input, Milliseconds timeout) {
+    constexpr std::size_t most_kept = 1U << 20U;
+    // A file in memory, unlike a pipe, does not make us wait for a program that never reads it.
+    const Descriptor file(::memfd_create("input", MFD_CLOEXEC));
+    if (!file || !write_all(file.get(), input) || ::lseek(file.get(), 0, SEEK_SET) != 0)
+        return {.status = Status::not_launched, .message = "cannot hold its input: " + error_text(errno)};
+    std::string output;
+    Launch launch{.command = std::move(command),
+                  .timeout = timeout,
+                  .input = file.get(),
+                  .on_output = [&](Stream, std::string_view piece) {
+                      if (output.size() < most_kept)
+                          output += piece.substr(0, most_kept - output.size());
+                  }};
+    for (char** entry = environ; *entry != nullptr; ++entry)
+        launch.environment.emplace_back(*entry);
+    try {
+        const auto ending = run_child(launch);
+        return {.status = ending.status,
+                .code = ending.code,
+                .signal = ending.signal,
+                .message = ending.message,
+                .out = std::move(output)};
+    } catch (const std::exception& error) {
+        return {.status = Status::not_launched, .message = error.what()};
+    }
+}
+
+} // namespace ocfkit::runtime
