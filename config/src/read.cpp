@@ -1,13 +1,13 @@
 #include <ocfkit/config/read.hpp>
 
-#include "cib/reader.hpp"
-#include "crm/reader.hpp"
-#include "kubernetes/reader.hpp"
-#include "kubernetes/recognition.hpp"
-#include "proxmox/reader.hpp"
-#include "reactor/reader.hpp"
-#include "script/reader.hpp"
-#include "services/reader.hpp"
+#include "formats/cib/reader.hpp"
+#include "formats/crm/reader.hpp"
+#include "formats/kubernetes/reader.hpp"
+#include "formats/kubernetes/recognition.hpp"
+#include "formats/proxmox/reader.hpp"
+#include "formats/reactor/reader.hpp"
+#include "formats/script/reader.hpp"
+#include "formats/services/reader.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "edit/dialects.hpp"
+#include "dialects.hpp"
 
 #include <ocfkit/base/text.hpp>
 

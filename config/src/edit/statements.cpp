@@ -1,7 +1,7 @@
-#include "edit/dialects.hpp"
+#include "dialects.hpp"
 
-#include "crm/reader.hpp"
-#include "vocabulary.hpp"
+#include "formats/crm/reader.hpp"
+#include "syntax/vocabulary.hpp"
 
 #include <ocfkit/config/settings.hpp>
 

@@ -1,5 +1,5 @@
 // Edits well-formed XML as text, so that all other bytes stay as they are.
-#include "edit/dialects.hpp"
+#include "dialects.hpp"
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/config/settings.hpp>

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "storage.hpp"
+
+namespace ocfkit::config::kubernetes {
+
+/// A volume as a pod lists it. For a claim, only the other objects tell what it is.
+struct Use {
+    Volume volume;
+    std::string claim_name;
+    std::optional<Claim> claim_template;
+    bool is_read_only_claim = false;
+};
+
+/// The pods that one object stands for.
+struct Pods {
+    Workload workload; ///< without its volumes
+    std::string kind;
+    std::string space;
+    std::string owner; ///< KIND/NAME
+    std::vector<Use> uses;
+};
+
+/// The pod that an object is, or the template of those that it makes. Null if there is neither.
+const Tree* pod_of(const Tree& object);
+
+/// Nothing if it has no volumes, or has opted out of fail-over. Throws InputError.
+std::optional<Pods> read_pods(const Tree& object, const Tree& pod);
+
+} // namespace ocfkit::config::kubernetes

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "syntax/words.hpp"
+
+#include <unordered_set>
+
+namespace ocfkit::config::pcs {
+
+/// A pcs command line, with its options taken out from wherever they stand.
+struct Call {
+    std::vector<Word>
+        operands; ///< with --clone and --master, whose place matters, as the words they stand for
+    std::optional<Word> file;
+    std::vector<Word> options; ///< as NAME=VALUE, or NAME, without dashes
+
+    [[nodiscard]] const Word* option(std::string_view name) const;
+};
+
+/// Takes the words that follow `pcs`.
+Call parse_call(std::span<const Word> arguments);
+/// Whether the call can change what the cluster model holds.
+bool is_change(const Call& call);
+
+/// Applies the commands of pcs 0.9 to 0.12.
+class Reader {
+public:
+    explicit Reader(Draft& draft) : draft_(draft), cluster_(draft.cluster) {}
+
+    /// `whole` is the command from the word `pcs` on. True if it is about resources or constraints.
+    bool apply(Call& call, Span whole);
+
+private:
+    // reader.cpp: the cluster as a whole
+    void read_cluster_command(Words& words);
+    void read_node_attributes(Words& words);
+    void read_properties(Words& words);
+    void read_defaults(Words& words, SettingSets& sets);
+    void read_tag(Words& words);
+    void cannot_follow(Words& words);
+    std::optional<ResourceId> existing(Words& words);
+    /// Notes that pcs would refuse the command, so that it has no effect.
+    void refuse(Words& words, const std::string& why);
+
+    // resources.cpp
+    void read_resource_command(Words& words, bool is_fence_device);
+    void create(Words& words, bool is_fence_device);
+    void update(Words& words);
+    void read_operation_command(Words& words);
+    void read_group_command(Words& words);
+    void create_bundle(Words& words);
+    void add_to_group(Words& words, const Word& name, std::span<const ResourceId> members);
+    ResourceId wrap_in_clone(Words& words, ResourceId child, std::string_view keyword, std::string id);
+    void clone(Words& words, std::string_view keyword);
+    void unclone(Words& words);
+    void ungroup(Words& words);
+    void delete_with_children(ResourceId id);
+
+    // constraints.cpp
+    void read_constraint_command(Words& words);
+    void read_order(Words& words);
+    void read_colocation(Words& words);
+    void read_ticket(Words& words);
+    void remove_constraints(Words& words);
+    /// Reads `set` lists up to and with the word `setoptions`.
+    void read_sets(Words& words, Constraint& constraint);
+    /// Whether pcs takes the constraint. It then has an id that is free.
+    bool accepts(Words& words, Constraint& constraint, const std::string& usual_id, std::string_view kind);
+    void index_constraints();
+    void forget_constraints() { is_indexed_ = false; }
+
+    // locations.cpp
+    void read_location(Words& words);
+    void read_location_rule(Words& words, Location location);
+    void add_node_location(Words& words, Location location, const std::string& node,
+                           const std::string& score);
+    void read_ban(Words& words, bool lifts);
+
+    Draft& draft_;
+    Cluster& cluster_;
+    const Call* call_ = nullptr;
+    std::unordered_set<std::string> staged_files_;
+    std::unordered_set<std::string> constraint_ids_;
+    std::unordered_set<std::string> likenesses_; ///< of plain constraints; pcs refuses a second of each
+    bool is_indexed_ = false;
+};
+
+/// The resource or pattern that a plain location constraint is about.
+std::string target_of(const Location& location);
+
+/// A rule, whether it is given as words or, as pcs 0.12 wants it, in one.
+Rule read_rule(Words& words, Draft& draft);
+
+} // namespace ocfkit::config::pcs

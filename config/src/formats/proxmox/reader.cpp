@@ -1,0 +1,213 @@
+// Proxmox's HA services, groups and rules, as affinity rules.
+#include "reader.hpp"
+
+#include "keys.hpp"
+#include "syntax/lines.hpp"
+
+#include <ocfkit/config/settings.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <unordered_set>
+
+namespace ocfkit::config::proxmox {
+namespace {
+
+/// It keeps the comparison of rules linear.
+constexpr std::size_t most_rules_for_service = 200;
+
+bool is_named(const Source& source, std::string_view names) {
+    return is_one_of(source.name().substr(source.name().rfind('/') + 1), names);
+}
+
+std::optional<Section> known_header_in(std::string_view line) {
+    auto header = header_in(line);
+    return header && is_one_of(header->type, section_types) ? header : std::nullopt;
+}
+
+bool is_on(const Section& section, std::string_view key) {
+    const auto* setting = find_setting(section.settings, key);
+    return setting != nullptr && setting->value != "0";
+}
+
+/// The sections that one of the three files defines.
+struct Register {
+    bool is_given = false;
+    std::vector<Section> sections;
+    TextMap<std::size_t> by_id;
+    std::unordered_set<std::string> skipped;
+
+    [[nodiscard]] bool lacks(const std::string& id) const {
+        return is_given && !by_id.contains(id) && !skipped.contains(id);
+    }
+};
+
+class Reader {
+public:
+    explicit Reader(Draft& draft)
+        : draft_(draft), nodes_(draft.options().nodes.begin(), draft.options().nodes.end()) {}
+
+    void collect(const Source& source) {
+        services_.is_given = services_.is_given || is_named(source, "resources.cfg");
+        groups_.is_given = groups_.is_given || is_named(source, "groups.cfg");
+        for (auto& section : read_sections(source, draft_)) {
+            auto& home = is_one_of(section.type, service_types) ? services_
+                         : section.type == "group"              ? groups_
+                                                                : rules_;
+            home.is_given = true;
+            if (sift(section, draft_))
+                define(std::move(section), home);
+            else
+                home.skipped.insert(id_of(section));
+        }
+    }
+
+    void finish() {
+        TextMap<std::vector<std::string>> members;
+        for (const auto& service : services_.sections)
+            if (const auto* group = find_setting(service.settings, "group")) {
+                members[group->value].push_back(id_of(service));
+                if (groups_.lacks(group->value))
+                    note_missing(id_of(service), "group", {group->value, group->value_span},
+                                 "the service runs on any node");
+            }
+        for (const auto& group : groups_.sections) {
+            auto nodes = nodes_of(group);
+            if (auto& services = members[group.name]; !services.empty())
+                add({AffinityRule::Kind::nodes, group.name, std::move(services), std::move(nodes),
+                     is_on(group, "restricted"), group.span});
+        }
+        for (const auto& rule : rules_.sections)
+            read_rule(rule);
+    }
+
+private:
+    void define(Section section, Register& home) {
+        const auto [entry, is_new] = home.by_id.emplace(id_of(section), home.sections.size());
+        if (is_new) {
+            home.sections.push_back(std::move(section));
+            return;
+        }
+        auto& earlier = home.sections[entry->second];
+        draft_.note({Slip::Kind::value,
+                     fmt::format("{} is defined again at {}:{}", entry->first, section.span.source->name(),
+                                 section.span.line()),
+                     {entry->first},
+                     earlier.span,
+                     "Proxmox keeps only the last definition"});
+        earlier = std::move(section);
+    }
+
+    static Reference item_in(const Setting& list, std::string_view item) {
+        const auto start = list.value_span.offset + static_cast<std::size_t>(item.data() - list.value.data());
+        return {std::string(item), span_between(*list.span.source, start, start + item.size())};
+    }
+
+    void note_missing(const std::string& user, std::string_view kind, const Reference& name,
+                      std::string failure, bool is_certain = true) {
+        draft_.note({Slip::Kind::reference,
+                     fmt::format("{} names '{}', and there is no such {}", user, name.id, kind),
+                     {name.id, user},
+                     name.span,
+                     std::move(failure),
+                     "",
+                     is_certain});
+    }
+
+    std::vector<RankedNode> nodes_of(const Section& section) {
+        const auto& list = *find_setting(section.settings, "nodes");
+        std::vector<RankedNode> nodes;
+        TextMap<std::size_t> places;
+        for (const auto item : items_of(list.value)) {
+            auto node = *parse_node(item);
+            draft_.budget.spend(1, list.span);
+            if (!nodes_.empty() && !nodes_.contains(node.name))
+                note_missing(section.name, "node", item_in(list, item.substr(0, node.name.size())),
+                             "that has no effect until the node joins", false);
+            const auto place = places.emplace(node.name, nodes.size()).first->second;
+            nodes.resize(places.size());
+            nodes[place] = std::move(node);
+        }
+        if (nodes.size() > most_nodes)
+            throw InputError(list.span, fmt::format("more than the limit of {} nodes", most_nodes));
+        return nodes;
+    }
+
+    void read_rule(const Section& section) {
+        if (const auto* disable = find_setting(section.settings, "disable")) {
+            if (disable->value == "0")
+                draft_.note({Slip::Kind::value,
+                             section.name + ": 'disable 0' turns the rule off, as any 'disable' does",
+                             {section.name},
+                             disable->span,
+                             "the rule has no effect",
+                             "delete the line",
+                             false});
+            return;
+        }
+        AffinityRule rule{.id = section.name, .strict = is_on(section, "strict"), .span = section.span};
+        if (const auto* affinity = find_setting(section.settings, "affinity"))
+            rule.kind =
+                affinity->value == "positive" ? AffinityRule::Kind::together : AffinityRule::Kind::apart;
+        else
+            rule.nodes = nodes_of(section);
+        const auto& list = *find_setting(section.settings, "resources");
+        std::unordered_set<std::string_view> seen;
+        for (const auto item : items_of(list.value)) {
+            if (!seen.insert(item).second)
+                continue;
+            draft_.budget.spend(1, list.span);
+            if (services_.lacks(rule.services.emplace_back(item)))
+                note_missing(rule.id, "service", item_in(list, item),
+                             "the rule does nothing for a guest that is no HA service");
+        }
+        add(std::move(rule));
+    }
+
+    void add(AffinityRule rule) {
+        for (const auto& service : rule.services)
+            if (++mentions_[service] > most_rules_for_service)
+                throw InputError(rule.span, fmt::format("more than the limit of {} rules name {}",
+                                                        most_rules_for_service, service));
+        draft_.cluster.affinity_rules.push_back(std::move(rule));
+    }
+
+    Draft& draft_;
+    std::unordered_set<std::string_view> nodes_;
+    Register services_;
+    Register groups_;
+    Register rules_;
+    TextMap<std::size_t> mentions_;
+};
+
+} // namespace
+
+bool is_ha_file(const Source& source) {
+    std::string_view text = source.text();
+    auto line = take_significant_line(text);
+    if (is_named(source, "resources.cfg rules.cfg groups.cfg")) {
+        // Proxmox leaves these empty, and a slip in the first lines must not hide one.
+        if (line.empty() || header_in(line))
+            return true;
+        while (!line.empty() && !known_header_in(line))
+            line = take_significant_line(text);
+        return !line.empty();
+    }
+    const auto header = known_header_in(line);
+    if (!header)
+        return false;
+    // YAML has such lines too, but no "key value" beneath them.
+    const auto next = take_significant_line(text);
+    if (next.find_first_of(blanks) == 0)
+        return !split(next).front().ends_with(':');
+    return header->type != "group" && (next.empty() || known_header_in(next));
+}
+
+void read(std::span<const Source* const> sources, Draft& draft) {
+    Reader reader(draft);
+    for (const auto* source : sources)
+        reader.collect(*source);
+    reader.finish();
+}
+
+} // namespace ocfkit::config::proxmox

@@ -1,0 +1,183 @@
+// drbd-reactor's promoters. Each start list is a group that runs where its DRBD resource is promoted.
+#include "reader.hpp"
+
+#include "item.hpp"
+#include "syntax/lines.hpp"
+
+#include <ocfkit/base/suggest.hpp>
+
+#include <algorithm>
+#include <array>
+#include <fmt/core.h>
+
+namespace ocfkit::config::reactor {
+namespace {
+
+/// Its profile says which devices a promoted DRBD resource provides.
+constexpr const char* drbd_agent = "ocf:linbit:drbd";
+
+struct Option {
+    std::string_view name;
+    Tree::Kind kind;
+    std::string_view choices;
+};
+
+constexpr std::string_view dependencies = "Requires Wants Requisite BindsTo";
+constexpr std::array<Option, 16> options{{
+    {"start", Tree::Kind::list},
+    {"stop", Tree::Kind::list},
+    {"runner", Tree::Kind::text, "systemd shell"},
+    {"dependencies-as", Tree::Kind::text, dependencies},
+    {"target-as", Tree::Kind::text, dependencies},
+    {"on-quorum-loss", Tree::Kind::text, "shutdown freeze"},
+    {"on-disk-detach", Tree::Kind::text, "ignore fail-over"},
+    {"on-drbd-demote-failure", Tree::Kind::text,
+     "none reboot reboot-force reboot-immediate poweroff poweroff-force poweroff-immediate exit exit-force"},
+    {"on-stop-failure", Tree::Kind::text},
+    {"preferred-nodes", Tree::Kind::list},
+    {"preferred-nodes-policy", Tree::Kind::text, "always start-only"},
+    {"secondary-force", Tree::Kind::boolean},
+    {"adjust-resource-on-start", Tree::Kind::boolean},
+    {"stop-services-on-exit", Tree::Kind::boolean},
+    {"sleep-before-promote-factor", Tree::Kind::number},
+    {"fencing-promote-delay", Tree::Kind::number},
+}};
+
+void note_unknown_key(const Tree& entry, const std::vector<std::string>& known,
+                      std::vector<std::string> owner, Draft& draft) {
+    draft.note({Slip::Kind::name,
+                fmt::format("a promoter has no key '{}'{}", entry.key, did_you_mean(entry.key, known)),
+                std::move(owner), entry.key_span, "drbd-reactor ignores it, and says nothing", "",
+                near_miss(entry.key, known).has_value()});
+}
+
+std::string expectation(const Option& option) {
+    if (!option.choices.empty())
+        return "one of " + replace_all(std::string(option.choices), " ", ", ");
+    return option.kind == Tree::Kind::list      ? "a list"
+           : option.kind == Tree::Kind::boolean ? "true or false"
+           : option.kind == Tree::Kind::number  ? "a number"
+                                                : "a text";
+}
+
+void check_options(const Tree& resource, Draft& draft) {
+    for (const auto& entry : resource.as_table()) {
+        const auto* option = std::ranges::find(options, entry.key, &Option::name);
+        if (option == options.end()) {
+            std::vector<std::string> known(options.size());
+            std::ranges::transform(options, known.begin(), &Option::name);
+            note_unknown_key(entry, known, {resource.key}, draft);
+        } else if (entry.kind != option->kind ||
+                   (!option->choices.empty() && !is_one_of(entry.text, option->choices))) {
+            draft.note({Slip::Kind::value,
+                        fmt::format("{}: {} must be {}", resource.key, entry.key, expectation(*option)),
+                        {resource.key},
+                        entry.key_span,
+                        "drbd-reactor refuses its whole configuration"});
+        }
+    }
+}
+
+/// Returns the clone that holds it.
+Reference add_drbd(const Tree& resource, Draft& draft) {
+    const auto span = resource.key_span;
+    if (resource.key.empty() || resource.key.find_first_of(": \t\r\n/") != std::string::npos)
+        throw InputError(span, "this is not the name of a DRBD resource");
+    Resource clone{.kind = Resource::Kind::clone, .id = resource.key + " replicas", .span = span};
+    if (draft.find(clone.id))
+        throw InputError(span, fmt::format("the DRBD resource '{}' has two promoters", resource.key));
+    imply(clone, "promotable", "true");
+    imply(clone, "notify", "true");
+    Resource device{.id = resource.key,
+                    .agent = drbd_agent,
+                    .id_is_local = true,
+                    .advised_operations = true,
+                    .span = span};
+    assign(device.parameters, {"drbd_resource", resource.key, span, span});
+    Reference name{clone.id, span};
+    const auto parent = draft.add(std::move(clone));
+    draft.adopt(parent, draft.add(std::move(device)), span);
+    return name;
+}
+
+void tie(const Reference& list, const Reference& drbd, Draft& draft) {
+    draft.cluster.orders.push_back(
+        {{.sets = {{.members = {drbd}, .action = Action::promote}, {.members = {list}}}, .span = list.span}});
+    draft.cluster.colocations.push_back(
+        {{.sets = {{.members = {list}}, {.members = {drbd}, .role = Role::promoted}}, .span = list.span},
+         infinity});
+}
+
+void read_resource(const Tree& resource, Draft& draft) {
+    check_options(resource, draft);
+    const auto drbd = add_drbd(resource, draft);
+    const auto* start = resource.find("start");
+    if (start == nullptr || start->kind != Tree::Kind::list || start->children.empty())
+        return;
+    if (const auto* runner = resource.find("runner"); runner != nullptr && runner->text == "shell") {
+        draft.note({Slip::Kind::unfollowed,
+                    resource.key + ": what the shell runner's commands do cannot be told",
+                    {resource.key},
+                    start->key_span,
+                    "",
+                    "use the systemd runner, with OCF agents",
+                    false});
+        return;
+    }
+    // A label shows a span's text, so the group's is the key alone: its items may hold passwords.
+    const auto group =
+        draft.add({.kind = Resource::Kind::group, .id = resource.key, .span = start->key_span});
+    TextMap<bool> ids;
+    for (const auto& item : start->children) {
+        const auto faults = draft.cluster.slips.size();
+        auto member = read_item(item, draft);
+        if (draft.cluster.slips.size() == faults && !ids.emplace(member.id, true).second)
+            throw InputError(member.span, fmt::format("the id '{}' is used twice in this list", member.id));
+        const auto id = draft.add(std::move(member));
+        draft.adopt(group, id, item.span);
+        draft[id].listed_at = item.span;
+    }
+    tie({resource.key, start->key_span}, drbd, draft);
+}
+
+void read_promoter(const Tree& promoter, Draft& draft) {
+    for (const auto& entry : promoter.as_table())
+        if (entry.key == "resources")
+            for (const auto& resource : entry.as_table())
+                read_resource(resource, draft);
+        else if (entry.key != "id")
+            note_unknown_key(entry, {"resources"}, {}, draft);
+}
+
+} // namespace
+
+bool has_promoter(std::string_view text) {
+    if (text.starts_with("#!"))
+        return false;
+    auto line = trim(take_significant_line(text));
+    // The first line tells TOML from a script that writes some.
+    const bool is_header = line.starts_with('[') && line.find_first_of("$&|;") >= line.find('#');
+    const auto key = trim(line.substr(0, line.find('=')));
+    if (!is_header && !is_one_of(key.substr(0, key.find('.')), "promoter snippets statistics-poll-interval"))
+        return false;
+    constexpr std::string_view name = "promoter";
+    for (; !line.empty(); line = trim(take_significant_line(text))) {
+        line.remove_prefix(std::min(line.find_first_not_of("[ \t\"'"), line.size()));
+        if (line.starts_with(name) && trim(line.substr(name.size())).find_first_of(".]=\"'") == 0)
+            return true;
+    }
+    return false;
+}
+
+void read(const Source& source, Draft& draft) {
+    const auto root = parse_toml(source);
+    const auto* promoters = root.find("promoter");
+    if (promoters == nullptr)
+        throw OtherKindOfFile(source.name(), 0, "this TOML has no promoter");
+    draft.cluster.takes_constraints = false;
+    for (const auto& promoter :
+         promoters->kind == Tree::Kind::list ? promoters->as_list() : std::span(promoters, 1))
+        read_promoter(promoter, draft);
+}
+
+} // namespace ocfkit::config::reactor
