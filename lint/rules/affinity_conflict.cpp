@@ -1,6 +1,6 @@
 #include "dropped_rules.hpp"
 #include "rule.hpp"
-#include "services/findings.hpp"
+#include "semantics/services/findings.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "rule.hpp"
-#include "services/findings.hpp"
-#include "stranded_workloads.hpp"
+#include "semantics/kubernetes/stranded_workloads.hpp"
+#include "semantics/services/findings.hpp"
 
 namespace ocfkit::lint {
 namespace {

@@ -1,5 +1,5 @@
 #include "rule.hpp"
-#include "services/findings.hpp"
+#include "semantics/services/findings.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 #include "rule.hpp"
-#include "services/services.hpp"
+#include "semantics/services/services.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
-#include "remedies.hpp"
-#include "services/findings.hpp"
+#include "fix/remedies.hpp"
+#include "semantics/services/findings.hpp"
 
 namespace ocfkit::lint {
 namespace {

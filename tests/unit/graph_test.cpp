@@ -1,4 +1,4 @@
-#include "lint/src/graph.hpp"
+#include "lint/src/model/graph.hpp"
 
 #include <doctest/doctest.h>
 #include <random>

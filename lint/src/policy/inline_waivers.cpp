@@ -1,4 +1,4 @@
-#include "policy/inline_waivers.hpp"
+#include "inline_waivers.hpp"
 
 #include "rule.hpp"
 

@@ -1,6 +1,6 @@
 #include <ocfkit/lint/fix.hpp>
 
-#include "report/line_diff.hpp"
+#include "line_diff.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 

@@ -1,4 +1,4 @@
-#include "report/line_diff.hpp"
+#include "line_diff.hpp"
 
 #include <algorithm>
 #include <span>

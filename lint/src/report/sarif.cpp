@@ -1,4 +1,4 @@
-#include "report/wording.hpp"
+#include "wording.hpp"
 
 #include <cctype>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
-#include "services/deployed_resource.hpp"
+#include "deployed_resource.hpp"
 
-#include "services/services.hpp"
+#include "semantics/services/services.hpp"
 
 #include <algorithm>
 

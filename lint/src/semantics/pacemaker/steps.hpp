@@ -1,6 +1,6 @@
 #pragma once
 
-#include "structure.hpp"
+#include "model/structure.hpp"
 
 namespace ocfkit::lint {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ordering.hpp"
 #include "providers.hpp"
+#include "semantics/pacemaker/ordering.hpp"
 
 namespace ocfkit::lint {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "instances.hpp"
+#include "model/instances.hpp"
 
 namespace ocfkit::lint {
 

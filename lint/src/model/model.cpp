@@ -1,6 +1,6 @@
 #include "model.hpp"
 
-#include "services/services.hpp"
+#include "semantics/services/services.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph.hpp"
 #include "locations.hpp"
+#include "model/graph.hpp"
 
 namespace ocfkit::lint {
 

@@ -1,6 +1,6 @@
-#include "services/findings.hpp"
+#include "findings.hpp"
 
-#include "services/services.hpp"
+#include "services.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "services/services.hpp"
+#include "services.hpp"
 
 #include <algorithm>
 

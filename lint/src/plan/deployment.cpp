@@ -1,8 +1,8 @@
 #include <ocfkit/lint/deployment.hpp>
 
+#include "deployed_resource.hpp"
 #include "planned_resource.hpp"
-#include "services/deployed_resource.hpp"
-#include "services/services.hpp"
+#include "semantics/services/services.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph.hpp"
+#include "model/graph.hpp"
 #include "steps.hpp"
 
 namespace ocfkit::lint {

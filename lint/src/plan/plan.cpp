@@ -1,8 +1,8 @@
 #include <ocfkit/lint/plan.hpp>
 
 #include "planned_resource.hpp"
-#include "services/services.hpp"
-#include "steps.hpp"
+#include "semantics/pacemaker/steps.hpp"
+#include "semantics/services/services.hpp"
 
 #include <ocfkit/base/suggest.hpp>
 

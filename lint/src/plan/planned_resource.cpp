@@ -1,6 +1,6 @@
 #include "planned_resource.hpp"
 
-#include "services/services.hpp"
+#include "semantics/services/services.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
