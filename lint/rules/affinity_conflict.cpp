@@ -6,6 +6,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace affinity_conflict {
 
 constexpr std::string_view page = R"(
 Mandatory placement rules contradict each other, so Pacemaker leaves a resource stopped. Either two
@@ -109,8 +110,11 @@ void check(const Model& model, Findings& findings) {
         report_unplaceable_services(model, findings);
 }
 
+} // namespace affinity_conflict
 } // namespace
 
-const Rule rules::affinity_conflict{{"affinity-conflict", "Placement rules cannot all hold", page}, check};
+extern const Rule affinity_conflict_rule{
+    {"affinity-conflict", "Placement rules cannot all hold", affinity_conflict::page},
+    affinity_conflict::check};
 
 } // namespace ocfkit::lint

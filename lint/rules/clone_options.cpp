@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace clone_options {
 
 constexpr std::string_view page = R"(
 Some agents work only inside a certain kind of clone. DRBD and PAF must be promotable and get
@@ -70,9 +71,11 @@ void check(const Model& model, Findings& findings) {
         }
 }
 
+} // namespace clone_options
 } // namespace
 
-const Rule rules::clone_options{{"clone-options", "An agent's demands on its clone are not met", page},
-                                check};
+extern const Rule clone_options_rule{
+    {"clone-options", "An agent's demands on its clone are not met", clone_options::page},
+    clone_options::check};
 
 } // namespace ocfkit::lint

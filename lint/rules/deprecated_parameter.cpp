@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace deprecated_parameter {
 
 constexpr std::string_view page = R"(
 The agent's metadata marks a parameter as deprecated. It may be ignored already, or by the agent's
@@ -29,8 +30,11 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace deprecated_parameter
 } // namespace
 
-const Rule rules::deprecated_parameter{{"deprecated-parameter", "A parameter is deprecated", page}, check};
+extern const Rule deprecated_parameter_rule{
+    {"deprecated-parameter", "A parameter is deprecated", deprecated_parameter::page},
+    deprecated_parameter::check};
 
 } // namespace ocfkit::lint

@@ -5,6 +5,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace duplicate_instance {
 
 using profiles::Sameness;
 using profiles::Scope;
@@ -190,9 +191,11 @@ void check(const Model& model, Findings& findings) {
             search.among(sharing);
 }
 
+} // namespace duplicate_instance
 } // namespace
 
-const Rule rules::duplicate_instance{
-    {"duplicate-instance", "Two resources mean the same thing, and can meet", page}, check};
+extern const Rule duplicate_instance_rule{
+    {"duplicate-instance", "Two resources mean the same thing, and can meet", duplicate_instance::page},
+    duplicate_instance::check};
 
 } // namespace ocfkit::lint

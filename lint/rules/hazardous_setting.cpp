@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace hazardous_setting {
 
 constexpr std::string_view page = R"(
 The agent's profile has a caution for this mix of parameters. This is a warning. The best known is a
@@ -29,9 +30,11 @@ void check(const Model& model, Findings& findings) {
             }
 }
 
+} // namespace hazardous_setting
 } // namespace
 
-const Rule rules::hazardous_setting{
-    {"hazardous-setting", "An agent's profile warns of these parameters", page}, check};
+extern const Rule hazardous_setting_rule{
+    {"hazardous-setting", "An agent's profile warns of these parameters", hazardous_setting::page},
+    hazardous_setting::check};
 
 } // namespace ocfkit::lint

@@ -4,6 +4,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace host_local_data {
 
 constexpr std::string_view page = R"(
 A resource can fail over, but no managed resource provides the place where it keeps its data. After a
@@ -56,9 +57,11 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace host_local_data
 } // namespace
 
-const Rule rules::host_local_data{
-    {"host-local-data", "A resource that can move keeps its data on one host", page}, check};
+extern const Rule host_local_data_rule{
+    {"host-local-data", "A resource that can move keeps its data on one host", host_local_data::page},
+    host_local_data::check};
 
 } // namespace ocfkit::lint

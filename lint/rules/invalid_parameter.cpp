@@ -5,6 +5,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace invalid_parameter {
 
 using profiles::ValueType;
 
@@ -65,8 +66,10 @@ void check(const Model& model, Findings& findings) {
                                         .labels = {{option.span, "", option.value_span}}});
 }
 
+} // namespace invalid_parameter
 } // namespace
 
-const Rule rules::invalid_parameter{{"invalid-parameter", "A value is not of its type", page}, check};
+extern const Rule invalid_parameter_rule{
+    {"invalid-parameter", "A value is not of its type", invalid_parameter::page}, invalid_parameter::check};
 
 } // namespace ocfkit::lint

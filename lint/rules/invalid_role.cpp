@@ -5,6 +5,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace invalid_role {
 
 using config::Role;
 
@@ -113,9 +114,11 @@ void check(const Model& model, Findings& findings) {
         check_leaf(model, id, findings);
 }
 
+} // namespace invalid_role
 } // namespace
 
-const Rule rules::invalid_role{{"invalid-role", "A resource is given a role that it cannot have", page},
-                               check};
+extern const Rule invalid_role_rule{
+    {"invalid-role", "A resource is given a role that it cannot have", invalid_role::page},
+    invalid_role::check};
 
 } // namespace ocfkit::lint

@@ -4,6 +4,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace missing_parameter {
 
 constexpr std::string_view page = R"(
 The agent's metadata marks a parameter as required, and neither the resource, its template, its parent
@@ -60,8 +61,11 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace missing_parameter
 } // namespace
 
-const Rule rules::missing_parameter{{"missing-parameter", "A required parameter has no value", page}, check};
+extern const Rule missing_parameter_rule{
+    {"missing-parameter", "A required parameter has no value", missing_parameter::page},
+    missing_parameter::check};
 
 } // namespace ocfkit::lint

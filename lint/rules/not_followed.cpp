@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace not_followed {
 
 constexpr std::string_view page = R"(
 A script is read, and never run. Where it changes the cluster inside a loop, a condition or a function,
@@ -28,9 +29,11 @@ void check(const Model& model, Findings& findings) {
                                               : slip.advice});
 }
 
+} // namespace not_followed
 } // namespace
 
-const Rule rules::not_followed{
-    {"not-followed", "Part of an input cannot be followed without running it", page}, check};
+extern const Rule not_followed_rule{
+    {"not-followed", "Part of an input cannot be followed without running it", not_followed::page},
+    not_followed::check};
 
 } // namespace ocfkit::lint

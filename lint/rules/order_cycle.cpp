@@ -7,6 +7,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace order_cycle {
 
 using config::Action;
 
@@ -134,8 +135,10 @@ void check(const Model& model, Findings& findings) {
         find_loops(model, true, reported, findings);
 }
 
+} // namespace order_cycle
 } // namespace
 
-const Rule rules::order_cycle{{"order-cycle", "Mandatory orders form a loop", page}, check};
+extern const Rule order_cycle_rule{{"order-cycle", "Mandatory orders form a loop", order_cycle::page},
+                                   order_cycle::check};
 
 } // namespace ocfkit::lint

@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace refused_command {
 
 constexpr std::string_view page = R"(
 pcs refuses a second constraint between the same two resources, even one of another kind or score; a
@@ -26,8 +27,10 @@ void check(const Model& model, Findings& findings) {
                                 .failure = "the script stops here, or goes on without this constraint"});
 }
 
+} // namespace refused_command
 } // namespace
 
-const Rule rules::refused_command{{"refused-command", "A script's command will be refused", page}, check};
+extern const Rule refused_command_rule{
+    {"refused-command", "A script's command will be refused", refused_command::page}, refused_command::check};
 
 } // namespace ocfkit::lint

@@ -4,6 +4,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace short_timeout {
 
 using config::Operation;
 
@@ -88,9 +89,11 @@ void check(const Model& model, Findings& findings) {
             timeouts.check(id, *agent->metadata, findings);
 }
 
+} // namespace short_timeout
 } // namespace
 
-const Rule rules::short_timeout{{"short-timeout", "A time-out is shorter than the agent advises", page},
-                                check};
+extern const Rule short_timeout_rule{
+    {"short-timeout", "A time-out is shorter than the agent advises", short_timeout::page},
+    short_timeout::check};
 
 } // namespace ocfkit::lint

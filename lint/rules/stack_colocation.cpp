@@ -3,6 +3,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace stack_colocation {
 
 constexpr std::string_view page = R"(
 An upper resource needs what a lower one provides on the same node. An order alone does not give
@@ -125,9 +126,11 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace stack_colocation
 } // namespace
 
-const Rule rules::stack_colocation{
-    {"stack-colocation", "A resource can run on another node than one that it needs", page}, check};
+extern const Rule stack_colocation_rule{
+    {"stack-colocation", "A resource can run on another node than one that it needs", stack_colocation::page},
+    stack_colocation::check};
 
 } // namespace ocfkit::lint

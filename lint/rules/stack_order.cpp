@@ -3,6 +3,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace stack_order {
 
 using config::Action;
 
@@ -147,9 +148,11 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace stack_order
 } // namespace
 
-const Rule rules::stack_order{
-    {"stack-order", "A resource can start before, or outlive, one that it needs", page}, check};
+extern const Rule stack_order_rule{
+    {"stack-order", "A resource can start before, or outlive, one that it needs", stack_order::page},
+    stack_order::check};
 
 } // namespace ocfkit::lint

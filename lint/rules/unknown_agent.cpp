@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace unknown_agent {
 
 constexpr std::string_view page = R"(
 The agent is not installed here, or gives no usable metadata, and it is not in the catalogue. Its
@@ -35,8 +36,10 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace unknown_agent
 } // namespace
 
-const Rule rules::unknown_agent{{"unknown-agent", "Nothing is known of an OCF agent", page}, check};
+extern const Rule unknown_agent_rule{
+    {"unknown-agent", "Nothing is known of an OCF agent", unknown_agent::page}, unknown_agent::check};
 
 } // namespace ocfkit::lint

@@ -7,6 +7,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace unknown_parameter {
 
 using config::Setting;
 
@@ -132,9 +133,12 @@ void check(const Model& model, Findings& findings) {
                                              "Pacemaker ignores it, and keeps its default"));
 }
 
+} // namespace unknown_parameter
 } // namespace
 
-const Rule rules::unknown_parameter{
-    {"unknown-parameter", "A parameter or operation option is misspelt, misplaced or unknown", page}, check};
+extern const Rule unknown_parameter_rule{{"unknown-parameter",
+                                          "A parameter or operation option is misspelt, misplaced or unknown",
+                                          unknown_parameter::page},
+                                         unknown_parameter::check};
 
 } // namespace ocfkit::lint

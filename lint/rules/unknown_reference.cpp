@@ -6,6 +6,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace unknown_reference {
 
 constexpr std::string_view page = R"(
 A constraint, tag, template reference or `id-ref` names something that the configuration does not
@@ -114,9 +115,11 @@ void check(const Model& model, Findings& findings) {
     Search(model, findings).run();
 }
 
+} // namespace unknown_reference
 } // namespace
 
-const Rule rules::unknown_reference{{"unknown-reference", "Something names what does not exist", page},
-                                    check};
+extern const Rule unknown_reference_rule{
+    {"unknown-reference", "Something names what does not exist", unknown_reference::page},
+    unknown_reference::check};
 
 } // namespace ocfkit::lint

@@ -2,6 +2,7 @@
 
 namespace ocfkit::lint {
 namespace {
+namespace unsafe_clone {
 
 constexpr std::string_view page = R"(
 A clone runs a resource on several nodes at once, and Pacemaker does not ask whether that is safe. It
@@ -58,8 +59,10 @@ void check(const Model& model, Findings& findings) {
     }
 }
 
+} // namespace unsafe_clone
 } // namespace
 
-const Rule rules::unsafe_clone{{"unsafe-clone", "A resource that must run once is cloned", page}, check};
+extern const Rule unsafe_clone_rule{
+    {"unsafe-clone", "A resource that must run once is cloned", unsafe_clone::page}, unsafe_clone::check};
 
 } // namespace ocfkit::lint

@@ -1,19 +1,9 @@
 #include "rule.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace ocfkit::lint {
 namespace {
-
-constexpr std::array all_rules{
-    &rules::stack_order,          &rules::stack_colocation,  &rules::duplicate_instance,
-    &rules::order_cycle,          &rules::unsafe_clone,      &rules::clone_options,
-    &rules::missing_parameter,    &rules::invalid_parameter, &rules::unknown_parameter,
-    &rules::unknown_reference,    &rules::invalid_role,      &rules::affinity_conflict,
-    &rules::host_local_data,      &rules::short_timeout,     &rules::unknown_agent,
-    &rules::deprecated_parameter, &rules::hazardous_setting, &rules::not_followed,
-    &rules::refused_command};
 
 /// Drops the remedies that the input's dialect cannot express, and shows the first of the rest.
 void word_remedies(const config::Cluster& cluster, Finding& finding) {
@@ -69,7 +59,7 @@ Verdict check(std::span<const Source* const> sources, const Context& context) {
     const Model model(*verdict.cluster, context);
     // Several sets of parameters for one resource can show the same fault.
     std::unordered_set<std::string> seen;
-    for (const auto* rule : all_rules) {
+    for (const auto* rule : all_rules()) {
         Findings found;
         rule->check(model, found);
         for (auto& finding : found) {
@@ -105,8 +95,8 @@ void sort_findings(Verdict& verdict) {
 }
 
 std::vector<RulePage> rule_pages() {
-    std::vector<RulePage> pages(all_rules.size());
-    std::ranges::transform(all_rules, pages.begin(), &Rule::page);
+    std::vector<RulePage> pages(all_rules().size());
+    std::ranges::transform(all_rules(), pages.begin(), &Rule::page);
     pages.insert(pages.end(), {invalid_waiver_page, unused_waiver_page});
     return pages;
 }

@@ -33,12 +33,8 @@ inline void report_slips(const Model& model, config::Slip::Kind kind, Findings& 
                  .advice = slip.advice});
 }
 
-namespace rules {
-extern const Rule stack_order, stack_colocation, duplicate_instance, order_cycle, unsafe_clone, clone_options,
-    missing_parameter, invalid_parameter, unknown_parameter, unknown_reference, invalid_role,
-    affinity_conflict, host_local_data, short_timeout, unknown_agent, deprecated_parameter, hazardous_setting,
-    not_followed, refused_command;
-}
+/// Findings at one place are reported in this order.
+std::span<const Rule* const> all_rules();
 
 /// Of the findings that the policy makes.
 extern const RulePage invalid_waiver_page, unused_waiver_page;
