@@ -1,1 +1,2 @@
 ocfkit_layer(lint PUBLIC ocfkit::config ocfkit::profiles PRIVATE nlohmann_json::nlohmann_json)
+# unity

@@ -7,8 +7,6 @@
 namespace ocfkit {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_name_letter(char letter) {
     return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
            (letter >= '0' && letter <= '9') || letter == '_' || letter == '-';

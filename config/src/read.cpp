@@ -9,6 +9,8 @@
 #include "formats/script/reader.hpp"
 #include "formats/services/reader.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <algorithm>
 #include <array>
 #include <fmt/core.h>
@@ -16,8 +18,6 @@
 
 namespace ocfkit::config {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 struct Format {
     std::string_view name;

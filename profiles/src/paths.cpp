@@ -7,7 +7,6 @@
 namespace ocfkit::profiles {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 constexpr std::size_t longest_path = 4095;
 

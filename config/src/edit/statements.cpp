@@ -3,6 +3,7 @@
 #include "formats/crm/reader.hpp"
 #include "syntax/vocabulary.hpp"
 
+#include <ocfkit/base/text.hpp>
 #include <ocfkit/config/settings.hpp>
 
 #include <algorithm>
@@ -11,8 +12,6 @@
 
 namespace ocfkit::config::edit {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// Pacemaker's ids need no quotes in any dialect. Anything else is never written into a script.
 bool is_plain_id(std::string_view id) {

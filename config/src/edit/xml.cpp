@@ -9,8 +9,6 @@
 namespace ocfkit::config::edit {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string escaped(const std::string& text) {
     return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), "\"", "&quot;");
 }

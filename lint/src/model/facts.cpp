@@ -10,7 +10,7 @@ namespace {
 
 using profiles::ValueType;
 
-constexpr int most_links = 40;
+constexpr int most_known_links = 40;
 
 std::string normal(ValueType type, const std::string& text, Span where) {
     auto value = profiles::normalise(type, text);
@@ -31,7 +31,7 @@ void resolve_item(const Facts& facts, profiles::Item& item) {
     if (!profiles::is_path(item.type))
         return;
     int followed = 0;
-    for (std::size_t end = 0; end < text.size() && followed < most_links;) {
+    for (std::size_t end = 0; end < text.size() && followed < most_known_links;) {
         end = std::min(text.find('/', end + 1), text.size());
         const auto found = facts.paths.find(std::string_view(text).substr(0, end));
         if (found == facts.paths.end() || (end == text.size() && item.type == ValueType::link))

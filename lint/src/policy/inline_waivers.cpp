@@ -3,6 +3,7 @@
 #include "rule.hpp"
 
 #include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/text.hpp>
 
 #include <algorithm>
 
@@ -28,7 +29,6 @@ it would hide the next such finding. This is a warning. Delete the waiver, or mo
 
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view marker = "ocf-lint:";
 
 struct InlineWaiver : Waiver {

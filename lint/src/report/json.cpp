@@ -1,15 +1,8 @@
+#include "json.hpp"
 #include "wording.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace ocfkit::lint {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 Json sentence(const std::string& text) {
     return text.empty() ? Json() : Json(mask_embedded(text));

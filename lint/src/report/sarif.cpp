@@ -1,17 +1,11 @@
+#include "json.hpp"
 #include "wording.hpp"
 
 #include <cctype>
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 namespace ocfkit::lint {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) {
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 std::string uri_of(std::string_view path) {
     while (path.starts_with("./"))

@@ -10,6 +10,7 @@
 
 namespace ocfkit {
 
+inline constexpr auto npos = std::string_view::npos;
 inline constexpr std::string_view blanks = " \t\r\n";
 
 std::string_view trim(std::string_view text);

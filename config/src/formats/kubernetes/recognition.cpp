@@ -2,13 +2,13 @@
 
 #include "syntax/lines.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <algorithm>
 #include <array>
 
 namespace ocfkit::config::kubernetes {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// The key that a line of a table begins with. Empty for any other line.
 std::string_view key_of(std::string_view line) {

@@ -31,22 +31,22 @@ constexpr Type anything{"", [](std::string_view) { return true; }};
 constexpr Type flag{"0 or 1",
                     [](std::string_view value) { return value.empty() || is_one_of(value, "0 1"); }};
 constexpr Type count{"a whole number, 0 or more", is_count};
-constexpr Type name{"one name", [](std::string_view value) { return items_of(value).size() == 1; }};
-constexpr Type state{"started, stopped, disabled or ignored", [](std::string_view value) {
-                         return is_one_of(value, "started enabled stopped disabled ignored");
-                     }};
-constexpr Type affinity{"positive or negative",
-                        [](std::string_view value) { return is_one_of(value, "positive negative"); }};
-constexpr Type services{"a list such as vm:100,ct:101", [](std::string_view value) {
-                            const auto items = items_of(value);
-                            return !items.empty() && std::ranges::all_of(items, is_service);
-                        }};
-constexpr Type nodes{"a list such as n1:2,n2", [](std::string_view value) {
-                         const auto items = items_of(value);
-                         return !items.empty() && std::ranges::all_of(items, [](std::string_view item) {
-                             return parse_node(item).has_value();
-                         });
-                     }};
+constexpr Type one_name{"one name", [](std::string_view value) { return items_of(value).size() == 1; }};
+constexpr Type requested_state{"started, stopped, disabled or ignored", [](std::string_view value) {
+                                   return is_one_of(value, "started enabled stopped disabled ignored");
+                               }};
+constexpr Type affinity_sign{"positive or negative",
+                             [](std::string_view value) { return is_one_of(value, "positive negative"); }};
+constexpr Type service_list{"a list such as vm:100,ct:101", [](std::string_view value) {
+                                const auto items = items_of(value);
+                                return !items.empty() && std::ranges::all_of(items, is_service);
+                            }};
+constexpr Type node_list{"a list such as n1:2,n2", [](std::string_view value) {
+                             const auto items = items_of(value);
+                             return !items.empty() && std::ranges::all_of(items, [](std::string_view item) {
+                                 return parse_node(item).has_value();
+                             });
+                         }};
 
 struct Key {
     std::string_view name;
@@ -58,16 +58,16 @@ struct Key {
 constexpr std::string_view rule_types = "node-affinity resource-affinity";
 constexpr std::array<Key, 13> keys{{
     {"comment", section_types, anything},
-    {"state", service_types, state},
-    {"group", service_types, name},
+    {"state", service_types, requested_state},
+    {"group", service_types, one_name},
     {"failback", service_types, flag},
     {"max_restart", service_types, count},
     {"max_relocate", service_types, count},
-    {"resources", rule_types, services, true},
+    {"resources", rule_types, service_list, true},
     {"disable", rule_types, flag},
-    {"affinity", "resource-affinity", affinity, true},
+    {"affinity", "resource-affinity", affinity_sign, true},
     {"strict", "node-affinity", flag},
-    {"nodes", "node-affinity group", nodes, true},
+    {"nodes", "node-affinity group", node_list, true},
     {"restricted", "group", flag},
     {"nofailback", "group", flag},
 }};

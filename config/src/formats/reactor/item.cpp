@@ -3,13 +3,13 @@
 #include "syntax/toml.hpp"
 #include "syntax/words.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <charconv>
 #include <fmt/core.h>
 
 namespace ocfkit::config::reactor {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 bool is_blank(char letter) {
     return blanks.find(letter) != npos;

@@ -1,11 +1,11 @@
 #include "lexer.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <array>
 
 namespace ocfkit::config::script {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 enum class Letter : std::uint8_t { plain, special, ends_word };
 

@@ -3,14 +3,13 @@
 #include "syntax/expression.hpp"
 
 #include <ocfkit/base/secrets.hpp>
+#include <ocfkit/base/text.hpp>
 
 #include <cctype>
 #include <fmt/core.h>
 
 namespace ocfkit::config::script {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 [[noreturn]] void refuse_open(const Source& source, std::size_t at) {
     throw InputError(source.name(), source.line_of(at),

@@ -2,11 +2,10 @@
 #include "syntax/lines.hpp"
 
 #include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/text.hpp>
 
 namespace ocfkit::config::services {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// A line's first key, and what follows it.
 struct Opening {
