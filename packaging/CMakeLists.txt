@@ -16,7 +16,7 @@ endif()
 
 # These folders do not depend on the prefix, so that one build installs anywhere.
 include(CMakePackageConfigHelpers)
-set(layers lint runtime config profiles schema base) # in the order in which they link
+set(layers lint runtime config deployment profiles schema base) # in the order in which they link
 list(TRANSFORM layers PREPEND ocfkit_)
 configure_package_config_file(ocfkit-config.cmake.in ocfkit-config.cmake INSTALL_DESTINATION lib/cmake/ocfkit)
 write_basic_package_version_file(ocfkit-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -21,17 +21,17 @@ int refuse(std::string_view reason) {
     return exit_refused;
 }
 
-std::vector<std::string> dropped_nodes(const Picture& picture, const ha::Deployment& next) {
+std::vector<std::string> dropped_nodes(const Picture& picture, const Deployment& next) {
     auto names = picture.node_names();
     std::erase_if(names, [&](const std::string& name) {
         return next.nodes.empty() ||
-               std::ranges::find(next.nodes, name, &lint::DeployedNode::name) != next.nodes.end();
+               std::ranges::find(next.nodes, name, &NodeSettings::name) != next.nodes.end();
     });
     return names;
 }
 
 /// Why this cluster cannot take a configuration that is safe in itself. Empty if it can.
-std::string objection(const Picture& picture, const ha::Deployment& next) {
+std::string objection(const Picture& picture, const Deployment& next) {
     if (picture.is_alone && next.nodes.size() > 1)
         return fmt::format("it lists {} nodes, but this store serves one; several need --etcd",
                            next.nodes.size());
@@ -47,10 +47,10 @@ std::string objection(const Picture& picture, const ha::Deployment& next) {
 }
 
 /// An unknown agent is only a warning. But a slip in a name must not stop a resource that works.
-std::string lost_agent(const Picture& picture, const ha::Deployment& next, const lint::Context& context) {
+std::string lost_agent(const Picture& picture, const Deployment& next, const lint::Context& context) {
     if (picture.deployment() == nullptr)
         return "";
-    ha::ByName<std::string> agents;
+    ByName<std::string> agents;
     for (const auto& resource : picture.deployment()->resources)
         agents[resource.id] = resource.agent;
     for (const auto& resource : next.resources)
@@ -62,11 +62,11 @@ std::string lost_agent(const Picture& picture, const ha::Deployment& next, const
     return "";
 }
 
-std::string changes_as_text(const Picture& picture, const ha::Deployment& next) {
+std::string changes_as_text(const Picture& picture, const Deployment& next) {
     if (!picture.view.configuration_fault.empty())
         return line("The changes cannot be shown, as the stored configuration is not valid on this host: " +
                     picture.view.configuration_fault);
-    const ha::Deployment none;
+    const Deployment none;
     const auto& before = picture.deployment() != nullptr ? *picture.deployment() : none;
     auto rows = resource_changes(before, next, picture.ledger());
     std::ranges::move(setting_changes(before, next), std::back_inserter(rows));

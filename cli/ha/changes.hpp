@@ -9,14 +9,14 @@
 namespace ocfkit::cli {
 
 /// Rows of deed, resource and reason: the stops from the top down, and then the rest from the bottom up.
-std::vector<Row> resource_changes(const ha::Deployment& before, const ha::Deployment& after,
+std::vector<Row> resource_changes(const Deployment& before, const Deployment& after,
                                   const ha::Ledger& ledger);
 
 /// Rows of deed, table and difference, for all that takes no action of an agent.
-std::vector<Row> setting_changes(const ha::Deployment& before, const ha::Deployment& after);
+std::vector<Row> setting_changes(const Deployment& before, const Deployment& after);
 
 /// Such as "prefers n1:2, n2", or "keeps a and b apart".
-std::string describe_rule(const config::AffinityRule& rule);
+std::string describe_rule(const AffinityRule& rule);
 
 /// The keys that only one has, or whose values differ.
 template <class Map>

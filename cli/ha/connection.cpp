@@ -27,7 +27,7 @@ void add_names(std::set<std::string>& names, const ByName<Value>& entries) {
 
 } // namespace
 
-const ha::Deployment* Picture::deployment() const {
+const Deployment* Picture::deployment() const {
     return view.configuration.value ? view.configuration.value->deployment.get().get() : nullptr;
 }
 

@@ -11,7 +11,6 @@
 namespace ocfkit::cli {
 
 using Clock = std::chrono::steady_clock;
-using lint::ByName;
 
 /// The store at one moment.
 struct Picture {
@@ -22,7 +21,7 @@ struct Picture {
     bool is_locked = false; ///< the lone node has a daemon, though perhaps without a session
 
     [[nodiscard]] const ha::Ledger& ledger() const { return *view.ledger.value; }
-    [[nodiscard]] const ha::Deployment* deployment() const;
+    [[nodiscard]] const Deployment* deployment() const;
     [[nodiscard]] ha::Timing timing() const;
     /// Empty unless its daemon is heard.
     [[nodiscard]] std::string master() const;

@@ -38,7 +38,7 @@ std::string summary(const Picture& picture, const ServiceStatus& service) {
     return text + trouble_as_text(service.trouble);
 }
 
-std::string footing(const ha::Deployment& deployment, const ha::DeployedResource& resource) {
+std::string footing(const Deployment& deployment, const DeployedResource& resource) {
     std::vector<std::string> names;
     for (const auto& [at, promoted] : resource.lowers) {
         const auto& lower = deployment.resources[at];
@@ -48,7 +48,7 @@ std::string footing(const ha::Deployment& deployment, const ha::DeployedResource
     return names.empty() ? "" : "on " + join(names, ", ");
 }
 
-std::string stack(const ha::Deployment* deployment, const ServiceStatus& service) {
+std::string stack(const Deployment* deployment, const ServiceStatus& service) {
     const auto* configured = deployment != nullptr ? find_in(deployment->services, service.name) : nullptr;
     std::vector<Row> rows;
     for (const auto& [name, state] : service.resources) {
@@ -63,7 +63,7 @@ std::string stack(const ha::Deployment* deployment, const ServiceStatus& service
 }
 
 /// Its own rules, and those of the services that it must be together with.
-std::string rules(const ha::Deployment& deployment, const std::string& service) {
+std::string rules(const Deployment& deployment, const std::string& service) {
     std::vector<std::string> bundle{service};
     if (const auto* ties = find_in(deployment.affinities.services, service); ties != nullptr && ties->bundle)
         bundle = deployment.affinities.bundles[*ties->bundle];
@@ -106,7 +106,7 @@ void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture,
 }
 
 /// The promotion scores that a node's agents have set for a service.
-std::vector<std::string> scores(const Picture& picture, const ha::DeployedService& service,
+std::vector<std::string> scores(const Picture& picture, const DeployedService& service,
                                 const std::string& node) {
     std::vector<std::string> found;
     const auto* report = picture.current_report(node);
@@ -134,7 +134,7 @@ Row verdict_on(const Picture& picture, const ServiceStatus& service, const std::
     for (const auto& need : configured.needs) {
         const auto& needed = deployment.services.at(need.service);
         const auto* copy = report_on(picture, node, need.service);
-        if (needed.kind != ha::DeployedService::Kind::single && copy != nullptr && !copy->copy_runs)
+        if (needed.kind != DeployedService::Kind::single && copy != nullptr && !copy->copy_runs)
             obstacles.push_back(fmt::format("no copy of {} runs there", need.service));
         if (need.promoted)
             std::ranges::move(scores(picture, needed, node), std::back_inserter(remarks));

@@ -51,7 +51,7 @@ Exit status: 0 done; 1 refused, unsafe, or a scenario failed; 2 wrong usage, or 
 )";
 
 /// The options that were given, by name, with each of their values.
-using Given = lint::ByName<std::vector<std::string>>;
+using Given = ByName<std::vector<std::string>>;
 
 std::string usage() {
     std::string text = "Keeps stacks of OCF resources running, on one node or several.\n\nUsage:\n";

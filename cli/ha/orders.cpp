@@ -71,8 +71,8 @@ ha::Command command_for(const std::string& verb, const std::vector<std::string>&
         return {.kind = is_one_of(first, "on enable") ? Kind::enter_maintenance : Kind::leave_maintenance,
                 .node = operands.size() > 1 ? operands[1] : ""};
     }
-    using enum ha::Requested;
-    const ByName<ha::Requested> requests{
+    using enum Requested;
+    const ByName<Requested> requests{
         {"start", started}, {"stop", stopped}, {"disable", disabled}, {"ignore", ignored}};
     return {.kind = Kind::request, .service = first, .requested = requests.at(verb)};
 }

@@ -8,12 +8,10 @@
 namespace ocfkit::cli {
 namespace {
 
-using ha::DeployedResource;
-
 /// One deployment, and which of its resources are meant to run.
 class Side {
 public:
-    Side(const ha::Deployment& of, const ha::Ledger& ledger) : deployment(of), ledger_(ledger) {
+    Side(const Deployment& of, const ha::Ledger& ledger) : deployment(of), ledger_(ledger) {
         for (const auto& resource : deployment.resources) {
             by_id_[resource.id] = &resource;
             if (auto reason = find_idleness(resource); !reason.empty())
@@ -30,13 +28,13 @@ public:
     [[nodiscard]] std::string why_idle(const std::string& id) const {
         return by_id_.contains(id) ? idle_.at(id) : "it leaves the configuration";
     }
-    [[nodiscard]] const ha::DeployedService& service_of(const DeployedResource& resource) const {
+    [[nodiscard]] const DeployedService& service_of(const DeployedResource& resource) const {
         return deployment.services.at(resource.service);
     }
     [[nodiscard]] bool ignores(const std::string& service) const {
         const auto found = deployment.services.find(service);
         return found != deployment.services.end() &&
-               ha::requested_state(found->second, ledger_) == ha::Requested::ignored;
+               ha::requested_state(found->second, ledger_) == Requested::ignored;
     }
     [[nodiscard]] std::vector<std::string> lowers_of(const DeployedResource& resource) const {
         std::vector<std::string> ids;
@@ -46,12 +44,12 @@ public:
         return ids;
     }
 
-    const ha::Deployment& deployment;
+    const Deployment& deployment;
 
 private:
     [[nodiscard]] std::string find_idleness(const DeployedResource& resource) const {
         if (const auto requested = ha::requested_state(service_of(resource), ledger_);
-            requested != ha::Requested::started)
+            requested != Requested::started)
             return fmt::format("{} is {}", resource.service, ha::name_of(requested));
         if (const auto record = ledger_.services.find(resource.service);
             record != ledger_.services.end() && record->second.state == ha::ServiceState::error)
@@ -63,8 +61,8 @@ private:
     }
 
     const ha::Ledger& ledger_;
-    ha::ByName<const DeployedResource*> by_id_;
-    ha::ByName<std::string> idle_;
+    ByName<const DeployedResource*> by_id_;
+    ByName<std::string> idle_;
 };
 
 std::string difference(const DeployedResource& before, const DeployedResource& after) {
@@ -141,12 +139,12 @@ private:
 
     Side before_;
     Side after_;
-    ha::ByName<std::string> restarts_;
+    ByName<std::string> restarts_;
 };
 
 } // namespace
 
-std::vector<Row> resource_changes(const ha::Deployment& before, const ha::Deployment& after,
+std::vector<Row> resource_changes(const Deployment& before, const Deployment& after,
                                   const ha::Ledger& ledger) {
     return Comparison(Side(before, ledger), Side(after, ledger)).rows();
 }

@@ -8,11 +8,10 @@
 namespace ocfkit::cli {
 namespace {
 
-using ha::Requested;
 using ha::ResourceState;
 using ha::ServiceReport;
 using ha::ServiceState;
-using Kind = ha::DeployedService::Kind;
+using Kind = DeployedService::Kind;
 
 bool is_up(ResourceState state) {
     return state == ResourceState::running || state == ResourceState::promoted;
@@ -252,8 +251,8 @@ private:
     }
 
     const Picture& picture_;
-    const ha::Deployment* deployment_;
-    const ha::DeployedService* service_;
+    const Deployment* deployment_;
+    const DeployedService* service_;
     const ha::Record* record_;
     ByName<const ServiceReport*> reports_;
     ServiceStatus status_;
@@ -272,11 +271,10 @@ const ServiceReport* report_on(const Picture& picture, std::string_view node, st
     return report->configuration == picture.stored.version ? &stopped : &unexamined;
 }
 
-std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service,
+std::optional<int> priority_of(const Deployment& deployment, std::string_view service,
                                std::string_view node) {
     const auto* ties = find_in(deployment.affinities.services, service);
-    return ties != nullptr && ties->node_rule ? lint::priority_on(deployment.rules[*ties->node_rule], node)
-                                              : 0;
+    return ties != nullptr && ties->node_rule ? priority_on(deployment.rules[*ties->node_rule], node) : 0;
 }
 
 ServiceStatus survey_service(const Picture& picture, const std::string& name) {

@@ -8,9 +8,9 @@
 namespace ocfkit::cli {
 namespace {
 
-using Values = ha::ByName<std::string>;
+using Values = ByName<std::string>;
 /// The settings of a deployment, by the name of their table in the file.
-using Tables = ha::ByName<Values>;
+using Tables = ByName<Values>;
 
 template <class Value>
 std::string text_of(const Value& value) {
@@ -22,7 +22,7 @@ std::string pick(Enum value, Names... names) {
     return std::array{names...}.at(static_cast<std::size_t>(value));
 }
 
-Values cluster_values(const ha::Deployment& deployment) {
+Values cluster_values(const Deployment& deployment) {
     const auto& scheduling = deployment.scheduling;
     return {
         {"fence_timeout", format_duration(deployment.fence_timeout)},
@@ -37,7 +37,7 @@ Values cluster_values(const ha::Deployment& deployment) {
         {"rebalance_method", pick(scheduling.method, "bruteforce", "topsis")}};
 }
 
-Values node_values(const lint::DeployedNode& node) {
+Values node_values(const NodeSettings& node) {
     Values values;
     if (node.capacity)
         values = {{"cpu", text_of(node.capacity->cpu)}, {"memory", text_of(node.capacity->memory)}};
@@ -48,7 +48,7 @@ Values node_values(const lint::DeployedNode& node) {
     return values;
 }
 
-Values service_values(const ha::DeployedService& service) {
+Values service_values(const DeployedService& service) {
     Values values{{"state", std::string(ha::name_of(service.requested))},
                   {"kind", pick(service.kind, "single", "clone", "promotable")},
                   {"max_restart", text_of(service.max_restart)},
@@ -62,7 +62,7 @@ Values service_values(const ha::DeployedService& service) {
     return values;
 }
 
-Values resource_values(const ha::DeployedResource& resource) {
+Values resource_values(const DeployedResource& resource) {
     Values values{{"monitor_interval", format_duration(resource.monitor_interval)}};
     for (const auto& [action, timeout] : resource.timeouts)
         values["timeout." + action] = format_duration(timeout);
@@ -71,7 +71,7 @@ Values resource_values(const ha::DeployedResource& resource) {
     return values;
 }
 
-Tables tables_of(const ha::Deployment& deployment) {
+Tables tables_of(const Deployment& deployment) {
     Tables tables{{"cluster", cluster_values(deployment)}};
     for (const auto& node : deployment.nodes)
         tables["node." + node.name] = node_values(node);
@@ -93,8 +93,8 @@ std::string difference(const std::string& key, const Values& before, const Value
 
 } // namespace
 
-std::string describe_rule(const config::AffinityRule& rule) {
-    using enum config::AffinityRule::Kind;
+std::string describe_rule(const AffinityRule& rule) {
+    using enum AffinityRule::Kind;
     if (rule.kind != nodes)
         return fmt::format("keeps {} {}", enumerate(rule.services, rule.services.size()),
                            rule.kind == together ? "together" : "apart");
@@ -106,7 +106,7 @@ std::string describe_rule(const config::AffinityRule& rule) {
                        rule.strict ? "only" : "by preference", join(ranked, ", "));
 }
 
-std::vector<Row> setting_changes(const ha::Deployment& before, const ha::Deployment& after) {
+std::vector<Row> setting_changes(const Deployment& before, const Deployment& after) {
     const auto old_tables = tables_of(before);
     const auto new_tables = tables_of(after);
     std::vector<Row> rows;

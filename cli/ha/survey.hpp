@@ -33,7 +33,7 @@ struct ServiceStatus {
 
     std::string name;
     std::string state;
-    std::optional<ha::Requested> requested;
+    std::optional<Requested> requested;
     std::string node;
     std::string target;
     std::vector<std::string> failed_nodes;
@@ -65,8 +65,7 @@ std::optional<Trouble> standstill(const Picture& picture);
 const ha::ServiceReport* report_on(const Picture& picture, std::string_view node, std::string_view service);
 
 /// How much its node rule likes a node. Nothing if that forbids it.
-std::optional<int> priority_of(const ha::Deployment& deployment, std::string_view service,
-                               std::string_view node);
+std::optional<int> priority_of(const Deployment& deployment, std::string_view service, std::string_view node);
 
 /// The services that are, or may be, active on a node, or on their way to it.
 std::vector<std::string> services_on(const Picture& picture, const std::string& node);

@@ -76,7 +76,7 @@ bool tell_endings(const Picture& picture, const std::vector<std::string>& names)
 /// Of a service at rest. A copy, unlike it, is yet to stop unless one that stays needs it.
 bool stays(const Picture& picture, const std::string& name, const std::string& node) {
     const auto service = survey_service(picture, name);
-    return service.node == node || service.is_held || service.requested == ha::Requested::ignored;
+    return service.node == node || service.is_held || service.requested == Requested::ignored;
 }
 
 bool has_taken_up(const Picture& picture, const std::string& node) {

@@ -1,1 +1,1 @@
-ocfkit_layer(ha_core PUBLIC ocfkit::lint)
+ocfkit_layer(ha_core PUBLIC ocfkit::deployment PRIVATE ocfkit::schema)

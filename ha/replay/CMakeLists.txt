@@ -1,1 +1,1 @@
-ocfkit_layer(ha_replay PUBLIC ocfkit::base PRIVATE ocfkit::ha_core)
+ocfkit_layer(ha_replay PUBLIC ocfkit::base PRIVATE ocfkit::ha_core ocfkit::config)

@@ -1,6 +1,6 @@
 #include "dropped_rules.hpp"
 
-#include <ocfkit/lint/affinity.hpp>
+#include <ocfkit/deployment/affinity.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -8,7 +8,6 @@
 namespace ocfkit::lint {
 namespace {
 
-using config::AffinityRule;
 using Cause = AffinityConflict::Cause;
 
 /// The smallest cluster that keeps its quorum when a node fails.

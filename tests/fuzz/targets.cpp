@@ -61,7 +61,7 @@ bool services(const std::string& bytes) {
     const auto* plain = &source;
     const auto verdict = judge({&plain, 1});
     if (std::ranges::count(verdict.findings, lint::Severity::error, &lint::Finding::severity) == 0 &&
-        !lint::ValidatedDeployment(verdict, context()).get())
+        !lint::validated_deployment(verdict, context()).get())
         std::abort();
     return true;
 }

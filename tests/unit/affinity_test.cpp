@@ -1,10 +1,10 @@
-#include <ocfkit/lint/affinity.hpp>
+#include <ocfkit/deployment/affinity.hpp>
 
 #include <doctest/doctest.h>
 
 using namespace ocfkit::lint;
-using ocfkit::config::AffinityRule;
-using ocfkit::config::RankedNode;
+using ocfkit::AffinityRule;
+using ocfkit::RankedNode;
 
 namespace {
 

@@ -10,7 +10,6 @@ namespace {
 
 using namespace ocfkit;
 using namespace std::chrono_literals;
-using lint::Deployment;
 using Names = std::vector<std::string>;
 using Values = std::map<std::string, std::string>;
 
@@ -26,7 +25,7 @@ Deployment deploy(const std::string& text, bool knows_agents = true) {
     const auto* plain = &source;
     auto verdict = lint::check({&plain, 1}, context);
     lint::Policy().apply(verdict);
-    return *lint::ValidatedDeployment(verdict, context).get();
+    return *lint::validated_deployment(verdict, context).get();
 }
 
 std::string resource(const std::string& id, const std::string& agent = "pacemaker:Dummy",
@@ -56,7 +55,7 @@ Names stacks(const Deployment& deployment) {
     return lines;
 }
 
-lint::DeployedResource only_resource(const std::string& agent, const std::string& more) {
+DeployedResource only_resource(const std::string& agent, const std::string& more) {
     return deploy(resource("s.r", agent, more)).resources.at(0);
 }
 
@@ -91,17 +90,17 @@ fence_options = { ip = "192.0.2.2", lanplus = true, ipport = 623 }
 )");
     CHECK(deployment.fence_timeout == 5s);
     CHECK(!deployment.fence_on_failed_stop);
-    CHECK(deployment.shutdown_policy == lint::ShutdownPolicy::migrate);
+    CHECK(deployment.shutdown_policy == ShutdownPolicy::migrate);
     const auto& scheduling = deployment.scheduling;
-    CHECK(scheduling.load == lint::Scheduling::Load::fixed);
-    CHECK(scheduling.method == lint::Scheduling::Method::topsis);
+    CHECK(scheduling.load == Scheduling::Load::fixed);
+    CHECK(scheduling.method == Scheduling::Method::topsis);
     CHECK((scheduling.rebalance_on_start && scheduling.auto_rebalance));
     CHECK(std::tuple(scheduling.threshold, scheduling.margin, scheduling.hold_rounds) ==
           std::tuple(0.5, 0.25, 7));
     REQUIRE(deployment.nodes.size() == 3);
     CHECK(deployment.nodes[0].name == "n1");
     CHECK(!deployment.nodes[0].capacity);
-    CHECK(deployment.nodes[1].capacity == lint::Figures{2.5, 4294967296.0});
+    CHECK(deployment.nodes[1].capacity == Figures{2.5, 4294967296.0});
     CHECK(deployment.nodes[1].fence_agent == "fence_ipmilan");
     CHECK(deployment.nodes[1].fence_options ==
           Values{{"ip", "192.0.2.2"}, {"lanplus", "true"}, {"ipport", "623"}});
@@ -128,9 +127,9 @@ nodes = ["n1:2", "n2"]
 strict = true
 )");
     const auto& service = deployment.services.at("s");
-    CHECK(service.requested == lint::Requested::disabled);
+    CHECK(service.requested == Requested::disabled);
     CHECK(std::tuple(service.max_restart, service.max_relocate, service.failback) == std::tuple(0, 4, false));
-    CHECK(service.size == lint::Figures{1, 2e6});
+    CHECK(service.size == Figures{1, 2e6});
     const auto& one = deployment.resources.at(service.resources.at(0));
     CHECK(one.id == "s.r");
     CHECK(one.parameters == Values{{"fake", "9.10"}, {"op_sleep", "1000"}, {"envfile", ""}});
@@ -140,9 +139,9 @@ strict = true
     CHECK(one.timeouts.at("stop") == 500ms);
     CHECK(one.timeouts.at("monitor") == 20s);
     const auto& rule = deployment.rules.at(deployment.affinities.services.at("s").node_rule.value_or(1));
-    CHECK(lint::priority_on(rule, "n1") == 2);
-    CHECK(lint::priority_on(rule, "n2") == 0);
-    CHECK(!lint::priority_on(rule, "n3"));
+    CHECK(priority_on(rule, "n1") == 2);
+    CHECK(priority_on(rule, "n2") == 0);
+    CHECK(!priority_on(rule, "n3"));
 }
 
 TEST_CASE("the order in a service comes from the profiles and from after") {

@@ -12,10 +12,10 @@ std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResou
         return 0;
     const auto text = trim(found->second);
     if (same_ignoring_case(text, "INFINITY") || same_ignoring_case(text, "+INFINITY"))
-        return config::infinity;
+        return infinite_score;
     if (same_ignoring_case(text, "-INFINITY"))
-        return -config::infinity;
-    return std::clamp<std::int64_t>(parse_integer(text).value_or(0), -config::infinity, config::infinity);
+        return -infinite_score;
+    return std::clamp<std::int64_t>(parse_integer(text).value_or(0), -infinite_score, infinite_score);
 }
 
 } // namespace ocfkit::ha

@@ -45,12 +45,12 @@ std::string folder_id(const StateFile& file, Log& log) {
 } // namespace
 
 bool Identity::is_listed_in(const Deployment& deployment) const {
-    return std::ranges::count(deployment.nodes, node, &lint::DeployedNode::name) > 0;
+    return std::ranges::count(deployment.nodes, node, &NodeSettings::name) > 0;
 }
 
 std::string Identity::misfit(const Deployment& deployment) const {
     std::vector<std::string> listed(deployment.nodes.size());
-    std::ranges::transform(deployment.nodes, listed.begin(), &lint::DeployedNode::name);
+    std::ranges::transform(deployment.nodes, listed.begin(), &NodeSettings::name);
     if (is_alone && listed.size() > 1)
         return fmt::format(
             "it lists the nodes {}, and several nodes need a shared store. Give --etcd URL, or "

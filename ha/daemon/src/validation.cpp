@@ -1,5 +1,6 @@
 #include <ocfkit/ha/validation.hpp>
 
+#include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/plan.hpp>
 #include <ocfkit/lint/policy.hpp>
 #include <ocfkit/lint/report.hpp>
@@ -52,7 +53,7 @@ Validation Validator::validate(const Source& source, std::uint64_t version, bool
     Validation validation{.findings = open_findings(verdict, colour)};
     try {
         validation.configuration = std::make_shared<const Configuration>(
-            Configuration{version, source.text(), lint::ValidatedDeployment(verdict, context_)});
+            Configuration{version, source.text(), lint::validated_deployment(verdict, context_)});
     } catch (const lint::UnsafeConfiguration& unsafe) {
         validation.fault = unsafe.what() + first_error(verdict);
     }

@@ -57,7 +57,7 @@ void resign(World& world, Host& host, std::string_view reason) {
 
 Load load_of(World& world, const Host& host) {
     Load load{host.hardware.capacity};
-    if (world.scenario.scheduling.load == lint::Scheduling::Load::dynamic)
+    if (world.scenario.scheduling.load == Scheduling::Load::dynamic)
         load.capacity = {load.capacity.cpu > 0 ? load.capacity.cpu : default_capacity.cpu,
                          load.capacity.memory > 0 ? load.capacity.memory : default_capacity.memory};
     for (const auto& id : host.running)
@@ -139,7 +139,7 @@ void hold_round(World& world, const Host& host, Office& office) {
         deployment.nodes.push_back({entry.first});
     deployment.scheduling = world.scenario.scheduling;
     deployment.rules = world.scenario.rules;
-    deployment.affinities = lint::resolve_affinities(deployment.rules, world.recorded_nodes.size());
+    deployment.affinities = resolve_affinities(deployment.rules, world.recorded_nodes.size());
     ProxmoxFacts facts{host.name};
     for (const auto& [id, guest] : world.scenario.guests) {
         facts.owners[id] = guest.owner;

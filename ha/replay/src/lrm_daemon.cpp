@@ -48,7 +48,7 @@ private:
     [[nodiscard]] Mode mode() const { return daemon_.report.mode; }
 
     [[nodiscard]] Mode mode_for_exit() const {
-        using enum lint::ShutdownPolicy;
+        using enum ShutdownPolicy;
         const auto policy = world_.scenario.shutdown_policy;
         if (host_.departure == Departure::restart_lrm || policy == freeze ||
             (policy == conditional && host_.departure == Departure::reboot))

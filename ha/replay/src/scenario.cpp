@@ -14,7 +14,6 @@ namespace ocfkit::ha::replay {
 namespace {
 
 using config::Tree;
-using lint::Scheduling;
 
 constexpr std::size_t largest_file = 1U << 20U;
 /// Each node takes two seconds of a round of twenty.
@@ -203,7 +202,7 @@ private:
         if (const auto* ha = settings.find("ha"))
             if (const auto* policy = ha->find("shutdown_policy"))
                 scenario_.shutdown_policy =
-                    choose<lint::ShutdownPolicy>(*policy, "conditional freeze failover migrate");
+                    choose<ShutdownPolicy>(*policy, "conditional freeze failover migrate");
         const auto* crs = settings.find("crs");
         if (crs == nullptr)
             return;

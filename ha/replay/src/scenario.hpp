@@ -39,9 +39,9 @@ struct Scenario {
     ByName<Guest> spares; ///< only the figures, of guests that a command may add
     Ledger ledger;
     std::string master;
-    lint::Scheduling scheduling;
-    lint::ShutdownPolicy shutdown_policy = lint::ShutdownPolicy::conditional;
-    std::vector<config::AffinityRule> rules;
+    Scheduling scheduling;
+    ShutdownPolicy shutdown_policy = ShutdownPolicy::conditional;
+    std::vector<AffinityRule> rules;
     std::vector<std::string> warnings;
     std::vector<std::vector<Order>> batches;
 };

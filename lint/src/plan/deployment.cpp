@@ -11,7 +11,6 @@
 namespace ocfkit::lint {
 namespace {
 
-using config::ServiceKind;
 using Lowers = std::vector<std::vector<InRole>>; ///< by resource
 
 /// No waiver can give these a meaning.
@@ -139,7 +138,9 @@ std::string digest_of(const DeployedService& service, const Deployment& deployme
 
 } // namespace
 
-ValidatedDeployment::ValidatedDeployment(const Verdict& verdict, const Context& context) {
+struct Approval {};
+
+ValidatedDeployment validated_deployment(const Verdict& verdict, const Context& context) {
     const auto& cluster = *verdict.cluster;
     if (!cluster.service_file)
         throw InputError(cluster.sources.front()->name(), 0,
@@ -161,7 +162,7 @@ ValidatedDeployment::ValidatedDeployment(const Verdict& verdict, const Context& 
     add_resources(model, deployment);
     for (auto& [name, service] : deployment.services)
         service.digest = digest_of(service, deployment);
-    deployment_ = std::make_shared<const Deployment>(std::move(deployment));
+    return {std::move(deployment), Approval{}};
 }
 
 } // namespace ocfkit::lint

@@ -11,7 +11,7 @@
 namespace ocfkit::ha::test {
 
 using Kind = DeployedService::Kind;
-using RuleKind = config::AffinityRule::Kind;
+using RuleKind = AffinityRule::Kind;
 
 inline std::vector<std::string> words(std::string_view text) {
     const auto pieces = split(text);
@@ -51,11 +51,10 @@ struct Cluster {
 
     /// Nodes are written "n1:2 n2".
     void rule(RuleKind kind, std::string_view services, std::string_view nodes = "", bool strict = false) {
-        auto& added =
-            deployment.rules.emplace_back(config::AffinityRule{kind, "r", words(services), {}, strict});
+        auto& added = deployment.rules.emplace_back(AffinityRule{kind, "r", words(services), {}, strict});
         for (const auto& node : words(nodes))
             added.nodes.push_back({node.substr(0, 2), node.size() > 2 ? node.back() - '0' : 0});
-        deployment.affinities = lint::resolve_affinities(deployment.rules, deployment.nodes.size());
+        deployment.affinities = resolve_affinities(deployment.rules, deployment.nodes.size());
     }
 
     ServiceReport& on(const std::string& node, const std::string& service) {

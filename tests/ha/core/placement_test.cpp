@@ -7,8 +7,7 @@ namespace {
 using namespace ocfkit;
 using namespace ocfkit::ha;
 using namespace ocfkit::ha::test;
-using lint::Scheduling;
-using enum config::AffinityRule::Kind;
+using enum AffinityRule::Kind;
 
 TEST_CASE("rules place new services, and again when nodes go and return") {
     struct Case {

@@ -12,7 +12,7 @@ namespace {
 
 const lint::Context& catalogue() {
     static const profiles::Knowledge knowledge;
-    static lint::ByName<std::shared_ptr<const profiles::Agent>> known;
+    static ByName<std::shared_ptr<const profiles::Agent>> known;
     static const lint::Context context{[](const std::string& name) {
                                            auto& agent = known[name];
                                            if (!agent)

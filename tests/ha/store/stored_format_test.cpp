@@ -5,6 +5,7 @@
 #include "ha/store/src/format/fields.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/plan.hpp>
 
 namespace ocfkit::ha::test {
@@ -32,7 +33,7 @@ Store::Snapshot frozen_sample() {
     return snapshot_of(values);
 }
 
-lint::ValidatedDeployment no_services() {
+ValidatedDeployment no_services() {
     static const Source source("empty.toml", "version = 1\n");
     const lint::Context context;
     return {lint::check(std::array{&source}, context), context};

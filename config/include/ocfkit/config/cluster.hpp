@@ -3,6 +3,7 @@
 // A cluster's configuration as it was written, whatever the format. Nothing here is judged yet.
 
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/deployment/affinity.hpp>
 
 #include <memory>
 #include <optional>
@@ -148,23 +149,6 @@ struct Location : Constraint {
     std::string pattern;
     std::vector<Preference> preferences;
     Discovery discovery = Discovery::always;
-};
-
-struct RankedNode {
-    std::string name;
-    int priority = 0; ///< the larger wins
-};
-
-/// A placement rule for whole services. One that conflicts with others is dropped, and not weighed.
-struct AffinityRule {
-    enum class Kind : std::uint8_t { nodes, together, apart };
-
-    Kind kind = Kind::nodes;
-    std::string id;
-    std::vector<std::string> services; ///< each once
-    std::vector<RankedNode> nodes;     ///< each once
-    bool strict = false;               ///< the services run on no other node
-    Span span;
 };
 
 struct Volume {

@@ -4,7 +4,7 @@
 
 #include <ocfkit/base/duration.hpp>
 #include <ocfkit/config/cluster.hpp>
-#include <ocfkit/config/ha_settings.hpp>
+#include <ocfkit/deployment/ha_settings.hpp>
 
 namespace ocfkit::config {
 

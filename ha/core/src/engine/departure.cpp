@@ -2,9 +2,9 @@
 
 namespace ocfkit::ha {
 
-Departure departure_for(ExitRequested::Kind kind, lint::ShutdownPolicy policy, bool is_alone) {
+Departure departure_for(ExitRequested::Kind kind, ShutdownPolicy policy, bool is_alone) {
     using Kind = ExitRequested::Kind;
-    using Policy = lint::ShutdownPolicy;
+    using Policy = ShutdownPolicy;
     if (kind == Kind::restart)
         return {is_alone ? Mode::active : Mode::restart, false, !is_alone,
                 "its services run on, for the next daemon to adopt"};

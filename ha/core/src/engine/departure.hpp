@@ -13,7 +13,7 @@ struct Departure {
     std::string_view words;
 };
 
-Departure departure_for(ExitRequested::Kind kind, lint::ShutdownPolicy policy, bool is_alone);
+Departure departure_for(ExitRequested::Kind kind, ShutdownPolicy policy, bool is_alone);
 
 /// Whether the master expects anything more of the node.
 bool has_busy_services(const Ledger& ledger, std::string_view node);

@@ -80,10 +80,9 @@ private:
         const auto* known = configuration_                 ? configuration_.get()
                             : settings_.remembered.empty() ? nullptr
                                                            : settings_.remembered.back().get();
-        departure_ = departure_for(request.kind,
-                                   known != nullptr ? known->deployment.get()->shutdown_policy
-                                                    : lint::ShutdownPolicy{},
-                                   settings_.is_alone);
+        departure_ = departure_for(
+            request.kind, known != nullptr ? known->deployment.get()->shutdown_policy : ShutdownPolicy{},
+            settings_.is_alone);
         note(Note::Level::info, fmt::format("this daemon is leaving: {}", departure_.words));
     }
 
@@ -100,7 +99,7 @@ private:
         effects_.emplace_back(Remember{remembered});
         lrm_.configure(configuration_->deployment.get());
         head_.configuration = configuration_->version;
-        const auto self = std::ranges::find(deployment().nodes, settings_.node, &lint::DeployedNode::name);
+        const auto self = std::ranges::find(deployment().nodes, settings_.node, &NodeSettings::name);
         is_listed_ = settings_.is_alone || self != deployment().nodes.end();
         can_be_fenced_ =
             settings_.has_watchdog || (self != deployment().nodes.end() && !self->fence_agent.empty());

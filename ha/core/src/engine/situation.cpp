@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t most_commands_in_a_round = 32;
 
-NodeFacts facts_of(const View& view, const lint::DeployedNode& node) {
+NodeFacts facts_of(const View& view, const NodeSettings& node) {
     NodeFacts facts;
     const auto& session = entry_of(view.sessions, node.name).value;
     facts.is_down = !session || session->state == Session::State::closed;

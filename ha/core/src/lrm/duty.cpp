@@ -94,7 +94,7 @@ Level Duties::copy_level(const DeployedService* service) const {
     // The rule of a service that needs it promoted places the promoted copy alone.
     const auto& rule = deployment_.rules[*ties->second.node_rule];
     const bool is_forbidden =
-        !lint::priority_on(rule, node_) && std::ranges::count(rule.services, service->name) > 0;
+        !priority_on(rule, node_) && std::ranges::count(rule.services, service->name) > 0;
     return is_forbidden ? Level::stopped : Level::running;
 }
 

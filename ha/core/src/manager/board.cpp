@@ -35,7 +35,7 @@ void Presence::add(const Service& service, int sign) {
 }
 
 std::optional<int> Service::priority_on(const Node& candidate) const {
-    return node_rule != nullptr ? lint::priority_on(*node_rule, candidate.name) : 0;
+    return node_rule != nullptr ? ocfkit::priority_on(*node_rule, candidate.name) : 0;
 }
 
 Board::Board(Ledger ledger, const Situation& facts)

@@ -9,8 +9,6 @@
 
 namespace ocfkit::ha::manager {
 
-using lint::Scheduling;
-
 struct Service;
 
 struct Node {
@@ -92,7 +90,7 @@ struct Service {
     Requested requested = Requested::disabled;
     Record* record = nullptr;
     Node* node = nullptr; ///< the record's
-    const config::AffinityRule* node_rule = nullptr;
+    const AffinityRule* node_rule = nullptr;
     Bundle* bundle = nullptr;
     std::vector<Service*> rivals;
     Seat seat;

@@ -71,7 +71,7 @@ Demands gather(Board& board, const std::vector<const Service*>& members) {
 std::int64_t promotion_score(const Board& board, const Service& service, const Node& node) {
     if (node.report == nullptr)
         return 0;
-    std::int64_t lowest = config::infinity;
+    std::int64_t lowest = infinite_score;
     for (const auto at : service.definition->resources)
         if (const auto& resource = board.deployment.resources[at]; resource.is_promotable)
             lowest = std::min(lowest, score_in(node.report->attributes, resource));

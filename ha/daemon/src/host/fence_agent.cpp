@@ -12,7 +12,7 @@ namespace {
 
 using Options = std::map<std::string, std::string>;
 
-Options options_for(const lint::DeployedNode& node) {
+Options options_for(const NodeSettings& node) {
     auto options = node.fence_options;
     options.emplace("nodename", node.name);
     if (!options.contains("port")) // the older name of `plug`

@@ -61,7 +61,7 @@ public:
 private:
     [[nodiscard]] bool is_configured(const std::string& node) const {
         return deployment_.nodes.empty() ||
-               std::ranges::count(deployment_.nodes, node, &lint::DeployedNode::name) > 0;
+               std::ranges::count(deployment_.nodes, node, &NodeSettings::name) > 0;
     }
 
     [[nodiscard]] const Record* record_of(const std::string& service) const {
@@ -69,15 +69,15 @@ private:
         return found == ledger_.services.end() ? nullptr : &found->second;
     }
 
-    [[nodiscard]] const lint::Affinities::Service& affinity_of(const std::string& service) const {
-        static const lint::Affinities::Service none;
+    [[nodiscard]] const Affinities::Service& affinity_of(const std::string& service) const {
+        static const Affinities::Service none;
         const auto found = deployment_.affinities.services.find(service);
         return found == deployment_.affinities.services.end() ? none : found->second;
     }
 
     [[nodiscard]] std::optional<int> priority_of(const std::string& service, const Host& host) const {
         const auto rule = affinity_of(service).node_rule;
-        return rule ? lint::priority_on(deployment_.rules[*rule], host.name) : 0;
+        return rule ? priority_on(deployment_.rules[*rule], host.name) : 0;
     }
 
     [[nodiscard]] bool is_in_maintenance(const Host& host) const {
@@ -106,7 +106,7 @@ private:
     [[nodiscard]] bool awaits_confirmation() const {
         return std::ranges::any_of(truth_.hosts, [&](const Host& host) {
             const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
-            const auto has_agent = [&](const lint::DeployedNode& node) {
+            const auto has_agent = [&](const NodeSettings& node) {
                 return node.name == host.name && !node.fence_agent.empty();
             };
             return (!host.is_on || cannot_clear(host)) && session &&

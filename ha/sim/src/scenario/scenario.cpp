@@ -2,6 +2,7 @@
 
 #include "scenario/grammar.hpp"
 
+#include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/plan.hpp>
 #include <ocfkit/lint/policy.hpp>
 #include <ocfkit/lint/report.hpp>
@@ -145,7 +146,7 @@ std::string errors_in(const lint::Verdict& verdict) {
 
 } // namespace
 
-lint::ValidatedDeployment Validator::validate(Span text) {
+ValidatedDeployment Validator::validate(Span text) {
     if (const auto found = passed_.find(text.text()); found != passed_.end())
         return found->second;
     // Blank lines stand for what comes before it, so that messages give the file's own line numbers.
@@ -153,7 +154,8 @@ lint::ValidatedDeployment Validator::validate(Span text) {
     auto verdict = lint::check(std::array{&source}, context_);
     lint::Policy().apply(verdict);
     try {
-        return passed_.try_emplace(std::string(text.text()), verdict, context_).first->second;
+        return passed_.try_emplace(std::string(text.text()), lint::validated_deployment(verdict, context_))
+            .first->second;
     } catch (const lint::UnsafeConfiguration& unsafe) {
         throw lint::UnsafeConfiguration(
             fmt::format("{}Nothing was simulated: {}.\n", errors_in(verdict), printable(unsafe.what())));

@@ -105,8 +105,8 @@ struct Expectation {
 };
 
 struct Scenario {
-    ByName<lint::ValidatedDeployment> configurations; ///< the one that it starts with is "first"
-    std::vector<std::string> nodes;                   ///< of all configurations
+    ByName<ValidatedDeployment> configurations; ///< the one that it starts with is "first"
+    std::vector<std::string> nodes;             ///< of all configurations
     bool is_alone = false;
     std::uint64_t seed = 0;
     PlantedBug bug = PlantedBug::none;
@@ -123,12 +123,12 @@ public:
     explicit Validator(const lint::Context& context) : context_(context) {}
 
     /// For a stretch of a file. Throws InputError; and UnsafeConfiguration, whose message is the findings.
-    lint::ValidatedDeployment validate(Span text);
+    ValidatedDeployment validate(Span text);
     void forget() { passed_.clear(); }
 
 private:
     const lint::Context& context_;
-    ByName<lint::ValidatedDeployment> passed_;
+    ByName<ValidatedDeployment> passed_;
 };
 
 /// Throws as Validator does.

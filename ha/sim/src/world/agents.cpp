@@ -263,7 +263,7 @@ void Agents::publish_scores(Host& host) {
 
 void Agents::measure(const Host& host) {
     const auto& deployment = truth_.deployment();
-    if (deployment.scheduling.load == lint::Scheduling::Load::basic)
+    if (deployment.scheduling.load == Scheduling::Load::basic)
         return;
     Load load{usual_capacity};
     for (const auto& node : deployment.nodes)

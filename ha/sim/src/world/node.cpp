@@ -105,7 +105,7 @@ void Node::ask_to_exit(ExitRequested::Kind kind) {
     // Under this policy the daemon waits for as long as a service has nowhere to go.
     world_.agenda.after(longest_shutdown, [this, daemon = daemons_] {
         const auto migrates = [](const Deployment* deployment) {
-            return deployment->shutdown_policy == lint::ShutdownPolicy::migrate;
+            return deployment->shutdown_policy == ShutdownPolicy::migrate;
         };
         if (daemon == daemons_ && leaving_ && leaving_ != ExitRequested::Kind::restart &&
             std::ranges::any_of(world_.truth.applied, migrates)) {

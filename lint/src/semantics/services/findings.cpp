@@ -7,8 +7,6 @@
 namespace ocfkit::lint {
 namespace {
 
-using config::ServiceKind;
-
 /// More needs than this are left out of advice.
 constexpr std::size_t most_repeated = 10;
 constexpr const char* widening = "widen a strict rule, so that they have a node in common";
@@ -35,9 +33,8 @@ void report_related_clones(const Model& model, Findings& findings) {
     const auto& file = model.services->file;
     for (const auto& rule : model.structure.cluster.affinity_rules)
         for (const auto& name : rule.services)
-            if (const auto at = file.find_service(name); at &&
-                                                         rule.kind != config::AffinityRule::Kind::nodes &&
-                                                         file.services[*at].kind == ServiceKind::clone)
+            if (const auto at = file.find_service(name);
+                at && rule.kind != AffinityRule::Kind::nodes && file.services[*at].kind == ServiceKind::clone)
                 findings.push_back(
                     {.resources = {rule.id, name},
                      .message = fmt::format("rule {} cannot hold: {} is a clone, and has no one node",

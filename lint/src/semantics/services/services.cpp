@@ -4,8 +4,6 @@
 
 namespace ocfkit::lint {
 
-using config::ServiceKind;
-
 Services::Services(const config::ServiceFile& service_file, const Structure& structure,
                    const Instances& instances)
     : file(service_file),
@@ -30,7 +28,7 @@ const Affinities::Service& Services::affinities_of(std::size_t service) const {
     return found != affinities.services.end() ? found->second : none;
 }
 
-NodeSet Services::allowed_by(const config::AffinityRule& rule) const {
+NodeSet Services::allowed_by(const AffinityRule& rule) const {
     auto allowed = NodeSet::none_of(instances_.nodes().size());
     for (const auto& node : rule.nodes)
         if (const auto known = instances_.node_named(node.name))

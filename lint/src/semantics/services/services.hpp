@@ -3,7 +3,7 @@
 #include "model/model.hpp"
 
 #include <ocfkit/config/service_file.hpp>
-#include <ocfkit/lint/affinity.hpp>
+#include <ocfkit/deployment/affinity.hpp>
 
 namespace ocfkit::lint {
 
@@ -39,7 +39,7 @@ private:
     }
     [[nodiscard]] GraphPlan plan_needs() const;
     [[nodiscard]] const Affinities::Service& affinities_of(std::size_t service) const;
-    [[nodiscard]] NodeSet allowed_by(const config::AffinityRule& rule) const;
+    [[nodiscard]] NodeSet allowed_by(const AffinityRule& rule) const;
     void find_nodes();
 
     const Structure& structure_;

@@ -69,7 +69,7 @@ struct DisarmWatchdog {};
 
 /// Power the node off. One FenceAgentDone is due.
 struct RunFenceAgent {
-    lint::DeployedNode node;
+    NodeSettings node;
     Milliseconds timeout{0};
 };
 

@@ -2,16 +2,9 @@
 
 // What the nodes tell each other. The master writes what should be, and each node writes what is.
 
-#include <ocfkit/lint/deployment.hpp>
+#include <ocfkit/deployment/deployment.hpp>
 
 namespace ocfkit::ha {
-
-using lint::ByName;
-using lint::DeployedResource;
-using lint::DeployedService;
-using lint::Deployment;
-using lint::Figures;
-using lint::Requested;
 
 /// Time on one node's monotonic clock. Those of two nodes cannot be compared.
 using Instant = Milliseconds;

@@ -14,7 +14,7 @@ using Revision = std::int64_t;
 struct Configuration {
     std::uint64_t version = 0; ///< rises with every `apply`
     std::string text;
-    lint::ValidatedDeployment deployment;
+    ValidatedDeployment deployment;
 };
 
 template <class Value>

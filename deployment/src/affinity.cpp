@@ -1,13 +1,12 @@
-#include <ocfkit/lint/affinity.hpp>
+#include <ocfkit/deployment/affinity.hpp>
 
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-namespace ocfkit::lint {
+namespace ocfkit {
 namespace {
 
-using config::AffinityRule;
 using Cause = AffinityConflict::Cause;
 using Indices = std::vector<std::size_t>;
 using Kind = AffinityRule::Kind;
@@ -76,9 +75,8 @@ public:
         : rules_(rules), placing_(by_service(rules, of_kind(rules, Kind::nodes))),
           bundles_(rules, of_kind(rules, Kind::together)), ranks_nodes_(rules.size()) {
         for (std::size_t at = 0; at < rules.size(); ++at)
-            ranks_nodes_[at] =
-                std::ranges::adjacent_find(rules[at].nodes, std::not_equal_to(),
-                                           &config::RankedNode::priority) != rules[at].nodes.end();
+            ranks_nodes_[at] = std::ranges::adjacent_find(rules[at].nodes, std::not_equal_to(),
+                                                          &RankedNode::priority) != rules[at].nodes.end();
     }
 
     std::vector<AffinityConflict> run(std::size_t node_count) && {
@@ -200,10 +198,10 @@ Affinities resolve_affinities(Rules rules, std::size_t node_count) {
 }
 
 std::optional<int> priority_on(const AffinityRule& rule, std::string_view node) {
-    if (const auto listed = std::ranges::find(rule.nodes, node, &config::RankedNode::name);
+    if (const auto listed = std::ranges::find(rule.nodes, node, &RankedNode::name);
         listed != rule.nodes.end())
         return listed->priority;
     return rule.strict ? std::nullopt : std::optional(-1);
 }
 
-} // namespace ocfkit::lint
+} // namespace ocfkit

@@ -3,13 +3,31 @@
 // Which affinity rules can hold together, and what follows from those. These are pure functions. They judge
 // as Proxmox's HA manager does, except that overlapping `together` rules are merged in full.
 
-#include <ocfkit/config/cluster.hpp>
+#include <ocfkit/base/source.hpp>
 
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 
-namespace ocfkit::lint {
+namespace ocfkit {
+
+struct RankedNode {
+    std::string name;
+    int priority = 0; ///< the larger wins
+};
+
+/// A placement rule for whole services. One that conflicts with others is dropped, and not weighed.
+struct AffinityRule {
+    enum class Kind : std::uint8_t { nodes, together, apart };
+
+    Kind kind = Kind::nodes;
+    std::string id;
+    std::vector<std::string> services; ///< each once
+    std::vector<RankedNode> nodes;     ///< each once
+    bool strict = false;               ///< the services run on no other node
+    Span span;
+};
 
 /// Rules that are all dropped. Each is an index into the rules that were given.
 struct AffinityConflict {
@@ -31,8 +49,7 @@ struct AffinityConflict {
 
 /// In the order of their causes. Every check sees all the rules, so one that is dropped can take another with
 /// it.
-std::vector<AffinityConflict> find_conflicts(std::span<const config::AffinityRule> rules,
-                                             std::size_t node_count);
+std::vector<AffinityConflict> find_conflicts(std::span<const AffinityRule> rules, std::size_t node_count);
 
 /// What the rules that are not dropped demand.
 struct Affinities {
@@ -48,9 +65,9 @@ struct Affinities {
 
 /// What an `apart` rule parts from one member of a bundle is parted from all. That is inferred once, from the
 /// written rules alone.
-Affinities resolve_affinities(std::span<const config::AffinityRule> rules, std::size_t node_count);
+Affinities resolve_affinities(std::span<const AffinityRule> rules, std::size_t node_count);
 
 /// Nothing if a node rule forbids the node. One that is not strict gives -1 to those that it does not list.
-std::optional<int> priority_on(const config::AffinityRule& rule, std::string_view node);
+std::optional<int> priority_on(const AffinityRule& rule, std::string_view node);
 
-} // namespace ocfkit::lint
+} // namespace ocfkit

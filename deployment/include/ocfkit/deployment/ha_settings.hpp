@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-namespace ocfkit::config {
+namespace ocfkit {
 
 enum class Requested : std::uint8_t { started, stopped, disabled, ignored };
 
@@ -46,4 +46,4 @@ struct Scheduling {
 
 enum class ShutdownPolicy : std::uint8_t { conditional, freeze, failover, migrate };
 
-} // namespace ocfkit::config
+} // namespace ocfkit

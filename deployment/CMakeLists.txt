@@ -1,0 +1,1 @@
+ocfkit_layer(deployment PUBLIC ocfkit::base)

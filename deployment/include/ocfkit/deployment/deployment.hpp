@@ -1,0 +1,88 @@
+#pragma once
+
+// What ocf-ha runs: services, their resources, and the order that the profiles imply.
+
+#include <ocfkit/base/duration.hpp>
+#include <ocfkit/deployment/affinity.hpp>
+#include <ocfkit/deployment/ha_settings.hpp>
+
+#include <memory>
+
+namespace ocfkit {
+
+namespace lint {
+struct Approval; ///< only the validator defines it
+}
+
+template <class Value>
+using ByName = std::map<std::string, Value, std::less<>>;
+
+struct DeployedResource {
+    struct Lower {
+        std::size_t resource = 0; ///< an earlier place in Deployment::resources, perhaps of another service
+        bool promoted = false;
+    };
+
+    std::string id; ///< SERVICE.NAME, which is also the agent's instance name
+    std::string service;
+    std::string agent;
+    std::map<std::string, std::string> parameters;
+    std::map<std::string, std::string> meta;
+    ByName<Milliseconds> timeouts;         ///< by action; those not written are the agent's advice
+    Milliseconds monitor_interval{10'000}; ///< 0 for none
+    std::vector<Lower> lowers;             ///< what it lives inside, directly
+    std::string digest;                    ///< of its agent and parameters
+    std::string restart_digest;            ///< the same, without the parameters that a reload can change
+    std::string reload_action;             ///< empty if the agent has none
+    std::vector<std::string> claims;       ///< digests of its id and of each identity key, sorted
+    bool is_promotable = false;
+    bool wants_notifications = false;
+};
+
+struct DeployedService {
+    using Kind = ServiceKind;
+
+    struct Need {
+        std::string service;
+        bool promoted = false;
+    };
+
+    std::string name;
+    Kind kind = Kind::single;
+    Requested requested = Requested::started;
+    int max_restart = 1;
+    int max_relocate = 1;
+    bool failback = true;
+    bool moves_live = false; ///< it is one resource, which has migrate_to, and only clones are tied to it
+    Figures size;            ///< what the static scheduler reserves for it
+    std::vector<Need> needs;
+    std::vector<std::size_t> resources; ///< places in Deployment::resources, rising
+    std::string digest;                 ///< of its kind, and its resources' ids and digests
+};
+
+struct Deployment {
+    std::vector<NodeSettings> nodes; ///< sorted by name; none if the host that runs it is the one node
+    Milliseconds fence_timeout{20'000};
+    bool fence_on_failed_stop = true;
+    ShutdownPolicy shutdown_policy = ShutdownPolicy::conditional;
+    Scheduling scheduling;
+    ByName<DeployedService> services;
+    std::vector<DeployedResource> resources; ///< each after all of its lowers
+    /// With a `together` rule for each need of a single service or of a promoted copy.
+    std::vector<AffinityRule> rules;
+    Affinities affinities; ///< what follows from `rules`
+};
+
+/// A deployment that the validator has passed. The engine takes nothing else.
+class ValidatedDeployment {
+public:
+    ValidatedDeployment(Deployment deployment, const lint::Approval& /*approval*/)
+        : deployment_(std::make_shared<const Deployment>(std::move(deployment))) {}
+
+    [[nodiscard]] const std::shared_ptr<const Deployment>& get() const { return deployment_; }
+
+private:
+    std::shared_ptr<const Deployment> deployment_;
+};
+
+} // namespace ocfkit
