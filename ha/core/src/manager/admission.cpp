@@ -13,12 +13,12 @@ using enum ServiceState;
 using Claims = std::vector<std::string_view>;
 
 /// Those of its present definition, sorted.
-Claims claims_of(const Board& board, const Service& service) {
+Claims claims_of(const SchedulerState& scheduler, const Service& service) {
     Claims claims;
     if (!service.is_placed())
         return claims;
     for (const auto at : service.definition->resources) {
-        const auto& own = board.deployment.resources[at].claims;
+        const auto& own = scheduler.deployment.resources[at].claims;
         claims.insert(claims.end(), own.begin(), own.end());
     }
     std::ranges::sort(claims);
@@ -32,17 +32,17 @@ bool is_current(const Service& service, const Claims& claims) {
 }
 
 /// Whether all that is active of the service belongs to its present definition.
-bool has_shed_the_past(Board& board, const Service& service) {
+bool has_shed_the_past(SchedulerState& scheduler, const Service& service) {
     const auto& node = *service.node;
     if (!service.is_placed() || service.is_in(migrate) || !service.record->sweep_node.empty())
         return false;
     if (service.is_in(recovery))
         return true;
     if (const auto& report = node.report_on(service.name);
-        board.is_up_to_date(node) && !report.has_leftovers && !report.is_probing)
+        scheduler.is_up_to_date(node) && !report.has_leftovers && !report.is_probing)
         return true;
     if (node.is_down())
-        board.rely_on_down(node);
+        scheduler.rely_on_down(node);
     return node.is_down();
 }
 
@@ -50,24 +50,24 @@ bool has_shed_the_past(Board& board, const Service& service) {
 class OldClaims {
 public:
     /// First lets go of those that the service no longer needs.
-    void collect(Board& board, Service& service, const Claims& present) {
+    void collect(SchedulerState& scheduler, Service& service, const Claims& present) {
         auto& held = service.record->claims;
         const auto is_old = [&](std::string_view claim) {
             return !std::ranges::binary_search(present, claim);
         };
         if (std::ranges::none_of(held, is_old))
             return;
-        if (has_shed_the_past(board, service))
+        if (has_shed_the_past(scheduler, service))
             std::erase_if(held, is_old);
         for (const auto& claim : held)
             if (is_old(claim))
                 holders_.emplace(claim, &service);
     }
 
-    [[nodiscard]] std::optional<Hold> against(const Board& board, const Service& service) const {
+    [[nodiscard]] std::optional<Hold> against(const SchedulerState& scheduler, const Service& service) const {
         if (holders_.empty())
             return std::nullopt;
-        for (const auto claim : claims_of(board, service))
+        for (const auto claim : claims_of(scheduler, service))
             if (const auto found = holders_.find(claim); found != holders_.end()) {
                 const auto& holder = *found->second;
                 return Hold{
@@ -92,21 +92,21 @@ void define(Service& service, const Claims& claims) {
     service.has_current_claims = held.size() == claims.size();
 }
 
-void redefine(Board& board, Service& service, const OldClaims& old_claims) {
+void redefine(SchedulerState& scheduler, Service& service, const OldClaims& old_claims) {
     auto& record = *service.record;
-    const auto claims = claims_of(board, service);
-    service.hold = old_claims.against(board, service);
+    const auto claims = claims_of(scheduler, service);
+    service.hold = old_claims.against(scheduler, service);
     // Its old digest would let it start if the configuration went back, when its old claims are gone.
     if (service.hold)
         return record.definition.clear();
     const bool has_changed = record.definition != service.definition->digest;
     define(service, claims);
     if (has_changed && service.is_in(started)) {
-        board.note(Note::Level::info, service.name, "its definition has changed");
+        scheduler.note(Note::Level::info, service.name, "its definition has changed");
         record.failed_nodes.clear();
         record.running = false;
-        board.renew_uid(service);
-        board.reseat(service);
+        scheduler.renew_uid(service);
+        scheduler.reseat(service);
     }
 }
 
@@ -122,11 +122,11 @@ Hold waiting_for(const Node& node) {
 }
 
 /// A node that can say nothing yet about any new service.
-const Node* first_unready(Board& board) {
-    for (auto& [name, node] : board.nodes)
+const Node* first_unready(SchedulerState& scheduler) {
+    for (auto& [name, node] : scheduler.nodes)
         if (node.is_configured &&
-            (node.facts->is_member ? !board.is_up_to_date(node) || node.mode == Mode::disarm
-                                   : !board.is_overdue(node) && !node.is_down()))
+            (node.facts->is_member ? !scheduler.is_up_to_date(node) || node.mode == Mode::disarm
+                                   : !scheduler.is_overdue(node) && !node.is_down()))
             return &node;
     return nullptr;
 }
@@ -137,8 +137,8 @@ struct Sighting {
 };
 
 /// A node that is cut off disarms its watchdog while an ignored service runs on, so time proves nothing.
-const Node* first_absent_keeper(const Board& board, const Service& service) {
-    for (const auto& [name, node] : board.nodes) {
+const Node* first_absent_keeper(const SchedulerState& scheduler, const Service& service) {
+    for (const auto& [name, node] : scheduler.nodes) {
         if (!node.is_configured || node.facts->is_member || node.is_confirmed_down || !node.facts->report)
             continue;
         const auto& reports = node.facts->report->services;
@@ -151,12 +151,12 @@ const Node* first_absent_keeper(const Board& board, const Service& service) {
 }
 
 /// What a silent node last said counts too, if no member has the service: that node must be fenced first.
-Sighting look_for(Board& board, const Service& service) {
+Sighting look_for(SchedulerState& scheduler, const Service& service) {
     Sighting sighting;
     std::ptrdiff_t most = -2;
     const Node* clearing = nullptr;
     int holders = 0;
-    for (auto& [name, node] : board.nodes) {
+    for (auto& [name, node] : scheduler.nodes) {
         if (!node.facts->report || node.is_down() || (!node.is_configured && !node.facts->is_member))
             continue;
         const auto found = node.facts->report->services.find(service.name);
@@ -182,9 +182,9 @@ Sighting look_for(Board& board, const Service& service) {
     return holders > 1 && most <= 0 && clearing != nullptr ? Sighting{clearing} : sighting;
 }
 
-void admit(Board& board, Service& service, Node& node, std::string reason) {
-    board.add_record(service, node, service.should_run() ? started : request_stop, std::move(reason));
-    define(service, claims_of(board, service));
+void admit(SchedulerState& scheduler, Service& service, Node& node, std::string reason) {
+    scheduler.add_record(service, node, service.should_run() ? started : request_stop, std::move(reason));
+    define(service, claims_of(scheduler, service));
 }
 
 bool is_new(const Service& service) {
@@ -192,19 +192,19 @@ bool is_new(const Service& service) {
 }
 
 /// Those that already run come first, so that the others are placed around them.
-void admit_new(Board& board, const OldClaims& old_claims) {
-    if (std::ranges::none_of(board.services, is_new))
+void admit_new(SchedulerState& scheduler, const OldClaims& old_claims) {
+    if (std::ranges::none_of(scheduler.services, is_new))
         return;
-    const auto* unready = first_unready(board);
+    const auto* unready = first_unready(scheduler);
     std::vector<Service*> inactive;
     std::set<const Bundle*> undecided;
-    for (auto& service : board.services) {
+    for (auto& service : scheduler.services) {
         if (!is_new(service))
             continue;
-        const auto sighting = unready != nullptr ? Sighting{unready} : look_for(board, service);
+        const auto sighting = unready != nullptr ? Sighting{unready} : look_for(scheduler, service);
         // A node does not probe what an earlier holder still has.
-        service.hold = old_claims.against(board, service);
-        if (const auto* keeper = first_absent_keeper(board, service))
+        service.hold = old_claims.against(scheduler, service);
+        if (const auto* keeper = first_absent_keeper(scheduler, service))
             service.hold = Hold{
                 "no-fencing",
                 fmt::format("it was active, and not managed, on {}, which is silent", keeper->name),
@@ -217,7 +217,7 @@ void admit_new(Board& board, const OldClaims& old_claims) {
         if (service.hold)
             continue;
         if (sighting.active != nullptr)
-            admit(board, service, *sighting.active, "it is already active there");
+            admit(scheduler, service, *sighting.active, "it is already active there");
         else
             inactive.push_back(&service);
     }
@@ -225,89 +225,90 @@ void admit_new(Board& board, const OldClaims& old_claims) {
         if (undecided.contains(service->bundle))
             service->hold = Hold{"probing", "the nodes are looking whether its partners are already active",
                                  "wait; see `ocf-ha status`"};
-        else if (const auto choice = select(board, *service, Preference::best); choice.node != nullptr)
-            admit(board, *service, *choice.node, "it is new, and that node is the best");
+        else if (const auto choice = select(scheduler, *service, Preference::best); choice.node != nullptr)
+            admit(scheduler, *service, *choice.node, "it is new, and that node is the best");
         else
             service->hold = hold_for(*service, choice);
 }
 
-void drop_if_done(Board& board, Service& service) {
+void drop_if_done(SchedulerState& scheduler, Service& service) {
     if (service.definition != nullptr && service.requested == Requested::ignored)
-        board.drop_record(service, "it is ignored");
+        scheduler.drop_record(service, "it is ignored");
     else if (service.is_placed() || !service.record->sweep_node.empty() || service.is_in(migrate))
         return;
-    else if (service.is_in(recovery) || is_rid_of(board, *service.node, service))
-        board.drop_record(service, "the configuration no longer places it");
+    else if (service.is_in(recovery) || is_rid_of(scheduler, *service.node, service))
+        scheduler.drop_record(service, "the configuration no longer places it");
 }
 
-void admit_on_owners(Board& board) {
-    for (auto& service : board.services)
+void admit_on_owners(SchedulerState& scheduler) {
+    for (auto& service : scheduler.services)
         if (service.record != nullptr && !service.is_placed()) {
-            board.drop_record(service, "it is deleted");
+            scheduler.drop_record(service, "it is deleted");
         } else if (is_new(service)) {
-            board.add_record(service, board.node(board.situation.proxmox->owners.at(service.name)),
-                             service.should_run() ? request_start : request_stop, "it is new");
-            define(service, claims_of(board, service));
+            scheduler.add_record(service,
+                                 scheduler.node(scheduler.situation.proxmox->owners.at(service.name)),
+                                 service.should_run() ? request_start : request_stop, "it is new");
+            define(service, claims_of(scheduler, service));
         }
 }
 
 } // namespace
 
-bool is_rid_of(const Board& board, const Node& node, const Service& service) {
+bool is_rid_of(const SchedulerState& scheduler, const Node& node, const Service& service) {
     const auto& report = node.report_on(service.name);
     const bool is_a_copy = service.definition != nullptr && !service.is_placed() && report.copy_runs;
-    return board.is_up_to_date(node) && !report.is_probing && !report.has_leftovers &&
+    return scheduler.is_up_to_date(node) && !report.is_probing && !report.has_leftovers &&
            (!report.is_active || is_a_copy);
 }
 
-void keep_records(Board& board) {
-    for (auto& service : board.services) {
+void keep_records(SchedulerState& scheduler) {
+    for (auto& service : scheduler.services) {
         service.hold.reset();
         if (service.record != nullptr)
-            drop_if_done(board, service);
+            drop_if_done(scheduler, service);
     }
-    if (!board.is_own())
-        return admit_on_owners(board);
+    if (!scheduler.is_own())
+        return admit_on_owners(scheduler);
 
     OldClaims old_claims;
     std::vector<Service*> changed;
-    for (auto& service : board.services) {
+    for (auto& service : scheduler.services) {
         if (service.record == nullptr || service.has_current_claims)
             continue;
-        const auto claims = claims_of(board, service);
+        const auto claims = claims_of(scheduler, service);
         service.has_current_claims = is_current(service, claims);
         if (!service.has_current_claims) {
-            old_claims.collect(board, service, claims);
+            old_claims.collect(scheduler, service, claims);
             changed.push_back(&service);
         }
     }
     for (auto* service : changed)
         if (service->is_placed())
-            redefine(board, *service, old_claims);
-    admit_new(board, old_claims);
+            redefine(scheduler, *service, old_claims);
+    admit_new(scheduler, old_claims);
 }
 
-void forget_locations(Board& board) {
-    for (auto& service : board.services) {
+void forget_locations(SchedulerState& scheduler) {
+    for (auto& service : scheduler.services) {
         if (service.record == nullptr || !service.is_placed())
             continue;
-        if (!board.is_own()) {
-            board.assign(service, board.node(board.situation.proxmox->owners.at(service.name)));
-            board.reseat(service);
+        if (!scheduler.is_own()) {
+            scheduler.assign(service, scheduler.node(scheduler.situation.proxmox->owners.at(service.name)));
+            scheduler.reseat(service);
             continue;
         }
         const bool is_at_rest =
             service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop);
         if (!is_at_rest || !service.record->sweep_node.empty() ||
-            !is_current(service, claims_of(board, service)))
+            !is_current(service, claims_of(scheduler, service)))
             continue;
         // On a silent node it may still run, so that node is fenced first, unless it was taken elsewhere.
-        const auto* active = look_for(board, service).active;
+        const auto* active = look_for(scheduler, service).active;
         // One that has not seen the disarm may still be starting it.
         const bool has_let_go =
             service.node->mode == Mode::disarm || service.node->report_on(service.name).is_probing;
         if (service.node->is_present() ? has_let_go : (active != nullptr && active->is_present()))
-            board.drop_record(service, "it may have been moved by hand, so the nodes look for it");
+            scheduler.drop_record(service, "it may have been moved by hand, so the nodes look for it");
     }
 }
 

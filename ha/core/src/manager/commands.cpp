@@ -28,31 +28,31 @@ Answer no_such_node(const Command& command) {
     return refuse(fmt::format("there is no node {}", command.node));
 }
 
-Node* named_node(Board& board, const Command& command) {
-    const auto found = board.nodes.find(command.node);
-    return found == board.nodes.end() ? nullptr : &found->second;
+Node* named_node(SchedulerState& scheduler, const Command& command) {
+    const auto found = scheduler.nodes.find(command.node);
+    return found == scheduler.nodes.end() ? nullptr : &found->second;
 }
 
 template <class Test>
-std::vector<std::string> names_of(const Board& board, Test test) {
+std::vector<std::string> names_of(const SchedulerState& scheduler, Test test) {
     std::vector<std::string> names;
-    for (const auto& service : board.services)
+    for (const auto& service : scheduler.services)
         if (test(service))
             names.push_back(service.name);
     return names;
 }
 
-Answer move(Board& board, Service& service, const Command& command) {
-    auto* target = named_node(board, command);
+Answer move(SchedulerState& scheduler, Service& service, const Command& command) {
+    auto* target = named_node(scheduler, command);
     if (target == nullptr)
         return no_such_node(command);
     if (!service.is_placed())
         return refuse(fmt::format("{} is a clone, which runs on every node", service.name));
-    if (board.is_own() && board.ledger().disarm)
+    if (scheduler.is_own() && scheduler.ledger().disarm)
         return refuse_while_disarmed();
     if (service.record == nullptr || service.requested == Requested::ignored)
         return refuse(fmt::format("{0} is on no node; see `ocf-ha explain {0}`", service.name));
-    return order_move(board, service, *target, command.kind == Kind::migrate);
+    return order_move(scheduler, service, *target, command.kind == Kind::migrate);
 }
 
 /// Proxmox's stop waits on the record, like a move, and is lost if the state changes first.
@@ -63,15 +63,15 @@ Answer queue_stop(Service& service) {
     return accept(fmt::format("{} is to stop", service.name));
 }
 
-void tell_of_needs(Board& board, const Service& service, std::vector<std::string>& lines) {
+void tell_of_needs(SchedulerState& scheduler, const Service& service, std::vector<std::string>& lines) {
     if (service.requested == Requested::started) {
         for (const auto& need : service.definition->needs)
-            if (const auto* needed = board.find(need.service);
+            if (const auto* needed = scheduler.find(need.service);
                 needed != nullptr && needed->requested != Requested::started)
                 lines.push_back(fmt::format("it needs {0}, which is {1}; run `ocf-ha start {0}`",
                                             needed->name, name_of(needed->requested)));
     } else if (service.requested != Requested::ignored) {
-        const auto uppers = names_of(board, [&](const Service& other) {
+        const auto uppers = names_of(scheduler, [&](const Service& other) {
             return other.definition != nullptr && other.requested == Requested::started &&
                    std::ranges::count(other.definition->needs, service.name,
                                       &DeployedService::Need::service) > 0;
@@ -81,7 +81,7 @@ void tell_of_needs(Board& board, const Service& service, std::vector<std::string
     }
 }
 
-Answer request(Board& board, Service& service, Requested requested) {
+Answer request(SchedulerState& scheduler, Service& service, Requested requested) {
     const bool is_in_error = service.is_in(ServiceState::error);
     if (is_in_error && (requested == Requested::started || requested == Requested::stopped))
         return refuse(fmt::format("{0} is in error: {1}. Mend the cause, run `ocf-ha disable {0}`, and then "
@@ -89,50 +89,50 @@ Answer request(Board& board, Service& service, Requested requested) {
                                   service.name, service.record->reason));
     if (service.definition != nullptr) {
         if (requested == service.definition->requested)
-            board.ledger().overrides.erase(service.name);
+            scheduler.ledger().overrides.erase(service.name);
         else
-            board.ledger().overrides[service.name] = {requested, service.definition->requested};
+            scheduler.ledger().overrides[service.name] = {requested, service.definition->requested};
     }
     service.requested = requested;
     if (service.bundle != nullptr)
         service.bundle->demands.reset();
-    board.reseat(service);
+    scheduler.reseat(service);
 
     auto answer = accept(fmt::format("{} is to be {}", service.name, name_of(requested)));
     if (service.definition != nullptr)
-        tell_of_needs(board, service, answer.lines);
-    if (board.ledger().disarm)
+        tell_of_needs(scheduler, service, answer.lines);
+    if (scheduler.ledger().disarm)
         answer.lines.emplace_back("HA is disarmed, so nothing happens until `ocf-ha arm`");
     else if (is_in_error && requested == Requested::disabled)
-        leave_error(board, service);
+        leave_error(scheduler, service);
     return answer;
 }
 
-Answer command_service(Board& board, const Command& command) {
-    auto* service = board.find(command.service);
+Answer command_service(SchedulerState& scheduler, const Command& command) {
+    auto* service = scheduler.find(command.service);
     // A deleted service whose stop failed can be disabled, which tries the stop again.
     const bool retries = command.kind == Kind::request && command.requested == Requested::disabled;
     if (service == nullptr || (service->definition == nullptr && !retries))
         return refuse(fmt::format("there is no service {}", command.service));
     if (command.kind != Kind::request)
-        return move(board, *service, command);
-    return board.is_own() ? request(board, *service, command.requested) : queue_stop(*service);
+        return move(scheduler, *service, command);
+    return scheduler.is_own() ? request(scheduler, *service, command.requested) : queue_stop(*service);
 }
 
-Answer enter_maintenance(Board& board, Node& node) {
-    if (board.ledger().disarm)
+Answer enter_maintenance(SchedulerState& scheduler, Node& node) {
+    if (scheduler.ledger().disarm)
         return refuse_while_disarmed();
-    if (board.ledger().maintenance.contains(node.name))
+    if (scheduler.ledger().maintenance.contains(node.name))
         return accept(fmt::format("{} is already in maintenance", node.name));
     if (node.state != NodeState::online)
         return refuse(fmt::format("{} is not online: its state is {}", node.name, name_of(node.state)));
-    board.ledger().maintenance.insert(node.name);
+    scheduler.ledger().maintenance.insert(node.name);
 
     std::vector<std::string> leaving;
     std::vector<std::string> staying;
-    for (const auto& service : board.services)
+    for (const auto& service : scheduler.services)
         if (service.node == &node && service.is_in(ServiceState::started) && service.should_run())
-            (alternatives(board, service).empty() ? staying : leaving).push_back(service.name);
+            (alternatives(scheduler, service).empty() ? staying : leaving).push_back(service.name);
     auto answer = accept(fmt::format("{} enters maintenance", node.name));
     if (!leaving.empty())
         answer.lines.push_back(fmt::format("these leave it, and return afterwards: {}", enumerate(leaving)));
@@ -142,11 +142,11 @@ Answer enter_maintenance(Board& board, Node& node) {
     return answer;
 }
 
-Answer leave_maintenance(Board& board, const Node& node) {
-    if (board.ledger().maintenance.erase(node.name) == 0)
+Answer leave_maintenance(SchedulerState& scheduler, const Node& node) {
+    if (scheduler.ledger().maintenance.erase(node.name) == 0)
         return accept(fmt::format("{} is not in maintenance", node.name));
     auto answer = accept(fmt::format("{} leaves maintenance", node.name));
-    const auto returning = names_of(board, [&](const Service& service) {
+    const auto returning = names_of(scheduler, [&](const Service& service) {
         return service.record != nullptr && service.record->maintenance_node == node.name &&
                service.node != &node;
     });
@@ -155,16 +155,16 @@ Answer leave_maintenance(Board& board, const Node& node) {
     return answer;
 }
 
-Answer confirm_down(Board& board, Node& node) {
+Answer confirm_down(SchedulerState& scheduler, Node& node) {
     if (node.facts->is_member)
         return refuse(fmt::format("{} is not down: its heartbeats arrive", node.name));
     if (!std::exchange(node.is_confirmed_down, true))
-        board.round.confirmed_down.push_back(node.name);
+        scheduler.round.confirmed_down.push_back(node.name);
     auto answer = accept(fmt::format("{} counts as down", node.name));
-    const auto freed = names_of(board, [&](const Service& service) {
+    const auto freed = names_of(scheduler, [&](const Service& service) {
         return service.node == &node && service.should_run() && !service.is_in(ServiceState::error);
     });
-    if (board.ledger().disarm)
+    if (scheduler.ledger().disarm)
         answer.lines.emplace_back(
             "HA is disarmed, so its services stay; confirm it again after `ocf-ha arm`");
     else if (!freed.empty())
@@ -172,52 +172,52 @@ Answer confirm_down(Board& board, Node& node) {
     return answer;
 }
 
-Answer command_node(Board& board, const Command& command) {
-    auto* node = named_node(board, command);
+Answer command_node(SchedulerState& scheduler, const Command& command) {
+    auto* node = named_node(scheduler, command);
     if (node == nullptr)
         return no_such_node(command);
     if (command.kind == Kind::confirm_down)
-        return confirm_down(board, *node);
-    return command.kind == Kind::enter_maintenance ? enter_maintenance(board, *node)
-                                                   : leave_maintenance(board, *node);
+        return confirm_down(scheduler, *node);
+    return command.kind == Kind::enter_maintenance ? enter_maintenance(scheduler, *node)
+                                                   : leave_maintenance(scheduler, *node);
 }
 
-Answer disarm(Board& board, bool freezes) {
-    if (board.ledger().disarm)
+Answer disarm(SchedulerState& scheduler, bool freezes) {
+    if (scheduler.ledger().disarm)
         return refuse("HA is already disarmed; run `ocf-ha arm` first");
-    board.ledger().disarm = Disarm{freezes};
+    scheduler.ledger().disarm = Disarm{freezes};
     return accept(fmt::format("HA disarms when the moves and recoveries under way have ended; services {}",
                               freezes ? "are frozen where they are" : "may then be moved by hand"));
 }
 
-Answer arm(Board& board) {
-    const auto disarm = std::exchange(board.ledger().disarm, std::nullopt);
+Answer arm(SchedulerState& scheduler) {
+    const auto disarm = std::exchange(scheduler.ledger().disarm, std::nullopt);
     if (!disarm)
         return accept("HA is already armed");
     if (!disarm->freezes)
-        forget_locations(board);
+        forget_locations(scheduler);
     return accept("HA is armed");
 }
 
-Answer dispatch(Board& board, const Command& command) {
+Answer dispatch(SchedulerState& scheduler, const Command& command) {
     switch (command.kind) {
     case Kind::migrate:
     case Kind::relocate:
-    case Kind::request: return command_service(board, command);
+    case Kind::request: return command_service(scheduler, command);
     case Kind::enter_maintenance:
     case Kind::leave_maintenance:
-    case Kind::confirm_down: return command_node(board, command);
+    case Kind::confirm_down: return command_node(scheduler, command);
     case Kind::disarm_freeze:
-    case Kind::disarm_ignore: return disarm(board, command.kind == Kind::disarm_freeze);
-    case Kind::arm: return arm(board);
+    case Kind::disarm_ignore: return disarm(scheduler, command.kind == Kind::disarm_freeze);
+    case Kind::arm: return arm(scheduler);
     }
     return refuse("the command is not known");
 }
 
 } // namespace
 
-Answer obey(Board& board, const Command& command) {
-    auto answer = dispatch(board, command);
+Answer obey(SchedulerState& scheduler, const Command& command) {
+    auto answer = dispatch(scheduler, command);
     answer.id = command.id;
     return answer;
 }

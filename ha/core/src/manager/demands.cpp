@@ -9,7 +9,7 @@ namespace ocfkit::ha::manager {
 namespace {
 
 /// The clones whose copies must run beside the members, and those beneath them.
-std::vector<const Service*> clones_beneath(Board& board, std::vector<const Service*> open) {
+std::vector<const Service*> clones_beneath(SchedulerState& scheduler, std::vector<const Service*> open) {
     std::vector<const Service*> clones;
     std::set<const Service*> seen;
     const auto take = [&](const Service* service) {
@@ -23,15 +23,15 @@ std::vector<const Service*> clones_beneath(Board& board, std::vector<const Servi
     std::ranges::for_each(open, take);
     for (std::size_t next = 0; next < open.size(); ++next)
         for (const auto& need : open[next]->definition->needs)
-            if (const auto* needed = board.find(need.service); take(needed))
+            if (const auto* needed = scheduler.find(need.service); take(needed))
                 open.push_back(needed);
     return clones;
 }
 
-void weigh_promotable(const Board& board, const Service& service, Demands& demands) {
-    for (const auto* node : board.online) {
+void weigh_promotable(const SchedulerState& scheduler, const Service& service, Demands& demands) {
+    for (const auto* node : scheduler.online) {
         auto& footing = demands.footing[*node->place];
-        const auto score = promotion_score(board, service, *node);
+        const auto score = promotion_score(scheduler, service, *node);
         const auto& report = node->report_on(service.name);
         footing.score = demands.promotable == nullptr ? score : std::min(footing.score, score);
         footing.is_starting = footing.is_starting || !report.copy_runs || report.is_probing;
@@ -50,16 +50,16 @@ bool is_abandoned(const Service& clone, const Node& node) {
     return clone.is_in(ServiceState::error) && clone.node == &node && !node.report_on(clone.name).copy_runs;
 }
 
-Demands gather(Board& board, const std::vector<const Service*>& members) {
-    Demands demands{std::vector<Footing>(board.online.size())};
+Demands gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
+    Demands demands{std::vector<Footing>(scheduler.online.size())};
     for (const auto* member : members) {
         demands.fails_back = demands.fails_back && member->definition->failback;
         add(demands.size, member->definition->size, 1);
         if (member->is_promotable())
-            weigh_promotable(board, *member, demands);
+            weigh_promotable(scheduler, *member, demands);
     }
-    for (const auto* clone : clones_beneath(board, members))
-        for (const auto* node : board.online)
+    for (const auto* clone : clones_beneath(scheduler, members))
+        for (const auto* node : scheduler.online)
             if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed ||
                 (is_abandoned(*clone, *node) && std::ranges::count(members, clone) == 0))
                 demands.footing[*node->place].lacks = clone;
@@ -68,40 +68,40 @@ Demands gather(Board& board, const std::vector<const Service*>& members) {
 
 } // namespace
 
-std::int64_t promotion_score(const Board& board, const Service& service, const Node& node) {
+std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node) {
     if (node.report == nullptr)
         return 0;
     std::int64_t lowest = infinite_score;
     for (const auto at : service.definition->resources)
-        if (const auto& resource = board.deployment.resources[at]; resource.is_promotable)
+        if (const auto& resource = scheduler.deployment.resources[at]; resource.is_promotable)
             lowest = std::min(lowest, score_in(node.report->attributes, resource));
     return lowest;
 }
 
-bool rests_on_a_clone(Board& board, const Service& service) {
+bool rests_on_a_clone(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> open{&service};
     std::set<const Service*> seen;
     for (std::size_t next = 0; next < open.size(); ++next) {
         if (open[next]->definition->kind != DeployedService::Kind::single)
             return true;
         for (const auto& need : open[next]->definition->needs)
-            if (const auto* needed = board.find(need.service); seen.insert(needed).second)
+            if (const auto* needed = scheduler.find(need.service); seen.insert(needed).second)
                 open.push_back(needed);
     }
     return false;
 }
 
-Demands demands_of(Board& board, const Service& service) {
+Demands demands_of(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> members;
     if (service.bundle == nullptr) {
         if (service.should_run())
             members.push_back(&service);
-        return gather(board, members);
+        return gather(scheduler, members);
     }
     auto& demands = service.bundle->demands;
     if (!demands) {
         std::ranges::copy_if(service.bundle->members, std::back_inserter(members), &Service::should_run);
-        demands = gather(board, members);
+        demands = gather(scheduler, members);
     }
     return *demands;
 }

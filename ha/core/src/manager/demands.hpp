@@ -2,17 +2,17 @@
 
 // What clones and promotion scores say about where a service can run.
 
-#include "manager/board.hpp"
+#include "manager/scheduler_state.hpp"
 
 namespace ocfkit::ha::manager {
 
 /// Those of the service's whole bundle.
-Demands demands_of(Board& board, const Service& service);
+Demands demands_of(SchedulerState& scheduler, const Service& service);
 
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.
-std::int64_t promotion_score(const Board& board, const Service& service, const Node& node);
+std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node);
 
 /// Whether it is a clone or needs one, at any depth.
-bool rests_on_a_clone(Board& board, const Service& service);
+bool rests_on_a_clone(SchedulerState& scheduler, const Service& service);
 
 } // namespace ocfkit::ha::manager

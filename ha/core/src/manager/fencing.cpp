@@ -6,42 +6,45 @@
 
 namespace ocfkit::ha::manager {
 
-void sweep(Board& board, Service& service) {
+void sweep(SchedulerState& scheduler, Service& service) {
     auto& record = *service.record;
     if (record.sweep_node.empty())
         return;
-    auto& node = board.node(record.sweep_node);
+    auto& node = scheduler.node(record.sweep_node);
     // If it was recovered to that very node, any result is about the one copy that is left.
-    const auto result = Board::result_on(node, service);
+    const auto result = SchedulerState::result_on(node, service);
     const bool is_swept = result == Result::success || (&node == service.node && result != Result::none);
     if (!is_swept) {
         if (!node.is_down()) {
-            if (board.is_overdue(node))
-                board.set_state(node, NodeState::fence,
-                                fmt::format("it may hold a part of {}", service.name));
+            if (scheduler.is_overdue(node))
+                scheduler.set_state(node, NodeState::fence,
+                                    fmt::format("it may hold a part of {}", service.name));
             return;
         }
-        board.rely_on_down(node);
+        scheduler.rely_on_down(node);
     }
-    board.note(Note::Level::info, service.name, fmt::format("nothing of its move is left on {}", node.name));
+    scheduler.note(Note::Level::info, service.name,
+                   fmt::format("nothing of its move is left on {}", node.name));
     record.sweep_node.clear();
-    ++board.changes;
+    ++scheduler.changes;
 }
 
-void fence_nodes(Board& board) {
-    for (auto& service : board.services)
+void fence_nodes(SchedulerState& scheduler) {
+    for (auto& service : scheduler.services)
         if (service.is_in(ServiceState::fence) && service.node->state != NodeState::fence) {
-            board.set_state(*service.node, NodeState::fence, fmt::format("{} may run there", service.name));
-            board.changes += board.is_own() ? 1U : 0U;
+            scheduler.set_state(*service.node, NodeState::fence,
+                                fmt::format("{} may run there", service.name));
+            scheduler.changes += scheduler.is_own() ? 1U : 0U;
         }
-    for (auto& service : board.services)
+    for (auto& service : scheduler.services)
         if (service.is_in(ServiceState::fence) && service.node->is_down())
-            board.change(service, ServiceState::recovery, "its node is fenced");
-    for (auto& [name, node] : board.nodes)
+            scheduler.change(service, ServiceState::recovery, "its node is fenced");
+    for (auto& [name, node] : scheduler.nodes)
         if (node.state == NodeState::fence && node.is_down()) {
-            board.round.fenced.push_back(name);
-            board.set_state(node, NodeState::unknown,
-                            node.is_confirmed_down ? "an operator confirms that it is down" : "it is fenced");
+            scheduler.round.fenced.push_back(name);
+            scheduler.set_state(node, NodeState::unknown,
+                                node.is_confirmed_down ? "an operator confirms that it is down"
+                                                       : "it is fenced");
         }
 }
 

@@ -38,8 +38,8 @@ Hold in_error(const Service& service) {
                                     : fmt::format(" and then `ocf-ha start {}`", service.name))};
 }
 
-Hold unswept(Board& board, const Service& service) {
-    const auto& node = board.node(service.record->sweep_node);
+Hold unswept(SchedulerState& scheduler, const Service& service) {
+    const auto& node = scheduler.node(service.record->sweep_node);
     if (!node.is_present())
         return silent(node);
     return {"failed-move", fmt::format("a live move may have left a part of it on {}", node.name),
@@ -58,9 +58,9 @@ std::optional<Hold> while_disarmed(const Service& service) {
     return Hold{"disarmed", "HA is disarmed", "run `ocf-ha arm`"};
 }
 
-std::optional<Hold> of_clone(const Board& board, const Service& service) {
+std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& service) {
     std::optional<Hold> hold;
-    for (const auto& [name, node] : board.nodes) {
+    for (const auto& [name, node] : scheduler.nodes) {
         if (!node.is_present() || !service.priority_on(node))
             continue;
         const auto& report = node.report_on(service.name);
@@ -71,15 +71,15 @@ std::optional<Hold> of_clone(const Board& board, const Service& service) {
                         fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
                                     service.name)};
     }
-    if (board.round.ledger.disarm)
+    if (scheduler.round.ledger.disarm)
         return hold;
     return hold ? hold
                 : hold_for(service,
                            {nullptr, service.node_rule != nullptr ? Obstacle::rule : Obstacle::no_node});
 }
 
-std::optional<Hold> for_want_of_a_node(Board& board, const Service& service) {
-    const auto choice = select(board, service, Preference::stay);
+std::optional<Hold> for_want_of_a_node(SchedulerState& scheduler, const Service& service) {
+    const auto choice = select(scheduler, service, Preference::stay);
     // What is started may well go on to run on a node that takes nothing new.
     const bool may_run = service.is_in(started) && choice.obstacle != Obstacle::rival &&
                          choice.obstacle != Obstacle::clone && choice.obstacle != Obstacle::no_copy &&
@@ -87,7 +87,7 @@ std::optional<Hold> for_want_of_a_node(Board& board, const Service& service) {
     return choice.node != nullptr || may_run ? std::nullopt : std::optional(hold_for(service, choice));
 }
 
-std::optional<Hold> of_record(Board& board, const Service& service) {
+std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service) {
     const auto& node = *service.node;
     if (service.is_in(error))
         return in_error(service);
@@ -96,10 +96,10 @@ std::optional<Hold> of_record(Board& board, const Service& service) {
     if (service.is_in(stopped) && !service.should_run())
         return std::nullopt;
     if (service.is_in(recovery))
-        return service.is_placed() ? for_want_of_a_node(board, service) : std::nullopt;
+        return service.is_placed() ? for_want_of_a_node(scheduler, service) : std::nullopt;
     if (!service.record->sweep_node.empty() && !runs(service))
-        return unswept(board, service);
-    if (board.ledger().disarm)
+        return unswept(scheduler, service);
+    if (scheduler.ledger().disarm)
         return while_disarmed(service);
     if (!node.is_present())
         return service.is_in(freeze)
@@ -113,23 +113,23 @@ std::optional<Hold> of_record(Board& board, const Service& service) {
                     fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
                     fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
     if (service.should_run() && (service.is_in(started) || service.is_in(stopped)))
-        return for_want_of_a_node(board, service);
+        return for_want_of_a_node(scheduler, service);
     return std::nullopt;
 }
 
-std::optional<Hold> own_hold(Board& board, const Service& service) {
+std::optional<Hold> own_hold(SchedulerState& scheduler, const Service& service) {
     if (service.record != nullptr)
-        return of_record(board, service);
+        return of_record(scheduler, service);
     if (service.definition == nullptr || service.requested != Requested::started)
         return std::nullopt;
     if (!service.is_placed())
-        return of_clone(board, service);
-    return board.ledger().disarm ? while_disarmed(service) : service.hold;
+        return of_clone(scheduler, service);
+    return scheduler.ledger().disarm ? while_disarmed(service) : service.hold;
 }
 
-std::optional<Hold> for_want_of_a_need(Board& board, const Service& service) {
+std::optional<Hold> for_want_of_a_need(SchedulerState& scheduler, const Service& service) {
     for (const auto& need : service.definition->needs) {
-        const auto* needed = board.find(need.service);
+        const auto* needed = scheduler.find(need.service);
         if (needed == nullptr || runs(*needed))
             continue;
         const auto& beside = service.node->report_on(needed->name);
@@ -148,16 +148,16 @@ std::optional<Hold> for_want_of_a_need(Board& board, const Service& service) {
 }
 
 /// From the bottom up, so that a hold passes through a chain of needs.
-void pass_holds_upwards(Board& board) {
+void pass_holds_upwards(SchedulerState& scheduler) {
     std::vector<Service*> waiting;
-    for (auto& service : board.services)
+    for (auto& service : scheduler.services)
         if (!service.hold && service.should_run() && service.is_in(started) &&
             !service.definition->needs.empty() && !service.definition->resources.empty() && !runs(service))
             waiting.push_back(&service);
     std::ranges::sort(waiting, {},
                       [](const Service* service) { return service->definition->resources.back(); });
     for (auto* service : waiting)
-        service->hold = for_want_of_a_need(board, *service);
+        service->hold = for_want_of_a_need(scheduler, *service);
 }
 
 } // namespace
@@ -197,21 +197,21 @@ Hold hold_for(const Service& service, const Choice& choice) {
             "bring a node online, or end its maintenance with `ocf-ha maintenance off NODE`"};
 }
 
-void record_holds(Board& board) {
-    for (auto& service : board.services)
-        service.hold = own_hold(board, service);
-    pass_holds_upwards(board);
+void record_holds(SchedulerState& scheduler) {
+    for (auto& service : scheduler.services)
+        service.hold = own_hold(scheduler, service);
+    pass_holds_upwards(scheduler);
 
-    const auto before = std::exchange(board.ledger().holds, {});
-    for (auto& service : board.services) {
+    const auto before = std::exchange(scheduler.ledger().holds, {});
+    for (auto& service : scheduler.services) {
         if (!service.hold)
             continue;
         const auto& hold = *service.hold;
         const bool passes = hold.cause == "probing" || hold.cause == "copies-starting";
         if (const auto found = before.find(service.name); found == before.end() || found->second != hold)
-            board.note(passes ? Note::Level::info : Note::Level::warning, service.name,
-                       fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));
-        board.ledger().holds.emplace_hint(board.ledger().holds.end(), service.name, hold);
+            scheduler.note(passes ? Note::Level::info : Note::Level::warning, service.name,
+                           fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));
+        scheduler.ledger().holds.emplace_hint(scheduler.ledger().holds.end(), service.name, hold);
     }
 }
 

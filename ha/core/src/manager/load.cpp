@@ -107,26 +107,26 @@ double imbalance_of(std::span<const Figures> shares) {
     return std::sqrt(squares / count) / mean;
 }
 
-std::vector<double> score_nodes(const Board& board, Figures size) {
-    if (board.scheduler == Scheduling::Load::basic) {
+std::vector<double> score_nodes(const SchedulerState& scheduler, Figures size) {
+    if (scheduler.load_model == Scheduling::Load::basic) {
         std::vector<double> scores;
-        scores.reserve(board.online.size());
-        for (const auto* node : board.online)
+        scores.reserve(scheduler.online.size());
+        for (const auto* node : scheduler.online)
             scores.push_back(-node->occupants);
         return scores;
     }
     std::vector<Figures> shares;
-    shares.reserve(board.online.size());
-    for (const auto* node : board.online) {
+    shares.reserve(scheduler.online.size());
+    for (const auto* node : scheduler.online) {
         auto use = node->reserved;
-        if (board.scheduler == Scheduling::Load::dynamic)
+        if (scheduler.load_model == Scheduling::Load::dynamic)
             add(use, node->facts->load.used, 1);
         shares.push_back(share_of(use, *node));
     }
     const auto before = spread_of(shares);
     std::vector<Row> rows;
     rows.reserve(shares.size());
-    for (const auto* node : board.online) {
+    for (const auto* node : scheduler.online) {
         auto share = shares[*node->place];
         add(share, share_of(reservation(size, *node), *node), 1);
         auto after = before;

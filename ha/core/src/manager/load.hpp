@@ -2,7 +2,7 @@
 
 // How loaded the nodes are, and which of several ways to load them is best.
 
-#include "manager/board.hpp"
+#include "manager/scheduler_state.hpp"
 
 #include <array>
 
@@ -26,6 +26,6 @@ std::vector<double> closeness(std::span<const Row> rows);
 double imbalance_of(std::span<const Figures> shares);
 
 /// How good each online node is for something of this size. Higher is better.
-std::vector<double> score_nodes(const Board& board, Figures size);
+std::vector<double> score_nodes(const SchedulerState& scheduler, Figures size);
 
 } // namespace ocfkit::ha::manager

@@ -17,13 +17,14 @@ const std::string& destination_of(const Service& service) {
     return service.has_target() ? record.target : record.node;
 }
 
-std::vector<Service*> followers_of(const Board& board, const Service& service, const Node& target) {
+std::vector<Service*> followers_of(const SchedulerState& scheduler, const Service& service,
+                                   const Node& target) {
     std::vector<Service*> followers;
     if (service.bundle == nullptr)
         return followers;
     for (auto* partner : service.bundle->members)
         if (partner != &service && partner->record != nullptr && destination_of(*partner) != target.name &&
-            !(board.is_own() && (partner->is_in(error) || partner->is_in(request_stop))))
+            !(scheduler.is_own() && (partner->is_in(error) || partner->is_in(request_stop))))
             followers.push_back(partner);
     return followers;
 }
@@ -42,11 +43,11 @@ std::string why_not_movable(const Service& service) {
     return {};
 }
 
-std::string why_unfit(Board& board, const Service& service, const Node& target) {
+std::string why_unfit(SchedulerState& scheduler, const Service& service, const Node& target) {
     if (!service.priority_on(target))
         return fmt::format("the strict rule {} forbids {} on {}", service.node_rule->id, service.name,
                            target.name);
-    const auto demands = demands_of(board, service);
+    const auto demands = demands_of(scheduler, service);
     const auto& footing = demands.footing[*target.place];
     if (demands.promotable != nullptr && (footing.is_starting || footing.score <= 0))
         return fmt::format("{} has no promotable copy of {}", target.name, demands.promotable->name);
@@ -55,37 +56,37 @@ std::string why_unfit(Board& board, const Service& service, const Node& target) 
     return {};
 }
 
-std::vector<std::string> objections(Board& board, const Service& service, const Node& target) {
+std::vector<std::string> objections(SchedulerState& scheduler, const Service& service, const Node& target) {
     if (service.node == &target)
         return {fmt::format("{} is already on {}", service.name, target.name)};
-    if (!board.accepts(target))
+    if (!scheduler.accepts(target))
         return {fmt::format("{} takes no services now: its state is {}, and its mode {}", target.name,
                             name_of(target.state), name_of(target.mode))};
     std::vector<std::string> lines;
-    for (const auto* rival : board.rivals_of(service))
+    for (const auto* rival : scheduler.rivals_of(service))
         if (rival->record != nullptr && (rival->node == &target || rival->record->target == target.name ||
                                          destination_of(*rival) == target.name))
             lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", rival->name,
                                         rival->node == &target ? "on" : "on its way to", target.name,
                                         service.name, service.bundle != nullptr ? " and its partners" : ""));
-    if (board.is_own()) {
+    if (scheduler.is_own()) {
         lines.push_back(why_not_movable(service));
-        for (const auto* follower : followers_of(board, service, target))
+        for (const auto* follower : followers_of(scheduler, service, target))
             lines.push_back(why_not_movable(*follower));
-        lines.push_back(why_unfit(board, service, target));
+        lines.push_back(why_unfit(scheduler, service, target));
         std::erase(lines, std::string());
     }
     return lines;
 }
 
-bool make_pending(Board& board, Service& service, const Node& target, bool live) {
+bool make_pending(SchedulerState& scheduler, Service& service, const Node& target, bool live) {
     auto& record = *service.record;
-    if (board.is_own())
+    if (scheduler.is_own())
         live = live && service.definition->moves_live && record.running;
     record.pending = {target.name, live};
-    if (board.is_own()) {
+    if (scheduler.is_own()) {
         record.failed_nodes.clear();
-        board.reseat(service);
+        scheduler.reseat(service);
     }
     return live;
 }
@@ -101,18 +102,18 @@ std::string describe(const Service& service, const Node& target, bool live) {
 
 } // namespace
 
-Answer order_move(Board& board, Service& service, Node& target, bool live) {
-    if (auto lines = objections(board, service, target); !lines.empty())
+Answer order_move(SchedulerState& scheduler, Service& service, Node& target, bool live) {
+    if (auto lines = objections(scheduler, service, target); !lines.empty())
         return {{}, false, std::move(lines)};
     Answer answer{{}, true};
-    const auto followers = followers_of(board, service, target);
-    answer.lines.push_back(describe(service, target, make_pending(board, service, target, live)));
+    const auto followers = followers_of(scheduler, service, target);
+    answer.lines.push_back(describe(service, target, make_pending(scheduler, service, target, live)));
     for (auto* follower : followers)
         answer.lines.push_back(fmt::format(
             "{}, to stay together with {}",
-            describe(*follower, target, make_pending(board, *follower, target, live)), service.name));
-    if (board.is_own() && service.should_run())
-        if (const auto* home = select(board, service, Preference::stay).node;
+            describe(*follower, target, make_pending(scheduler, *follower, target, live)), service.name));
+    if (scheduler.is_own() && service.should_run())
+        if (const auto* home = select(scheduler, service, Preference::stay).node;
             home != nullptr && home != &target)
             answer.lines.push_back(
                 service.priority_on(target) < service.priority_on(*home)

@@ -1,6 +1,6 @@
-// The board's nodes: their states, and what may be asked of them.
+// The scheduler state's nodes: their states, and what may be asked of them.
 
-#include "manager/board.hpp"
+#include "manager/scheduler_state.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@ const ServiceReport& Node::report_on(std::string_view service) const {
     return found == report->services.end() ? stopped : found->second;
 }
 
-Node& Board::node(std::string_view name) {
+Node& SchedulerState::node(std::string_view name) {
     if (const auto found = nodes.find(name); found != nodes.end())
         return found->second;
     static const NodeFacts silent;
@@ -33,7 +33,7 @@ Node& Board::node(std::string_view name) {
     return nodes.emplace(name, std::move(made)).first->second;
 }
 
-void Board::track_nodes() {
+void SchedulerState::track_nodes() {
     for (const auto& configured : deployment.nodes)
         node(configured.name).is_configured = true;
     for (const auto& entry : situation.nodes)
@@ -52,7 +52,7 @@ void Board::track_nodes() {
     }
 }
 
-void Board::track(Node& node) {
+void SchedulerState::track(Node& node) {
     using enum NodeState;
     const bool in_maintenance = node.mode == Mode::maintenance;
     if (node.state == fence)
@@ -70,7 +70,7 @@ void Board::track(Node& node) {
     }
 }
 
-void Board::measure_nodes() {
+void SchedulerState::measure_nodes() {
     for (auto* each : online)
         each->capacity = each->facts->load.capacity;
     for (const auto& configured : deployment.nodes) {
@@ -83,10 +83,10 @@ void Board::measure_nodes() {
         return each->capacity.cpu > 0 && each->capacity.memory > 0;
     };
     if (std::ranges::all_of(online, has_figures))
-        scheduler = deployment.scheduling.load;
+        load_model = deployment.scheduling.load;
 }
 
-void Board::set_state(Node& node, NodeState state, std::string_view reason) {
+void SchedulerState::set_state(Node& node, NodeState state, std::string_view reason) {
     if (node.state == state)
         return;
     const bool is_trouble =
@@ -97,12 +97,12 @@ void Board::set_state(Node& node, NodeState state, std::string_view reason) {
     ledger().nodes[node.name] = state;
 }
 
-void Board::rely_on_down(const Node& node) {
+void SchedulerState::rely_on_down(const Node& node) {
     if (std::ranges::find(round.fenced, node.name) == round.fenced.end())
         round.fenced.push_back(node.name);
 }
 
-bool Board::accepts(const Node& node) const {
+bool SchedulerState::accepts(const Node& node) const {
     if (!node.place || !is_own())
         return node.place.has_value();
     return node.state == NodeState::online && node.is_configured && node.mode != Mode::restart &&
@@ -110,11 +110,11 @@ bool Board::accepts(const Node& node) const {
            !round.ledger.maintenance.contains(node.name);
 }
 
-bool Board::is_up_to_date(const Node& node) const {
+bool SchedulerState::is_up_to_date(const Node& node) const {
     return node.report != nullptr && node.report->configuration == situation.configuration;
 }
 
-bool Board::is_overdue(Node& node) {
+bool SchedulerState::is_overdue(Node& node) {
     if (node.state == NodeState::online)
         return false;
     if (!node.is_awaited)

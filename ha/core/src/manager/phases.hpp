@@ -7,34 +7,34 @@
 namespace ocfkit::ha::manager {
 
 /// Drops the records that are no longer needed, keeps definitions and claims, and takes up new services.
-void keep_records(Board& board);
+void keep_records(SchedulerState& scheduler);
 /// After `disarm ignore`, the services may be anywhere.
-void forget_locations(Board& board);
+void forget_locations(SchedulerState& scheduler);
 /// Whether the node is known to have nothing left of a service that needs no record any more.
-bool is_rid_of(const Board& board, const Node& node, const Service& service);
+bool is_rid_of(const SchedulerState& scheduler, const Node& node, const Service& service);
 
 /// Carries the command out, unless it is refused.
-Answer obey(Board& board, const Command& command);
+Answer obey(SchedulerState& scheduler, const Command& command);
 /// Makes the move pending for the service and its partners, unless it is refused.
-Answer order_move(Board& board, Service& service, Node& target, bool live);
-void rebalance(Board& board, MasterMemory& memory);
+Answer order_move(SchedulerState& scheduler, Service& service, Node& target, bool live);
+void rebalance(SchedulerState& scheduler, MasterMemory& memory);
 
 /// One step of a service that has a record.
-void step(Board& board, Service& service);
-void step_started(Board& board, Service& service);
+void step(SchedulerState& scheduler, Service& service);
+void step_started(SchedulerState& scheduler, Service& service);
 /// Sends the service to `fence` if its node is overdue.
-bool fence_if_overdue(Board& board, Service& service);
+bool fence_if_overdue(SchedulerState& scheduler, Service& service);
 /// Consumes the pending command, and says whether the state changed.
-bool take_pending(Board& board, Service& service);
-void give_up(Board& board, Service& service, std::string reason);
-void leave_error(Board& board, Service& service);
+bool take_pending(SchedulerState& scheduler, Service& service);
+void give_up(SchedulerState& scheduler, Service& service, std::string reason);
+void leave_error(SchedulerState& scheduler, Service& service);
 /// `what`, and the cause that the service's node gives.
 std::string with_detail(const Service& service, std::string what);
 
-void sweep(Board& board, Service& service);
-void fence_nodes(Board& board);
+void sweep(SchedulerState& scheduler, Service& service);
+void fence_nodes(SchedulerState& scheduler);
 
 Hold hold_for(const Service& service, const Choice& choice);
-void record_holds(Board& board);
+void record_holds(SchedulerState& scheduler);
 
 } // namespace ocfkit::ha::manager

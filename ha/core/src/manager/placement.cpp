@@ -11,7 +11,7 @@ namespace {
 /// The nodes that are still in the running, in the order of their names.
 class Field {
 public:
-    explicit Field(const Board& board) : nodes(board.online) {}
+    explicit Field(const SchedulerState& scheduler) : nodes(scheduler.online) {}
 
     std::vector<Node*> nodes;
 
@@ -48,37 +48,37 @@ public:
 
     [[nodiscard]] bool has(const Node* node) const { return std::ranges::find(nodes, node) != nodes.end(); }
 
-    [[nodiscard]] Node* least_loaded(const Board& board, Figures size) const {
+    [[nodiscard]] Node* least_loaded(const SchedulerState& scheduler, Figures size) const {
         if (nodes.size() < 2)
             return nodes.empty() ? nullptr : nodes.front();
-        const auto scores = score_nodes(board, size);
+        const auto scores = score_nodes(scheduler, size);
         return highest([&](const Node& node) { return scores[*node.place]; });
     }
 };
 
-/// By place in Board::online, a rival that occupies the node.
+/// By place in SchedulerState::online, a rival that occupies the node.
 using Bans = std::vector<const Service*>;
 
-Bans bans_on(const Board& board, const Service& service) {
-    Bans bans(board.online.size());
-    for (const auto* rival : board.rivals_of(service))
+Bans bans_on(const SchedulerState& scheduler, const Service& service) {
+    Bans bans(scheduler.online.size());
+    for (const auto* rival : scheduler.rivals_of(service))
         for (const auto* node : {rival->seat.node, rival->seat.target})
             if (node != nullptr)
                 bans[*node->place] = rival;
     return bans;
 }
 
-Field top_priority(const Board& board, const Service& service) {
-    Field field(board);
+Field top_priority(const SchedulerState& scheduler, const Service& service) {
+    Field field(scheduler);
     field.keep([&](const Node& node) { return service.priority_on(node).has_value(); });
     field.keep_highest([&](const Node& node) { return service.priority_on(node); });
     return field;
 }
 
 /// Proxmox places each service by itself, and never retreats to a lower priority.
-Node* select_singly(Board& board, const Service& service, Preference preference) {
+Node* select_singly(SchedulerState& scheduler, const Service& service, Preference preference) {
     const auto& record = *service.record;
-    const auto bans = bans_on(board, service);
+    const auto bans = bans_on(scheduler, service);
     const auto is_free = [&](const Node& node) { return bans[*node.place] == nullptr; };
     const auto votes = [&](const Node& node) {
         if (service.bundle == nullptr)
@@ -91,25 +91,26 @@ Node* select_singly(Board& board, const Service& service, Preference preference)
         (votes(here) > 0 || is_free(here)))
         return &here;
 
-    auto field = top_priority(board, service);
+    auto field = top_priority(scheduler, service);
     if (preference == Preference::next)
         field.keep([&](const Node& node) { return std::ranges::count(record.failed_nodes, node.name) == 0; });
     field.keep(is_free);
     if (auto* voted = field.highest(votes); voted != nullptr && votes(*voted) > 0)
         return voted;
     field.prefer([&](const Node& node) { return node.name == record.maintenance_node; });
-    return stays && field.has(&here) ? &here : field.least_loaded(board, service.definition->size);
+    return stays && field.has(&here) ? &here : field.least_loaded(scheduler, service.definition->size);
 }
 
 /// Finds the node of a whole bundle. Every member gets the same answer, so they cannot chase each other.
 class Search {
 public:
-    Search(Board& board, const Service& service)
-        : board_(board), service_(service), demands_(demands_of(board, service)), field_(board) {
+    Search(SchedulerState& scheduler, const Service& service)
+        : scheduler_(scheduler), service_(service), demands_(demands_of(scheduler, service)),
+          field_(scheduler) {
         if (service.bundle != nullptr) {
             presence_ = service.bundle->presence;
         } else {
-            presence_.on.resize(board.online.size());
+            presence_.on.resize(scheduler.online.size());
             presence_.add(service, 1);
         }
     }
@@ -123,7 +124,7 @@ public:
         prefer_best_copies();
         auto* node = pick(preference, demands_.fails_back && has_untried);
         // Its partners are on a node that takes nothing now.
-        if (!board_.accepts(*node) && node != service_.seat.vote)
+        if (!scheduler_.accepts(*node) && node != service_.seat.vote)
             return {nullptr, Obstacle::partners};
         return {node};
     }
@@ -136,7 +137,7 @@ public:
     }
 
     std::vector<Node*> equals() && {
-        if (keep_possible() || !field_.keep([&](const Node& node) { return board_.accepts(node); }))
+        if (keep_possible() || !field_.keep([&](const Node& node) { return scheduler_.accepts(node); }))
             return {};
         prefer_untried();
         prefer_best_copies();
@@ -150,7 +151,7 @@ private:
 
     std::optional<Choice> keep_possible() {
         if (!field_.keep([&](const Node& node) {
-                return board_.accepts(node) ||
+                return scheduler_.accepts(node) ||
                        (count(node).votes > 0 && node.is_configured && node.state == NodeState::online);
             }))
             return Choice{nullptr, Obstacle::no_node};
@@ -180,21 +181,21 @@ private:
     }
 
     std::optional<Choice> keep_free() {
-        if (board_.rivals_of(service_).empty())
+        if (scheduler_.rivals_of(service_).empty())
             return std::nullopt;
-        auto bans = bans_on(board_, service_);
+        auto bans = bans_on(scheduler_, service_);
         // Of two that have met, one leaves: the one that does not run, or else the first.
         for (const auto* node : field_.nodes)
             if (count(*node).votes > 0)
                 bans[*node->place] = nullptr;
-        for (const auto* rival : board_.rivals_of(service_))
+        for (const auto* rival : scheduler_.rivals_of(service_))
             if (const auto* node = rival->seat.target != nullptr ? rival->seat.target : rival->seat.node;
                 node != nullptr && count(*node).votes > 0 && !rival->is_in(ServiceState::request_stop) &&
                 (rival->seat.runs || count(*node).running == 0))
                 bans[*node->place] = rival;
         // A node starts nothing beside one that is ignored or cannot be stopped, whatever the records say.
         const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
-        for (const auto* rival : board_.rivals_of(service_))
+        for (const auto* rival : scheduler_.rivals_of(service_))
             for (const auto* node : field_.nodes)
                 if (const auto& report = node->report_on(rival->name);
                     report.is_active && (rival->requested == Requested::ignored ||
@@ -238,10 +239,10 @@ private:
         if (preference != Preference::best && field_.has(service_.node))
             return service_.node;
         keep_top_priority();
-        return field_.least_loaded(board_, demands_.size);
+        return field_.least_loaded(scheduler_, demands_.size);
     }
 
-    Board& board_;
+    SchedulerState& scheduler_;
     const Service& service_;
     Demands demands_;
     Presence presence_;
@@ -249,47 +250,48 @@ private:
 };
 
 /// A service that is kept down only needs a node that keeps it so.
-Choice select_resting_place(Board& board, const Service& service) {
-    Field field(board);
-    if (!field.keep([&](const Node& node) { return board.accepts(node); }))
+Choice select_resting_place(SchedulerState& scheduler, const Service& service) {
+    Field field(scheduler);
+    if (!field.keep([&](const Node& node) { return scheduler.accepts(node); }))
         return {nullptr, Obstacle::no_node};
     if (!field.keep([&](const Node& node) { return service.priority_on(node).has_value(); }))
         return {nullptr, Obstacle::rule};
-    const auto bans = bans_on(board, service);
+    const auto bans = bans_on(scheduler, service);
     field.prefer([&](const Node& node) { return bans[*node.place] == nullptr; });
     if (service.bundle != nullptr)
         field.keep_highest([&](const Node& node) { return service.bundle->presence.on[*node.place].votes; });
     field.keep_highest([&](const Node& node) { return service.priority_on(node); });
-    return {field.least_loaded(board, service.definition->size)};
+    return {field.least_loaded(scheduler, service.definition->size)};
 }
 
 /// Most services are, and a round in which nothing changes asks about each.
-bool is_untied_and_settled(const Board& board, const Service& service) {
+bool is_untied_and_settled(const SchedulerState& scheduler, const Service& service) {
     return service.is_in(ServiceState::started) && service.node_rule == nullptr &&
            service.bundle == nullptr && service.rivals.empty() && service.definition->needs.empty() &&
            !service.is_promotable() && service.record->failed_nodes.empty() &&
            service.record->maintenance_node.empty() && !service.record->pending &&
-           board.accepts(*service.node);
+           scheduler.accepts(*service.node);
 }
 
 } // namespace
 
-Choice select(Board& board, const Service& service, Preference preference) {
-    if (preference == Preference::stay && is_untied_and_settled(board, service))
+Choice select(SchedulerState& scheduler, const Service& service, Preference preference) {
+    if (preference == Preference::stay && is_untied_and_settled(scheduler, service))
         return {service.node};
-    if (!board.is_own())
-        return {select_singly(board, service, preference)};
+    if (!scheduler.is_own())
+        return {select_singly(scheduler, service, preference)};
     if (!service.should_run())
-        return select_resting_place(board, service);
-    const auto choice = Search(board, service).choose(preference);
-    if (choice.node == nullptr && choice.obstacle == Obstacle::clone && !rests_on_a_clone(board, service))
-        return std::move(Search(board, service).without_clones()).choose(preference);
+        return select_resting_place(scheduler, service);
+    const auto choice = Search(scheduler, service).choose(preference);
+    if (choice.node == nullptr && choice.obstacle == Obstacle::clone && !rests_on_a_clone(scheduler, service))
+        return std::move(Search(scheduler, service).without_clones()).choose(preference);
     return choice;
 }
 
-std::vector<Node*> alternatives(Board& board, const Service& service) {
-    auto nodes = board.is_own() ? Search(board, service).equals() : top_priority(board, service).nodes;
-    const auto bans = bans_on(board, service);
+std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service) {
+    auto nodes =
+        scheduler.is_own() ? Search(scheduler, service).equals() : top_priority(scheduler, service).nodes;
+    const auto bans = bans_on(scheduler, service);
     std::erase_if(nodes,
                   [&](const Node* node) { return node == service.node || bans[*node->place] != nullptr; });
     return nodes;

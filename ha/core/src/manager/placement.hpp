@@ -2,7 +2,7 @@
 
 // Choosing a node.
 
-#include "manager/board.hpp"
+#include "manager/scheduler_state.hpp"
 
 namespace ocfkit::ha::manager {
 
@@ -22,9 +22,9 @@ struct Choice {
     const Service* culprit = nullptr;      ///< the clone or the `apart` partner in the way
 };
 
-Choice select(Board& board, const Service& service, Preference preference);
+Choice select(SchedulerState& scheduler, const Service& service, Preference preference);
 
 /// The nodes that are as good for a started service as its own, but for their load.
-std::vector<Node*> alternatives(Board& board, const Service& service);
+std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service);
 
 } // namespace ocfkit::ha::manager

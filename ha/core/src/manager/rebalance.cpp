@@ -22,71 +22,72 @@ bool is_on_the_move(const Service& service) {
            (service.record != nullptr && service.record->pending && !service.record->pending->target.empty());
 }
 
-Figures use_of(const Board& board, const Service& service) {
-    if (board.scheduler == Scheduling::Load::dynamic && board.situation.proxmox != nullptr)
-        if (const auto found = board.situation.proxmox->use.find(service.name);
-            found != board.situation.proxmox->use.end())
+Figures use_of(const SchedulerState& scheduler, const Service& service) {
+    if (scheduler.load_model == Scheduling::Load::dynamic && scheduler.situation.proxmox != nullptr)
+        if (const auto found = scheduler.situation.proxmox->use.find(service.name);
+            found != scheduler.situation.proxmox->use.end())
             return found->second;
     return service.definition->size;
 }
 
-Figures use_of(const Board& board, const Node& node) {
-    return board.scheduler == Scheduling::Load::dynamic ? node.facts->load.used : node.reserved;
+Figures use_of(const SchedulerState& scheduler, const Node& node) {
+    return scheduler.load_model == Scheduling::Load::dynamic ? node.facts->load.used : node.reserved;
 }
 
-bool can_be_shifted(const Board& board, const Service& service) {
+bool can_be_shifted(const SchedulerState& scheduler, const Service& service) {
     return service.is_placed() && service.node->place &&
-           (!board.is_own() || (service.should_run() && service.record->running &&
-                                service.record->sweep_node.empty() && board.accepts(*service.node)));
+           (!scheduler.is_own() || (service.should_run() && service.record->running &&
+                                    service.record->sweep_node.empty() && scheduler.accepts(*service.node)));
 }
 
 /// The use of the started members of the service's bundle, if it is the first and they share a node.
-std::optional<Figures> unit_led_by(const Board& board, Service& service) {
+std::optional<Figures> unit_led_by(const SchedulerState& scheduler, Service& service) {
     const std::array alone{&service};
     Figures use;
     for (const auto* member :
          service.bundle != nullptr ? std::span<Service* const>(service.bundle->members) : alone) {
         if (!member->is_in(ServiceState::started))
             continue;
-        if (member < &service || member->node != service.node || !can_be_shifted(board, *member))
+        if (member < &service || member->node != service.node || !can_be_shifted(scheduler, *member))
             return std::nullopt;
-        add(use, use_of(board, *member), 1);
+        add(use, use_of(scheduler, *member), 1);
     }
     return use;
 }
 
-std::vector<Option> list_options(Board& board) {
+std::vector<Option> list_options(SchedulerState& scheduler) {
     std::vector<Option> options;
-    for (auto& service : board.services)
+    for (auto& service : scheduler.services)
         if (service.is_in(ServiceState::started))
-            if (const auto use = unit_led_by(board, service))
-                for (auto* target : alternatives(board, service))
+            if (const auto use = unit_led_by(scheduler, service))
+                for (auto* target : alternatives(scheduler, service))
                     options.push_back({&service, target, *use});
     return options;
 }
 
-std::vector<Figures> shares_after(const Board& board, std::vector<Figures> shares, const Option& option) {
+std::vector<Figures> shares_after(const SchedulerState& scheduler, std::vector<Figures> shares,
+                                  const Option& option) {
     const auto& source = *option.leader->node;
-    auto left = use_of(board, source);
+    auto left = use_of(scheduler, source);
     add(left, option.use, -1);
     shares[*source.place] = share_of({std::max(left.cpu, 0.0), std::max(left.memory, 0.0)}, source);
-    auto gained = use_of(board, *option.target);
+    auto gained = use_of(scheduler, *option.target);
     add(gained, option.use, 1);
     shares[*option.target->place] = share_of(gained, *option.target);
     return shares;
 }
 
-const Option& best_of(const Board& board, const std::vector<Figures>& shares,
+const Option& best_of(const SchedulerState& scheduler, const std::vector<Figures>& shares,
                       const std::vector<Option>& options) {
     std::vector<double> scores;
-    if (board.deployment.scheduling.method == Scheduling::Method::topsis) {
+    if (scheduler.deployment.scheduling.method == Scheduling::Method::topsis) {
         std::vector<Row> rows;
         for (const auto& option : options)
-            rows.push_back(row_of(shares_after(board, shares, option)));
+            rows.push_back(row_of(shares_after(scheduler, shares, option)));
         scores = closeness(rows);
     } else {
         for (const auto& option : options)
-            scores.push_back(-rounded(imbalance_of(shares_after(board, shares, option))));
+            scores.push_back(-rounded(imbalance_of(shares_after(scheduler, shares, option))));
     }
     return options[static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin())];
 }
@@ -102,14 +103,15 @@ bool was_tried(const MasterMemory& memory, const Service& service, double imbala
 
 } // namespace
 
-void rebalance(Board& board, MasterMemory& memory) {
-    const auto& settings = board.deployment.scheduling;
-    if (!settings.auto_rebalance || !board.situation.is_tick || board.scheduler == Scheduling::Load::basic ||
-        std::ranges::any_of(board.services, is_on_the_move))
+void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
+    const auto& settings = scheduler.deployment.scheduling;
+    if (!settings.auto_rebalance || !scheduler.situation.is_tick ||
+        scheduler.load_model == Scheduling::Load::basic ||
+        std::ranges::any_of(scheduler.services, is_on_the_move))
         return;
     std::vector<Figures> shares;
-    for (const auto* node : board.online)
-        shares.push_back(share_of(use_of(board, *node), *node));
+    for (const auto* node : scheduler.online)
+        shares.push_back(share_of(use_of(scheduler, *node), *node));
     const auto before = imbalance_of(shares);
     if (before > settings.threshold && ++memory.imbalanced_rounds < settings.hold_rounds)
         return;
@@ -117,22 +119,23 @@ void rebalance(Board& board, MasterMemory& memory) {
     if (before <= settings.threshold)
         return memory.moved_at.clear();
 
-    auto options = list_options(board);
+    auto options = list_options(scheduler);
     std::erase_if(options, [&](const Option& option) { return was_tried(memory, *option.leader, before); });
     if (options.empty())
         return;
-    const auto& best = best_of(board, shares, options);
-    const auto after = imbalance_of(shares_after(board, shares, best));
+    const auto& best = best_of(scheduler, shares, options);
+    const auto after = imbalance_of(shares_after(scheduler, shares, best));
     // Even without a margin, a move that gains nothing would only be undone by the next.
-    if ((before - after) / before < settings.margin || (board.is_own() && rounded(after) >= rounded(before)))
+    if ((before - after) / before < settings.margin ||
+        (scheduler.is_own() && rounded(after) >= rounded(before)))
         return;
-    if (!order_move(board, *best.leader, *best.target, best.leader->definition->moves_live).accepted)
+    if (!order_move(scheduler, *best.leader, *best.target, best.leader->definition->moves_live).accepted)
         return;
-    if (board.is_own() && board.scheduler == Scheduling::Load::dynamic)
+    if (scheduler.is_own() && scheduler.load_model == Scheduling::Load::dynamic)
         memory.moved_at[best.leader->name].push_back(before);
-    board.note(Note::Level::info, best.leader->name,
-               fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
-                           best.target->name, before, after));
+    scheduler.note(Note::Level::info, best.leader->name,
+                   fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
+                               best.target->name, before, after));
 }
 
 } // namespace ocfkit::ha::manager

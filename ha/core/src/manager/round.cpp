@@ -18,17 +18,17 @@ constexpr std::size_t most_answers = 64;
 /// A round must end, since the same thread feeds the watchdog. The next round goes on with what is left.
 constexpr int most_passes = 32;
 
-void answer_commands(Board& board) {
-    const auto& commands = board.situation.commands;
-    auto& answers = board.ledger().answers;
+void answer_commands(SchedulerState& scheduler) {
+    const auto& commands = scheduler.situation.commands;
+    auto& answers = scheduler.ledger().answers;
     for (const auto& command : commands) {
         if (std::ranges::count(answers, command.id, &Answer::id) > 0)
             continue;
-        const auto& answer = answers.emplace_back(obey(board, command));
-        board.note(answer.accepted ? Note::Level::info : Note::Level::warning,
-                   board.find(command.service) != nullptr ? command.service : std::string(),
-                   fmt::format("command {}: {}", answer.accepted ? "accepted" : "refused",
-                               join(answer.lines, "; ")));
+        const auto& answer = answers.emplace_back(obey(scheduler, command));
+        scheduler.note(answer.accepted ? Note::Level::info : Note::Level::warning,
+                       scheduler.find(command.service) != nullptr ? command.service : std::string(),
+                       fmt::format("command {}: {}", answer.accepted ? "accepted" : "refused",
+                                   join(answer.lines, "; ")));
     }
     // The answer to a command that is still queued is all that keeps it from being carried out twice.
     while (answers.size() > most_answers &&
@@ -37,78 +37,80 @@ void answer_commands(Board& board) {
 }
 
 /// What disarming waits for.
-bool is_under_way(const Board& board, const Service& service) {
+bool is_under_way(const SchedulerState& scheduler, const Service& service) {
     if (service.record == nullptr)
         return false;
     return service.is_in(fence) || service.is_in(recovery) || service.is_moving() ||
-           (board.is_own() && (service.has_target() || !service.record->sweep_node.empty()));
+           (scheduler.is_own() && (service.has_target() || !service.record->sweep_node.empty()));
 }
 
-void complete_disarm(Board& board) {
-    auto& disarm = *board.ledger().disarm;
-    for (auto& service : board.services) {
+void complete_disarm(SchedulerState& scheduler) {
+    auto& disarm = *scheduler.ledger().disarm;
+    for (auto& service : scheduler.services) {
         if (service.record == nullptr)
             continue;
         service.record->pending.reset();
         if (service.is_in(error) && disarm.freezes)
             continue;
-        if (!board.is_own()) {
+        if (!scheduler.is_own()) {
             service.record->failed_nodes.clear();
             service.record->running = false;
         }
         if (disarm.freezes && !service.is_in(freeze))
-            board.change(service, freeze, "HA is disarmed");
+            scheduler.change(service, freeze, "HA is disarmed");
     }
     if (!std::exchange(disarm.is_complete, true))
-        board.note(Note::Level::warning, {},
-                   "HA is disarmed: nothing is repaired or recovered until `ocf-ha arm`");
+        scheduler.note(Note::Level::warning, {},
+                       "HA is disarmed: nothing is repaired or recovered until `ocf-ha arm`");
 }
 
 /// Repeats `pass` until it changes no state.
 template <class Pass>
-void settle(Board& board, Pass pass) {
-    auto before = board.changes + 1;
-    for (int done = 0; done < most_passes && std::exchange(before, board.changes) != board.changes; ++done) {
+void settle(SchedulerState& scheduler, Pass pass) {
+    auto before = scheduler.changes + 1;
+    for (int done = 0; done < most_passes && std::exchange(before, scheduler.changes) != scheduler.changes;
+         ++done) {
         pass();
-        fence_nodes(board);
+        fence_nodes(scheduler);
     }
 }
 
-void work_armed(Board& board) {
-    settle(board, [&] {
-        if (board.is_own())
-            keep_records(board);
-        for (auto& service : board.services)
+void work_armed(SchedulerState& scheduler) {
+    settle(scheduler, [&] {
+        if (scheduler.is_own())
+            keep_records(scheduler);
+        for (auto& service : scheduler.services)
             if (service.record != nullptr && service.requested != Requested::ignored)
-                step(board, service);
+                step(scheduler, service);
     });
 }
 
-void work_disarmed(Board& board) {
-    const auto under_way = [&](const Service& service) { return is_under_way(board, service); };
+void work_disarmed(SchedulerState& scheduler) {
+    const auto under_way = [&](const Service& service) { return is_under_way(scheduler, service); };
     std::vector<Service*> finishing;
-    for (auto& service : board.services)
+    for (auto& service : scheduler.services)
         if (under_way(service))
             finishing.push_back(&service);
-    if (!finishing.empty() || board.is_own())
-        settle(board, [&] {
+    if (!finishing.empty() || scheduler.is_own())
+        settle(scheduler, [&] {
             for (auto* service : finishing)
-                if (!board.is_own() || under_way(*service))
-                    step(board, *service);
+                if (!scheduler.is_own() || under_way(*service))
+                    step(scheduler, *service);
         });
-    if (board.is_own() ? std::ranges::none_of(board.services, under_way) : finishing.empty())
-        complete_disarm(board);
+    if (scheduler.is_own() ? std::ranges::none_of(scheduler.services, under_way) : finishing.empty())
+        complete_disarm(scheduler);
 }
 
-void drop_stale_overrides(Board& board) {
-    std::erase_if(board.ledger().overrides, [&](const auto& entry) {
-        const auto found = board.deployment.services.find(entry.first);
-        return found == board.deployment.services.end() || found->second.requested != entry.second.configured;
+void drop_stale_overrides(SchedulerState& scheduler) {
+    std::erase_if(scheduler.ledger().overrides, [&](const auto& entry) {
+        const auto found = scheduler.deployment.services.find(entry.first);
+        return found == scheduler.deployment.services.end() ||
+               found->second.requested != entry.second.configured;
     });
 }
 
-void forget_gone_nodes(Board& board) {
-    for (auto& [name, node] : board.nodes) {
+void forget_gone_nodes(SchedulerState& scheduler) {
+    for (auto& [name, node] : scheduler.nodes) {
         if (node.is_configured || node.facts->is_member || node.state == NodeState::fence)
             continue;
         const auto names_it = [&, gone = &node](const Service& service) {
@@ -116,37 +118,37 @@ void forget_gone_nodes(Board& board) {
                    (service.node == gone || service.record->target == gone->name ||
                     service.record->sweep_node == gone->name);
         };
-        if (std::ranges::none_of(board.services, names_it)) {
-            board.ledger().nodes.erase(name);
-            board.ledger().maintenance.erase(name);
+        if (std::ranges::none_of(scheduler.services, names_it)) {
+            scheduler.ledger().nodes.erase(name);
+            scheduler.ledger().maintenance.erase(name);
         }
     }
 }
 
 /// Proxmox's master does nothing while its own node is being fenced.
-bool master_stands_by(Board& board) {
-    const auto state = board.node(board.situation.proxmox->master).state;
+bool master_stands_by(SchedulerState& scheduler) {
+    const auto state = scheduler.node(scheduler.situation.proxmox->master).state;
     return state != NodeState::online && state != NodeState::maintenance;
 }
 
-void run(Board& board, MasterMemory& memory) {
-    if (!board.is_own()) {
-        if (master_stands_by(board))
+void run(SchedulerState& scheduler, MasterMemory& memory) {
+    if (!scheduler.is_own()) {
+        if (master_stands_by(scheduler))
             return;
-        if (!board.ledger().disarm)
-            keep_records(board);
+        if (!scheduler.ledger().disarm)
+            keep_records(scheduler);
     }
-    drop_stale_overrides(board);
-    answer_commands(board);
-    if (board.ledger().disarm) {
-        work_disarmed(board);
+    drop_stale_overrides(scheduler);
+    answer_commands(scheduler);
+    if (scheduler.ledger().disarm) {
+        work_disarmed(scheduler);
     } else {
-        rebalance(board, memory);
-        work_armed(board);
+        rebalance(scheduler, memory);
+        work_armed(scheduler);
     }
-    if (board.is_own()) {
-        forget_gone_nodes(board);
-        record_holds(board);
+    if (scheduler.is_own()) {
+        forget_gone_nodes(scheduler);
+        record_holds(scheduler);
     }
 }
 
@@ -154,14 +156,14 @@ void run(Board& board, MasterMemory& memory) {
 } // namespace manager
 
 Round run_round(Ledger ledger, const Situation& situation, MasterMemory& memory) {
-    manager::Board board(std::move(ledger), situation);
-    manager::run(board, memory);
-    return std::move(board.round);
+    manager::SchedulerState scheduler(std::move(ledger), situation);
+    manager::run(scheduler, memory);
+    return std::move(scheduler.round);
 }
 
 Answer judge_command(const Ledger& ledger, const Situation& situation, const Command& command) {
-    manager::Board board(ledger, situation);
-    return manager::obey(board, command);
+    manager::SchedulerState scheduler(ledger, situation);
+    return manager::obey(scheduler, command);
 }
 
 } // namespace ocfkit::ha

@@ -18,35 +18,35 @@ bool has_tried(const Service& service, const Node& node) {
     return std::ranges::count(service.record->failed_nodes, node.name) > 0;
 }
 
-void set_running(Board& board, Service& service, bool runs) {
-    if (std::exchange(service.record->running, runs) != runs && board.is_own())
-        board.reseat(service);
+void set_running(SchedulerState& scheduler, Service& service, bool runs) {
+    if (std::exchange(service.record->running, runs) != runs && scheduler.is_own())
+        scheduler.reseat(service);
 }
 
-void begin_move(Board& board, Service& service, Node& target, std::string reason) {
+void begin_move(SchedulerState& scheduler, Service& service, Node& target, std::string reason) {
     auto& record = *service.record;
     if (record.maintenance_node != record.node)
         record.maintenance_node.clear();
     // A live move that failed once is not repeated.
     const bool is_live = service.definition->moves_live &&
-                         (!board.is_own() || (record.running && !has_tried(service, target)));
-    board.change(service, is_live ? migrate : relocate, std::move(reason), &target);
+                         (!scheduler.is_own() || (record.running && !has_tried(service, target)));
+    scheduler.change(service, is_live ? migrate : relocate, std::move(reason), &target);
 }
 
-void move_with_partners(Board& board, Service& service, Node& target, std::string reason) {
-    begin_move(board, service, target, std::move(reason));
-    if (!board.is_own() || service.bundle == nullptr)
+void move_with_partners(SchedulerState& scheduler, Service& service, Node& target, std::string reason) {
+    begin_move(scheduler, service, target, std::move(reason));
+    if (!scheduler.is_own() || service.bundle == nullptr)
         return;
     for (auto* partner : service.bundle->members)
         if (partner->is_in(started) && partner->should_run() && partner->node != &target &&
             partner->node->is_present() && partner->record->sweep_node.empty()) {
             if (partner->node->state == NodeState::maintenance)
                 partner->record->maintenance_node = partner->node->name;
-            begin_move(board, *partner, target, fmt::format("it stays together with {}", service.name));
+            begin_move(scheduler, *partner, target, fmt::format("it stays together with {}", service.name));
         }
 }
 
-std::string why_move(Board& board, const Service& service, const Node& target) {
+std::string why_move(SchedulerState& scheduler, const Service& service, const Node& target) {
     const auto& here = *service.node;
     if (here.state == NodeState::maintenance)
         return "its node is in maintenance";
@@ -57,10 +57,10 @@ std::string why_move(Board& board, const Service& service, const Node& target) {
     if (service.priority_on(here) < service.priority_on(target))
         return fmt::format("rule {} {}", service.node_rule->id,
                            service.priority_on(here) ? "prefers that node" : "forbids its node");
-    for (const auto* rival : board.rivals_of(service))
+    for (const auto* rival : scheduler.rivals_of(service))
         if (rival->seat.node == &here || rival->seat.target == &here)
             return fmt::format("it is kept apart from {}", rival->name);
-    const auto demands = demands_of(board, service);
+    const auto demands = demands_of(scheduler, service);
     if (const auto& footing = demands.footing[*here.place]; footing.lacks != nullptr)
         return fmt::format("{} has no copy on its node", footing.lacks->name);
     else if (footing.score <= 0)
@@ -70,53 +70,54 @@ std::string why_move(Board& board, const Service& service, const Node& target) {
 
 /// The tried nodes are kept while they matter: until its partners run too, and for as long as it would
 /// otherwise be sent straight back.
-void forget_tried_nodes(Board& board, Service& service) {
+void forget_tried_nodes(SchedulerState& scheduler, Service& service) {
     auto& tried = service.record->failed_nodes;
-    if (!board.is_own())
+    if (!scheduler.is_own())
         return tried.clear();
     if (tried.empty() || (service.bundle != nullptr && service.bundle->presence.waiting > 0))
         return;
-    std::erase_if(tried, [&](const std::string& name) { return !board.node(name).place; });
-    if (const auto* node = select(board, service, Preference::afresh).node;
+    std::erase_if(tried, [&](const std::string& name) { return !scheduler.node(name).place; });
+    if (const auto* node = select(scheduler, service, Preference::afresh).node;
         node == nullptr || node == service.node)
         tried.clear();
-    board.reseat(service);
+    scheduler.reseat(service);
 }
 
-void take_success(Board& board, Service& service) {
+void take_success(SchedulerState& scheduler, Service& service) {
     const auto& record = *service.record;
     if (!record.running)
-        board.note(Note::Level::info, service.name,
-                   record.failed_nodes.empty() ? fmt::format("runs on {}", record.node)
-                                               : fmt::format("runs on {}, after it failed on {}", record.node,
-                                                             join(record.failed_nodes, ", ")));
-    set_running(board, service, true);
-    forget_tried_nodes(board, service);
+        scheduler.note(Note::Level::info, service.name,
+                       record.failed_nodes.empty()
+                           ? fmt::format("runs on {}", record.node)
+                           : fmt::format("runs on {}, after it failed on {}", record.node,
+                                         join(record.failed_nodes, ", ")));
+    set_running(scheduler, service, true);
+    forget_tried_nodes(scheduler, service);
 }
 
-void remain(Board& board, Service& service) {
+void remain(SchedulerState& scheduler, Service& service) {
     auto& record = *service.record;
     if (record.maintenance_node == record.node && service.node->state == NodeState::online) {
         record.maintenance_node.clear();
-        if (board.is_own())
-            board.reseat(service);
+        if (scheduler.is_own())
+            scheduler.reseat(service);
     }
 }
 
-void take_failure(Board& board, Service& service, Result result) {
+void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     auto& record = *service.record;
     // What ran has used up its repairs here. To start it here again would never end.
-    const bool had_run = board.is_own() && record.running;
+    const bool had_run = scheduler.is_own() && record.running;
     if (had_run)
         record.failed_nodes.clear();
     record.failed_nodes.push_back(record.node);
     record.running = false;
-    if (board.is_own())
-        board.reseat(service);
+    if (scheduler.is_own())
+        scheduler.reseat(service);
 
     const auto failure = with_detail(service, fmt::format("it failed on {}", record.node));
     const auto end = [&](std::string_view why) {
-        give_up(board, service,
+        give_up(scheduler, service,
                 fmt::format("{}, and {}; tried {}", failure, why, join(record.failed_nodes, ", ")));
     };
     if (result == Result::stuck)
@@ -125,82 +126,84 @@ void take_failure(Board& board, Service& service, Result result) {
         return end("can run on no node");
     if (std::ssize(record.failed_nodes) > service.definition->max_relocate)
         return end(fmt::format("max_relocate = {} is used up", service.definition->max_relocate));
-    if (auto* node = select(board, service, Preference::next).node; node != nullptr && node != service.node)
-        return move_with_partners(board, service, *node, failure);
+    if (auto* node = select(scheduler, service, Preference::next).node;
+        node != nullptr && node != service.node)
+        return move_with_partners(scheduler, service, *node, failure);
     if (had_run || result == Result::failed_hard)
         return end("no other node can take it");
-    board.note(Note::Level::warning, service.name,
-               failure + "; no other node can take it, so it is tried again");
-    remain(board, service);
-    board.renew_uid(service);
+    scheduler.note(Note::Level::warning, service.name,
+                   failure + "; no other node can take it, so it is tried again");
+    remain(scheduler, service);
+    scheduler.renew_uid(service);
 }
 
 /// Why it may not even wait on its node, if so.
-std::string why_barred(Board& board, const Service& service) {
+std::string why_barred(SchedulerState& scheduler, const Service& service) {
     const auto& here = *service.node;
     if (!service.priority_on(here))
         return fmt::format("rule {} forbids its node, and no other can take it", service.node_rule->id);
     if (const auto& report = here.report_on(service.name); service.is_promotable() && report.copy_runs &&
                                                            !report.is_active && !report.is_probing &&
-                                                           promotion_score(board, service, here) <= 0)
+                                                           promotion_score(scheduler, service, here) <= 0)
         return "no copy can be promoted";
     return {};
 }
 
-void keep_placed(Board& board, Service& service, bool had_result) {
-    auto* node = select(board, service, Preference::stay).node;
+void keep_placed(SchedulerState& scheduler, Service& service, bool had_result) {
+    auto* node = select(scheduler, service, Preference::stay).node;
     if (node != nullptr && node != service.node)
-        return move_with_partners(board, service, *node, why_move(board, service, *node));
-    remain(board, service);
-    if (!board.is_own()) {
+        return move_with_partners(scheduler, service, *node, why_move(scheduler, service, *node));
+    remain(scheduler, service);
+    if (!scheduler.is_own()) {
         // Proxmox's LRM looks at a service once for each uid.
         if (had_result)
-            board.renew_uid(service);
+            scheduler.renew_uid(service);
     } else if (node == nullptr) {
-        if (auto reason = why_barred(board, service); !reason.empty())
-            board.change(service, request_stop, std::move(reason));
+        if (auto reason = why_barred(scheduler, service); !reason.empty())
+            scheduler.change(service, request_stop, std::move(reason));
     }
 }
 
 /// Whether the step goes on.
-bool check_node(Board& board, Service& service) {
+bool check_node(SchedulerState& scheduler, Service& service) {
     auto& node = *service.node;
     if (node.state == NodeState::online)
         return true;
-    const bool is_fenced = fence_if_overdue(board, service);
+    const bool is_fenced = fence_if_overdue(scheduler, service);
     if (node.state == NodeState::maintenance)
         service.record->maintenance_node = node.name;
-    if (!board.is_own())
+    if (!scheduler.is_own())
         return node.state == NodeState::maintenance;
     if (!is_fenced && !node.is_present())
-        set_running(board, service, false);
+        set_running(scheduler, service, false);
     return !is_fenced && node.is_present();
 }
 
 } // namespace
 
-void step_started(Board& board, Service& service) {
-    if (!check_node(board, service))
+void step_started(SchedulerState& scheduler, Service& service) {
+    if (!check_node(scheduler, service))
         return;
     if (!service.should_run())
-        return board.change(service, request_stop, fmt::format("it is to be {}", name_of(service.requested)));
+        return scheduler.change(service, request_stop,
+                                fmt::format("it is to be {}", name_of(service.requested)));
     if (service.record->pending) {
-        take_pending(board, service);
+        take_pending(scheduler, service);
         return;
     }
-    const auto result = Board::result_on(*service.node, service);
+    const auto result = SchedulerState::result_on(*service.node, service);
     const bool has_failed = result == Result::failed || result == Result::failed_hard ||
                             result == Result::fatal || result == Result::stuck;
     if (result == Result::success)
-        take_success(board, service);
-    else if (board.is_own() && !has_failed)
-        set_running(board, service, false);
+        take_success(scheduler, service);
+    else if (scheduler.is_own() && !has_failed)
+        set_running(scheduler, service, false);
     if (!service.record->sweep_node.empty())
         return;
     if (has_failed)
-        take_failure(board, service, result);
+        take_failure(scheduler, service, result);
     else
-        keep_placed(board, service, result != Result::none);
+        keep_placed(scheduler, service, result != Result::none);
 }
 
 } // namespace ocfkit::ha::manager

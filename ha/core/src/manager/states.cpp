@@ -16,7 +16,7 @@ ServiceState wanted(const Service& service) {
 }
 
 Result result_of(const Service& service) {
-    return Board::result_on(*service.node, service);
+    return SchedulerState::result_on(*service.node, service);
 }
 
 /// A deleted service is treated as a disabled one.
@@ -24,174 +24,176 @@ bool is_disabled(const Service& service) {
     return !service.is_placed() || service.requested == Requested::disabled;
 }
 
-Preference preference_at_start(const Board& board) {
-    return board.deployment.scheduling.rebalance_on_start ? Preference::best : Preference::stay;
+Preference preference_at_start(const SchedulerState& scheduler) {
+    return scheduler.deployment.scheduling.rebalance_on_start ? Preference::best : Preference::stay;
 }
 
-void step_request_start(Board& board, Service& service) {
-    const auto preference = preference_at_start(board);
-    auto* node =
-        board.is_own() || preference == Preference::best ? select(board, service, preference).node : nullptr;
+void step_request_start(SchedulerState& scheduler, Service& service) {
+    const auto preference = preference_at_start(scheduler);
+    auto* node = scheduler.is_own() || preference == Preference::best
+                     ? select(scheduler, service, preference).node
+                     : nullptr;
     if (node != nullptr && node != service.node)
-        board.change(service, request_start_balance, "that node is the better one to start on", node);
+        scheduler.change(service, request_start_balance, "that node is the better one to start on", node);
     else
-        board.change(service, started, "it is requested to run");
+        scheduler.change(service, started, "it is requested to run");
 }
 
-void step_request_stop(Board& board, Service& service) {
+void step_request_stop(SchedulerState& scheduler, Service& service) {
     const auto result = result_of(service);
     if (result == Result::success) {
-        if (board.is_own())
+        if (scheduler.is_own())
             service.record->failed_nodes.clear();
-        board.change(service, stopped, "its node has stopped it");
+        scheduler.change(service, stopped, "its node has stopped it");
     } else if (result == Result::none || result == Result::expecting) {
-        fence_if_overdue(board, service);
+        fence_if_overdue(scheduler, service);
     } else {
-        give_up(board, service, with_detail(service, "it could not be stopped"));
+        give_up(scheduler, service, with_detail(service, "it could not be stopped"));
     }
 }
 
-void follow_owner(Board& board, Service& service) {
-    const auto& owners = board.situation.proxmox->owners;
+void follow_owner(SchedulerState& scheduler, Service& service) {
+    const auto& owners = scheduler.situation.proxmox->owners;
     if (const auto owner = owners.find(service.name);
         owner != owners.end() && owner->second != service.record->node)
-        board.assign(service, board.node(owner->second));
+        scheduler.assign(service, scheduler.node(owner->second));
 }
 
-bool can_start(Board& board, const Service& service) {
+bool can_start(SchedulerState& scheduler, const Service& service) {
     return service.node->is_present() && service.record->sweep_node.empty() &&
-           select(board, service, preference_at_start(board)).node != nullptr;
+           select(scheduler, service, preference_at_start(scheduler)).node != nullptr;
 }
 
-void step_stopped(Board& board, Service& service) {
-    if (!board.is_own())
-        follow_owner(board, service);
+void step_stopped(SchedulerState& scheduler, Service& service) {
+    if (!scheduler.is_own())
+        follow_owner(scheduler, service);
     else if (result_of(service) == Result::stuck)
-        return give_up(board, service, with_detail(service, "it is active, and could not be stopped"));
-    if (take_pending(board, service) || is_disabled(service))
+        return give_up(scheduler, service, with_detail(service, "it is active, and could not be stopped"));
+    if (take_pending(scheduler, service) || is_disabled(service))
         return;
     // A node in maintenance may be switched off, and what is stopped there stays.
     const bool may_stay =
-        service.node->state == NodeState::maintenance && !(board.is_own() && service.should_run());
-    if (!may_stay && fence_if_overdue(board, service))
+        service.node->state == NodeState::maintenance && !(scheduler.is_own() && service.should_run());
+    if (!may_stay && fence_if_overdue(scheduler, service))
         return;
-    if (service.should_run() && (!board.is_own() || can_start(board, service)))
-        board.change(service, request_start, "it is requested to run");
+    if (service.should_run() && (!scheduler.is_own() || can_start(scheduler, service)))
+        scheduler.change(service, request_start, "it is requested to run");
 }
 
-void arrive(Board& board, Service& service, Node& target) {
+void arrive(SchedulerState& scheduler, Service& service, Node& target) {
     const bool is_live = service.is_in(migrate);
     const auto source = service.record->node;
-    if (board.is_own() && !is_live && !board.accepts(target))
-        return board.change(service, stopped,
-                            fmt::format("its target {} takes no services now", target.name));
-    board.change(service, wanted(service), fmt::format("it has moved from {}", source), &target);
+    if (scheduler.is_own() && !is_live && !scheduler.accepts(target))
+        return scheduler.change(service, stopped,
+                                fmt::format("its target {} takes no services now", target.name));
+    scheduler.change(service, wanted(service), fmt::format("it has moved from {}", source), &target);
     if (is_live)
         service.record->arrived_from = source;
 }
 
 /// The source of a live move waits for the target's word, which may never come.
-bool is_called_off(const Board& board, const Service& service, const Node& target) {
-    return board.is_own() && service.is_in(migrate) && !board.accepts(target) &&
-           !(target.is_present() && Board::result_on(target, service) == Result::expecting);
+bool is_called_off(const SchedulerState& scheduler, const Service& service, const Node& target) {
+    return scheduler.is_own() && service.is_in(migrate) && !scheduler.accepts(target) &&
+           !(target.is_present() && SchedulerState::result_on(target, service) == Result::expecting);
 }
 
-void step_move(Board& board, Service& service) {
-    auto& target = board.node(service.record->target);
+void step_move(SchedulerState& scheduler, Service& service) {
+    auto& target = scheduler.node(service.record->target);
     const auto failure = [&] {
         return with_detail(service, fmt::format("the move to {} failed", target.name));
     };
     switch (result_of(service)) {
-    case Result::success: return arrive(board, service, target);
+    case Result::success: return arrive(scheduler, service, target);
     case Result::fatal:
-    case Result::stuck: return give_up(board, service, failure());
-    case Result::ignored: return board.change(service, wanted(service), "it already runs, so it stays");
+    case Result::stuck: return give_up(scheduler, service, failure());
+    case Result::ignored: return scheduler.change(service, wanted(service), "it already runs, so it stays");
     case Result::failed:
     case Result::failed_hard:
-        if (board.is_own())
+        if (scheduler.is_own())
             service.record->failed_nodes.push_back(target.name);
-        return board.change(service, wanted(service), failure());
+        return scheduler.change(service, wanted(service), failure());
     case Result::none:
     case Result::expecting:
-        if (!fence_if_overdue(board, service) && is_called_off(board, service, target))
-            board.change(service, wanted(service),
-                         fmt::format("its target {} takes no services now", target.name));
+        if (!fence_if_overdue(scheduler, service) && is_called_off(scheduler, service, target))
+            scheduler.change(service, wanted(service),
+                             fmt::format("its target {} takes no services now", target.name));
     }
 }
 
-void step_recovery(Board& board, Service& service) {
-    if (auto* node = select(board, service, Preference::best).node) {
+void step_recovery(SchedulerState& scheduler, Service& service) {
+    if (auto* node = select(scheduler, service, Preference::best).node) {
 
-        board.change(service, wanted(service), fmt::format("recovered from {}", service.record->node), node);
+        scheduler.change(service, wanted(service), fmt::format("recovered from {}", service.record->node),
+                         node);
     } else if (is_disabled(service)) {
         service.record->failed_nodes.clear();
-        board.change(service, stopped, "it is disabled, and no node can take it");
+        scheduler.change(service, stopped, "it is disabled, and no node can take it");
     }
 }
 
-void step_freeze(Board& board, Service& service) {
+void step_freeze(SchedulerState& scheduler, Service& service) {
     const auto mode = service.node->mode;
     if (service.node->is_confirmed_down)
-        fence_if_overdue(board, service);
-    else if (board.is_own() ? mode != Mode::restart && mode != Mode::disarm : mode == Mode::active)
-        board.change(service, wanted(service), "its node is at work again");
+        fence_if_overdue(scheduler, service);
+    else if (scheduler.is_own() ? mode != Mode::restart && mode != Mode::disarm : mode == Mode::active)
+        scheduler.change(service, wanted(service), "its node is at work again");
 }
 
 /// Disabling answers for the failures in `failed_nodes`. A stop that fails after that leaves the list empty,
 /// and is not tried again and again.
-void step_error(Board& board, Service& service) {
+void step_error(SchedulerState& scheduler, Service& service) {
     auto& failed_nodes = service.record->failed_nodes;
     const auto& node = *service.node;
     if (!is_disabled(service)) {
-        if (board.is_own() && failed_nodes.empty())
+        if (scheduler.is_own() && failed_nodes.empty())
             failed_nodes.push_back(node.name);
-    } else if (!board.is_own() || !failed_nodes.empty() ||
-               (service.is_placed() && is_rid_of(board, node, service))) {
-        leave_error(board, service);
+    } else if (!scheduler.is_own() || !failed_nodes.empty() ||
+               (service.is_placed() && is_rid_of(scheduler, node, service))) {
+        leave_error(scheduler, service);
     }
 }
 
 /// A deleted service is stopped, and then `keep_records` drops it.
-void step_deleted(Board& board, Service& service) {
+void step_deleted(SchedulerState& scheduler, Service& service) {
     if (service.is_in(recovery) && !service.record->sweep_node.empty())
-        return board.change(service, request_stop, "a live move may have left a part of it there",
-                            &board.node(service.record->sweep_node));
+        return scheduler.change(service, request_stop, "a live move may have left a part of it there",
+                                &scheduler.node(service.record->sweep_node));
     if (service.is_in(fence) || service.is_in(recovery))
         return;
     // It need not wait for a node that has stopped everything: nothing is to start there again.
     if (service.is_in(freeze) && !service.node->is_down())
-        return step_freeze(board, service);
-    if (fence_if_overdue(board, service))
+        return step_freeze(scheduler, service);
+    if (fence_if_overdue(scheduler, service))
         return;
     if (service.is_in(error))
-        step_error(board, service);
+        step_error(scheduler, service);
     else if (!service.is_in(request_stop))
-        board.change(service, request_stop, "the configuration no longer places it");
+        scheduler.change(service, request_stop, "the configuration no longer places it");
     else if (result_of(service) == Result::stuck)
-        give_up(board, service, with_detail(service, "it could not be stopped"));
+        give_up(scheduler, service, with_detail(service, "it could not be stopped"));
 }
 
-void step_by_state(Board& board, Service& service) {
+void step_by_state(SchedulerState& scheduler, Service& service) {
     switch (service.record->state) {
-    case request_start: return step_request_start(board, service);
-    case started: return step_started(board, service);
-    case request_stop: return step_request_stop(board, service);
-    case stopped: return step_stopped(board, service);
+    case request_start: return step_request_start(scheduler, service);
+    case started: return step_started(scheduler, service);
+    case request_stop: return step_request_stop(scheduler, service);
+    case stopped: return step_stopped(scheduler, service);
     case request_start_balance:
     case migrate:
-    case relocate: return step_move(board, service);
+    case relocate: return step_move(scheduler, service);
     case fence: return;
-    case recovery: return step_recovery(board, service);
-    case freeze: return step_freeze(board, service);
-    case error: return step_error(board, service);
+    case recovery: return step_recovery(scheduler, service);
+    case freeze: return step_freeze(scheduler, service);
+    case error: return step_error(scheduler, service);
     }
 }
 
-bool freeze_if_restarting(Board& board, Service& service) {
+bool freeze_if_restarting(SchedulerState& scheduler, Service& service) {
     const bool freezes = service.node->mode == Mode::restart && !service.node->is_confirmed_down &&
                          (service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop));
     if (freezes)
-        board.change(service, freeze, "its node's daemon is restarting");
+        scheduler.change(service, freeze, "its node's daemon is restarting");
     return freezes;
 }
 
@@ -202,60 +204,60 @@ std::string with_detail(const Service& service, std::string what) {
     return detail.empty() ? std::move(what) : fmt::format("{} ({})", what, detail);
 }
 
-bool fence_if_overdue(Board& board, Service& service) {
-    if (!board.is_overdue(*service.node))
+bool fence_if_overdue(SchedulerState& scheduler, Service& service) {
+    if (!scheduler.is_overdue(*service.node))
         return false;
-    board.change(service, fence, "its node is silent");
+    scheduler.change(service, fence, "its node is silent");
     return true;
 }
 
-bool take_pending(Board& board, Service& service) {
+bool take_pending(SchedulerState& scheduler, Service& service) {
     const auto move = std::exchange(service.record->pending, std::nullopt);
     if (!move)
         return false;
     if (move->target.empty()) {
         if (!service.is_in(started))
             return false;
-        board.ledger().overrides[service.name] = {Requested::stopped, service.definition->requested};
-        board.change(service, request_stop, "a stop was ordered");
+        scheduler.ledger().overrides[service.name] = {Requested::stopped, service.definition->requested};
+        scheduler.change(service, request_stop, "a stop was ordered");
         return true;
     }
-    auto& target = board.node(move->target);
-    if (!board.accepts(target) || &target == service.node) {
-        board.note(Note::Level::warning, service.name,
-                   fmt::format("the move is dropped: {} cannot take it", target.name));
-        board.reseat(service);
+    auto& target = scheduler.node(move->target);
+    if (!scheduler.accepts(target) || &target == service.node) {
+        scheduler.note(Note::Level::warning, service.name,
+                       fmt::format("the move is dropped: {} cannot take it", target.name));
+        scheduler.reseat(service);
         return false;
     }
-    board.change(service, move->live ? migrate : relocate, "a move was ordered", &target);
+    scheduler.change(service, move->live ? migrate : relocate, "a move was ordered", &target);
     return true;
 }
 
-void give_up(Board& board, Service& service, std::string reason) {
-    if (board.is_own() && is_disabled(service))
+void give_up(SchedulerState& scheduler, Service& service, std::string reason) {
+    if (scheduler.is_own() && is_disabled(service))
         service.record->failed_nodes.clear();
-    board.change(service, error, std::move(reason));
+    scheduler.change(service, error, std::move(reason));
 }
 
-void leave_error(Board& board, Service& service) {
+void leave_error(SchedulerState& scheduler, Service& service) {
     service.record->failed_nodes.clear();
-    board.change(service, stopped, "it is disabled");
+    scheduler.change(service, stopped, "it is disabled");
 }
 
-void step(Board& board, Service& service) {
-    if (!board.is_own()) {
+void step(SchedulerState& scheduler, Service& service) {
+    if (!scheduler.is_own()) {
         if (service.is_placed())
-            step_by_state(board, service);
-        freeze_if_restarting(board, service);
+            step_by_state(scheduler, service);
+        freeze_if_restarting(scheduler, service);
         return;
     }
-    sweep(board, service);
-    if ((service.is_placed() || !service.node->is_down()) && freeze_if_restarting(board, service))
+    sweep(scheduler, service);
+    if ((service.is_placed() || !service.node->is_down()) && freeze_if_restarting(scheduler, service))
         return;
     if (service.is_placed())
-        step_by_state(board, service);
+        step_by_state(scheduler, service);
     else
-        step_deleted(board, service);
+        step_deleted(scheduler, service);
 }
 
 } // namespace ocfkit::ha::manager

@@ -1,4 +1,4 @@
-#include "manager/board.hpp"
+#include "manager/scheduler_state.hpp"
 
 #include "manager/load.hpp"
 
@@ -38,7 +38,7 @@ std::optional<int> Service::priority_on(const Node& candidate) const {
     return node_rule != nullptr ? ocfkit::priority_on(*node_rule, candidate.name) : 0;
 }
 
-Board::Board(Ledger ledger, const Situation& facts)
+SchedulerState::SchedulerState(Ledger ledger, const Situation& facts)
     : situation(facts), deployment(*facts.deployment), round{std::move(ledger)} {
     track_nodes();
     measure_nodes();
@@ -48,7 +48,7 @@ Board::Board(Ledger ledger, const Situation& facts)
         reseat(service);
 }
 
-void Board::list_services() {
+void SchedulerState::list_services() {
     auto& records = ledger().services;
     services.reserve(std::max(records.size(), deployment.services.size()));
     auto record = records.begin();
@@ -68,7 +68,7 @@ void Board::list_services() {
     }
 }
 
-void Board::link_partners() {
+void SchedulerState::link_partners() {
     bundles_.resize(deployment.affinities.bundles.size());
     for (const auto& [name, affinity] : deployment.affinities.services) {
         auto* service = find(name);
@@ -93,27 +93,27 @@ void Board::link_partners() {
     }
 }
 
-Service* Board::find(std::string_view name) {
+Service* SchedulerState::find(std::string_view name) {
     const auto found =
         std::lower_bound(services.begin(), services.end(), name,
                          [](const Service& service, std::string_view key) { return service.name < key; });
     return found != services.end() && found->name == name ? &*found : nullptr;
 }
 
-Result Board::result_on(const Node& node, const Service& service) {
+Result SchedulerState::result_on(const Node& node, const Service& service) {
     const auto& report = node.report_on(service.name);
     return report.uid == service.record->uid ? report.result : Result::none;
 }
 
-const std::vector<Service*>& Board::rivals_of(const Service& service) const {
+const std::vector<Service*>& SchedulerState::rivals_of(const Service& service) const {
     return is_own() && service.bundle != nullptr ? service.bundle->rivals : service.rivals;
 }
 
-void Board::note(Note::Level level, std::string_view service, std::string text) {
+void SchedulerState::note(Note::Level level, std::string_view service, std::string text) {
     round.notes.push_back({level, std::string(service), std::move(text)});
 }
 
-void Board::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
+void SchedulerState::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
     note(Note::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
     service.record = &ledger().services.try_emplace(ledger().services.end(), service.name)->second;
     service.record->state = state;
@@ -124,7 +124,7 @@ void Board::add_record(Service& service, Node& node, ServiceState state, std::st
     ++changes;
 }
 
-void Board::drop_record(Service& service, std::string_view reason) {
+void SchedulerState::drop_record(Service& service, std::string_view reason) {
     note(Note::Level::info, service.name, fmt::format("no longer tracked: {}", reason));
     ledger().services.erase(service.name);
     service.record = nullptr;
@@ -133,7 +133,7 @@ void Board::drop_record(Service& service, std::string_view reason) {
     ++changes;
 }
 
-void Board::change(Service& service, ServiceState state, std::string reason, Node* other) {
+void SchedulerState::change(Service& service, ServiceState state, std::string reason, Node* other) {
     auto& record = *service.record;
     const auto before = record.state;
     // Part of it may have reached the target.
@@ -160,25 +160,25 @@ void Board::change(Service& service, ServiceState state, std::string reason, Nod
     ++changes;
 }
 
-void Board::assign(Service& service, Node& node) {
+void SchedulerState::assign(Service& service, Node& node) {
     service.node = &node;
     service.record->node = node.name;
     round.assignments.push_back({service.name, node.name});
 }
 
-void Board::renew_uid(Service& service) {
+void SchedulerState::renew_uid(Service& service) {
     service.record->uid = ++ledger().last_uid;
     service.record->arrived_from.clear();
 }
 
-Node* Board::if_online(std::string_view name) {
+Node* SchedulerState::if_online(std::string_view name) {
     if (name.empty())
         return nullptr;
     auto& found = node(name);
     return found.place ? &found : nullptr;
 }
 
-Seat Board::seat_of(const Service& service) {
+Seat SchedulerState::seat_of(const Service& service) {
     Seat seat;
     if (service.record == nullptr)
         return seat;
@@ -211,22 +211,22 @@ Seat Board::seat_of(const Service& service) {
     return seat;
 }
 
-void Board::count(const Service& service, int sign) {
+void SchedulerState::count(const Service& service, int sign) {
     const auto& seat = service.seat;
     const auto size = service.definition != nullptr ? service.definition->size : Figures{};
     for (auto* occupied : {seat.node, seat.target})
         if (occupied != nullptr) {
             occupied->occupants += sign;
-            if (scheduler == Scheduling::Load::fixed)
+            if (load_model == Scheduling::Load::fixed)
                 add(occupied->reserved, reservation(size, *occupied), sign);
         }
-    if (scheduler == Scheduling::Load::dynamic && seat.starts_on != nullptr)
+    if (load_model == Scheduling::Load::dynamic && seat.starts_on != nullptr)
         add(seat.starts_on->reserved, reservation(size, *seat.starts_on), sign);
     if (service.bundle != nullptr)
         service.bundle->presence.add(service, sign);
 }
 
-void Board::reseat(Service& service) {
+void SchedulerState::reseat(Service& service) {
     count(service, -1);
     service.seat = seat_of(service);
     count(service, 1);

@@ -20,7 +20,7 @@ struct Node {
     bool is_configured = false;
     bool is_confirmed_down = false;
     bool is_awaited = false;
-    std::optional<std::size_t> place; ///< in Board::online
+    std::optional<std::size_t> place; ///< in SchedulerState::online
 
     int occupants = 0;
     Figures capacity;
@@ -56,7 +56,7 @@ struct Presence {
         int returning = 0;
     };
 
-    std::vector<Count> on; ///< by place in Board::online
+    std::vector<Count> on; ///< by place in SchedulerState::online
     int waiting = 0;
 
     void add(const Service& service, int sign);
@@ -71,7 +71,7 @@ struct Footing {
 
 /// What the members of a bundle, or one service, ask of a node. It holds for a whole round.
 struct Demands {
-    std::vector<Footing> footing; ///< by place in Board::online
+    std::vector<Footing> footing; ///< by place in SchedulerState::online
     const Service* promotable = nullptr;
     bool fails_back = true;
     Figures size;
@@ -117,12 +117,12 @@ struct Service {
     [[nodiscard]] std::optional<int> priority_on(const Node& candidate) const;
 };
 
-class Board {
+class SchedulerState {
 public:
     /// Brings the node states up to date.
-    Board(Ledger ledger, const Situation& facts);
-    Board(const Board&) = delete;
-    Board& operator=(const Board&) = delete;
+    SchedulerState(Ledger ledger, const Situation& facts);
+    SchedulerState(const SchedulerState&) = delete;
+    SchedulerState& operator=(const SchedulerState&) = delete;
 
     const Situation& situation;
     const Deployment& deployment;
@@ -130,7 +130,7 @@ public:
     ByName<Node> nodes;
     std::vector<Node*> online;     ///< as the round began, by name
     std::vector<Service> services; ///< those with a definition or a record, by name
-    Scheduling::Load scheduler = Scheduling::Load::basic;
+    Scheduling::Load load_model = Scheduling::Load::basic;
     std::size_t changes = 0; ///< rises when a record comes, goes or changes its state
 
     [[nodiscard]] Ledger& ledger() { return round.ledger; }
