@@ -23,20 +23,20 @@ double cpu_milliseconds() {
 }
 
 /// All nodes are members, have probed everything and found nothing, and differ in measured load.
-Situation idle_cluster(const Configuration& configuration) {
-    Situation situation{.deployment = configuration.deployment.get().get(),
-                        .configuration = configuration.version};
+SchedulerInput idle_cluster(const Configuration& configuration) {
+    SchedulerInput input{.deployment = configuration.deployment.get().get(),
+                         .configuration = configuration.version};
     const auto report =
         std::make_shared<const Report>(Report{.epoch = 1, .configuration = configuration.version});
-    for (const auto& node : situation.deployment->nodes) {
+    for (const auto& node : input.deployment->nodes) {
         const Figures capacity{64, 512e9};
-        const double share = static_cast<double>(situation.nodes.size() % 8) / 100;
-        situation.nodes[node.name] = {.is_member = true,
-                                      .report = report,
-                                      .report_is_current = true,
-                                      .load = {capacity, {capacity.cpu * share, capacity.memory * share}}};
+        const double share = static_cast<double>(input.nodes.size() % 8) / 100;
+        input.nodes[node.name] = {.is_member = true,
+                                  .report = report,
+                                  .report_is_current = true,
+                                  .load = {capacity, {capacity.cpu * share, capacity.memory * share}}};
     }
-    return situation;
+    return input;
 }
 
 void check_placed(const Ledger& ledger, const Deployment& deployment) {
@@ -52,12 +52,12 @@ void check_placed(const Ledger& ledger, const Deployment& deployment) {
 }
 
 double time_round(const Configuration& configuration) {
-    const Situation situation = idle_cluster(configuration);
+    const SchedulerInput input = idle_cluster(configuration);
     MasterMemory memory;
     const double start = cpu_milliseconds();
-    const Round round = run_round({}, situation, memory);
+    const Round round = run_round({}, input, memory);
     const double taken = cpu_milliseconds() - start;
-    check_placed(round.ledger, *situation.deployment);
+    check_placed(round.ledger, *input.deployment);
     return taken;
 }
 

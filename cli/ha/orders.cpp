@@ -193,7 +193,7 @@ ha::Answer answer_to(Connection& connection, const ha::Command& command, bool is
     if (picture.deployment() == nullptr)
         throw std::runtime_error("the stored configuration is not valid on this host: " +
                                  picture.view.configuration_fault);
-    return judge_command(picture.ledger(), situation_in(picture.view), command);
+    return judge_command(picture.ledger(), scheduler_input_in(picture.view), command);
 }
 
 bool await_outcome(Connection& connection, const ha::Command& command) {

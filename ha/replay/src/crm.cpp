@@ -130,10 +130,10 @@ void carry_out(World& world, const Host& master, Office& office, const Round& ro
 }
 
 void hold_round(World& world, const Host& host, Office& office) {
-    Situation situation{.nodes = observe_nodes(world, host, office),
-                        .commands = world.commands,
-                        .is_tick = true,
-                        .manner = Manner::proxmox};
+    SchedulerInput input{.nodes = observe_nodes(world, host, office),
+                         .commands = world.commands,
+                         .is_tick = true,
+                         .manner = Manner::proxmox};
     auto deployment = world.deploy(false);
     for (const auto& entry : world.hosts)
         deployment.nodes.push_back({entry.first});
@@ -145,10 +145,10 @@ void hold_round(World& world, const Host& host, Office& office) {
         facts.owners[id] = guest.owner;
         facts.use[id] = guest.use;
     }
-    situation.deployment = &deployment;
-    situation.proxmox = &facts;
+    input.deployment = &deployment;
+    input.proxmox = &facts;
 
-    auto round = run_round(std::move(office.ledger), situation, office.memory);
+    auto round = run_round(std::move(office.ledger), input, office.memory);
     office.ledger = std::move(round.ledger);
     world.log(host.name + "/crm", round.notes);
     if (const auto state = office.ledger.nodes.at(host.name);

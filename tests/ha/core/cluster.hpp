@@ -20,7 +20,7 @@ inline std::vector<std::string> words(std::string_view text) {
 
 struct Cluster {
     Deployment deployment;
-    Situation situation{&deployment, 1};
+    SchedulerInput input{&deployment, 1};
     Ledger ledger;
     MasterMemory memory;
     ByName<Report> reports;
@@ -34,7 +34,7 @@ struct Cluster {
     explicit Cluster(std::string_view services, std::string_view nodes = "n1 n2 n3") {
         for (const auto& name : words(nodes)) {
             deployment.nodes.push_back({name});
-            situation.nodes[name] = {.is_member = true, .report_is_current = true};
+            input.nodes[name] = {.is_member = true, .report_is_current = true};
             reports[name].configuration = 1;
         }
         for (const auto& name : words(services))
@@ -62,21 +62,21 @@ struct Cluster {
     }
 
     void silence(const std::string& node, bool is_down) {
-        auto& facts = situation.nodes.at(node);
+        auto& facts = input.nodes.at(node);
         facts.is_member = false;
         facts.is_overdue = true;
         facts.is_down = is_down;
     }
 
     void revive(const std::string& node) {
-        situation.nodes.at(node) = {.is_member = true, .report_is_current = true};
+        input.nodes.at(node) = {.is_member = true, .report_is_current = true};
         reports.at(node) = {};
     }
 
     Round round() {
-        for (auto& [name, facts] : situation.nodes)
+        for (auto& [name, facts] : input.nodes)
             facts.report = std::make_shared<const Report>(reports.at(name));
-        auto next = run_round(ledger, situation, memory);
+        auto next = run_round(ledger, input, memory);
         ledger = next.ledger;
         for (const auto& note : next.notes)
             log += note.service + ": " + note.text + "\n";
@@ -112,11 +112,11 @@ struct Cluster {
 
     void work() {
         const auto works = [&](const std::string& node) {
-            return !node.empty() && situation.nodes.at(node).is_member && !slow.contains(node);
+            return !node.empty() && input.nodes.at(node).is_member && !slow.contains(node);
         };
         for (auto& [name, report] : reports)
             if (works(name))
-                report.configuration = situation.configuration;
+                report.configuration = input.configuration;
         for (const auto& [name, record] : ledger.services) {
             if (works(record.node))
                 carry_out(record.node, name, record);
@@ -140,10 +140,10 @@ struct Cluster {
     /// One round. The answer must be the one that was foretold.
     std::string order(Command command) {
         command.id = std::to_string(1000 + ++commands);
-        const auto foretold = judge_command(ledger, situation, command);
-        situation.commands = {command};
+        const auto foretold = judge_command(ledger, input, command);
+        input.commands = {command};
         round();
-        situation.commands.clear();
+        input.commands.clear();
         const auto& answer = ledger.answers.back();
         CHECK(answer == foretold);
         return (answer.accepted ? "accepted: " : "refused: ") + join(answer.lines, "; ");

@@ -75,7 +75,7 @@ TEST_CASE("only a result with the record's uid, from the present session, counts
     cluster.on("n1", "a") = {uid + 1, Result::fatal};
     cluster.round();
     cluster.on("n1", "a").uid = uid;
-    cluster.situation.nodes["n1"].report_is_current = false;
+    cluster.input.nodes["n1"].report_is_current = false;
     cluster.round();
     CHECK(cluster.picture() == "a@n1");
 }
@@ -87,7 +87,7 @@ TEST_CASE("recovery follows fencing, and never an error") {
     cluster.settle();
     cluster.silence("n1", false);
     CHECK(cluster.settled() == "a@n1:fence b@n1:error a!fencing b!error");
-    cluster.situation.nodes["n1"].fencing_obstacle = "it has no watchdog";
+    cluster.input.nodes["n1"].fencing_obstacle = "it has no watchdog";
     CHECK(cluster.settled() == "a@n1:fence b@n1:error a!no-fencing b!error");
     CHECK(has(cluster.ledger.holds["a"].remedy, "ocf-ha confirm-down n1"));
     CHECK(cluster.fenced.empty());
@@ -128,7 +128,7 @@ TEST_CASE("a new service waits for every node's probe, and is adopted where most
         cluster.on("n1", "a").is_probing = true;
     }
     SUBCASE("one has not joined") {
-        cluster.situation.nodes["n1"].is_member = false;
+        cluster.input.nodes["n1"].is_member = false;
     }
     SUBCASE("one has an old configuration") {
         cluster.reports["n1"].configuration = 0;
@@ -151,7 +151,7 @@ TEST_CASE("a renamed service starts only when the old one is gone") {
     cluster.settle();
     cluster.deployment.services.erase("old");
     cluster.add("new", "old");
-    ++cluster.situation.configuration;
+    ++cluster.input.configuration;
     cluster.on("n1", "old").has_leftovers = true;
     CHECK(cluster.settled() == "old@n1:request_stop new!resource-in-use");
     SUBCASE("it stops") {
@@ -172,7 +172,7 @@ TEST_CASE("two services can swap their resources") {
     const auto uid = cluster.ledger.services["a"].uid;
     cluster.add("a", "b");
     cluster.add("b", "a");
-    ++cluster.situation.configuration;
+    ++cluster.input.configuration;
     cluster.on("n2", "b").has_leftovers = true;
     CHECK(cluster.settled() == "a@n1 b@n2 a!resource-in-use");
     CHECK(cluster.ledger.services["a"].definition.empty());
@@ -267,10 +267,10 @@ TEST_CASE("an operator's word holds until the configuration's changes") {
 TEST_CASE("a command is carried out once, and the latest 64 answers are kept") {
     Cluster cluster("a");
     for (int id = 100; id < 170; ++id)
-        cluster.situation.commands.push_back({Command::Kind::arm, std::to_string(id)});
+        cluster.input.commands.push_back({Command::Kind::arm, std::to_string(id)});
     cluster.settle();
     CHECK(cluster.ledger.answers.size() == 70);
-    cluster.situation.commands.clear();
+    cluster.input.commands.clear();
     cluster.round();
     CHECK(cluster.ledger.answers.size() == 64);
     CHECK(cluster.ledger.answers.back().id == "169");

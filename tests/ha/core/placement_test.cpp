@@ -173,8 +173,8 @@ TEST_CASE("each scheduler goes by its own figures") {
     for (const auto& [load, has_figures, picture] : cases) {
         Cluster cluster("a b c");
         cluster.deployment.scheduling.load = load;
-        cluster.situation.nodes["n1"].load = {{8, has_figures ? 8.0 : 0.0}};
-        cluster.situation.nodes["n2"].load = {{64, 64}, {60, 60}};
+        cluster.input.nodes["n1"].load = {{8, has_figures ? 8.0 : 0.0}};
+        cluster.input.nodes["n2"].load = {{64, 64}, {60, 60}};
         cluster.deployment.nodes[2].capacity = {10, 10};
         for (auto& entry : cluster.deployment.services)
             entry.second.size = {1, 1};
@@ -194,7 +194,7 @@ TEST_CASE("rebalancing waits for its rounds, and then makes one move") {
             cluster.on("n1", name).is_active = true;
         }
         cluster.settle();
-        cluster.situation.is_tick = true;
+        cluster.input.is_tick = true;
         cluster.round();
         cluster.round();
         CHECK(cluster.picture() == "a@n1 b@n1 c@n1");

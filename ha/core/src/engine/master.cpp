@@ -60,9 +60,9 @@ bool Master::is_office_vacant(const View& view) const {
            roll_.silence_of(master->node) >= timing_in(view).absent();
 }
 
-Situation Master::situation(const View& view) const {
-    auto situation = situation_in(view);
-    for (auto& [node, facts] : situation.nodes) {
+SchedulerInput Master::input(const View& view) const {
+    auto input = scheduler_input_in(view);
+    for (auto& [node, facts] : input.nodes) {
         const auto& standing = roll_.standing(node);
         facts.is_member = standing.is_member;
         facts.is_overdue = standing.is_overdue;
@@ -74,7 +74,7 @@ Situation Master::situation(const View& view) const {
         if (const auto& session = entry_of(view.sessions, node).value; session && !session->has_watchdog)
             facts.fencing_obstacle = attempt->second.failure;
     }
-    return situation;
+    return input;
 }
 
 void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects) {
@@ -140,7 +140,7 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
     if (auto lost = std::exchange(pending_, {}); lost.ledger && stored && *lost.ledger == *stored)
         effects.insert(effects.end(), lost.notes.begin(), lost.notes.end());
 
-    auto facts = situation(view);
+    auto facts = input(view);
     facts.is_tick = is_tick;
     auto round = run_round(stored ? *stored : Ledger{}, facts, memory_);
     Transaction transaction;

@@ -37,7 +37,7 @@ private:
     };
 
     [[nodiscard]] bool is_office_vacant(const View& view) const;
-    [[nodiscard]] Situation situation(const View& view) const;
+    [[nodiscard]] SchedulerInput input(const View& view) const;
     void run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects);
     void add_fencing(const View& view, const Round& round, Transaction& transaction) const;
     void hold_round(const View& view, bool is_tick, std::vector<Effect>& effects);

@@ -245,8 +245,7 @@ void admit_on_owners(SchedulerState& scheduler) {
         if (service.record != nullptr && !service.is_placed()) {
             scheduler.drop_record(service, "it is deleted");
         } else if (is_new(service)) {
-            scheduler.add_record(service,
-                                 scheduler.node(scheduler.situation.proxmox->owners.at(service.name)),
+            scheduler.add_record(service, scheduler.node(scheduler.input.proxmox->owners.at(service.name)),
                                  service.should_run() ? request_start : request_stop, "it is new");
             define(service, claims_of(scheduler, service));
         }
@@ -293,7 +292,7 @@ void forget_locations(SchedulerState& scheduler) {
         if (service.record == nullptr || !service.is_placed())
             continue;
         if (!scheduler.is_own()) {
-            scheduler.assign(service, scheduler.node(scheduler.situation.proxmox->owners.at(service.name)));
+            scheduler.assign(service, scheduler.node(scheduler.input.proxmox->owners.at(service.name)));
             scheduler.reseat(service);
             continue;
         }

@@ -21,7 +21,7 @@ Node& SchedulerState::node(std::string_view name) {
         return found->second;
     static const NodeFacts silent;
     Node made{std::string(name), &silent};
-    if (const auto found = situation.nodes.find(name); found != situation.nodes.end())
+    if (const auto found = input.nodes.find(name); found != input.nodes.end())
         made.facts = &found->second;
     if (const auto found = ledger().nodes.find(name); found != ledger().nodes.end())
         made.state = found->second;
@@ -36,7 +36,7 @@ Node& SchedulerState::node(std::string_view name) {
 void SchedulerState::track_nodes() {
     for (const auto& configured : deployment.nodes)
         node(configured.name).is_configured = true;
-    for (const auto& entry : situation.nodes)
+    for (const auto& entry : input.nodes)
         node(entry.first);
     for (const auto& entry : ledger().nodes)
         node(entry.first);
@@ -111,7 +111,7 @@ bool SchedulerState::accepts(const Node& node) const {
 }
 
 bool SchedulerState::is_up_to_date(const Node& node) const {
-    return node.report != nullptr && node.report->configuration == situation.configuration;
+    return node.report != nullptr && node.report->configuration == input.configuration;
 }
 
 bool SchedulerState::is_overdue(Node& node) {

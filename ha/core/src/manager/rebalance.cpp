@@ -23,9 +23,9 @@ bool is_on_the_move(const Service& service) {
 }
 
 Figures use_of(const SchedulerState& scheduler, const Service& service) {
-    if (scheduler.load_model == Scheduling::Load::dynamic && scheduler.situation.proxmox != nullptr)
-        if (const auto found = scheduler.situation.proxmox->use.find(service.name);
-            found != scheduler.situation.proxmox->use.end())
+    if (scheduler.load_model == Scheduling::Load::dynamic && scheduler.input.proxmox != nullptr)
+        if (const auto found = scheduler.input.proxmox->use.find(service.name);
+            found != scheduler.input.proxmox->use.end())
             return found->second;
     return service.definition->size;
 }
@@ -105,7 +105,7 @@ bool was_tried(const MasterMemory& memory, const Service& service, double imbala
 
 void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
     const auto& settings = scheduler.deployment.scheduling;
-    if (!settings.auto_rebalance || !scheduler.situation.is_tick ||
+    if (!settings.auto_rebalance || !scheduler.input.is_tick ||
         scheduler.load_model == Scheduling::Load::basic ||
         std::ranges::any_of(scheduler.services, is_on_the_move))
         return;

@@ -19,7 +19,7 @@ constexpr std::size_t most_answers = 64;
 constexpr int most_passes = 32;
 
 void answer_commands(SchedulerState& scheduler) {
-    const auto& commands = scheduler.situation.commands;
+    const auto& commands = scheduler.input.commands;
     auto& answers = scheduler.ledger().answers;
     for (const auto& command : commands) {
         if (std::ranges::count(answers, command.id, &Answer::id) > 0)
@@ -127,7 +127,7 @@ void forget_gone_nodes(SchedulerState& scheduler) {
 
 /// Proxmox's master does nothing while its own node is being fenced.
 bool master_stands_by(SchedulerState& scheduler) {
-    const auto state = scheduler.node(scheduler.situation.proxmox->master).state;
+    const auto state = scheduler.node(scheduler.input.proxmox->master).state;
     return state != NodeState::online && state != NodeState::maintenance;
 }
 
@@ -155,14 +155,14 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
 } // namespace
 } // namespace manager
 
-Round run_round(Ledger ledger, const Situation& situation, MasterMemory& memory) {
-    manager::SchedulerState scheduler(std::move(ledger), situation);
+Round run_round(Ledger ledger, const SchedulerInput& input, MasterMemory& memory) {
+    manager::SchedulerState scheduler(std::move(ledger), input);
     manager::run(scheduler, memory);
     return std::move(scheduler.round);
 }
 
-Answer judge_command(const Ledger& ledger, const Situation& situation, const Command& command) {
-    manager::SchedulerState scheduler(ledger, situation);
+Answer judge_command(const Ledger& ledger, const SchedulerInput& input, const Command& command) {
+    manager::SchedulerState scheduler(ledger, input);
     return manager::obey(scheduler, command);
 }
 

@@ -38,8 +38,8 @@ std::optional<int> Service::priority_on(const Node& candidate) const {
     return node_rule != nullptr ? ocfkit::priority_on(*node_rule, candidate.name) : 0;
 }
 
-SchedulerState::SchedulerState(Ledger ledger, const Situation& facts)
-    : situation(facts), deployment(*facts.deployment), round{std::move(ledger)} {
+SchedulerState::SchedulerState(Ledger ledger, const SchedulerInput& facts)
+    : input(facts), deployment(*facts.deployment), round{std::move(ledger)} {
     track_nodes();
     measure_nodes();
     list_services();

@@ -120,11 +120,11 @@ struct Service {
 class SchedulerState {
 public:
     /// Brings the node states up to date.
-    SchedulerState(Ledger ledger, const Situation& facts);
+    SchedulerState(Ledger ledger, const SchedulerInput& facts);
     SchedulerState(const SchedulerState&) = delete;
     SchedulerState& operator=(const SchedulerState&) = delete;
 
-    const Situation& situation;
+    const SchedulerInput& input;
     const Deployment& deployment;
     Round round;
     ByName<Node> nodes;
@@ -134,7 +134,7 @@ public:
     std::size_t changes = 0; ///< rises when a record comes, goes or changes its state
 
     [[nodiscard]] Ledger& ledger() { return round.ledger; }
-    [[nodiscard]] bool is_own() const { return situation.manner == Manner::own; }
+    [[nodiscard]] bool is_own() const { return input.manner == Manner::own; }
     Node& node(std::string_view name);
     [[nodiscard]] Service* find(std::string_view name);
 

@@ -53,7 +53,7 @@ void step_request_stop(SchedulerState& scheduler, Service& service) {
 }
 
 void follow_owner(SchedulerState& scheduler, Service& service) {
-    const auto& owners = scheduler.situation.proxmox->owners;
+    const auto& owners = scheduler.input.proxmox->owners;
     if (const auto owner = owners.find(service.name);
         owner != owners.end() && owner->second != service.record->node)
         scheduler.assign(service, scheduler.node(owner->second));

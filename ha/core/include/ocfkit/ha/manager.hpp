@@ -27,7 +27,7 @@ struct ProxmoxFacts {
     ByName<Figures> use;        ///< what each guest is measured to use
 };
 
-struct Situation {
+struct SchedulerInput {
     const Deployment* deployment = nullptr;
     std::uint64_t configuration = 0; ///< its version
     ByName<NodeFacts> nodes;         ///< the configured nodes, and any other that the ledger names
@@ -61,9 +61,9 @@ struct MasterMemory {
 };
 
 /// Gives an equal ledger and no note when nothing has changed. Every command gets an answer, once.
-[[nodiscard]] Round run_round(Ledger ledger, const Situation& situation, MasterMemory& memory);
+[[nodiscard]] Round run_round(Ledger ledger, const SchedulerInput& input, MasterMemory& memory);
 
 /// What the master would answer now.
-[[nodiscard]] Answer judge_command(const Ledger& ledger, const Situation& situation, const Command& command);
+[[nodiscard]] Answer judge_command(const Ledger& ledger, const SchedulerInput& input, const Command& command);
 
 } // namespace ocfkit::ha

@@ -26,25 +26,25 @@ NodeFacts facts_of(const View& view, const NodeSettings& node) {
 
 } // namespace
 
-Situation situation_in(const View& view) {
-    Situation situation;
-    situation.deployment = view.configuration.value->deployment.get().get();
-    situation.configuration = view.configuration.value->version;
-    for (const auto& node : situation.deployment->nodes)
-        situation.nodes[node.name] = facts_of(view, node);
+SchedulerInput scheduler_input_in(const View& view) {
+    SchedulerInput input;
+    input.deployment = view.configuration.value->deployment.get().get();
+    input.configuration = view.configuration.value->version;
+    for (const auto& node : input.deployment->nodes)
+        input.nodes[node.name] = facts_of(view, node);
     const auto add_unlisted = [&](const std::string& name) {
-        if (!situation.nodes.contains(name))
-            situation.nodes[name] = facts_of(view, {name});
+        if (!input.nodes.contains(name))
+            input.nodes[name] = facts_of(view, {name});
     };
-    if (situation.deployment->nodes.empty() && view.master.value)
+    if (input.deployment->nodes.empty() && view.master.value)
         add_unlisted(view.master.value->node);
     if (view.ledger.value)
         for (const auto& node : view.ledger.value->nodes)
             add_unlisted(node.first);
     for (const auto& command : view.commands)
-        if (situation.commands.size() < most_commands_in_a_round)
-            situation.commands.push_back(*command.second.value);
-    return situation;
+        if (input.commands.size() < most_commands_in_a_round)
+            input.commands.push_back(*command.second.value);
+    return input;
 }
 
 } // namespace ocfkit::ha
