@@ -39,11 +39,11 @@ SchedulerInput idle_cluster(const Configuration& configuration) {
     return input;
 }
 
-void check_placed(const Ledger& ledger, const Deployment& deployment) {
+void check_placed(const ManagerStatus& manager_status, const Deployment& deployment) {
     std::set<std::string> used;
     for (const auto& [name, service] : deployment.services) {
-        const auto record = ledger.services.find(name);
-        if (record == ledger.services.end() || record->second.state != ServiceState::started)
+        const auto record = manager_status.services.find(name);
+        if (record == manager_status.services.end() || record->second.state != ServiceState::started)
             throw std::runtime_error(name + " was not started in one round");
         used.insert(record->second.node);
     }
@@ -57,7 +57,7 @@ double time_round(const Configuration& configuration) {
     const double start = cpu_milliseconds();
     const Round round = run_round({}, input, memory);
     const double taken = cpu_milliseconds() - start;
-    check_placed(round.ledger, *input.deployment);
+    check_placed(round.manager_status, *input.deployment);
     return taken;
 }
 

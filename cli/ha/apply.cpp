@@ -68,7 +68,7 @@ std::string changes_as_text(const Picture& picture, const Deployment& next) {
                     picture.view.configuration_fault);
     const Deployment none;
     const auto& before = picture.deployment() != nullptr ? *picture.deployment() : none;
-    auto rows = resource_changes(before, next, picture.ledger());
+    auto rows = resource_changes(before, next, picture.manager_status());
     std::ranges::move(setting_changes(before, next), std::back_inserter(rows));
     return rows.empty() ? "No resource is touched.\n" : table(rows);
 }
@@ -84,7 +84,8 @@ std::string store(Connection& connection, const std::shared_ptr<const ha::Config
         ha::Transaction transaction{{{key, basis}}, {{key, next}}};
         // A node that was found empty must still be so.
         if (!dropped_nodes(picture, deployment).empty())
-            transaction.guards.push_back({{ha::Key::Kind::ledger}, picture.view.ledger.revision});
+            transaction.guards.push_back(
+                {{ha::Key::Kind::manager_status}, picture.view.manager_status.revision});
         const auto receipt = connection.commit(transaction);
         if (receipt.outcome == ha::CommitOutcome::committed)
             return "";

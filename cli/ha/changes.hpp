@@ -10,7 +10,7 @@ namespace ocfkit::cli {
 
 /// Rows of deed, resource and reason: the stops from the top down, and then the rest from the bottom up.
 std::vector<Row> resource_changes(const Deployment& before, const Deployment& after,
-                                  const ha::Ledger& ledger);
+                                  const ha::ManagerStatus& manager_status);
 
 /// Rows of deed, table and difference, for all that takes no action of an agent.
 std::vector<Row> setting_changes(const Deployment& before, const Deployment& after);

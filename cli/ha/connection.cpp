@@ -56,7 +56,7 @@ const ha::Report* Picture::current_report(std::string_view node) const {
 
 std::vector<std::string> Picture::node_names() const {
     std::set<std::string> names(heard.begin(), heard.end());
-    add_names(names, ledger().nodes);
+    add_names(names, manager_status().nodes);
     if (deployment() != nullptr)
         for (const auto& node : deployment()->nodes)
             names.insert(node.name);
@@ -65,7 +65,7 @@ std::vector<std::string> Picture::node_names() const {
 
 std::vector<std::string> Picture::service_names() const {
     std::set<std::string> names;
-    add_names(names, ledger().services);
+    add_names(names, manager_status().services);
     if (deployment() != nullptr)
         add_names(names, deployment()->services);
     for (const auto& node : heard)
@@ -83,8 +83,8 @@ Connection::Connection(const ha::DaemonSettings& settings)
 const Picture& Connection::read() {
     snapshot_ = store_->read(snapshot_, request_timeout);
     picture_.view = mirror_.decode(snapshot_);
-    if (!picture_.view.ledger.value)
-        picture_.view.ledger.value = std::make_shared<const ha::Ledger>();
+    if (!picture_.view.manager_status.value)
+        picture_.view.manager_status.value = std::make_shared<const ha::ManagerStatus>();
     validate_stored();
     take_pulses();
     return picture_;
@@ -147,7 +147,7 @@ Milliseconds Connection::patience() const {
 
 bool Connection::has_heard_all() const {
     return std::ranges::all_of(picture_.view.sessions, [&](const auto& entry) {
-        const auto* state = find_in(picture_.ledger().nodes, entry.first);
+        const auto* state = find_in(picture_.manager_status().nodes, entry.first);
         const bool is_given_up = state != nullptr && *state != ha::NodeState::online &&
                                  *state != ha::NodeState::maintenance && !picture_.master().empty();
         return picture_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) ||

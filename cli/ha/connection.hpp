@@ -14,13 +14,13 @@ using Clock = std::chrono::steady_clock;
 
 /// The store at one moment.
 struct Picture {
-    ha::View view; ///< it has a ledger; and the stored configuration, if that is valid on this host
+    ha::View view; ///< it has a manager status; and the stored configuration, if that is valid on this host
     ha::StoredConfiguration stored;           ///< version 0 if there is none
     std::set<std::string, std::less<>> heard; ///< the nodes whose daemons are known to run
     bool is_alone = false;
     bool is_locked = false; ///< the lone node has a daemon, though perhaps without a session
 
-    [[nodiscard]] const ha::Ledger& ledger() const { return *view.ledger.value; }
+    [[nodiscard]] const ha::ManagerStatus& manager_status() const { return *view.manager_status.value; }
     [[nodiscard]] const Deployment* deployment() const;
     [[nodiscard]] ha::Timing timing() const;
     /// Empty unless its daemon is heard.

@@ -26,7 +26,7 @@ std::string summary(const Picture& picture, const ServiceStatus& service) {
                 ? ""
                 : fmt::format(" by a command; the configuration says {}", ha::name_of(configured))));
     }
-    if (const auto* record = find_in(picture.ledger().services, service.name)) {
+    if (const auto* record = find_in(picture.manager_status().services, service.name)) {
         if (service.trouble.why.find(record->reason) == std::string::npos)
             text += line("  reason: " + record->reason);
         if (!record->maintenance_node.empty())
@@ -76,10 +76,10 @@ std::string rules(const Deployment& deployment, const std::string& service) {
 
 std::string node_obstacle(const Picture& picture, const std::string& node) {
     const auto* report = picture.current_report(node);
-    const auto* state = find_in(picture.ledger().nodes, node);
+    const auto* state = find_in(picture.manager_status().nodes, node);
     if (report == nullptr)
         return "its daemon is not heard";
-    if (picture.ledger().maintenance.contains(node))
+    if (picture.manager_status().maintenance.contains(node))
         return "it is in maintenance";
     if (state == nullptr || *state != ha::NodeState::online)
         return fmt::format("its state is {}", state != nullptr ? name_of(*state) : "unknown");
@@ -98,7 +98,7 @@ void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture,
         found.push_back(
             fmt::format("the strict rule {} does not list it", deployment.rules[*ties->node_rule].id));
     for (const auto& partner : ties->apart)
-        if (const auto* record = find_in(picture.ledger().services, partner);
+        if (const auto* record = find_in(picture.manager_status().services, partner);
             record != nullptr && record->state != ha::ServiceState::stopped &&
             (record->node == node || record->target == node))
             found.push_back(fmt::format("{}, which must be apart from it, is {}", partner,

@@ -141,7 +141,7 @@ private:
             fault_ = error.what();
             return std::nullopt;
         }
-        const auto& answers = picture_.ledger().answers;
+        const auto& answers = picture_.manager_status().answers;
         if (const auto found = std::ranges::find(answers, key_.name, &ha::Answer::id); found != answers.end())
             return *found;
         was_stored_ = was_stored_ || revision() != 0;
@@ -193,7 +193,7 @@ ha::Answer answer_to(Connection& connection, const ha::Command& command, bool is
     if (picture.deployment() == nullptr)
         throw std::runtime_error("the stored configuration is not valid on this host: " +
                                  picture.view.configuration_fault);
-    return judge_command(picture.ledger(), scheduler_input_in(picture.view), command);
+    return judge_command(picture.manager_status(), scheduler_input_in(picture.view), command);
 }
 
 bool await_outcome(Connection& connection, const ha::Command& command) {

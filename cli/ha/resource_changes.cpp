@@ -11,7 +11,8 @@ namespace {
 /// One deployment, and which of its resources are meant to run.
 class Side {
 public:
-    Side(const Deployment& of, const ha::Ledger& ledger) : deployment(of), ledger_(ledger) {
+    Side(const Deployment& of, const ha::ManagerStatus& manager_status)
+        : deployment(of), manager_status_(manager_status) {
         for (const auto& resource : deployment.resources) {
             by_id_[resource.id] = &resource;
             if (auto reason = find_idleness(resource); !reason.empty())
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] bool ignores(const std::string& service) const {
         const auto found = deployment.services.find(service);
         return found != deployment.services.end() &&
-               ha::requested_state(found->second, ledger_) == Requested::ignored;
+               ha::requested_state(found->second, manager_status_) == Requested::ignored;
     }
     [[nodiscard]] std::vector<std::string> lowers_of(const DeployedResource& resource) const {
         std::vector<std::string> ids;
@@ -48,11 +49,11 @@ public:
 
 private:
     [[nodiscard]] std::string find_idleness(const DeployedResource& resource) const {
-        if (const auto requested = ha::requested_state(service_of(resource), ledger_);
+        if (const auto requested = ha::requested_state(service_of(resource), manager_status_);
             requested != Requested::started)
             return fmt::format("{} is {}", resource.service, ha::name_of(requested));
-        if (const auto record = ledger_.services.find(resource.service);
-            record != ledger_.services.end() && record->second.state == ha::ServiceState::error)
+        if (const auto record = manager_status_.services.find(resource.service);
+            record != manager_status_.services.end() && record->second.state == ha::ServiceState::error)
             return resource.service + " is in error";
         for (const auto& lower : lowers_of(resource))
             if (!runs(lower) && !ignores(find(lower)->service))
@@ -60,7 +61,7 @@ private:
         return "";
     }
 
-    const ha::Ledger& ledger_;
+    const ha::ManagerStatus& manager_status_;
     ByName<const DeployedResource*> by_id_;
     ByName<std::string> idle_;
 };
@@ -145,8 +146,8 @@ private:
 } // namespace
 
 std::vector<Row> resource_changes(const Deployment& before, const Deployment& after,
-                                  const ha::Ledger& ledger) {
-    return Comparison(Side(before, ledger), Side(after, ledger)).rows();
+                                  const ha::ManagerStatus& manager_status) {
+    return Comparison(Side(before, manager_status), Side(after, manager_status)).rows();
 }
 
 } // namespace ocfkit::cli

@@ -34,7 +34,7 @@ bool is_stuck(const ServiceReport& report) {
 
 /// Whether the service has a hold that ends by itself.
 bool passes(const Picture& picture, const std::string& name) {
-    const auto* hold = find_in(picture.ledger().holds, name);
+    const auto* hold = find_in(picture.manager_status().holds, name);
     if (hold == nullptr || hold->cause != "needs")
         return hold != nullptr && is_one_of(hold->cause, "probing copies-starting fencing failed-move");
     const auto* service =
@@ -49,7 +49,7 @@ public:
     Surveyor(const Picture& picture, const std::string& name)
         : picture_(picture), deployment_(picture.deployment()),
           service_(deployment_ != nullptr ? find_in(deployment_->services, name) : nullptr),
-          record_(find_in(picture.ledger().services, name)), status_{.name = name} {
+          record_(find_in(picture.manager_status().services, name)), status_{.name = name} {
         for (const auto& node : picture.heard)
             if (const auto* report = report_on(picture, node, name))
                 reports_[node] = report;
@@ -57,7 +57,7 @@ public:
 
     ServiceStatus run() {
         if (service_ != nullptr)
-            status_.requested = ha::requested_state(*service_, picture_.ledger());
+            status_.requested = ha::requested_state(*service_, picture_.manager_status());
         status_.state = state();
         if (record_ != nullptr) {
             status_.node = record_->node;
@@ -105,7 +105,7 @@ private:
 
     /// The LRM no longer monitors these, so its report is only a memory.
     [[nodiscard]] bool is_unwatched() const {
-        const auto& disarm = picture_.ledger().disarm;
+        const auto& disarm = picture_.manager_status().disarm;
         return status_.requested == Requested::ignored || (disarm && disarm->is_complete);
     }
 
@@ -157,7 +157,7 @@ private:
     }
 
     [[nodiscard]] bool wants_copy(const std::string& node) const {
-        return has_copies() && should_run() && !picture_.ledger().maintenance.contains(node) &&
+        return has_copies() && should_run() && !picture_.manager_status().maintenance.contains(node) &&
                priority_of(*deployment_, status_.name, node).has_value();
     }
 
@@ -190,7 +190,7 @@ private:
     void diagnose() {
         if (const auto trouble = standstill(picture_); trouble && !status_.is_running)
             return blame(picture_.heard.empty() ? "no-daemon" : "no-master", *trouble, false);
-        if (const auto* hold = find_in(picture_.ledger().holds, status_.name))
+        if (const auto* hold = find_in(picture_.manager_status().holds, status_.name))
             return blame(hold->cause, {with_detail(hold->text), hold->remedy},
                          !passes(picture_, status_.name));
         if (is_unwatched()) {

@@ -46,7 +46,7 @@ NodeStatus survey_node(const Picture& picture, const std::string& name) {
                     .fencing = fencing_of(picture, name),
                     .is_heard = picture.heard.contains(name),
                     .trouble = trouble_of(picture, name)};
-    if (const auto* state = find_in(picture.ledger().nodes, name))
+    if (const auto* state = find_in(picture.manager_status().nodes, name))
         if (node.is_heard || *state != ha::NodeState::online)
             node.state = name_of(*state);
     if (const auto& report = entry_of(picture.view.reports, name).value)
@@ -63,7 +63,7 @@ std::vector<Trouble> warnings_for(const Picture& picture, const std::vector<Node
             {"the stored configuration is not valid on this host, so some facts are missing: " +
                  picture.view.configuration_fault,
              "ask on a node of the cluster, with the daemon's --profiles"});
-    if (picture.ledger().disarm)
+    if (picture.manager_status().disarm)
         warnings.push_back(
             {"the cluster is disarmed: no node is fenced, and no service recovered", "ocf-ha arm"});
     std::vector<std::string> unfenced;
@@ -97,7 +97,7 @@ std::optional<Trouble> standstill(const Picture& picture) {
 
 std::vector<std::string> services_on(const Picture& picture, const std::string& node) {
     std::set<std::string> names;
-    for (const auto& [name, record] : picture.ledger().services)
+    for (const auto& [name, record] : picture.manager_status().services)
         if ((record.node == node && record.state != ha::ServiceState::stopped) || record.target == node ||
             record.sweep_node == node)
             names.insert(name);
@@ -112,7 +112,7 @@ std::vector<std::string> services_on(const Picture& picture, const std::string& 
 
 Survey survey(const Picture& picture) {
     Survey found{.master = picture.master(), .configuration = picture.stored.version};
-    if (const auto& disarm = picture.ledger().disarm)
+    if (const auto& disarm = picture.manager_status().disarm)
         found.disarmed = disarm->freezes ? "freeze" : "ignore";
     for (const auto& name : picture.node_names())
         found.nodes.push_back(survey_node(picture, name));

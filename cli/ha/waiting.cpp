@@ -97,9 +97,9 @@ bool await_empty_node(Connection& connection, const std::string& node) {
     const bool is_over = await(connection, [&](const Picture& picture) {
         left = services_on(picture, node);
         leavers.insert(left.begin(), left.end());
-        if (!picture.ledger().maintenance.contains(node))
+        if (!picture.manager_status().maintenance.contains(node))
             return Progress::done;
-        const auto* state = find_in(picture.ledger().nodes, node);
+        const auto* state = find_in(picture.manager_status().nodes, node);
         const auto is_staying = [&](const std::string& name) { return stays(picture, name, node); };
         if ((state != nullptr && *state == ha::NodeState::online) ||
             (!left.empty() && std::ranges::none_of(left, is_staying)))
@@ -117,9 +117,9 @@ bool await_empty_node(Connection& connection, const std::string& node) {
 
 bool await_return(Connection& connection, const std::string& node) {
     const auto is_back = [&](const Picture& picture) {
-        const auto* state = find_in(picture.ledger().nodes, node);
+        const auto* state = find_in(picture.manager_status().nodes, node);
         const bool is_leaving = state != nullptr && *state == ha::NodeState::maintenance &&
-                                !picture.ledger().maintenance.contains(node);
+                                !picture.manager_status().maintenance.contains(node);
         return is_leaving ? Progress::under_way : Progress::done;
     };
     return await(connection, is_back) && await_services(connection, connection.picture().service_names());

@@ -42,18 +42,18 @@ std::string_view name_of(Session::State state) {
     return pick(state, "open", "parked", "ended", "closed");
 }
 
-Requested requested_state(const DeployedService& service, const Ledger& ledger) {
-    const auto word = ledger.overrides.find(service.name);
-    return word != ledger.overrides.end() && word->second.configured == service.requested
+Requested requested_state(const DeployedService& service, const ManagerStatus& manager_status) {
+    const auto word = manager_status.overrides.find(service.name);
+    return word != manager_status.overrides.end() && word->second.configured == service.requested
                ? word->second.requested
                : service.requested;
 }
 
-bool has_fence_request(const Ledger& ledger, std::string_view node) {
-    if (const auto found = ledger.nodes.find(node);
-        found != ledger.nodes.end() && found->second == NodeState::fence)
+bool has_fence_request(const ManagerStatus& manager_status, std::string_view node) {
+    if (const auto found = manager_status.nodes.find(node);
+        found != manager_status.nodes.end() && found->second == NodeState::fence)
         return true;
-    return std::ranges::any_of(ledger.services, [&](const auto& entry) {
+    return std::ranges::any_of(manager_status.services, [&](const auto& entry) {
         return entry.second.state == ServiceState::fence && entry.second.node == node;
     });
 }

@@ -37,22 +37,22 @@ Counts zeros_up_to(State last) {
     return counts;
 }
 
-std::string ledger_text(const Ledger& ledger) {
+std::string ledger_text(const ManagerStatus& manager_status) {
     auto services = zeros_up_to(ServiceState::error);
-    for (const auto& [name, record] : ledger.services)
+    for (const auto& [name, record] : manager_status.services)
         ++services[std::string(name_of(record.state))];
     auto nodes = zeros_up_to(NodeState::gone);
-    for (const auto& [name, state] : ledger.nodes)
+    for (const auto& [name, state] : manager_status.nodes)
         ++nodes[std::string(name_of(state))];
     Counts holds;
-    for (const auto& [name, hold] : ledger.holds)
+    for (const auto& [name, hold] : manager_status.holds)
         ++holds[hold.cause];
     return labelled("services", "Services that the master places, by state.", "state", services) +
            labelled("nodes", "Nodes, by state.", "state", nodes) +
            labelled("holds", "Services that are kept from running as requested, by cause.", "cause", holds);
 }
 
-std::uint64_t new_fencings(const Ledger& before, const Ledger& after) {
+std::uint64_t new_fencings(const ManagerStatus& before, const ManagerStatus& after) {
     std::uint64_t count = 0;
     for (const auto& [node, state] : after.nodes) {
         const auto earlier = before.nodes.find(node);
@@ -66,8 +66,9 @@ std::uint64_t new_fencings(const Ledger& before, const Ledger& after) {
 
 void Metrics::observe(const std::shared_ptr<const View>& view) {
     const std::lock_guard lock(mutex_);
-    if (readings_.view && readings_.view->ledger.value && view->ledger.value)
-        readings_.fencings += new_fencings(*readings_.view->ledger.value, *view->ledger.value);
+    if (readings_.view && readings_.view->manager_status.value && view->manager_status.value)
+        readings_.fencings +=
+            new_fencings(*readings_.view->manager_status.value, *view->manager_status.value);
     readings_.view = view;
 }
 
@@ -107,8 +108,8 @@ std::string Metrics::text(Instant now) {
     if (read.view && read.view->configuration.value)
         text += single("configuration_version", "The configuration that this node uses.",
                        read.view->configuration.value->version);
-    if (read.view && read.view->ledger.value)
-        text += ledger_text(*read.view->ledger.value);
+    if (read.view && read.view->manager_status.value)
+        text += ledger_text(*read.view->manager_status.value);
     return text + labelled("actions_total", "Actions of agents on this node.", "action", read.actions) +
            labelled("action_failures_total", "Those that failed.", "action", read.failed_actions) +
            single("fencings_total", "Times that this daemon saw a node enter the state fence.",

@@ -31,19 +31,21 @@ bool has_guests(const World& world) {
 bool has_work(const World& world, const Host& host) {
     if (has_guests(world))
         return true;
-    const auto& ledger = world.scenario.ledger;
-    if (const auto master = ledger.nodes.find(world.scenario.master);
-        master != ledger.nodes.end() && master->first != host.name && master->second == NodeState::online)
+    const auto& manager_status = world.scenario.manager_status;
+    if (const auto master = manager_status.nodes.find(world.scenario.master);
+        master != manager_status.nodes.end() && master->first != host.name &&
+        master->second == NodeState::online)
         return false;
-    return !world.commands.empty() || !ledger.services.empty() || ledger.disarm ||
-           std::ranges::any_of(ledger.nodes, [&](const auto& entry) {
-               return entry.second == NodeState::maintenance && !ledger.maintenance.contains(entry.first);
+    return !world.commands.empty() || !manager_status.services.empty() || manager_status.disarm ||
+           std::ranges::any_of(manager_status.nodes, [&](const auto& entry) {
+               return entry.second == NodeState::maintenance &&
+                      !manager_status.maintenance.contains(entry.first);
            });
 }
 
 bool may_stand(const World& world, const Host& host) {
     return host.can_read && host.can_update && has_work(world, host) &&
-           std::ranges::none_of(world.scenario.ledger.services, [&](const auto& entry) {
+           std::ranges::none_of(world.scenario.manager_status.services, [&](const auto& entry) {
                return entry.second.state == ServiceState::fence && entry.second.node == host.name;
            });
 }
@@ -83,9 +85,9 @@ ByName<NodeFacts> observe_nodes(World& world, const Host& master, Office& office
             world.recorded_nodes.insert(name);
         }
     }
-    for (const auto& entry : office.ledger.nodes)
+    for (const auto& entry : office.manager_status.nodes)
         nodes[entry.first];
-    for (const auto& entry : office.ledger.services)
+    for (const auto& entry : office.manager_status.services)
         nodes[entry.second.node];
     for (auto& [name, facts] : nodes) {
         facts.is_overdue = silence_of(world, office, name) >= overdue_after;
@@ -95,7 +97,7 @@ ByName<NodeFacts> observe_nodes(World& world, const Host& master, Office& office
 }
 
 void forget_gone_nodes(World& world, Office& office) {
-    std::erase_if(office.ledger.nodes, [&](const auto& entry) {
+    std::erase_if(office.manager_status.nodes, [&](const auto& entry) {
         if (entry.second != NodeState::gone)
             return false;
         office.last_seen.emplace(entry.first, world.now);
@@ -125,7 +127,7 @@ void carry_out(World& world, const Host& master, Office& office, const Round& ro
         }
     }
     // Proxmox writes an ordered stop into the configuration.
-    for (const auto& [id, word] : std::exchange(office.ledger.overrides, {}))
+    for (const auto& [id, word] : std::exchange(office.manager_status.overrides, {}))
         world.scenario.guests.at(id).requested = word.requested;
 }
 
@@ -148,24 +150,24 @@ void hold_round(World& world, const Host& host, Office& office) {
     input.deployment = &deployment;
     input.proxmox = &facts;
 
-    auto round = run_round(std::move(office.ledger), input, office.memory);
-    office.ledger = std::move(round.ledger);
+    auto round = run_round(std::move(office.manager_status), input, office.memory);
+    office.manager_status = std::move(round.manager_status);
     world.log(host.name + "/crm", round.notes);
-    if (const auto state = office.ledger.nodes.at(host.name);
+    if (const auto state = office.manager_status.nodes.at(host.name);
         state != NodeState::online && state != NodeState::maintenance)
         return;
     carry_out(world, host, office, round);
     forget_gone_nodes(world, office);
     world.commands.clear();
-    world.scenario.ledger = office.ledger;
+    world.scenario.manager_status = office.manager_status;
     world.scenario.master = host.name;
 }
 
-bool is_all_disarmed(const World& world, const Ledger& ledger) {
-    return ledger.disarm && ledger.disarm->is_complete &&
+bool is_all_disarmed(const World& world, const ManagerStatus& manager_status) {
+    return manager_status.disarm && manager_status.disarm->is_complete &&
            std::ranges::all_of(world.hosts, [&](const auto& entry) {
                const auto& [name, host] = entry;
-               return ledger.nodes.at(name) != NodeState::online ||
+               return manager_status.nodes.at(name) != NodeState::online ||
                       (host.published && host.published->mode == Mode::disarm);
            });
 }
@@ -175,7 +177,7 @@ void keep_office(World& world, Host& host) {
     if (!office) {
         if (!may_stand(world, host) || !world.take_lock(host, {}))
             return;
-        office = Office{world.scenario.ledger};
+        office = Office{world.scenario.manager_status};
         log(world, host, "is the master");
     } else if (!world.take_lock(host, {})) {
         return resign(world, host, "it has lost the lock");
@@ -200,7 +202,7 @@ bool take_crm_turn(World& world, Host& host) {
         return true;
     if (host.can_read && host.can_update)
         hold_round(world, host, *crm.office);
-    if (is_all_disarmed(world, crm.office->ledger))
+    if (is_all_disarmed(world, crm.office->manager_status))
         host.crm_watchdog.reset();
     return true;
 }

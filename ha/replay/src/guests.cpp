@@ -51,7 +51,7 @@ public:
             lrm = std::make_unique<Lrm>(Lrm::Settings{host_.name, Manner::proxmox});
         lrm->configure(world_.known_guests);
         lrm->permit(Lrm::Licence::work);
-        lrm->follow(std::make_shared<const Ledger>(asked_));
+        lrm->follow(std::make_shared<const ManagerStatus>(asked_));
         const Instant now = std::chrono::seconds(world_.now);
         for (bool acts = true; acts;) {
             const auto output = lrm->advance(now);
@@ -121,7 +121,7 @@ private:
 
     World& world_;
     Host& host_;
-    Ledger asked_;
+    ManagerStatus asked_;
     ByName<ServiceReport> results_;
 };
 
@@ -135,7 +135,7 @@ std::uint64_t private_uid(World& world) {
 void run_jobs(World& world, Host& host) {
     auto& results = host.lrm->report.services;
     Jobs jobs(world, host);
-    for (auto [id, record] : host.lrm->ledger.services) {
+    for (auto [id, record] : host.lrm->manager_status.services) {
         const bool is_job = record.state == started || record.state == request_stop ||
                             record.state == stopped || is_move(record);
         if (record.node != host.name || !is_job)

@@ -23,7 +23,7 @@ public:
         if (!daemon_.has_published && !publish())
             return !daemon_.exiting_since;
         if (host_.can_read)
-            read_ledger();
+            read_manager_status();
         change_state();
         const bool lives = work();
         if (daemon_.state != State::lost)
@@ -38,7 +38,7 @@ public:
         if (mode() != Mode::maintenance)
             set_mode(mode_for_exit());
         if (mode() != Mode::maintenance && host_.departure != Departure::restart_lrm)
-            for (const auto& [id, record] : daemon_.ledger.services)
+            for (const auto& [id, record] : daemon_.manager_status.services)
                 if (record.node == host_.name)
                     daemon_.to_stop.push_back(id);
         publish();
@@ -70,19 +70,19 @@ private:
         return daemon_.has_published = true;
     }
 
-    void read_ledger() {
-        const auto& ledger = daemon_.ledger = world_.scenario.ledger;
+    void read_manager_status() {
+        const auto& manager_status = daemon_.manager_status = world_.scenario.manager_status;
         if (daemon_.exiting_since)
             return;
-        if (ledger.maintenance.contains(host_.name))
+        if (manager_status.maintenance.contains(host_.name))
             set_mode(Mode::maintenance);
         else
-            set_mode(ledger.disarm ? Mode::disarm : Mode::active);
+            set_mode(manager_status.disarm ? Mode::disarm : Mode::active);
     }
 
     [[nodiscard]] bool is_busy() const {
         using enum ServiceState;
-        return std::ranges::any_of(daemon_.ledger.services, [&](const auto& entry) {
+        return std::ranges::any_of(daemon_.manager_status.services, [&](const auto& entry) {
             const auto& record = entry.second;
             return (record.node == host_.name || record.target == host_.name) && record.state != stopped &&
                    record.state != freeze && record.state != error && record.state != request_start;
@@ -90,12 +90,12 @@ private:
     }
 
     [[nodiscard]] bool has_records() const {
-        return std::ranges::any_of(daemon_.ledger.services,
+        return std::ranges::any_of(daemon_.manager_status.services,
                                    [&](const auto& entry) { return entry.second.node == host_.name; });
     }
 
     bool renew() {
-        if (has_fence_request(daemon_.ledger, host_.name) || !world_.take_lock(host_, host_.name))
+        if (has_fence_request(daemon_.manager_status, host_.name) || !world_.take_lock(host_, host_.name))
             return false;
         host_.lrm_watchdog = world_.now;
         return true;
@@ -117,7 +117,7 @@ private:
     }
 
     State after_draining() {
-        if (has_fence_request(daemon_.ledger, host_.name))
+        if (has_fence_request(daemon_.manager_status, host_.name))
             return State::lost;
         if (is_busy())
             return renew() ? State::draining : State::lost;

@@ -162,7 +162,7 @@ private:
     }
 
     void move_by_hand(Guest& guest) {
-        const auto& disarm = world_.scenario.ledger.disarm;
+        const auto& disarm = world_.scenario.manager_status.disarm;
         if (guest.requested != Requested::ignored && (!disarm || disarm->freezes))
             fail("the service must be ignored, or HA disarmed with ignore");
         guest.owner = host().name;

@@ -105,7 +105,7 @@ std::string json_list(const std::vector<std::string>& names) {
 std::string outcome_of(const World& world) {
     std::vector<std::string> lines;
     for (const auto& [id, history] : world.histories) {
-        const auto& records = world.scenario.ledger.services;
+        const auto& records = world.scenario.manager_status.services;
         const auto record = records.find(id);
         const bool is_tracked = record != records.end();
         lines.push_back(fmt::format(R"({}    "{}": {{"state": "{}", "node": {}, "path": {}, "starts": {}}})",

@@ -110,7 +110,7 @@ public:
         read_figures("static_service_stats", &Guest::size, "maxcpu", "maxmem");
         read_figures("dynamic_service_stats", &Guest::use, "cpu", "mem");
         if (has("manager_status"))
-            read_ledger(json("manager_status"));
+            read_manager_status(json("manager_status"));
         if (has("datacenter.cfg"))
             read_settings(json("datacenter.cfg"));
         read_rules();
@@ -175,23 +175,23 @@ private:
 
     void read_record(const Tree& entry) {
         check_guest_id(entry.key, entry.key_span);
-        auto& record = scenario_.ledger.services[entry.key];
+        auto& record = scenario_.manager_status.services[entry.key];
         record.state = choose<ServiceState>(
             entry.required("state"), "request_start request_start_balance started request_stop stopped "
                                      "migrate relocate fence recovery freeze error");
         record.node = name_from(entry.required("node"));
-        record.uid = ++scenario_.ledger.last_uid;
+        record.uid = ++scenario_.manager_status.last_uid;
         record.running = flag_in(entry, "running", false);
         if (is_one_of(name_of(record.state), "request_start_balance migrate relocate"))
             record.target = name_from(entry.required("target"));
     }
 
-    void read_ledger(const Tree& status) {
+    void read_manager_status(const Tree& status) {
         if (const auto* master = status.find("master_node"))
             scenario_.master = name_from(*master);
         if (const auto* nodes = status.find("node_status"))
             for (const auto& node : nodes->as_table())
-                scenario_.ledger.nodes[checked_name(node.key, node.key_span)] =
+                scenario_.manager_status.nodes[checked_name(node.key, node.key_span)] =
                     choose<NodeState>(node, "unknown online maintenance fence gone");
         if (const auto* records = status.find("service_status"))
             for (const auto& entry : records->as_table())

@@ -37,7 +37,7 @@ struct Scenario {
     ByName<Hardware> hardware;
     ByName<Guest> guests;
     ByName<Guest> spares; ///< only the figures, of guests that a command may add
-    Ledger ledger;
+    ManagerStatus manager_status;
     std::string master;
     Scheduling scheduling;
     ShutdownPolicy shutdown_policy = ShutdownPolicy::conditional;

@@ -20,11 +20,11 @@ bool is_connected(const Host& host) {
 World::World(Scenario given) : scenario(std::move(given)) {
     for (const auto& [name, hardware] : scenario.hardware)
         hosts.emplace(name, Host{name, hardware});
-    for (const auto& entry : scenario.ledger.nodes)
+    for (const auto& entry : scenario.manager_status.nodes)
         recorded_nodes.insert(entry.first);
     for (const auto& entry : scenario.guests)
         histories[entry.first];
-    for (const auto& [id, record] : scenario.ledger.services)
+    for (const auto& [id, record] : scenario.manager_status.services)
         histories[id].path = {record.node};
     known_guests = std::make_shared<const Deployment>(deploy(true));
 }

@@ -14,7 +14,7 @@ using Seconds = int;
 
 struct CrmDaemon {
     struct Office {
-        Ledger ledger;
+        ManagerStatus manager_status;
         MasterMemory memory;
         ByName<Seconds> last_seen;
         int idle_rounds = 0;
@@ -29,7 +29,7 @@ struct LrmDaemon {
 
     State state = State::waiting;
     Report report;
-    Ledger ledger; ///< as it last read it
+    ManagerStatus manager_status; ///< as it last read it
     std::unique_ptr<Lrm> lrm;
     std::optional<Seconds> exiting_since;
     std::vector<std::string> to_stop; ///< before it exits
@@ -65,7 +65,7 @@ class World {
 public:
     explicit World(Scenario given);
 
-    Scenario scenario; ///< its guests, ledger and master are the shared files, and change
+    Scenario scenario; ///< its guests, manager status and master are the shared files, and change
     ByName<Host> hosts;
     std::shared_ptr<const Deployment> known_guests; ///< for the LRMs, which must not stop a deleted one
     std::set<std::string> recorded_nodes;           ///< those that a master has given a state

@@ -141,7 +141,7 @@ private:
         for (const auto& host : world_.truth.hosts)
             if (!host.is_on)
                 perform({Verb::power_on, host.name}, "power-on " + host.name);
-        if (world_.store.ledger().disarm)
+        if (world_.store.manager_status().disarm)
             perform({Verb::arm}, "arm");
         if (world_.agenda.timeline().size() != before)
             settle();

@@ -1,6 +1,6 @@
 #pragma once
 
-// A master, and nodes that do at once what its ledger asks.
+// A master, and nodes that do at once what its manager status asks.
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/manager.hpp>
@@ -21,7 +21,7 @@ inline std::vector<std::string> words(std::string_view text) {
 struct Cluster {
     Deployment deployment;
     SchedulerInput input{&deployment, 1};
-    Ledger ledger;
+    ManagerStatus manager_status;
     MasterMemory memory;
     ByName<Report> reports;
     ByName<Result> failures;    ///< by "SERVICE@NODE": what its start or stop gives
@@ -76,8 +76,8 @@ struct Cluster {
     Round round() {
         for (auto& [name, facts] : input.nodes)
             facts.report = std::make_shared<const Report>(reports.at(name));
-        auto next = run_round(ledger, input, memory);
-        ledger = next.ledger;
+        auto next = run_round(manager_status, input, memory);
+        manager_status = next.manager_status;
         for (const auto& note : next.notes)
             log += note.service + ": " + note.text + "\n";
         fenced.insert(fenced.end(), next.fenced.begin(), next.fenced.end());
@@ -117,7 +117,7 @@ struct Cluster {
         for (auto& [name, report] : reports)
             if (works(name))
                 report.configuration = input.configuration;
-        for (const auto& [name, record] : ledger.services) {
+        for (const auto& [name, record] : manager_status.services) {
             if (works(record.node))
                 carry_out(record.node, name, record);
             if (works(record.sweep_node) && record.sweep_node != record.node)
@@ -128,10 +128,10 @@ struct Cluster {
     /// Until a round has nothing to say, which it must within a few.
     void settle() {
         for (int rounds = 0; rounds < 40; ++rounds) {
-            const auto before = std::pair(ledger, reports);
+            const auto before = std::pair(manager_status, reports);
             const bool is_quiet = round().notes.empty();
             work();
-            if (is_quiet && before == std::pair(ledger, reports))
+            if (is_quiet && before == std::pair(manager_status, reports))
                 return;
         }
         FAIL("it never settles:\n" << log);
@@ -140,11 +140,11 @@ struct Cluster {
     /// One round. The answer must be the one that was foretold.
     std::string order(Command command) {
         command.id = std::to_string(1000 + ++commands);
-        const auto foretold = judge_command(ledger, input, command);
+        const auto foretold = judge_command(manager_status, input, command);
         input.commands = {command};
         round();
         input.commands.clear();
-        const auto& answer = ledger.answers.back();
+        const auto& answer = manager_status.answers.back();
         CHECK(answer == foretold);
         return (answer.accepted ? "accepted: " : "refused: ") + join(answer.lines, "; ");
     }
@@ -160,11 +160,11 @@ struct Cluster {
     /// Each record as NAME@NODE, with its state unless it is started; and each hold as NAME!CAUSE.
     [[nodiscard]] std::string picture() const {
         std::vector<std::string> parts;
-        for (const auto& [name, record] : ledger.services)
+        for (const auto& [name, record] : manager_status.services)
             parts.push_back(
                 name + "@" + record.node +
                 (record.state == ServiceState::started ? "" : ":" + std::string(name_of(record.state))));
-        for (const auto& [name, hold] : ledger.holds)
+        for (const auto& [name, hold] : manager_status.holds)
             parts.push_back(name + "!" + hold.cause);
         return join(parts, " ");
     }

@@ -46,15 +46,16 @@ struct Node {
 
     void apply(const std::shared_ptr<Deployment>& next) {
         lrm.configure(deployment = next);
-        for (auto& [name, record] : ledger.services)
+        for (auto& [name, record] : manager_status.services)
             if (next->services.contains(name))
                 record.definition = next->services.at(name).digest;
-        lrm.follow(std::make_shared<Ledger>(ledger));
+        lrm.follow(std::make_shared<ManagerStatus>(manager_status));
     }
 
     void ask(const std::string& service, ServiceState state, const std::string& node = "n1",
              const std::string& target = "") {
-        ledger.services[service] = {.state = state, .node = node, .uid = ++ledger.last_uid, .target = target};
+        manager_status.services[service] = {
+            .state = state, .node = node, .uid = ++manager_status.last_uid, .target = target};
         apply(deployment);
     }
 
@@ -102,7 +103,7 @@ struct Node {
 
     Lrm lrm{{"n1"}};
     std::shared_ptr<Deployment> deployment;
-    Ledger ledger;
+    ManagerStatus manager_status;
     std::map<std::string, int> states;
     std::map<std::string, int> faults;
     Instant now{0};
@@ -273,18 +274,18 @@ TEST_CASE("a live move waits for its target, which counts as active meanwhile") 
         node.hear("s", {});
         node.ask("s", ServiceState::migrate, "n1", "n2");
         CHECK(node.run().empty());
-        node.hear("s", {node.ledger.last_uid, Result::expecting});
+        node.hear("s", {node.manager_status.last_uid, Result::expecting});
         CHECK(node.run() == "migrate_to s.vm, stop s.vm");
         CHECK(node.result("s") == Result::success);
     }
     SUBCASE("the target") {
         node.ask("s", ServiceState::migrate, "n2", "n1");
-        node.hear("s", {.uid = node.ledger.last_uid, .is_active = true});
+        node.hear("s", {.uid = node.manager_status.last_uid, .is_active = true});
         node.run();
         CHECK(node.result("s") == Result::expecting);
         CHECK_FALSE(node.lrm.is_clear());
         node.ask("s", ServiceState::started);
-        node.ledger.services["s"].arrived_from = "n2";
+        node.manager_status.services["s"].arrived_from = "n2";
         node.apply(deployment);
         CHECK(node.run() == "migrate_from s.vm");
     }
@@ -319,7 +320,7 @@ TEST_CASE_FIXTURE(RunningStack,
         return next;
     };
     const std::vector<std::string> changed{"s.disk", "s.ip", "s.bind s.disk", "s.app=new s.bind s.ip"};
-    ledger.services.clear();
+    manager_status.services.clear();
     apply(ignoring(std::make_shared<Deployment>(*deployment)));
     CHECK(run().empty());
     apply(ignoring(deploy(changed)));

@@ -39,7 +39,7 @@ TEST_CASE("the failure policy") {
         CHECK(cluster.picture() == each.picture);
         CHECK(cluster.paths["a"] == each.path);
         CHECK(has(cluster.log, each.told));
-        CHECK(cluster.ledger.services["a"].failed_nodes.empty() != has(each.picture, "error"));
+        CHECK(cluster.manager_status.services["a"].failed_nodes.empty() != has(each.picture, "error"));
     }
 }
 
@@ -50,10 +50,10 @@ TEST_CASE("on one node, what has used up its repairs is not started for ever") {
     CHECK(cluster.settled() == "a@n1:error a!error");
     CHECK(has(cluster.request("a", Requested::started), "refused: a is in error"));
     cluster.request("a", Requested::disabled);
-    CHECK(cluster.ledger.services["a"].failed_nodes.empty());
+    CHECK(cluster.manager_status.services["a"].failed_nodes.empty());
     cluster.request("a", Requested::started);
     CHECK(cluster.settled() == "a@n1");
-    CHECK(cluster.ledger.overrides.empty());
+    CHECK(cluster.manager_status.overrides.empty());
 }
 
 TEST_CASE("a stop that fails after disabling is tried again only on command") {
@@ -71,7 +71,7 @@ TEST_CASE("a stop that fails after disabling is tried again only on command") {
 TEST_CASE("only a result with the record's uid, from the present session, counts") {
     Cluster cluster("a");
     cluster.round();
-    const auto uid = cluster.ledger.services["a"].uid;
+    const auto uid = cluster.manager_status.services["a"].uid;
     cluster.on("n1", "a") = {uid + 1, Result::fatal};
     cluster.round();
     cluster.on("n1", "a").uid = uid;
@@ -89,7 +89,7 @@ TEST_CASE("recovery follows fencing, and never an error") {
     CHECK(cluster.settled() == "a@n1:fence b@n1:error a!fencing b!error");
     cluster.input.nodes["n1"].fencing_obstacle = "it has no watchdog";
     CHECK(cluster.settled() == "a@n1:fence b@n1:error a!no-fencing b!error");
-    CHECK(has(cluster.ledger.holds["a"].remedy, "ocf-ha confirm-down n1"));
+    CHECK(has(cluster.manager_status.holds["a"].remedy, "ocf-ha confirm-down n1"));
     CHECK(cluster.fenced.empty());
     SUBCASE("by time") {
         cluster.silence("n1", true);
@@ -100,7 +100,7 @@ TEST_CASE("recovery follows fencing, and never an error") {
     }
     CHECK(cluster.settled() == "a@n2 b@n1:error b!error");
     CHECK(cluster.fenced == words("n1"));
-    CHECK(cluster.ledger.nodes["n1"] == NodeState::unknown);
+    CHECK(cluster.manager_status.nodes["n1"] == NodeState::unknown);
 }
 
 TEST_CASE("what is frozen waits for its node, or for an operator") {
@@ -169,19 +169,19 @@ TEST_CASE("a renamed service starts only when the old one is gone") {
 TEST_CASE("two services can swap their resources") {
     Cluster cluster("a b");
     cluster.settle();
-    const auto uid = cluster.ledger.services["a"].uid;
+    const auto uid = cluster.manager_status.services["a"].uid;
     cluster.add("a", "b");
     cluster.add("b", "a");
     ++cluster.input.configuration;
     cluster.on("n2", "b").has_leftovers = true;
     CHECK(cluster.settled() == "a@n1 b@n2 a!resource-in-use");
-    CHECK(cluster.ledger.services["a"].definition.empty());
-    CHECK(cluster.ledger.services["b"].claims == words("a b"));
+    CHECK(cluster.manager_status.services["a"].definition.empty());
+    CHECK(cluster.manager_status.services["b"].claims == words("a b"));
     cluster.on("n2", "b").has_leftovers = false;
     CHECK(cluster.settled() == "a@n1 b@n2");
-    CHECK(cluster.ledger.services["a"].definition == "b");
-    CHECK(cluster.ledger.services["a"].uid > uid);
-    CHECK(cluster.ledger.services["b"].claims == words("a"));
+    CHECK(cluster.manager_status.services["a"].definition == "b");
+    CHECK(cluster.manager_status.services["a"].uid > uid);
+    CHECK(cluster.manager_status.services["b"].claims == words("a"));
 }
 
 TEST_CASE("a live move") {
@@ -189,7 +189,7 @@ TEST_CASE("a live move") {
     cluster["a"].moves_live = true;
     cluster.settle();
     CHECK(cluster.move("a", "n2") == "accepted: a moves live from n1 to n2");
-    const auto record = [&] { return cluster.ledger.services["a"]; };
+    const auto record = [&] { return cluster.manager_status.services["a"]; };
     SUBCASE("says where it came from") {
         CHECK(cluster.settled() == "a@n2");
         CHECK(record().arrived_from == "n1");
@@ -207,7 +207,7 @@ TEST_CASE("a live move") {
         cluster.silence("n2", false);
         cluster.round();
         CHECK(cluster.picture() == "a@n1 a!fencing");
-        CHECK(cluster.ledger.nodes["n2"] == NodeState::fence);
+        CHECK(cluster.manager_status.nodes["n2"] == NodeState::fence);
         cluster.silence("n2", true);
         CHECK(cluster.settled() == "a@n1");
         CHECK(cluster.fenced.front() == "n2");
@@ -236,9 +236,9 @@ TEST_CASE("disarming waits for moves, and arming finds what was moved by hand") 
     cluster.move("a", "n2");
     SUBCASE("freeze") {
         cluster.order({.kind = Command::Kind::disarm_freeze});
-        CHECK_FALSE(cluster.ledger.disarm->is_complete);
+        CHECK_FALSE(cluster.manager_status.disarm->is_complete);
         CHECK(cluster.settled() == "a@n2:freeze a!disarmed");
-        CHECK(cluster.ledger.disarm->is_complete);
+        CHECK(cluster.manager_status.disarm->is_complete);
         CHECK(has(cluster.move("a", "n1"), "ocf-ha arm"));
         cluster.order({.kind = Command::Kind::arm});
         CHECK(cluster.settled() == "a@n2");
@@ -261,7 +261,7 @@ TEST_CASE("an operator's word holds until the configuration's changes") {
     CHECK(cluster.settled().empty());
     cluster["a"].requested = Requested::stopped;
     CHECK(cluster.settled() == "a@n1:stopped");
-    CHECK(cluster.ledger.overrides.empty());
+    CHECK(cluster.manager_status.overrides.empty());
 }
 
 TEST_CASE("a command is carried out once, and the latest 64 answers are kept") {
@@ -269,11 +269,11 @@ TEST_CASE("a command is carried out once, and the latest 64 answers are kept") {
     for (int id = 100; id < 170; ++id)
         cluster.input.commands.push_back({Command::Kind::arm, std::to_string(id)});
     cluster.settle();
-    CHECK(cluster.ledger.answers.size() == 70);
+    CHECK(cluster.manager_status.answers.size() == 70);
     cluster.input.commands.clear();
     cluster.round();
-    CHECK(cluster.ledger.answers.size() == 64);
-    CHECK(cluster.ledger.answers.back().id == "169");
+    CHECK(cluster.manager_status.answers.size() == 64);
+    CHECK(cluster.manager_status.answers.back().id == "169");
 }
 
 } // namespace

@@ -75,7 +75,7 @@ TEST_CASE("failback does not return a service to where it failed, until that nod
     cluster.rule(nodes, "a", "n1:2 n2:1");
     cluster.failures["a@n1"] = Result::failed;
     CHECK(cluster.settled() == "a@n2");
-    CHECK(cluster.ledger.services["a"].failed_nodes == words("n1"));
+    CHECK(cluster.manager_status.services["a"].failed_nodes == words("n1"));
     cluster.failures.clear();
     cluster.silence("n1", true);
     cluster.settle();
@@ -122,7 +122,7 @@ TEST_CASE("a hold passes up a chain of needs") {
     cluster["c"].requested = Requested::stopped;
     cluster.round();
     CHECK(cluster.picture() == "a@n1 b@n1 c@n1:request_stop a!needs b!needs");
-    CHECK(cluster.ledger.holds["b"].remedy == "run `ocf-ha start c`");
+    CHECK(cluster.manager_status.holds["b"].remedy == "run `ocf-ha start c`");
 }
 
 TEST_CASE("a service avoids nodes without a copy of the clone that it needs") {

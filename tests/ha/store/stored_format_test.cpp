@@ -57,14 +57,14 @@ struct Sample {
                   .claims = {"c1", "c2"},
                   .arrived_from = "n5",
                   .sweep_node = "n6"};
-    Ledger ledger{.last_uid = UINT64_MAX,
-                  .nodes = {{"n1", NodeState::online}, {"n2", NodeState::fence}},
-                  .services = {{"db", record}, {"idle", {}}},
-                  .overrides = {{"db", {Requested::disabled, Requested::stopped}}},
-                  .holds = {{"db", {"no-fencing", "n2 is silent", "confirm"}}},
-                  .maintenance = {"n3"},
-                  .disarm = Disarm{false, true},
-                  .answers = {{"0000", true, {"a", "b"}}}};
+    ManagerStatus manager_status{.last_uid = UINT64_MAX,
+                                 .nodes = {{"n1", NodeState::online}, {"n2", NodeState::fence}},
+                                 .services = {{"db", record}, {"idle", {}}},
+                                 .overrides = {{"db", {Requested::disabled, Requested::stopped}}},
+                                 .holds = {{"db", {"no-fencing", "n2 is silent", "confirm"}}},
+                                 .maintenance = {"n3"},
+                                 .disarm = Disarm{false, true},
+                                 .answers = {{"0000", true, {"a", "b"}}}};
     ServiceReport service{.uid = 5,
                           .result = Result::failed_hard,
                           .is_probing = true,
@@ -91,7 +91,7 @@ struct Sample {
             encode({.writes = {{{Kind::command, "0001"}, shared(command)},
                                {{Kind::configuration}, shared(Configuration{7, text, no_services()})},
                                {{Kind::heartbeat, "n1"}, shared(Heartbeat{"t1", load})},
-                               {{Kind::ledger}, shared(ledger)},
+                               {{Kind::manager_status}, shared(manager_status)},
                                {{Kind::master}, shared(Mastership{"n1", "t1"})},
                                {{Kind::report, "n1"}, shared(report)},
                                {{Kind::session, "n1"}, shared(session)}}});
@@ -104,7 +104,7 @@ struct Sample {
         CHECK(*view.commands.at("0001").value == command);
         CHECK(view.heartbeats.at("n1").value->load == load);
         CHECK(view.heartbeats.at("n1").value->owner == "t1");
-        CHECK(*view.ledger.value == ledger);
+        CHECK(*view.manager_status.value == manager_status);
         CHECK(view.master.value->node == "n1");
         CHECK(view.master.value->owner == "t1");
         CHECK(*view.reports.at("n1").value == report);
@@ -128,8 +128,8 @@ TEST_CASE_FIXTURE(Sample, "what version 1 wrote is read, and is still what is wr
 
 TEST_CASE_FIXTURE(Sample, "text that is not UTF-8 comes back as it was") {
     text = std::string("# caf\xe9\0\xed\xa0\x80\n", 11);
-    ledger.services["db"].reason = report.attributes["master-db"] = history[0].note.text = "\xff";
-    ledger.disarm = Disarm();
+    manager_status.services["db"].reason = report.attributes["master-db"] = history[0].note.text = "\xff";
+    manager_status.disarm = Disarm();
     check_is_in(encoded());
     report.attributes = {{"a\xff", "1"}};
     CHECK(Mirror().decode(encoded()).reports.at("n1").value->attributes.contains("a\uFFFD"));
@@ -151,8 +151,8 @@ constexpr std::size_t count_members() {
 #pragma GCC diagnostic ignored "-Wconversion"
 
 TEST_CASE_TEMPLATE("every member has a stored name", Type, Note, Happening, Command, Answer, Record::Move,
-                   Record, Hold, Override, Disarm, Ledger, ServiceReport, Report, Session, Figures, Load,
-                   Heartbeat, Mastership) {
+                   Record, Hold, Override, Disarm, ManagerStatus, ServiceReport, Report, Session, Figures,
+                   Load, Heartbeat, Mastership) {
     std::set<std::string> names;
     format::fields(format::Of<Type>(), [&](const char* name, auto) { names.insert(name); });
     CHECK(names.size() == count_members<Type>());
@@ -170,7 +170,7 @@ TEST_CASE("unknown keys and fields are passed over") {
     const View view = Mirror().decode(
         snapshot_of({{"master", R"({"format":1,"node":"n1","new":[{}]})"}, {"ledgers", "?"}}));
     CHECK(view.master.value->node == "n1");
-    CHECK(view.ledger.value == nullptr);
+    CHECK(view.manager_status.value == nullptr);
 }
 
 TEST_CASE("a damaged or later record is refused, with its key and place") {
@@ -204,7 +204,7 @@ TEST_CASE("a mirror decodes only what has changed, and outlasts a damaged record
     CHECK_FAILS(mirror.decode(snapshot), "'session/n1' is damaged");
     snapshot.entries["session/n1"] = {shared(std::string(R"({"format":1,"epoch":4})")), 3};
     const View after = mirror.decode(snapshot);
-    CHECK(after.ledger.value == before.ledger.value);
+    CHECK(after.manager_status.value == before.manager_status.value);
     CHECK(after.commands.empty());
     CHECK(after.sessions.at("n1").revision == 3);
     CHECK(*after.sessions.at("n1").value == Session{.epoch = 4});
@@ -216,7 +216,7 @@ TEST_CASE("a transaction keeps its guards and deletions, and one that makes no s
     CHECK(change.guards == ByName<Revision>{{"master", 4}, {"session/n1", 0}});
     CHECK_FALSE(change.writes.at("command/1").has_value());
     CHECK_FAILS(encode({.guards = {{{Kind::master}, 4}, {{Kind::master}, 5}}}), "two revisions of master");
-    CHECK_FAILS(encode({.writes = {{{Kind::ledger}, shared(Session())}}}), "another kind");
+    CHECK_FAILS(encode({.writes = {{{Kind::manager_status}, shared(Session())}}}), "another kind");
 }
 
 TEST_CASE("the nodes' histories are merged by time") {

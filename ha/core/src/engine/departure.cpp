@@ -17,8 +17,8 @@ Departure departure_for(ExitRequested::Kind kind, ShutdownPolicy policy, bool is
     return {Mode::shutdown, true, false, "its services stop, and other nodes take them over"};
 }
 
-bool has_busy_services(const Ledger& ledger, std::string_view node) {
-    return std::ranges::any_of(ledger.services, [&](const auto& entry) {
+bool has_busy_services(const ManagerStatus& manager_status, std::string_view node) {
+    return std::ranges::any_of(manager_status.services, [&](const auto& entry) {
         const auto& record = entry.second;
         switch (record.state) {
         case ServiceState::started:

@@ -16,6 +16,6 @@ struct Departure {
 Departure departure_for(ExitRequested::Kind kind, ShutdownPolicy policy, bool is_alone);
 
 /// Whether the master expects anything more of the node.
-bool has_busy_services(const Ledger& ledger, std::string_view node);
+bool has_busy_services(const ManagerStatus& manager_status, std::string_view node);
 
 } // namespace ocfkit::ha

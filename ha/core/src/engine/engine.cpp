@@ -110,11 +110,11 @@ private:
     void read_view() {
         if (view_->configuration.value != configuration_)
             take_configuration();
-        if (view_->ledger.value != ledger_) {
-            ledger_ = view_->ledger.value;
-            lrm_.follow(ledger_);
-            has_fence_request_ = ledger_ && has_fence_request(*ledger_, settings_.node);
-            is_busy_ = ledger_ && has_busy_services(*ledger_, settings_.node);
+        if (view_->manager_status.value != manager_status_) {
+            manager_status_ = view_->manager_status.value;
+            lrm_.follow(manager_status_);
+            has_fence_request_ = manager_status_ && has_fence_request(*manager_status_, settings_.node);
+            is_busy_ = manager_status_ && has_busy_services(*manager_status_, settings_.node);
         }
         roll_.call(*view_, now_);
         if (std::exchange(roll_version_, roll_.version()) != roll_.version()) {
@@ -140,16 +140,18 @@ private:
     }
 
     [[nodiscard]] Mode mode() const {
-        const bool in_maintenance = ledger_ && ledger_->maintenance.contains(settings_.node);
+        const bool in_maintenance = manager_status_ && manager_status_->maintenance.contains(settings_.node);
         if (exit_kind_ && !(in_maintenance && !is_busy_))
             return departure_.mode;
         if (in_maintenance)
             return Mode::maintenance;
-        return ledger_ && ledger_->disarm && ledger_->disarm->is_complete ? Mode::disarm : Mode::active;
+        return manager_status_ && manager_status_->disarm && manager_status_->disarm->is_complete
+                   ? Mode::disarm
+                   : Mode::active;
     }
 
     [[nodiscard]] bool is_disarmed() const {
-        return ledger_ && ledger_->disarm && ledger_->disarm->is_complete;
+        return manager_status_ && manager_status_->disarm && manager_status_->disarm->is_complete;
     }
 
     /// A disarmed master does nothing more, and one that cannot be reached never will.
@@ -276,7 +278,7 @@ private:
     std::vector<Effect> effects_;
     std::shared_ptr<const View> view_;
     std::shared_ptr<const Configuration> configuration_;
-    std::shared_ptr<const Ledger> ledger_;
+    std::shared_ptr<const ManagerStatus> manager_status_;
     std::uint64_t roll_version_ = 0;
     Report head_;
     Load load_;

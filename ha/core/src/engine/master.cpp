@@ -15,9 +15,9 @@ Timing timing_in(const View& view) {
     return {view.configuration.value->deployment.get()->fence_timeout};
 }
 
-bool is_being_fenced(const Ledger& ledger, std::string_view node) {
-    const auto found = ledger.nodes.find(node);
-    return found != ledger.nodes.end() && found->second == NodeState::fence;
+bool is_being_fenced(const ManagerStatus& manager_status, std::string_view node) {
+    const auto found = manager_status.nodes.find(node);
+    return found != manager_status.nodes.end() && found->second == NodeState::fence;
 }
 
 } // namespace
@@ -78,11 +78,11 @@ SchedulerInput Master::input(const View& view) const {
 }
 
 void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects) {
-    if (!view.ledger.value)
+    if (!view.manager_status.value)
         return;
     for (const auto& node : view.configuration.value->deployment.get()->nodes) {
         if (node.fence_agent.empty() || node.name == settings_.node ||
-            !is_being_fenced(*view.ledger.value, node.name))
+            !is_being_fenced(*view.manager_status.value, node.name))
             continue;
         const auto& [session, revision] = entry_of(view.sessions, node.name);
         auto& attempt = attempts_[node.name];
@@ -122,27 +122,28 @@ void Master::add_fencing(const View& view, const Round& round, Transaction& tran
     for (const auto& [node, stored] : view.sessions)
         if (const auto state = stored.value->state;
             (state == Session::State::open || state == Session::State::parked) && !down.contains(node) &&
-            is_being_fenced(round.ledger, node) && ended++ < most_sessions_ended_at_once)
+            is_being_fenced(round.manager_status, node) && ended++ < most_sessions_ended_at_once)
             move_to(node, Session::State::ended);
 }
 
 void Master::commit(const View& view, Transaction transaction, std::vector<Effect>& effects) {
     transaction.guards.push_back({master_key, view.master.revision});
     is_committing_ = true;
-    // A large ledger takes its time, and no deadline hangs on it.
+    // A large manager status takes its time, and no deadline hangs on it.
     const auto size = view.configuration.value->deployment.get()->services.size();
     effects.emplace_back(
         Commit{Lane::master, std::move(transaction), timing_in(view).request() + Milliseconds(size)});
 }
 
 void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& effects) {
-    const auto& stored = view.ledger.value;
-    if (auto lost = std::exchange(pending_, {}); lost.ledger && stored && *lost.ledger == *stored)
+    const auto& stored = view.manager_status.value;
+    if (auto lost = std::exchange(pending_, {});
+        lost.manager_status && stored && *lost.manager_status == *stored)
         effects.insert(effects.end(), lost.notes.begin(), lost.notes.end());
 
     auto facts = input(view);
     facts.is_tick = is_tick;
-    auto round = run_round(stored ? *stored : Ledger{}, facts, memory_);
+    auto round = run_round(stored ? *stored : ManagerStatus{}, facts, memory_);
     Transaction transaction;
     add_fencing(view, round, transaction);
     for (const auto& command : facts.commands) {
@@ -150,14 +151,15 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
         transaction.guards.push_back({key, entry_of(view.commands, command.id).revision});
         transaction.writes.push_back({key, {}});
     }
-    if (transaction.writes.empty() && stored && round.ledger == *stored) {
+    if (transaction.writes.empty() && stored && round.manager_status == *stored) {
         effects.insert(effects.end(), round.notes.begin(), round.notes.end());
         return;
     }
-    pending_ = {std::make_shared<const Ledger>(std::move(round.ledger)), std::move(round.notes)};
-    transaction.guards.push_back({{Key::Kind::ledger}, view.ledger.revision});
+    pending_ = {std::make_shared<const ManagerStatus>(std::move(round.manager_status)),
+                std::move(round.notes)};
+    transaction.guards.push_back({{Key::Kind::manager_status}, view.manager_status.revision});
     transaction.guards.push_back({{Key::Kind::configuration}, view.configuration.revision});
-    transaction.writes.push_back({{Key::Kind::ledger}, pending_.ledger});
+    transaction.writes.push_back({{Key::Kind::manager_status}, pending_.manager_status});
     commit(view, std::move(transaction), effects);
 }
 
@@ -195,8 +197,9 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
         Revision commands = 0;
         for (const auto& command : view.commands)
             commands += command.second.revision;
-        const std::array basis{view.master.revision, view.configuration.revision, view.ledger.revision,
-                               commands, static_cast<Revision>(roll_.version())};
+        const std::array basis{view.master.revision, view.configuration.revision,
+                               view.manager_status.revision, commands,
+                               static_cast<Revision>(roll_.version())};
         const bool ticks = view.configuration.value->deployment.get()->scheduling.auto_rebalance;
         const bool is_tick = ticks && now >= next_tick_;
         if (is_tick)

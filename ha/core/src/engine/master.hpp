@@ -32,7 +32,7 @@ private:
 
     /// Notes are logged once their decisions are stored.
     struct Pending {
-        std::shared_ptr<const Ledger> ledger;
+        std::shared_ptr<const ManagerStatus> manager_status;
         std::vector<Note> notes;
     };
 

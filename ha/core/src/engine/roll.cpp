@@ -8,10 +8,10 @@ std::string_view host_of(std::string_view token) {
 }
 
 bool is_listed_as_member(const View& view, std::string_view node) {
-    if (!view.ledger.value)
+    if (!view.manager_status.value)
         return false;
-    const auto found = view.ledger.value->nodes.find(node);
-    return found != view.ledger.value->nodes.end() &&
+    const auto found = view.manager_status.value->nodes.find(node);
+    return found != view.manager_status.value->nodes.end() &&
            (found->second == NodeState::online || found->second == NodeState::maintenance);
 }
 

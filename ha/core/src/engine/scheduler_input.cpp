@@ -38,8 +38,8 @@ SchedulerInput scheduler_input_in(const View& view) {
     };
     if (input.deployment->nodes.empty() && view.master.value)
         add_unlisted(view.master.value->node);
-    if (view.ledger.value)
-        for (const auto& node : view.ledger.value->nodes)
+    if (view.manager_status.value)
+        for (const auto& node : view.manager_status.value->nodes)
             add_unlisted(node.first);
     for (const auto& command : view.commands)
         if (input.commands.size() < most_commands_in_a_round)

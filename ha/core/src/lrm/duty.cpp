@@ -65,12 +65,12 @@ void take_foreign_record(Duty& duty, const Record& record, std::string_view node
 
 } // namespace
 
-Duties::Duties(const Deployment& deployment, const Ledger& ledger, std::string_view node)
-    : deployment_(deployment), ledger_(ledger), node_(node),
-      in_maintenance_(ledger.maintenance.contains(node)) {
+Duties::Duties(const Deployment& deployment, const ManagerStatus& manager_status, std::string_view node)
+    : deployment_(deployment), manager_status_(manager_status), node_(node),
+      in_maintenance_(manager_status.maintenance.contains(node)) {
     if (!in_maintenance_)
         return;
-    for (const auto& [name, record] : ledger.services)
+    for (const auto& [name, record] : manager_status.services)
         if (const auto service = deployment.services.find(name); service != deployment.services.end() &&
                                                                  record.node == node &&
                                                                  record.state != ServiceState::stopped)
@@ -85,7 +85,7 @@ void Duties::mark_needed(const DeployedService& service) {
 
 Level Duties::copy_level(const DeployedService* service) const {
     if (service == nullptr || service->kind == Kind::single ||
-        requested_state(*service, ledger_) != Requested::started ||
+        requested_state(*service, manager_status_) != Requested::started ||
         (in_maintenance_ && !needed_.contains(service->name)))
         return Level::stopped;
     const auto ties = deployment_.affinities.services.find(service->name);
@@ -101,9 +101,10 @@ Level Duties::copy_level(const DeployedService* service) const {
 Duty Duties::of(std::string_view name) const {
     const auto configured = deployment_.services.find(name);
     const auto* service = configured == deployment_.services.end() ? nullptr : &configured->second;
-    const auto recorded = ledger_.services.find(name);
-    const auto* record = recorded == ledger_.services.end() ? nullptr : &recorded->second;
-    const auto requested = service != nullptr ? requested_state(*service, ledger_) : Requested::stopped;
+    const auto recorded = manager_status_.services.find(name);
+    const auto* record = recorded == manager_status_.services.end() ? nullptr : &recorded->second;
+    const auto requested =
+        service != nullptr ? requested_state(*service, manager_status_) : Requested::stopped;
 
     Duty duty;
     duty.least = duty.most = copy_level(service);
@@ -118,7 +119,7 @@ Duty Duties::of(std::string_view name) const {
                                       (service->kind == Kind::promotable && duty.most != Level::stopped))) {
         leave_as_it_is(duty); // the master may adopt it
     }
-    duty.is_unwatched = duty.is_ignored || (ledger_.disarm && ledger_.disarm->is_complete);
+    duty.is_unwatched = duty.is_ignored || (manager_status_.disarm && manager_status_.disarm->is_complete);
     if (duty.is_unwatched)
         keep_hands_off(duty);
     return duty;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the ledger asks of one service on one node.
+// What the manager status asks of one service on one node.
 
 #include <ocfkit/ha/lrm.hpp>
 
@@ -34,10 +34,10 @@ struct Duty {
     bool operator==(const Duty&) const = default;
 };
 
-/// The duties of one node under one ledger.
+/// The duties of one node under one manager status.
 class Duties {
 public:
-    Duties(const Deployment& deployment, const Ledger& ledger, std::string_view node);
+    Duties(const Deployment& deployment, const ManagerStatus& manager_status, std::string_view node);
 
     [[nodiscard]] Duty of(std::string_view service) const;
 
@@ -46,7 +46,7 @@ private:
     [[nodiscard]] Level copy_level(const DeployedService* service) const;
 
     const Deployment& deployment_;
-    const Ledger& ledger_;
+    const ManagerStatus& manager_status_;
     std::string_view node_;
     bool in_maintenance_;
     std::set<std::string_view> needed_; ///< in maintenance: by the services that have not left yet

@@ -39,11 +39,11 @@ void Lrm::Work::touch_around(const Job& job) {
 }
 
 void Lrm::Work::take_duties() {
-    static const Ledger empty;
-    const lrm::Duties duties(*deployment, ledger ? *ledger : empty, settings.node);
+    static const ManagerStatus empty;
+    const lrm::Duties duties(*deployment, manager_status ? *manager_status : empty, settings.node);
     // A deleted service's record needs an answer, even from a daemon that never knew the service.
-    if (ledger)
-        for (const auto& [name, record] : ledger->services)
+    if (manager_status)
+        for (const auto& [name, record] : manager_status->services)
             if (record.node == settings.node || record.target == settings.node ||
                 record.sweep_node == settings.node)
                 stacks.jobs[name].name = name;
@@ -180,12 +180,12 @@ void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
     }
 }
 
-void Lrm::follow(std::shared_ptr<const Ledger> ledger) {
-    if (ledger == work_->ledger)
+void Lrm::follow(std::shared_ptr<const ManagerStatus> manager_status) {
+    if (manager_status == work_->manager_status)
         return;
-    const auto before = std::exchange(work_->ledger, std::move(ledger));
+    const auto before = std::exchange(work_->manager_status, std::move(manager_status));
     work_->duties_are_stale = true;
-    if (before && work_->ledger)
+    if (before && work_->manager_status)
         work_->notify_of_records(*before);
 }
 

@@ -58,14 +58,14 @@ void Lrm::Work::notify_of_peers(const Peers& before) {
     }
 }
 
-/// The ledger tells of another node's promotion or demotion as that node learns of it.
-void Lrm::Work::notify_of_records(const Ledger& before) {
+/// The manager status tells of another node's promotion or demotion as that node learns of it.
+void Lrm::Work::notify_of_records(const ManagerStatus& before) {
     for (auto& [name, job] : stacks.jobs) {
         if (!job.is_promotable())
             continue;
-        const auto record = ledger->services.find(name);
+        const auto record = manager_status->services.find(name);
         const auto earlier = before.services.find(name);
-        if (record == ledger->services.end() || record->second.node == settings.node ||
+        if (record == manager_status->services.end() || record->second.node == settings.node ||
             (earlier != before.services.end() && earlier->second.uid == record->second.uid))
             continue;
         const auto state = record->second.state;

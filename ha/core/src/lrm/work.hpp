@@ -59,7 +59,7 @@ public:
     // notifications.cpp: what the copies of a clone are told
     [[nodiscard]] bool is_notified(const Unit& unit) const;
     void notify_of_peers(const ByName<std::shared_ptr<const Report>>& before);
-    void notify_of_records(const Ledger& before);
+    void notify_of_records(const ManagerStatus& before);
     void describe_copies(const Unit& unit, const lrm::Notice& notice, RunAgent& action) const;
 
     // reports.cpp: what the master is told
@@ -77,7 +77,7 @@ public:
 
     Settings settings;
     std::shared_ptr<const Deployment> deployment;
-    std::shared_ptr<const Ledger> ledger;
+    std::shared_ptr<const ManagerStatus> manager_status;
     ByName<std::shared_ptr<const Report>> peers;
     Licence licence = Licence::watch;
     bool escalates = false;

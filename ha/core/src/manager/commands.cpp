@@ -48,7 +48,7 @@ Answer move(SchedulerState& scheduler, Service& service, const Command& command)
         return no_such_node(command);
     if (!service.is_placed())
         return refuse(fmt::format("{} is a clone, which runs on every node", service.name));
-    if (scheduler.is_own() && scheduler.ledger().disarm)
+    if (scheduler.is_own() && scheduler.manager_status().disarm)
         return refuse_while_disarmed();
     if (service.record == nullptr || service.requested == Requested::ignored)
         return refuse(fmt::format("{0} is on no node; see `ocf-ha explain {0}`", service.name));
@@ -89,9 +89,9 @@ Answer request(SchedulerState& scheduler, Service& service, Requested requested)
                                   service.name, service.record->reason));
     if (service.definition != nullptr) {
         if (requested == service.definition->requested)
-            scheduler.ledger().overrides.erase(service.name);
+            scheduler.manager_status().overrides.erase(service.name);
         else
-            scheduler.ledger().overrides[service.name] = {requested, service.definition->requested};
+            scheduler.manager_status().overrides[service.name] = {requested, service.definition->requested};
     }
     service.requested = requested;
     if (service.bundle != nullptr)
@@ -101,7 +101,7 @@ Answer request(SchedulerState& scheduler, Service& service, Requested requested)
     auto answer = accept(fmt::format("{} is to be {}", service.name, name_of(requested)));
     if (service.definition != nullptr)
         tell_of_needs(scheduler, service, answer.lines);
-    if (scheduler.ledger().disarm)
+    if (scheduler.manager_status().disarm)
         answer.lines.emplace_back("HA is disarmed, so nothing happens until `ocf-ha arm`");
     else if (is_in_error && requested == Requested::disabled)
         leave_error(scheduler, service);
@@ -120,13 +120,13 @@ Answer command_service(SchedulerState& scheduler, const Command& command) {
 }
 
 Answer enter_maintenance(SchedulerState& scheduler, Node& node) {
-    if (scheduler.ledger().disarm)
+    if (scheduler.manager_status().disarm)
         return refuse_while_disarmed();
-    if (scheduler.ledger().maintenance.contains(node.name))
+    if (scheduler.manager_status().maintenance.contains(node.name))
         return accept(fmt::format("{} is already in maintenance", node.name));
     if (node.state != NodeState::online)
         return refuse(fmt::format("{} is not online: its state is {}", node.name, name_of(node.state)));
-    scheduler.ledger().maintenance.insert(node.name);
+    scheduler.manager_status().maintenance.insert(node.name);
 
     std::vector<std::string> leaving;
     std::vector<std::string> staying;
@@ -143,7 +143,7 @@ Answer enter_maintenance(SchedulerState& scheduler, Node& node) {
 }
 
 Answer leave_maintenance(SchedulerState& scheduler, const Node& node) {
-    if (scheduler.ledger().maintenance.erase(node.name) == 0)
+    if (scheduler.manager_status().maintenance.erase(node.name) == 0)
         return accept(fmt::format("{} is not in maintenance", node.name));
     auto answer = accept(fmt::format("{} leaves maintenance", node.name));
     const auto returning = names_of(scheduler, [&](const Service& service) {
@@ -164,7 +164,7 @@ Answer confirm_down(SchedulerState& scheduler, Node& node) {
     const auto freed = names_of(scheduler, [&](const Service& service) {
         return service.node == &node && service.should_run() && !service.is_in(ServiceState::error);
     });
-    if (scheduler.ledger().disarm)
+    if (scheduler.manager_status().disarm)
         answer.lines.emplace_back(
             "HA is disarmed, so its services stay; confirm it again after `ocf-ha arm`");
     else if (!freed.empty())
@@ -183,15 +183,15 @@ Answer command_node(SchedulerState& scheduler, const Command& command) {
 }
 
 Answer disarm(SchedulerState& scheduler, bool freezes) {
-    if (scheduler.ledger().disarm)
+    if (scheduler.manager_status().disarm)
         return refuse("HA is already disarmed; run `ocf-ha arm` first");
-    scheduler.ledger().disarm = Disarm{freezes};
+    scheduler.manager_status().disarm = Disarm{freezes};
     return accept(fmt::format("HA disarms when the moves and recoveries under way have ended; services {}",
                               freezes ? "are frozen where they are" : "may then be moved by hand"));
 }
 
 Answer arm(SchedulerState& scheduler) {
-    const auto disarm = std::exchange(scheduler.ledger().disarm, std::nullopt);
+    const auto disarm = std::exchange(scheduler.manager_status().disarm, std::nullopt);
     if (!disarm)
         return accept("HA is already armed");
     if (!disarm->freezes)

@@ -71,7 +71,7 @@ std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& ser
                         fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
                                     service.name)};
     }
-    if (scheduler.round.ledger.disarm)
+    if (scheduler.round.manager_status.disarm)
         return hold;
     return hold ? hold
                 : hold_for(service,
@@ -99,7 +99,7 @@ std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service)
         return service.is_placed() ? for_want_of_a_node(scheduler, service) : std::nullopt;
     if (!service.record->sweep_node.empty() && !runs(service))
         return unswept(scheduler, service);
-    if (scheduler.ledger().disarm)
+    if (scheduler.manager_status().disarm)
         return while_disarmed(service);
     if (!node.is_present())
         return service.is_in(freeze)
@@ -124,7 +124,7 @@ std::optional<Hold> own_hold(SchedulerState& scheduler, const Service& service) 
         return std::nullopt;
     if (!service.is_placed())
         return of_clone(scheduler, service);
-    return scheduler.ledger().disarm ? while_disarmed(service) : service.hold;
+    return scheduler.manager_status().disarm ? while_disarmed(service) : service.hold;
 }
 
 std::optional<Hold> for_want_of_a_need(SchedulerState& scheduler, const Service& service) {
@@ -202,7 +202,7 @@ void record_holds(SchedulerState& scheduler) {
         service.hold = own_hold(scheduler, service);
     pass_holds_upwards(scheduler);
 
-    const auto before = std::exchange(scheduler.ledger().holds, {});
+    const auto before = std::exchange(scheduler.manager_status().holds, {});
     for (auto& service : scheduler.services) {
         if (!service.hold)
             continue;
@@ -211,7 +211,8 @@ void record_holds(SchedulerState& scheduler) {
         if (const auto found = before.find(service.name); found == before.end() || found->second != hold)
             scheduler.note(passes ? Note::Level::info : Note::Level::warning, service.name,
                            fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));
-        scheduler.ledger().holds.emplace_hint(scheduler.ledger().holds.end(), service.name, hold);
+        scheduler.manager_status().holds.emplace_hint(scheduler.manager_status().holds.end(), service.name,
+                                                      hold);
     }
 }
 

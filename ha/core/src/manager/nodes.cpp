@@ -23,7 +23,7 @@ Node& SchedulerState::node(std::string_view name) {
     Node made{std::string(name), &silent};
     if (const auto found = input.nodes.find(name); found != input.nodes.end())
         made.facts = &found->second;
-    if (const auto found = ledger().nodes.find(name); found != ledger().nodes.end())
+    if (const auto found = manager_status().nodes.find(name); found != manager_status().nodes.end())
         made.state = found->second;
     if (const auto& report = made.facts->report) {
         made.mode = report->mode;
@@ -38,12 +38,12 @@ void SchedulerState::track_nodes() {
         node(configured.name).is_configured = true;
     for (const auto& entry : input.nodes)
         node(entry.first);
-    for (const auto& entry : ledger().nodes)
+    for (const auto& entry : manager_status().nodes)
         node(entry.first);
     for (auto& [name, each] : nodes) {
         if (each.is_configured)
-            ledger().nodes.try_emplace(name, each.state);
-        if (ledger().nodes.contains(name))
+            manager_status().nodes.try_emplace(name, each.state);
+        if (manager_status().nodes.contains(name))
             track(each);
         if (each.state == NodeState::online) {
             each.place = online.size();
@@ -94,7 +94,7 @@ void SchedulerState::set_state(Node& node, NodeState state, std::string_view rea
     note(is_trouble ? Note::Level::warning : Note::Level::info, {},
          fmt::format("node {}: {} -> {}: {}", node.name, name_of(node.state), name_of(state), reason));
     node.state = state;
-    ledger().nodes[node.name] = state;
+    manager_status().nodes[node.name] = state;
 }
 
 void SchedulerState::rely_on_down(const Node& node) {
@@ -107,7 +107,7 @@ bool SchedulerState::accepts(const Node& node) const {
         return node.place.has_value();
     return node.state == NodeState::online && node.is_configured && node.mode != Mode::restart &&
            node.mode != Mode::shutdown && (!node.facts->report || node.facts->report->fault.empty()) &&
-           !round.ledger.maintenance.contains(node.name);
+           !round.manager_status.maintenance.contains(node.name);
 }
 
 bool SchedulerState::is_up_to_date(const Node& node) const {

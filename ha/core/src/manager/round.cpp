@@ -20,7 +20,7 @@ constexpr int most_passes = 32;
 
 void answer_commands(SchedulerState& scheduler) {
     const auto& commands = scheduler.input.commands;
-    auto& answers = scheduler.ledger().answers;
+    auto& answers = scheduler.manager_status().answers;
     for (const auto& command : commands) {
         if (std::ranges::count(answers, command.id, &Answer::id) > 0)
             continue;
@@ -45,7 +45,7 @@ bool is_under_way(const SchedulerState& scheduler, const Service& service) {
 }
 
 void complete_disarm(SchedulerState& scheduler) {
-    auto& disarm = *scheduler.ledger().disarm;
+    auto& disarm = *scheduler.manager_status().disarm;
     for (auto& service : scheduler.services) {
         if (service.record == nullptr)
             continue;
@@ -102,7 +102,7 @@ void work_disarmed(SchedulerState& scheduler) {
 }
 
 void drop_stale_overrides(SchedulerState& scheduler) {
-    std::erase_if(scheduler.ledger().overrides, [&](const auto& entry) {
+    std::erase_if(scheduler.manager_status().overrides, [&](const auto& entry) {
         const auto found = scheduler.deployment.services.find(entry.first);
         return found == scheduler.deployment.services.end() ||
                found->second.requested != entry.second.configured;
@@ -119,8 +119,8 @@ void forget_gone_nodes(SchedulerState& scheduler) {
                     service.record->sweep_node == gone->name);
         };
         if (std::ranges::none_of(scheduler.services, names_it)) {
-            scheduler.ledger().nodes.erase(name);
-            scheduler.ledger().maintenance.erase(name);
+            scheduler.manager_status().nodes.erase(name);
+            scheduler.manager_status().maintenance.erase(name);
         }
     }
 }
@@ -135,12 +135,12 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
     if (!scheduler.is_own()) {
         if (master_stands_by(scheduler))
             return;
-        if (!scheduler.ledger().disarm)
+        if (!scheduler.manager_status().disarm)
             keep_records(scheduler);
     }
     drop_stale_overrides(scheduler);
     answer_commands(scheduler);
-    if (scheduler.ledger().disarm) {
+    if (scheduler.manager_status().disarm) {
         work_disarmed(scheduler);
     } else {
         rebalance(scheduler, memory);
@@ -155,14 +155,15 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
 } // namespace
 } // namespace manager
 
-Round run_round(Ledger ledger, const SchedulerInput& input, MasterMemory& memory) {
-    manager::SchedulerState scheduler(std::move(ledger), input);
+Round run_round(ManagerStatus manager_status, const SchedulerInput& input, MasterMemory& memory) {
+    manager::SchedulerState scheduler(std::move(manager_status), input);
     manager::run(scheduler, memory);
     return std::move(scheduler.round);
 }
 
-Answer judge_command(const Ledger& ledger, const SchedulerInput& input, const Command& command) {
-    manager::SchedulerState scheduler(ledger, input);
+Answer judge_command(const ManagerStatus& manager_status, const SchedulerInput& input,
+                     const Command& command) {
+    manager::SchedulerState scheduler(manager_status, input);
     return manager::obey(scheduler, command);
 }
 

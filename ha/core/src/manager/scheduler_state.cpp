@@ -38,8 +38,8 @@ std::optional<int> Service::priority_on(const Node& candidate) const {
     return node_rule != nullptr ? ocfkit::priority_on(*node_rule, candidate.name) : 0;
 }
 
-SchedulerState::SchedulerState(Ledger ledger, const SchedulerInput& facts)
-    : input(facts), deployment(*facts.deployment), round{std::move(ledger)} {
+SchedulerState::SchedulerState(ManagerStatus manager_status, const SchedulerInput& facts)
+    : input(facts), deployment(*facts.deployment), round{std::move(manager_status)} {
     track_nodes();
     measure_nodes();
     list_services();
@@ -49,7 +49,7 @@ SchedulerState::SchedulerState(Ledger ledger, const SchedulerInput& facts)
 }
 
 void SchedulerState::list_services() {
-    auto& records = ledger().services;
+    auto& records = manager_status().services;
     services.reserve(std::max(records.size(), deployment.services.size()));
     auto record = records.begin();
     auto defined = deployment.services.begin();
@@ -59,7 +59,7 @@ void SchedulerState::list_services() {
         auto& service = services.emplace_back(Service{is_defined ? defined->first : record->first});
         if (is_defined) {
             service.definition = &(defined++)->second;
-            service.requested = requested_state(*service.definition, ledger());
+            service.requested = requested_state(*service.definition, manager_status());
         }
         if (record != records.end() && record->first == service.name) {
             service.record = &(record++)->second;
@@ -115,7 +115,8 @@ void SchedulerState::note(Note::Level level, std::string_view service, std::stri
 
 void SchedulerState::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
     note(Note::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
-    service.record = &ledger().services.try_emplace(ledger().services.end(), service.name)->second;
+    service.record =
+        &manager_status().services.try_emplace(manager_status().services.end(), service.name)->second;
     service.record->state = state;
     service.record->reason = std::move(reason);
     assign(service, node);
@@ -126,7 +127,7 @@ void SchedulerState::add_record(Service& service, Node& node, ServiceState state
 
 void SchedulerState::drop_record(Service& service, std::string_view reason) {
     note(Note::Level::info, service.name, fmt::format("no longer tracked: {}", reason));
-    ledger().services.erase(service.name);
+    manager_status().services.erase(service.name);
     service.record = nullptr;
     service.node = nullptr;
     reseat(service);
@@ -167,7 +168,7 @@ void SchedulerState::assign(Service& service, Node& node) {
 }
 
 void SchedulerState::renew_uid(Service& service) {
-    service.record->uid = ++ledger().last_uid;
+    service.record->uid = ++manager_status().last_uid;
     service.record->arrived_from.clear();
 }
 

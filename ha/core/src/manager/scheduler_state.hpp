@@ -1,6 +1,7 @@
 #pragma once
 
-// The ledger and the facts of one round, joined and indexed. Loads and affinities follow each change at once.
+// The manager status and the facts of one round, joined and indexed. Loads and affinities follow each change
+// at once.
 
 #include <ocfkit/ha/manager.hpp>
 
@@ -120,7 +121,7 @@ struct Service {
 class SchedulerState {
 public:
     /// Brings the node states up to date.
-    SchedulerState(Ledger ledger, const SchedulerInput& facts);
+    SchedulerState(ManagerStatus manager_status, const SchedulerInput& facts);
     SchedulerState(const SchedulerState&) = delete;
     SchedulerState& operator=(const SchedulerState&) = delete;
 
@@ -133,7 +134,7 @@ public:
     Scheduling::Load load_model = Scheduling::Load::basic;
     std::size_t changes = 0; ///< rises when a record comes, goes or changes its state
 
-    [[nodiscard]] Ledger& ledger() { return round.ledger; }
+    [[nodiscard]] ManagerStatus& manager_status() { return round.manager_status; }
     [[nodiscard]] bool is_own() const { return input.manner == Manner::own; }
     Node& node(std::string_view name);
     [[nodiscard]] Service* find(std::string_view name);
@@ -150,7 +151,7 @@ public:
 
     void note(Note::Level level, std::string_view service, std::string text);
     void set_state(Node& node, NodeState state, std::string_view reason);
-    /// The ledger is good only while this node stays down.
+    /// The manager status is good only while this node stays down.
     void rely_on_down(const Node& node);
 
     void add_record(Service& service, Node& node, ServiceState state, std::string reason);

@@ -218,7 +218,8 @@ bool take_pending(SchedulerState& scheduler, Service& service) {
     if (move->target.empty()) {
         if (!service.is_in(started))
             return false;
-        scheduler.ledger().overrides[service.name] = {Requested::stopped, service.definition->requested};
+        scheduler.manager_status().overrides[service.name] = {Requested::stopped,
+                                                              service.definition->requested};
         scheduler.change(service, request_stop, "a stop was ordered");
         return true;
     }

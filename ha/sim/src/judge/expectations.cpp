@@ -21,22 +21,22 @@ bool has_entry(const ByName<Value>& entries, const std::string& name, Test test)
 }
 
 bool is_true(const World& world, const Phrase& condition) {
-    const auto& ledger = world.store.ledger();
+    const auto& manager_status = world.store.manager_status();
     const auto& subject = condition.subject;
     const auto& word = condition.word;
     switch (condition.verb) {
     case Verb::is_stopped:
         return !on_some_host(world, condition, [&](const Host& host) { return host.has_any_of(subject); });
     case Verb::is_in_state:
-        return has_entry(ledger.services, subject,
+        return has_entry(manager_status.services, subject,
                          [&](const Record& record) { return name_of(record.state) == word; });
     case Verb::is_held:
-        return has_entry(ledger.holds, subject,
+        return has_entry(manager_status.holds, subject,
                          [&](const Hold& hold) { return word.empty() || hold.cause == word; });
     case Verb::node_is_on: return world.node(condition.node).host().is_on;
     case Verb::node_is_master: return world.node(condition.node).is_master();
     case Verb::node_is_in_state:
-        return has_entry(ledger.nodes, condition.node,
+        return has_entry(manager_status.nodes, condition.node,
                          [&](NodeState state) { return name_of(state) == word; });
     default:
         return on_some_host(world, condition, [&](const Host& host) {

@@ -10,8 +10,8 @@ using Finding = std::optional<Failure>;
 
 /// What the engine tells an operator who asks why the service does not run.
 std::string explanation_of(const World& world, const std::string& service) {
-    const auto& ledger = world.store.ledger();
-    if (const auto hold = ledger.holds.find(service); hold != ledger.holds.end())
+    const auto& manager_status = world.store.manager_status();
+    if (const auto hold = manager_status.holds.find(service); hold != manager_status.holds.end())
         return hold->second.text;
     for (const auto& [node, report] : world.store.view()->reports)
         if (const auto found = report.value->services.find(service);
@@ -28,13 +28,13 @@ bool holds_down(const Definition& upper, const DeployedResource& resource) {
            });
 }
 
-/// It takes from the ledger what operators have asked for, and which services are given up or frozen. Where
-/// each could run, it works out for itself.
+/// It takes from the manager status what operators have asked for, and which services are given up or frozen.
+/// Where each could run, it works out for itself.
 class Judge {
 public:
     explicit Judge(const World& world)
         : world_(world), truth_(world.truth), deployment_(truth_.deployment()),
-          ledger_(world.store.ledger()) {
+          manager_status_(world.store.manager_status()) {
         for (const auto& host : truth_.hosts)
             if (host.is_on && is_configured(host.name))
                 hosts_.push_back(&host);
@@ -50,7 +50,7 @@ public:
             return Failure{"one-master", fmt::format("{} nodes act as the master", masters)};
         if (!world_.store.view()->commands.empty())
             return Failure{"commands-are-answered", "a command is left in the store"};
-        if (ledger_.disarm)
+        if (manager_status_.disarm)
             return std::nullopt;
         for (const auto& [name, service] : deployment_.services)
             if (auto finding = judge(service))
@@ -65,8 +65,8 @@ private:
     }
 
     [[nodiscard]] const Record* record_of(const std::string& service) const {
-        const auto found = ledger_.services.find(service);
-        return found == ledger_.services.end() ? nullptr : &found->second;
+        const auto found = manager_status_.services.find(service);
+        return found == manager_status_.services.end() ? nullptr : &found->second;
     }
 
     [[nodiscard]] const Affinities::Service& affinity_of(const std::string& service) const {
@@ -81,13 +81,13 @@ private:
     }
 
     [[nodiscard]] bool is_in_maintenance(const Host& host) const {
-        return ledger_.maintenance.contains(host.name);
+        return manager_status_.maintenance.contains(host.name);
     }
 
     [[nodiscard]] bool is_ignored(const std::string& name) const {
         const auto service = deployment_.services.find(name);
         return service != deployment_.services.end() &&
-               requested_state(service->second, ledger_) == Requested::ignored;
+               requested_state(service->second, manager_status_) == Requested::ignored;
     }
 
     /// Nothing of a service in `error` is touched on its node.
@@ -243,7 +243,7 @@ private:
                 const auto* record = record_of(name);
                 if (record != nullptr && record->state == ServiceState::error)
                     return record->node == host->name;
-                return requested_state(partner, ledger_) != Requested::started ||
+                return requested_state(partner, manager_status_) != Requested::started ||
                        (suits(partner, *host) && !(partner.kind == Kind::promotable && is_blocked(partner)));
             };
             return suits(service, *host) && has_its_needs(service, *host) &&
@@ -253,7 +253,7 @@ private:
     }
 
     [[nodiscard]] Finding judge(const DeployedService& service) const {
-        const auto requested = requested_state(service, ledger_);
+        const auto requested = requested_state(service, manager_status_);
         if (requested == Requested::ignored)
             return std::nullopt;
         if (requested != Requested::started)
@@ -348,7 +348,7 @@ private:
     const World& world_;
     const Truth& truth_;
     const Deployment& deployment_;
-    const Ledger& ledger_;
+    const ManagerStatus& manager_status_;
     std::vector<const Host*> hosts_; ///< those that are on, and of the cluster
 };
 
@@ -368,7 +368,7 @@ std::string describe(const World& world, const DeployedService& service) {
         else if (host.has_any_of(service.name))
             places.push_back(host.name + " (in part)");
     const auto text = places.empty() ? "does not run" : "runs on " + join(places, ", ");
-    const auto why = places.empty() || world.store.ledger().holds.contains(service.name)
+    const auto why = places.empty() || world.store.manager_status().holds.contains(service.name)
                          ? explanation_of(world, service.name)
                          : "";
     return why.empty() ? text : text + "; " + why;

@@ -11,7 +11,7 @@ Revision revision_of(const View& view, const Key& key) {
     switch (key.kind) {
     case Key::Kind::configuration: return view.configuration.revision;
     case Key::Kind::master: return view.master.revision;
-    case Key::Kind::ledger: return view.ledger.revision;
+    case Key::Kind::manager_status: return view.manager_status.revision;
     case Key::Kind::session: return entry_of(view.sessions, key.name).revision;
     case Key::Kind::heartbeat: return entry_of(view.heartbeats, key.name).revision;
     case Key::Kind::report: return entry_of(view.reports, key.name).revision;
@@ -40,7 +40,7 @@ void write_to(View& view, const Transaction::Write& write) {
     switch (write.key.kind) {
     case Key::Kind::configuration: return put(view.configuration, write, view.revision);
     case Key::Kind::master: return put(view.master, write, view.revision);
-    case Key::Kind::ledger: return put(view.ledger, write, view.revision);
+    case Key::Kind::manager_status: return put(view.manager_status, write, view.revision);
     case Key::Kind::session: return put(view.sessions, write, view.revision);
     case Key::Kind::heartbeat: return put(view.heartbeats, write, view.revision);
     case Key::Kind::report: return put(view.reports, write, view.revision);
@@ -50,9 +50,9 @@ void write_to(View& view, const Transaction::Write& write) {
 
 } // namespace
 
-const Ledger& Store::ledger() const {
-    static const Ledger empty;
-    return view_->ledger.value ? *view_->ledger.value : empty;
+const ManagerStatus& Store::manager_status() const {
+    static const ManagerStatus empty;
+    return view_->manager_status.value ? *view_->manager_status.value : empty;
 }
 
 bool Store::commit(const Transaction& transaction) {

@@ -16,7 +16,7 @@ public:
     explicit Store(Agenda& agenda) : agenda_(agenda) {}
 
     [[nodiscard]] const std::shared_ptr<const View>& view() const { return view_; }
-    [[nodiscard]] const Ledger& ledger() const;
+    [[nodiscard]] const ManagerStatus& manager_status() const;
     /// Whether its guards held.
     bool commit(const Transaction& transaction);
     void attach(Link& link) { links_.push_back(&link); }

@@ -171,7 +171,7 @@ void World::give(Command command, Node* unplugged) {
 }
 
 void World::collect_answers() {
-    const auto& answers = store.ledger().answers;
+    const auto& answers = store.manager_status().answers;
     while (!awaited_.empty()) {
         const auto answer = std::ranges::find(answers, awaited_.front().id, &Answer::id);
         if (answer == answers.end() && store.view()->commands.contains(awaited_.front().id))

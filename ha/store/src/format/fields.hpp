@@ -133,15 +133,15 @@ void fields(Of<Disarm>, auto field) {
     field("is_complete", &Disarm::is_complete);
 }
 
-void fields(Of<Ledger>, auto field) {
-    field("last_uid", &Ledger::last_uid);
-    field("nodes", &Ledger::nodes);
-    field("services", &Ledger::services);
-    field("overrides", &Ledger::overrides);
-    field("holds", &Ledger::holds);
-    field("maintenance", &Ledger::maintenance);
-    field("disarm", &Ledger::disarm);
-    field("answers", &Ledger::answers);
+void fields(Of<ManagerStatus>, auto field) {
+    field("last_uid", &ManagerStatus::last_uid);
+    field("nodes", &ManagerStatus::nodes);
+    field("services", &ManagerStatus::services);
+    field("overrides", &ManagerStatus::overrides);
+    field("holds", &ManagerStatus::holds);
+    field("maintenance", &ManagerStatus::maintenance);
+    field("disarm", &ManagerStatus::disarm);
+    field("answers", &ManagerStatus::answers);
 }
 
 void fields(Of<ServiceReport>, auto field) {

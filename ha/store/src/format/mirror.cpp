@@ -119,7 +119,7 @@ View Mirror::decode(const Store::Snapshot& snapshot) {
     View view;
     view.revision = snapshot.revision;
     view.master = single(snapshot, Key::Kind::master, last_.master);
-    view.ledger = single(snapshot, Key::Kind::ledger, last_.ledger);
+    view.manager_status = single(snapshot, Key::Kind::manager_status, last_.manager_status);
     view.sessions = named(snapshot, Key::Kind::session, last_.sessions);
     view.heartbeats = named(snapshot, Key::Kind::heartbeat, last_.heartbeats);
     view.reports = named(snapshot, Key::Kind::report, last_.reports);

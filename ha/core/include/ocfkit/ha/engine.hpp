@@ -123,8 +123,8 @@ private:
     std::unique_ptr<Parts> parts_;
 };
 
-/// The scheduler's input as far as one view shows it, without a clock: the ledger says who is a member. It
-/// points into the view, which must have a configuration.
+/// The scheduler's input as far as one view shows it, without a clock: the manager status says who is a
+/// member. It points into the view, which must have a configuration.
 SchedulerInput scheduler_input_in(const View& view);
 
 } // namespace ocfkit::ha

@@ -1,6 +1,6 @@
 #pragma once
 
-// The LRM: it brings one node's resources to what the ledger asks, in the order of their stacks.
+// The LRM: it brings one node's resources to what the manager status asks, in the order of their stacks.
 
 #include <ocfkit/ha/manager.hpp>
 
@@ -25,7 +25,7 @@ public:
     /// What the node's standing in the cluster allows.
     enum class Licence : std::uint8_t {
         watch, ///< it probes what it does not know, and changes nothing
-        work,  ///< it carries out the ledger
+        work,  ///< it carries out the manager status
         clear, ///< it stops all that is not ignored, and gives no results
     };
 
@@ -51,7 +51,7 @@ public:
 
     /// What differs from the earlier deployments is stopped with its old parameters.
     void configure(const std::shared_ptr<const Deployment>& deployment);
-    void follow(std::shared_ptr<const Ledger> ledger);
+    void follow(std::shared_ptr<const ManagerStatus> manager_status);
     /// The reports of the other members, for live moves and notifications.
     void hear(ByName<std::shared_ptr<const Report>> peers);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.

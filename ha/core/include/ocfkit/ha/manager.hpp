@@ -1,6 +1,6 @@
 #pragma once
 
-// The CRM's decisions: one round takes the ledger and the facts, and gives the next ledger.
+// The CRM's decisions: one round takes the manager status and the facts, and gives the next manager status.
 
 #include <ocfkit/ha/records.hpp>
 
@@ -30,7 +30,7 @@ struct ProxmoxFacts {
 struct SchedulerInput {
     const Deployment* deployment = nullptr;
     std::uint64_t configuration = 0; ///< its version
-    ByName<NodeFacts> nodes;         ///< the configured nodes, and any other that the ledger names
+    ByName<NodeFacts> nodes;         ///< the configured nodes, and any other that the manager status names
     std::vector<Command> commands;   ///< in the order given
     bool is_tick = false;            ///< one of the regular rounds, which automatic rebalancing counts
     Manner manner = Manner::own;
@@ -44,9 +44,9 @@ struct Assignment {
 };
 
 struct Round {
-    Ledger ledger;
+    ManagerStatus manager_status;
     std::vector<Note> notes;
-    /// The nodes whose `is_down` was relied on. The ledger may be stored only while that still holds.
+    /// The nodes whose `is_down` was relied on. The manager status may be stored only while that still holds.
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
     std::vector<Assignment> assignments;     ///< each node that a record came to name, in order
@@ -60,10 +60,12 @@ struct MasterMemory {
     ByName<std::vector<double>> moved_at;
 };
 
-/// Gives an equal ledger and no note when nothing has changed. Every command gets an answer, once.
-[[nodiscard]] Round run_round(Ledger ledger, const SchedulerInput& input, MasterMemory& memory);
+/// Gives an equal manager status and no note when nothing has changed. Every command gets an answer, once.
+[[nodiscard]] Round run_round(ManagerStatus manager_status, const SchedulerInput& input,
+                              MasterMemory& memory);
 
 /// What the master would answer now.
-[[nodiscard]] Answer judge_command(const Ledger& ledger, const SchedulerInput& input, const Command& command);
+[[nodiscard]] Answer judge_command(const ManagerStatus& manager_status, const SchedulerInput& input,
+                                   const Command& command);
 
 } // namespace ocfkit::ha

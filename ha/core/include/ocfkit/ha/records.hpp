@@ -121,7 +121,7 @@ struct Disarm {
 };
 
 /// All that the master has decided.
-struct Ledger {
+struct ManagerStatus {
     std::uint64_t last_uid = 0;
     ByName<NodeState> nodes;
     ByName<Record> services;
@@ -131,7 +131,7 @@ struct Ledger {
     std::optional<Disarm> disarm;
     std::vector<Answer> answers; ///< the latest few, oldest first
 
-    bool operator==(const Ledger&) const = default;
+    bool operator==(const ManagerStatus&) const = default;
 };
 
 enum class Result : std::uint8_t {
@@ -217,9 +217,9 @@ std::string_view name_of(ResourceState state);
 std::string_view name_of(Session::State state);
 
 /// The configuration's word, unless an operator's beats it.
-Requested requested_state(const DeployedService& service, const Ledger& ledger);
+Requested requested_state(const DeployedService& service, const ManagerStatus& manager_status);
 
 /// Whether the master wants the node fenced.
-bool has_fence_request(const Ledger& ledger, std::string_view node);
+bool has_fence_request(const ManagerStatus& manager_status, std::string_view node);
 
 } // namespace ocfkit::ha

@@ -29,7 +29,7 @@ struct View {
     Stored<Configuration> configuration; ///< the last that this node could use
     std::string configuration_fault;     ///< why it cannot use the latest
     Stored<Mastership> master;
-    Stored<Ledger> ledger;
+    Stored<ManagerStatus> manager_status;
     ByName<Stored<Session>> sessions;
     ByName<Stored<Heartbeat>> heartbeats;
     ByName<Stored<Report>> reports;
@@ -37,9 +37,17 @@ struct View {
 };
 
 struct Key {
-    enum class Kind : std::uint8_t { configuration, master, ledger, session, heartbeat, report, command };
+    enum class Kind : std::uint8_t {
+        configuration,
+        master,
+        manager_status,
+        session,
+        heartbeat,
+        report,
+        command
+    };
 
-    Kind kind = Kind::ledger;
+    Kind kind = Kind::manager_status;
     std::string name; ///< of the node or command
 };
 
@@ -54,7 +62,7 @@ struct Transaction {
         Key key;
         /// The first deletes the key.
         std::variant<std::monostate, std::shared_ptr<const Configuration>, std::shared_ptr<const Mastership>,
-                     std::shared_ptr<const Ledger>, std::shared_ptr<const Session>,
+                     std::shared_ptr<const ManagerStatus>, std::shared_ptr<const Session>,
                      std::shared_ptr<const Heartbeat>, std::shared_ptr<const Report>,
                      std::shared_ptr<const Command>>
             value;
