@@ -253,7 +253,7 @@ private:
     const Picture& picture_;
     const Deployment* deployment_;
     const DeployedService* service_;
-    const ha::Record* record_;
+    const ha::ServiceStatusRecord* record_;
     ByName<const ServiceReport*> reports_;
     ServiceStatus status_;
 };

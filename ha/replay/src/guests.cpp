@@ -23,7 +23,7 @@ int digit_of(std::string_view id, Fault fault) {
     return id.starts_with(prefix) && at < id.size() ? id[at] - '0' : 0;
 }
 
-bool is_move(const Record& record) {
+bool is_move(const ServiceStatusRecord& record) {
     return !record.target.empty();
 }
 
@@ -32,7 +32,7 @@ public:
     Jobs(World& world, Host& host) : world_(world), host_(host) {}
 
     /// What is refused gets its result at once.
-    void add(const std::string& id, Record record) {
+    void add(const std::string& id, ServiceStatusRecord record) {
         const auto* guest = world_.guest(id);
         if (guest == nullptr)
             return refuse(id, record, Result::fatal, "it is not configured");
@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    void refuse(const std::string& id, const Record& record, Result result, std::string reason) {
+    void refuse(const std::string& id, const ServiceStatusRecord& record, Result result, std::string reason) {
         results_[id] = {.uid = record.uid, .result = result, .detail = std::move(reason)};
     }
 
@@ -79,7 +79,7 @@ private:
         return failures == 0 && world_.scenario.guests.at(id).lock.empty();
     }
 
-    bool lets_move(const std::string& id, const Record& record) {
+    bool lets_move(const std::string& id, const ServiceStatusRecord& record) {
         const bool moves = is_let_through(id, Fault::moves, world_.histories[id].failed_moves);
         if (!moves)
             refuse(id, record, Result::failed, "the guest would not move");
@@ -110,7 +110,7 @@ private:
         return action == "start" ? start(id) : stop(id);
     }
 
-    void conclude(const std::string& id, const Record& record, const ServiceReport& report) {
+    void conclude(const std::string& id, const ServiceStatusRecord& record, const ServiceReport& report) {
         if (is_move(record) && report.result == Result::success) {
             if (record.state == request_start_balance && !lets_move(id, record))
                 return;

@@ -86,7 +86,7 @@ struct Cluster {
         return next;
     }
 
-    void carry_out(const std::string& node, const std::string& name, const Record& record) {
+    void carry_out(const std::string& node, const std::string& name, const ServiceStatusRecord& record) {
         auto& report = on(node, name);
         const auto failure = failures.find(name + "@" + node);
         const auto fault = failure == failures.end() ? Result::success : failure->second;

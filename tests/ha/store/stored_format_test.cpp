@@ -44,19 +44,19 @@ struct Sample {
     std::string text = "# é\r\n[service.db]\n";
     Load load{{8, 1024}, {0.1, 512}};
     std::vector<Happening> history{{1'700'000'000'000, "n1", {Note::Level::warning, "db", "it failed"}}};
-    Record record{.state = ServiceState::migrate,
-                  .node = "n1",
-                  .uid = 5,
-                  .target = "n2",
-                  .pending = Record::Move{"n4", true},
-                  .running = true,
-                  .failed_nodes = {"n2"},
-                  .maintenance_node = "n3",
-                  .reason = "asked",
-                  .definition = "d1",
-                  .claims = {"c1", "c2"},
-                  .arrived_from = "n5",
-                  .sweep_node = "n6"};
+    ServiceStatusRecord record{.state = ServiceState::migrate,
+                               .node = "n1",
+                               .uid = 5,
+                               .target = "n2",
+                               .pending = ServiceStatusRecord::Move{"n4", true},
+                               .running = true,
+                               .failed_nodes = {"n2"},
+                               .maintenance_node = "n3",
+                               .reason = "asked",
+                               .definition = "d1",
+                               .claims = {"c1", "c2"},
+                               .arrived_from = "n5",
+                               .sweep_node = "n6"};
     ManagerStatus manager_status{.last_uid = UINT64_MAX,
                                  .nodes = {{"n1", NodeState::online}, {"n2", NodeState::fence}},
                                  .services = {{"db", record}, {"idle", {}}},
@@ -150,9 +150,9 @@ constexpr std::size_t count_members() {
 
 #pragma GCC diagnostic ignored "-Wconversion"
 
-TEST_CASE_TEMPLATE("every member has a stored name", Type, Note, Happening, Command, Answer, Record::Move,
-                   Record, Hold, Override, Disarm, ManagerStatus, ServiceReport, Report, Session, Figures,
-                   Load, Heartbeat, Mastership) {
+TEST_CASE_TEMPLATE("every member has a stored name", Type, Note, Happening, Command, Answer,
+                   ServiceStatusRecord::Move, ServiceStatusRecord, Hold, Override, Disarm, ManagerStatus,
+                   ServiceReport, Report, Session, Figures, Load, Heartbeat, Mastership) {
     std::set<std::string> names;
     format::fields(format::Of<Type>(), [&](const char* name, auto) { names.insert(name); });
     CHECK(names.size() == count_members<Type>());

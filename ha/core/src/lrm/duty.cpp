@@ -18,7 +18,7 @@ void keep_hands_off(Duty& duty) {
     duty.hands_off = true;
 }
 
-void run_here(Duty& duty, const Record& record, const DeployedService& service, Level role) {
+void run_here(Duty& duty, const ServiceStatusRecord& record, const DeployedService& service, Level role) {
     duty.task = Task::run;
     duty.most = role;
     duty.is_on_probation = !record.failed_nodes.empty();
@@ -28,7 +28,7 @@ void run_here(Duty& duty, const Record& record, const DeployedService& service, 
         duty.least = role;
 }
 
-void take_own_record(Duty& duty, const Record& record, const DeployedService* service) {
+void take_own_record(Duty& duty, const ServiceStatusRecord& record, const DeployedService* service) {
     duty.uid = record.uid;
     switch (record.state) {
     case ServiceState::started:
@@ -52,7 +52,7 @@ void take_own_record(Duty& duty, const Record& record, const DeployedService* se
     }
 }
 
-void take_foreign_record(Duty& duty, const Record& record, std::string_view node) {
+void take_foreign_record(Duty& duty, const ServiceStatusRecord& record, std::string_view node) {
     if (record.state == ServiceState::migrate && record.target == node)
         duty.task = Task::receive;
     else if (record.sweep_node == node)

@@ -59,7 +59,7 @@ Answer move(SchedulerState& scheduler, Service& service, const Command& command)
 Answer queue_stop(Service& service) {
     if (service.record == nullptr)
         return refuse(fmt::format("{} is on no node", service.name));
-    service.record->pending = Record::Move{};
+    service.record->pending = ServiceStatusRecord::Move{};
     return accept(fmt::format("{} is to stop", service.name));
 }
 

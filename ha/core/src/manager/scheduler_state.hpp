@@ -89,7 +89,7 @@ struct Service {
     std::string name;
     const DeployedService* definition = nullptr; ///< none once it is deleted
     Requested requested = Requested::disabled;
-    Record* record = nullptr;
+    ServiceStatusRecord* record = nullptr;
     Node* node = nullptr; ///< the record's
     const AffinityRule* node_rule = nullptr;
     Bundle* bundle = nullptr;

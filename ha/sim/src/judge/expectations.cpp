@@ -29,7 +29,7 @@ bool is_true(const World& world, const Phrase& condition) {
         return !on_some_host(world, condition, [&](const Host& host) { return host.has_any_of(subject); });
     case Verb::is_in_state:
         return has_entry(manager_status.services, subject,
-                         [&](const Record& record) { return name_of(record.state) == word; });
+                         [&](const ServiceStatusRecord& record) { return name_of(record.state) == word; });
     case Verb::is_held:
         return has_entry(manager_status.holds, subject,
                          [&](const Hold& hold) { return word.empty() || hold.cause == word; });

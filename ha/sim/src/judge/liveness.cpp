@@ -64,7 +64,7 @@ private:
                std::ranges::count(deployment_.nodes, node, &NodeSettings::name) > 0;
     }
 
-    [[nodiscard]] const Record* record_of(const std::string& service) const {
+    [[nodiscard]] const ServiceStatusRecord* record_of(const std::string& service) const {
         const auto found = manager_status_.services.find(service);
         return found == manager_status_.services.end() ? nullptr : &found->second;
     }

@@ -96,25 +96,25 @@ void fields(Of<Answer>, auto field) {
     field("lines", &Answer::lines);
 }
 
-void fields(Of<Record::Move>, auto field) {
-    field("target", &Record::Move::target);
-    field("live", &Record::Move::live);
+void fields(Of<ServiceStatusRecord::Move>, auto field) {
+    field("target", &ServiceStatusRecord::Move::target);
+    field("live", &ServiceStatusRecord::Move::live);
 }
 
-void fields(Of<Record>, auto field) {
-    field("state", &Record::state);
-    field("node", &Record::node);
-    field("uid", &Record::uid);
-    field("target", &Record::target);
-    field("pending", &Record::pending);
-    field("running", &Record::running);
-    field("failed_nodes", &Record::failed_nodes);
-    field("maintenance_node", &Record::maintenance_node);
-    field("reason", &Record::reason);
-    field("definition", &Record::definition);
-    field("claims", &Record::claims);
-    field("arrived_from", &Record::arrived_from);
-    field("sweep_node", &Record::sweep_node);
+void fields(Of<ServiceStatusRecord>, auto field) {
+    field("state", &ServiceStatusRecord::state);
+    field("node", &ServiceStatusRecord::node);
+    field("uid", &ServiceStatusRecord::uid);
+    field("target", &ServiceStatusRecord::target);
+    field("pending", &ServiceStatusRecord::pending);
+    field("running", &ServiceStatusRecord::running);
+    field("failed_nodes", &ServiceStatusRecord::failed_nodes);
+    field("maintenance_node", &ServiceStatusRecord::maintenance_node);
+    field("reason", &ServiceStatusRecord::reason);
+    field("definition", &ServiceStatusRecord::definition);
+    field("claims", &ServiceStatusRecord::claims);
+    field("arrived_from", &ServiceStatusRecord::arrived_from);
+    field("sweep_node", &ServiceStatusRecord::sweep_node);
 }
 
 void fields(Of<Hold>, auto field) {

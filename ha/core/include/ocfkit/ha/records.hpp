@@ -67,7 +67,7 @@ struct Answer {
 };
 
 /// Where a single service, or the promoted role of a promotable one, should be. A plain clone has none.
-struct Record {
+struct ServiceStatusRecord {
     struct Move {
         std::string target;
         bool live = false;
@@ -93,7 +93,7 @@ struct Record {
     /// and says so under this uid, or is fenced.
     std::string sweep_node;
 
-    bool operator==(const Record&) const = default;
+    bool operator==(const ServiceStatusRecord&) const = default;
 };
 
 /// What keeps a service from running as requested.
@@ -124,7 +124,7 @@ struct Disarm {
 struct ManagerStatus {
     std::uint64_t last_uid = 0;
     ByName<NodeState> nodes;
-    ByName<Record> services;
+    ByName<ServiceStatusRecord> services;
     ByName<Override> overrides;
     ByName<Hold> holds;
     std::set<std::string, std::less<>> maintenance;
