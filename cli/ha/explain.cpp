@@ -172,7 +172,8 @@ std::string explanation(const Picture& picture, const std::string& service,
         text += section("Rules", rules(*deployment, service)) +
                 section("Which node can take it", table(nodes, "  "));
     }
-    std::erase_if(history, [&](const ha::Happening& happening) { return happening.note.service != service; });
+    std::erase_if(history,
+                  [&](const ha::Happening& happening) { return happening.entry.service != service; });
     const auto latest = std::span(history).last(std::min(history.size(), most_events));
     return text + section("Latest events", events_as_text(latest, "  "));
 }

@@ -68,12 +68,12 @@ std::string status_as_json(const Survey& survey) {
 
 std::string events_as_json(std::span<const ha::Happening> happenings) {
     auto events = Json::array();
-    for (const auto& [time, node, note] : happenings)
+    for (const auto& [time, node, entry] : happenings)
         events.push_back({{"time", format_time(time)},
                           {"node", node},
-                          {"level", level_name(note.level)},
-                          {"service", or_null(note.service)},
-                          {"text", note.text}});
+                          {"level", level_name(entry.level)},
+                          {"service", or_null(entry.service)},
+                          {"text", entry.text}});
     return dump({{"events", std::move(events)}});
 }
 

@@ -76,9 +76,9 @@ std::string status_as_text(const Survey& survey) {
 
 std::string events_as_text(std::span<const ha::Happening> happenings, std::string_view indent) {
     std::vector<Row> rows;
-    for (const auto& [time, node, note] : happenings)
-        rows.push_back({format_time(time), node, std::string(level_name(note.level)),
-                        note.service.empty() ? note.text : note.service + ": " + note.text});
+    for (const auto& [time, node, entry] : happenings)
+        rows.push_back({format_time(time), node, std::string(level_name(entry.level)),
+                        entry.service.empty() ? entry.text : entry.service + ": " + entry.text});
     return table(rows, indent);
 }
 
@@ -101,11 +101,11 @@ std::string warnings_as_text(const std::vector<Trouble>& warnings) {
     return text;
 }
 
-std::string_view level_name(ha::Note::Level level) {
+std::string_view level_name(ha::LogEntry::Level level) {
     switch (level) {
-    case ha::Note::Level::info: return "info";
-    case ha::Note::Level::warning: return "warning";
-    case ha::Note::Level::error: break;
+    case ha::LogEntry::Level::info: return "info";
+    case ha::LogEntry::Level::warning: return "warning";
+    case ha::LogEntry::Level::error: break;
     }
     return "error";
 }

@@ -19,7 +19,7 @@ std::string whereabouts(const ServiceStatus& service);
 /// The lines "why: ..." and "remedy: ...", as far as they are known.
 std::string trouble_as_text(const Trouble& trouble);
 std::string warnings_as_text(const std::vector<Trouble>& warnings);
-std::string_view level_name(ha::Note::Level level);
+std::string_view level_name(ha::LogEntry::Level level);
 /// RFC 3339, in UTC.
 std::string format_time(std::int64_t milliseconds);
 

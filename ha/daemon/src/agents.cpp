@@ -127,7 +127,7 @@ void Agents::take_notice(const RunAgent& order, std::string_view text, int& wait
     } else {
         return;
     }
-    parts_.log.write({Note::Level::warning, resource.service, std::move(line)});
+    parts_.log.write({LogEntry::Level::warning, resource.service, std::move(line)});
 }
 
 // A host that is short of space, descriptors or processes says nothing about a resource. So a monitor waits

@@ -141,7 +141,7 @@ private:
 
     void carry_out(RunAgent order) { agents_.run(std::move(order)); }
     void carry_out(Remember order) { agents_.remember(std::move(order)); }
-    void carry_out(Note note) { log_.write(std::move(note)); }
+    void carry_out(LogEntry entry) { log_.write(std::move(entry)); }
     void carry_out(Exit order) { leave(order.is_clean); }
 
     void carry_out(FeedWatchdog order) {

@@ -7,13 +7,13 @@
 
 namespace ocfkit::ha {
 
-/// Copies the latest notes of the log to the store, in batches. It lives until the process ends.
+/// Copies the latest log entries of the log to the store, in batches. It lives until the process ends.
 class History {
 public:
     /// It goes on from what the snapshot holds for this node.
     History(Store& store, const Store::Snapshot& snapshot, std::string node, Log& log);
 
-    /// Saves the last notes, if that can be done within the limit.
+    /// Saves the last log entries, if that can be done within the limit.
     void finish(Milliseconds limit);
 
 private:

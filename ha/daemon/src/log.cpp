@@ -13,7 +13,7 @@
 namespace ocfkit::ha {
 namespace {
 
-/// Several notes for each of 10,000 services.
+/// Several log entries for each of 10,000 services.
 constexpr std::size_t most_unprinted = 50'000;
 constexpr std::size_t longest_in_history = 2000;
 
@@ -39,15 +39,15 @@ std::string local_time(std::int64_t milliseconds) {
 std::string line_of(const Happening& happening, bool is_journal) {
     static constexpr std::array<std::string_view, 3> priorities{"<6>", "<4>", "<3>"};
     static constexpr std::array<std::string_view, 3> levels{"info", "warning", "error"};
-    const auto& note = happening.note;
-    const auto level = static_cast<std::size_t>(note.level);
-    const auto text = printable(note.service.empty() ? note.text : note.service + ": " + note.text);
+    const auto& entry = happening.entry;
+    const auto level = static_cast<std::size_t>(entry.level);
+    const auto text = printable(entry.service.empty() ? entry.text : entry.service + ": " + entry.text);
     return is_journal ? fmt::format("{}{}\n", priorities.at(level), text)
                       : fmt::format("{} {:<7} {}\n", local_time(happening.time), levels.at(level), text);
 }
 
 Happening shortened(Happening happening) {
-    if (auto& text = happening.note.text; text.size() > longest_in_history)
+    if (auto& text = happening.entry.text; text.size() > longest_in_history)
         text = printable(text.substr(0, longest_in_history)) + "...";
     return happening;
 }
@@ -56,8 +56,8 @@ Happening shortened(Happening happening) {
 
 Log::Log() : is_journal_(stderr_is_journal()) {}
 
-void Log::write(Note note) {
-    Happening happening{.time = wall_time(), .note = std::move(note)};
+void Log::write(LogEntry entry) {
+    Happening happening{.time = wall_time(), .entry = std::move(entry)};
     const std::lock_guard lock(mutex_);
     recent_.push_back(shortened(happening));
     if (recent_.size() > most_recent)
@@ -100,8 +100,8 @@ void Log::work() {
         if (const auto dropped = std::exchange(dropped_, 0); dropped > 0)
             batch.push_back(
                 {.time = wall_time(),
-                 .note = {Note::Level::warning, "",
-                          fmt::format("{} lines were dropped, as nothing read the log", dropped)}});
+                 .entry = {LogEntry::Level::warning, "",
+                           fmt::format("{} lines were dropped, as nothing read the log", dropped)}});
         is_printing_ = true;
         lock.unlock();
         print(batch);

@@ -9,22 +9,22 @@
 
 namespace ocfkit::ha {
 
-/// The notes of this daemon, on standard error. Safe to use from any thread.
+/// The log entries of this daemon, on standard error. Safe to use from any thread.
 class Log {
 public:
     static constexpr std::size_t most_recent = 300;
 
     struct Recent {
         std::vector<Happening> happenings; ///< without their node
-        std::uint64_t count = 0;           ///< of all notes so far
+        std::uint64_t count = 0;           ///< of all log entries so far
     };
 
     Log();
 
-    void write(Note note);
-    void info(std::string text) { write({Note::Level::info, "", std::move(text)}); }
-    void warning(std::string text) { write({Note::Level::warning, "", std::move(text)}); }
-    void error(std::string text) { write({Note::Level::error, "", std::move(text)}); }
+    void write(LogEntry entry);
+    void info(std::string text) { write({LogEntry::Level::info, "", std::move(text)}); }
+    void warning(std::string text) { write({LogEntry::Level::warning, "", std::move(text)}); }
+    void error(std::string text) { write({LogEntry::Level::error, "", std::move(text)}); }
 
     /// From now on `write` never waits for the reader of standard error.
     void write_in_background();

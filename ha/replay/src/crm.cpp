@@ -152,7 +152,7 @@ void hold_round(World& world, const Host& host, Office& office) {
 
     auto round = run_round(std::move(office.manager_status), input, office.memory);
     office.manager_status = std::move(round.manager_status);
-    world.log(host.name + "/crm", round.notes);
+    world.log(host.name + "/crm", round.log_entries);
     if (const auto state = office.manager_status.nodes.at(host.name);
         state != NodeState::online && state != NodeState::maintenance)
         return;

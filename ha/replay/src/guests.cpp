@@ -55,7 +55,7 @@ public:
         const Instant now = std::chrono::seconds(world_.now);
         for (bool acts = true; acts;) {
             const auto output = lrm->advance(now);
-            world_.log(host_.name + "/lrm", output.notes);
+            world_.log(host_.name + "/lrm", output.log_entries);
             for (const auto& action : output.actions)
                 lrm->finish({action.id, answer(action.resource->id, action.action)}, now);
             acts = !output.actions.empty();

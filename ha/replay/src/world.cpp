@@ -33,9 +33,9 @@ void World::log(std::string_view who, std::string_view text) {
     timeline += fmt::format("{:>6}s  {:<12}  {}\n", now, who, printable(text));
 }
 
-void World::log(std::string_view who, const std::vector<Note>& notes) {
-    for (const auto& note : notes)
-        log(who, note.service.empty() ? note.text : fmt::format("{}: {}", note.service, note.text));
+void World::log(std::string_view who, const std::vector<LogEntry>& log_entries) {
+    for (const auto& entry : log_entries)
+        log(who, entry.service.empty() ? entry.text : fmt::format("{}: {}", entry.service, entry.text));
 }
 
 bool World::is_member(const Host& host) const {

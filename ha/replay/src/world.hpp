@@ -81,7 +81,7 @@ public:
     std::string timeline;
 
     void log(std::string_view who, std::string_view text);
-    void log(std::string_view who, const std::vector<Note>& notes);
+    void log(std::string_view who, const std::vector<LogEntry>& log_entries);
 
     [[nodiscard]] bool is_member(const Host& host) const;
     void set_power(Host& host, bool is_on);

@@ -78,8 +78,8 @@ struct Cluster {
             facts.report = std::make_shared<const Report>(reports.at(name));
         auto next = run_round(manager_status, input, memory);
         manager_status = next.manager_status;
-        for (const auto& note : next.notes)
-            log += note.service + ": " + note.text + "\n";
+        for (const auto& entry : next.log_entries)
+            log += entry.service + ": " + entry.text + "\n";
         fenced.insert(fenced.end(), next.fenced.begin(), next.fenced.end());
         for (const auto& assignment : next.assignments)
             paths[assignment.service] += (paths[assignment.service].empty() ? "" : " ") + assignment.node;
@@ -129,7 +129,7 @@ struct Cluster {
     void settle() {
         for (int rounds = 0; rounds < 40; ++rounds) {
             const auto before = std::pair(manager_status, reports);
-            const bool is_quiet = round().notes.empty();
+            const bool is_quiet = round().log_entries.empty();
             work();
             if (is_quiet && before == std::pair(manager_status, reports))
                 return;

@@ -43,7 +43,7 @@ struct Sample {
     Command command{Command::Kind::confirm_down, "0001", "db", "n2", Requested::ignored};
     std::string text = "# é\r\n[service.db]\n";
     Load load{{8, 1024}, {0.1, 512}};
-    std::vector<Happening> history{{1'700'000'000'000, "n1", {Note::Level::warning, "db", "it failed"}}};
+    std::vector<Happening> history{{1'700'000'000'000, "n1", {LogEntry::Level::warning, "db", "it failed"}}};
     ServiceStatusRecord record{.state = ServiceState::migrate,
                                .node = "n1",
                                .uid = 5,
@@ -113,9 +113,9 @@ struct Sample {
         CHECK(std::tie(configuration.version, configuration.text, configuration.revision) ==
               std::tuple(7U, text, 1));
         const Happening read = history_in(snapshot).at(0);
-        CHECK(std::tie(read.time, read.node, read.note.level, read.note.service, read.note.text) ==
-              std::tie(history[0].time, history[0].node, history[0].note.level, history[0].note.service,
-                       history[0].note.text));
+        CHECK(std::tie(read.time, read.node, read.entry.level, read.entry.service, read.entry.text) ==
+              std::tie(history[0].time, history[0].node, history[0].entry.level, history[0].entry.service,
+                       history[0].entry.text));
     }
 };
 
@@ -128,7 +128,7 @@ TEST_CASE_FIXTURE(Sample, "what version 1 wrote is read, and is still what is wr
 
 TEST_CASE_FIXTURE(Sample, "text that is not UTF-8 comes back as it was") {
     text = std::string("# caf\xe9\0\xed\xa0\x80\n", 11);
-    manager_status.services["db"].reason = report.attributes["master-db"] = history[0].note.text = "\xff";
+    manager_status.services["db"].reason = report.attributes["master-db"] = history[0].entry.text = "\xff";
     manager_status.disarm = Disarm();
     check_is_in(encoded());
     report.attributes = {{"a\xff", "1"}};
@@ -150,7 +150,7 @@ constexpr std::size_t count_members() {
 
 #pragma GCC diagnostic ignored "-Wconversion"
 
-TEST_CASE_TEMPLATE("every member has a stored name", Type, Note, Happening, Command, Answer,
+TEST_CASE_TEMPLATE("every member has a stored name", Type, LogEntry, Happening, Command, Answer,
                    ServiceStatusRecord::Move, ServiceStatusRecord, Hold, Override, Disarm, ManagerStatus,
                    ServiceReport, Report, Session, Figures, Load, Heartbeat, Mastership) {
     std::set<std::string> names;

@@ -83,11 +83,11 @@ private:
         departure_ = departure_for(
             request.kind, known != nullptr ? known->deployment.get()->shutdown_policy : ShutdownPolicy{},
             settings_.is_alone);
-        note(Note::Level::info, fmt::format("this daemon is leaving: {}", departure_.words));
+        log(LogEntry::Level::info, fmt::format("this daemon is leaving: {}", departure_.words));
     }
 
-    void note(Note::Level level, std::string text) {
-        effects_.emplace_back(Note{level, {}, std::move(text)});
+    void log(LogEntry::Level level, std::string text) {
+        effects_.emplace_back(LogEntry{level, {}, std::move(text)});
     }
     [[nodiscard]] const Deployment& deployment() const { return *configuration_->deployment.get(); }
 
@@ -104,7 +104,8 @@ private:
         can_be_fenced_ =
             settings_.has_watchdog || (self != deployment().nodes.end() && !self->fence_agent.empty());
         if (!is_listed_)
-            note(Note::Level::warning, "the configuration does not list this node, so it gets no services");
+            log(LogEntry::Level::warning,
+                "the configuration does not list this node, so it gets no services");
     }
 
     void read_view() {
@@ -134,8 +135,9 @@ private:
             host_of(session->owner) != host_of(settings_.token) &&
             roll_.unchanged_for(settings_.node, now_) < Timing{session->fence_timeout}.surely_down();
         if (is_taken && !is_name_taken_)
-            note(Note::Level::error, "another host, or another state folder, holds this node's name; waiting "
-                                     "until it falls silent");
+            log(LogEntry::Level::error,
+                "another host, or another state folder, holds this node's name; waiting "
+                "until it falls silent");
         is_name_taken_ = is_taken;
     }
 
@@ -191,7 +193,7 @@ private:
         // Before the successors start, or the next daemon could take them for what they replace.
         if (configuration_ && settings_.remembered.size() > 1 && !lrm_.has_leftovers())
             effects_.emplace_back(Remember{settings_.remembered = {configuration_}});
-        for (auto& line : output.notes)
+        for (auto& line : output.log_entries)
             effects_.emplace_back(std::move(line));
         for (auto& action : output.actions)
             effects_.emplace_back(std::move(action));
@@ -201,8 +203,8 @@ private:
         const auto now_aimed = aim();
         is_parking_ = now_aimed == Aim::park;
         if (std::exchange(is_failing_, now_aimed == Aim::fail) != is_failing_ && is_failing_)
-            note(Note::Level::error,
-                 "a resource cannot be stopped, so this node stops all else and lets itself be fenced");
+            log(LogEntry::Level::error,
+                "a resource cannot be stopped, so this node stops all else and lets itself be fenced");
         licence_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
                                        has_fence_request_, is_name_taken_, load_},
                                       now_, effects_);
@@ -262,7 +264,7 @@ private:
             return;
         const bool is_clean = licence_ != Lrm::Licence::clear || lrm_.is_clear();
         if (!is_clean)
-            note(Note::Level::error, "this daemon leaves resources behind that it could not stop");
+            log(LogEntry::Level::error, "this daemon leaves resources behind that it could not stop");
         effects_.emplace_back(Exit{is_clean});
         has_exited_ = true;
     }

@@ -26,8 +26,8 @@ void Master::finish(const CommitDone& done, Instant now, std::vector<Effect>& ef
     is_committing_ = false;
     if (done.outcome == CommitOutcome::committed) {
         awaited_ = done.revision;
-        for (auto& note : std::exchange(pending_, {}).notes)
-            effects.emplace_back(std::move(note));
+        for (auto& entry : std::exchange(pending_, {}).log_entries)
+            effects.emplace_back(std::move(entry));
         return;
     }
     if (done.outcome == CommitOutcome::refused)
@@ -44,10 +44,12 @@ void Master::finish(const FenceAgentDone& done, Instant now, std::vector<Effect>
     considered_ = {};
     const auto failure = done.is_off ? "" : "its fence agent failed: " + done.reason;
     if (done.is_off)
-        effects.emplace_back(Note{
-            Note::Level::warning, {}, fmt::format("node {}: its fence agent has powered it off", done.node)});
+        effects.emplace_back(LogEntry{LogEntry::Level::warning,
+                                      {},
+                                      fmt::format("node {}: its fence agent has powered it off", done.node)});
     else if (failure != attempt.failure)
-        effects.emplace_back(Note{Note::Level::error, {}, fmt::format("node {}: {}", done.node, failure)});
+        effects.emplace_back(
+            LogEntry{LogEntry::Level::error, {}, fmt::format("node {}: {}", done.node, failure)});
     attempt.failure = failure;
 }
 
@@ -139,7 +141,7 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
     const auto& stored = view.manager_status.value;
     if (auto lost = std::exchange(pending_, {});
         lost.manager_status && stored && *lost.manager_status == *stored)
-        effects.insert(effects.end(), lost.notes.begin(), lost.notes.end());
+        effects.insert(effects.end(), lost.log_entries.begin(), lost.log_entries.end());
 
     auto facts = input(view);
     facts.is_tick = is_tick;
@@ -152,11 +154,11 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
         transaction.writes.push_back({key, {}});
     }
     if (transaction.writes.empty() && stored && round.manager_status == *stored) {
-        effects.insert(effects.end(), round.notes.begin(), round.notes.end());
+        effects.insert(effects.end(), round.log_entries.begin(), round.log_entries.end());
         return;
     }
     pending_ = {std::make_shared<const ManagerStatus>(std::move(round.manager_status)),
-                std::move(round.notes)};
+                std::move(round.log_entries)};
     transaction.guards.push_back({{Key::Kind::manager_status}, view.manager_status.revision});
     transaction.guards.push_back({{Key::Kind::configuration}, view.configuration.revision});
     transaction.writes.push_back({{Key::Kind::manager_status}, pending_.manager_status});
@@ -174,9 +176,9 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
         considered_ = {};
         if (!settings_.is_alone)
             effects.emplace_back(
-                Note{Note::Level::info,
-                     {},
-                     is_master ? "this node is the master" : "this node is no longer the master"});
+                LogEntry{LogEntry::Level::info,
+                         {},
+                         is_master ? "this node is the master" : "this node is no longer the master"});
     }
     if (is_master && is_willing)
         run_fence_agents(view, now, effects);

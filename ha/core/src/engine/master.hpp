@@ -30,10 +30,10 @@ private:
         std::string failure;
     };
 
-    /// Notes are logged once their decisions are stored.
+    /// Entries are logged once their decisions are stored.
     struct Pending {
         std::shared_ptr<const ManagerStatus> manager_status;
-        std::vector<Note> notes;
+        std::vector<LogEntry> log_entries;
     };
 
     [[nodiscard]] bool is_office_vacant(const View& view) const;

@@ -73,20 +73,21 @@ void Membership::finish(const CommitDone& done) {
 }
 
 void Membership::announce(Licence licence, std::vector<Effect>& effects) const {
-    const auto note = [&](Note::Level level, std::string text) {
-        effects.emplace_back(Note{level, {}, std::move(text)});
+    const auto log = [&](LogEntry::Level level, std::string text) {
+        effects.emplace_back(LogEntry{level, {}, std::move(text)});
     };
     if (licence == Licence::work && !settings_.is_alone)
-        note(Note::Level::info, fmt::format("this node is a member, in epoch {}, {} a watchdog",
-                                            session()->epoch, settings_.has_watchdog ? "with" : "without"));
+        log(LogEntry::Level::info,
+            fmt::format("this node is a member, in epoch {}, {} a watchdog", session()->epoch,
+                        settings_.has_watchdog ? "with" : "without"));
     if (licence != Licence::clear || circumstances_.aim >= Aim::clear)
         return;
     if (must_clear() || !holds_session())
-        note(Note::Level::warning, "stopping all services on this node: the master is fencing it");
+        log(LogEntry::Level::warning, "stopping all services on this node: the master is fencing it");
     else
-        note(Note::Level::warning,
-             fmt::format("stopping all services on this node: no heartbeat has reached the store for {}",
-                         format_duration(timing_.give_up())));
+        log(LogEntry::Level::warning,
+            fmt::format("stopping all services on this node: no heartbeat has reached the store for {}",
+                        format_duration(timing_.give_up())));
 }
 
 Licence Membership::decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects) {
@@ -128,10 +129,10 @@ void Membership::tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& 
         } else if (is_armed()) {
             effects.emplace_back(DisarmWatchdog{});
             effects.emplace_back(
-                Note{Note::Level::info,
-                     {},
-                     is_clear ? "the watchdog is disarmed: nothing runs on this node"
-                              : "the watchdog is disarmed: the cluster will not fence this node"});
+                LogEntry{LogEntry::Level::info,
+                         {},
+                         is_clear ? "the watchdog is disarmed: nothing runs on this node"
+                                  : "the watchdog is disarmed: the cluster will not fence this node"});
         }
         has_released_device_ = has_released_device_ || is_armed() || is_clear;
         watchdog_ = Watchdog::off;

@@ -9,8 +9,8 @@ using lrm::Job;
 using lrm::Step;
 using lrm::Unit;
 
-void Lrm::Work::note(Note::Level level, const Job& job, std::string text) {
-    output.notes.push_back({level, job.name, std::move(text)});
+void Lrm::Work::log(LogEntry::Level level, const Job& job, std::string text) {
+    output.log_entries.push_back({level, job.name, std::move(text)});
 }
 
 /// What lies on a job depends on it at any height. What lies beneath waits only for its direct uppers, unless
@@ -60,8 +60,8 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
         step = Step::notify;
     }
     if (step > Step::notify)
-        note(Note::Level::info, job,
-             fmt::format("{} {}: {}", action_of(step), unit.resource->id, why(unit, step)));
+        log(LogEntry::Level::info, job,
+            fmt::format("{} {}: {}", action_of(step), unit.resource->id, why(unit, step)));
     if (step == Step::start || step == Step::reload)
         unit.running_as = unit.resource;
     if (step == Step::start || step == Step::promote)

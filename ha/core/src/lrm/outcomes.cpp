@@ -110,19 +110,19 @@ void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
         job.copy_failed = true;
         job.not_before = severity == Result::failed ? now + failed_copy_rest : never;
     }
-    note(Note::Level::error, job,
-         severity == Result::fatal ? "given up: its agent says that the configuration is wrong"
-         : severity == Result::failed_hard
-             ? "given up on this node: its agent says that it cannot run here"
-             : fmt::format("given up on this node: max_restart is {}", job.service->max_restart));
+    log(LogEntry::Level::error, job,
+        severity == Result::fatal ? "given up: its agent says that the configuration is wrong"
+        : severity == Result::failed_hard
+            ? "given up on this node: its agent says that it cannot run here"
+            : fmt::format("given up on this node: max_restart is {}", job.service->max_restart));
     job.failures = 0;
 }
 
 void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
     if (const auto state = healthy_state(unit, done.code)) {
         if (!unit.has_run)
-            note(Note::Level::info, *unit.job,
-                 fmt::format("found {} {}", unit.resource->id, name_of(*state)));
+            log(LogEntry::Level::info, *unit.job,
+                fmt::format("found {} {}", unit.resource->id, name_of(*state)));
         set_state(unit, *state);
         unit.is_proven = true;
     } else if (done.code == ocf_not_running && unit.is_obsolete && unit.has_run) {
@@ -136,7 +136,7 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
         set_state(unit, ResourceState::stopped);
         unit.may_hide = may_have_run && is_refusal(done.code);
     } else {
-        note(Note::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
+        log(LogEntry::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
         unit.may_be_promoted = unit.resource->is_promotable;
         set_state(unit, ResourceState::failed);
     }
@@ -165,8 +165,8 @@ void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
         set_state(unit, ResourceState::stopped);
         return;
     }
-    note(Note::Level::error, job,
-         (job.failure = describe(unit, Step::stop, done)) + "; nothing beneath it is touched");
+    log(LogEntry::Level::error, job,
+        (job.failure = describe(unit, Step::stop, done)) + "; nothing beneath it is touched");
     // What has never run would fail on the next node too, and have every node reset in turn.
     const bool blocks_recovery =
         job.duty.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
@@ -193,7 +193,7 @@ void Lrm::Work::after_success(Unit& unit, Step step) {
 
 void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
     auto& job = *unit.job;
-    note(Note::Level::warning, job, job.failure = describe(unit, step, done));
+    log(LogEntry::Level::warning, job, job.failure = describe(unit, step, done));
     if (step == Step::migrate_to) {
         job.verdict = Result::failed;
         set_state(unit, ResourceState::unknown);

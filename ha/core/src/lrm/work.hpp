@@ -27,7 +27,7 @@ public:
     void attend(Job& job);
     void attend_all();
     void launch(Unit& unit, Step step, Pool pool);
-    void note(Note::Level level, const Job& job, std::string text);
+    void log(LogEntry::Level level, const Job& job, std::string text);
 
     // goals.cpp: the levels that a job aims at
     void take_duty(Job& job, lrm::Duty duty);

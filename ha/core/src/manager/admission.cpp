@@ -102,7 +102,7 @@ void redefine(SchedulerState& scheduler, Service& service, const OldClaims& old_
     const bool has_changed = record.definition != service.definition->digest;
     define(service, claims);
     if (has_changed && service.is_in(started)) {
-        scheduler.note(Note::Level::info, service.name, "its definition has changed");
+        scheduler.log(LogEntry::Level::info, service.name, "its definition has changed");
         record.failed_nodes.clear();
         record.running = false;
         scheduler.renew_uid(service);

@@ -23,8 +23,8 @@ void sweep(SchedulerState& scheduler, Service& service) {
         }
         scheduler.rely_on_down(node);
     }
-    scheduler.note(Note::Level::info, service.name,
-                   fmt::format("nothing of its move is left on {}", node.name));
+    scheduler.log(LogEntry::Level::info, service.name,
+                  fmt::format("nothing of its move is left on {}", node.name));
     record.sweep_node.clear();
     ++scheduler.changes;
 }

@@ -209,8 +209,8 @@ void record_holds(SchedulerState& scheduler) {
         const auto& hold = *service.hold;
         const bool passes = hold.cause == "probing" || hold.cause == "copies-starting";
         if (const auto found = before.find(service.name); found == before.end() || found->second != hold)
-            scheduler.note(passes ? Note::Level::info : Note::Level::warning, service.name,
-                           fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));
+            scheduler.log(passes ? LogEntry::Level::info : LogEntry::Level::warning, service.name,
+                          fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));
         scheduler.manager_status().holds.emplace_hint(scheduler.manager_status().holds.end(), service.name,
                                                       hold);
     }

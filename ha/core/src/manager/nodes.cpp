@@ -91,8 +91,8 @@ void SchedulerState::set_state(Node& node, NodeState state, std::string_view rea
         return;
     const bool is_trouble =
         state == NodeState::fence || node.state == NodeState::fence || state == NodeState::unknown;
-    note(is_trouble ? Note::Level::warning : Note::Level::info, {},
-         fmt::format("node {}: {} -> {}: {}", node.name, name_of(node.state), name_of(state), reason));
+    log(is_trouble ? LogEntry::Level::warning : LogEntry::Level::info, {},
+        fmt::format("node {}: {} -> {}: {}", node.name, name_of(node.state), name_of(state), reason));
     node.state = state;
     manager_status().nodes[node.name] = state;
 }

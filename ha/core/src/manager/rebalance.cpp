@@ -133,9 +133,9 @@ void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
         return;
     if (scheduler.is_own() && scheduler.load_model == Scheduling::Load::dynamic)
         memory.moved_at[best.leader->name].push_back(before);
-    scheduler.note(Note::Level::info, best.leader->name,
-                   fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
-                               best.target->name, before, after));
+    scheduler.log(LogEntry::Level::info, best.leader->name,
+                  fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",
+                              best.target->name, before, after));
 }
 
 } // namespace ocfkit::ha::manager

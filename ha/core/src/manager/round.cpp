@@ -25,10 +25,10 @@ void answer_commands(SchedulerState& scheduler) {
         if (std::ranges::count(answers, command.id, &Answer::id) > 0)
             continue;
         const auto& answer = answers.emplace_back(obey(scheduler, command));
-        scheduler.note(answer.accepted ? Note::Level::info : Note::Level::warning,
-                       scheduler.find(command.service) != nullptr ? command.service : std::string(),
-                       fmt::format("command {}: {}", answer.accepted ? "accepted" : "refused",
-                                   join(answer.lines, "; ")));
+        scheduler.log(answer.accepted ? LogEntry::Level::info : LogEntry::Level::warning,
+                      scheduler.find(command.service) != nullptr ? command.service : std::string(),
+                      fmt::format("command {}: {}", answer.accepted ? "accepted" : "refused",
+                                  join(answer.lines, "; ")));
     }
     // The answer to a command that is still queued is all that keeps it from being carried out twice.
     while (answers.size() > most_answers &&
@@ -60,8 +60,8 @@ void complete_disarm(SchedulerState& scheduler) {
             scheduler.change(service, freeze, "HA is disarmed");
     }
     if (!std::exchange(disarm.is_complete, true))
-        scheduler.note(Note::Level::warning, {},
-                       "HA is disarmed: nothing is repaired or recovered until `ocf-ha arm`");
+        scheduler.log(LogEntry::Level::warning, {},
+                      "HA is disarmed: nothing is repaired or recovered until `ocf-ha arm`");
 }
 
 /// Repeats `pass` until it changes no state.

@@ -11,10 +11,10 @@ namespace {
 
 using enum ServiceState;
 
-Note::Level level_of(ServiceState state) {
+LogEntry::Level level_of(ServiceState state) {
     if (state == error)
-        return Note::Level::error;
-    return state == fence ? Note::Level::warning : Note::Level::info;
+        return LogEntry::Level::error;
+    return state == fence ? LogEntry::Level::warning : LogEntry::Level::info;
 }
 
 } // namespace
@@ -109,12 +109,12 @@ const std::vector<Service*>& SchedulerState::rivals_of(const Service& service) c
     return is_own() && service.bundle != nullptr ? service.bundle->rivals : service.rivals;
 }
 
-void SchedulerState::note(Note::Level level, std::string_view service, std::string text) {
-    round.notes.push_back({level, std::string(service), std::move(text)});
+void SchedulerState::log(LogEntry::Level level, std::string_view service, std::string text) {
+    round.log_entries.push_back({level, std::string(service), std::move(text)});
 }
 
 void SchedulerState::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
-    note(Note::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
+    log(LogEntry::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
     service.record =
         &manager_status().services.try_emplace(manager_status().services.end(), service.name)->second;
     service.record->state = state;
@@ -126,7 +126,7 @@ void SchedulerState::add_record(Service& service, Node& node, ServiceState state
 }
 
 void SchedulerState::drop_record(Service& service, std::string_view reason) {
-    note(Note::Level::info, service.name, fmt::format("no longer tracked: {}", reason));
+    log(LogEntry::Level::info, service.name, fmt::format("no longer tracked: {}", reason));
     manager_status().services.erase(service.name);
     service.record = nullptr;
     service.node = nullptr;
@@ -150,11 +150,11 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
         assign(service, *other);
         round.assignments.back().is_recovery = before == recovery;
     }
-    note(level_of(state), service.name,
-         fmt::format("{} -> {} {}: {}", name_of(before), name_of(state),
-                     service.has_target() ? fmt::format("from {} to {}", record.node, record.target)
-                                          : "on " + record.node,
-                     reason));
+    log(level_of(state), service.name,
+        fmt::format("{} -> {} {}: {}", name_of(before), name_of(state),
+                    service.has_target() ? fmt::format("from {} to {}", record.node, record.target)
+                                         : "on " + record.node,
+                    reason));
     record.reason = std::move(reason);
     renew_uid(service);
     reseat(service);

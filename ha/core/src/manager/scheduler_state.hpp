@@ -149,7 +149,7 @@ public:
     /// A bundle is placed as one, so it avoids the partners of all its members.
     [[nodiscard]] const std::vector<Service*>& rivals_of(const Service& service) const;
 
-    void note(Note::Level level, std::string_view service, std::string text);
+    void log(LogEntry::Level level, std::string_view service, std::string text);
     void set_state(Node& node, NodeState state, std::string_view reason);
     /// The manager status is good only while this node stays down.
     void rely_on_down(const Node& node);

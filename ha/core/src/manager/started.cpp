@@ -86,11 +86,11 @@ void forget_tried_nodes(SchedulerState& scheduler, Service& service) {
 void take_success(SchedulerState& scheduler, Service& service) {
     const auto& record = *service.record;
     if (!record.running)
-        scheduler.note(Note::Level::info, service.name,
-                       record.failed_nodes.empty()
-                           ? fmt::format("runs on {}", record.node)
-                           : fmt::format("runs on {}, after it failed on {}", record.node,
-                                         join(record.failed_nodes, ", ")));
+        scheduler.log(LogEntry::Level::info, service.name,
+                      record.failed_nodes.empty()
+                          ? fmt::format("runs on {}", record.node)
+                          : fmt::format("runs on {}, after it failed on {}", record.node,
+                                        join(record.failed_nodes, ", ")));
     set_running(scheduler, service, true);
     forget_tried_nodes(scheduler, service);
 }
@@ -131,8 +131,8 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
         return move_with_partners(scheduler, service, *node, failure);
     if (had_run || result == Result::failed_hard)
         return end("no other node can take it");
-    scheduler.note(Note::Level::warning, service.name,
-                   failure + "; no other node can take it, so it is tried again");
+    scheduler.log(LogEntry::Level::warning, service.name,
+                  failure + "; no other node can take it, so it is tried again");
     remain(scheduler, service);
     scheduler.renew_uid(service);
 }

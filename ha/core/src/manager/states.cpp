@@ -225,8 +225,8 @@ bool take_pending(SchedulerState& scheduler, Service& service) {
     }
     auto& target = scheduler.node(move->target);
     if (!scheduler.accepts(target) || &target == service.node) {
-        scheduler.note(Note::Level::warning, service.name,
-                       fmt::format("the move is dropped: {} cannot take it", target.name));
+        scheduler.log(LogEntry::Level::warning, service.name,
+                      fmt::format("the move is dropped: {} cannot take it", target.name));
         scheduler.reseat(service);
         return false;
     }

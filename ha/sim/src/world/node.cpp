@@ -25,17 +25,17 @@ std::string_view kind_of(const Effect& effect) {
     return std::holds_alternative<Commit>(effect) ? "commit" : "";
 }
 
-/// A round that goes in circles is cut short, so only its notes give it away.
+/// A round that goes in circles is cut short, so only its log entries give it away.
 void check_for_circles(const std::vector<Effect>& effects) {
     constexpr std::size_t most_repeats = 8;
     if (effects.size() <= most_repeats)
         return;
     std::map<std::pair<std::string_view, std::string_view>, std::size_t> repeats;
     for (const auto& effect : effects)
-        if (const auto* note = std::get_if<Note>(&effect);
-            note != nullptr && ++repeats[{note->service, note->text}] > most_repeats)
+        if (const auto* entry = std::get_if<LogEntry>(&effect);
+            entry != nullptr && ++repeats[{entry->service, entry->text}] > most_repeats)
             throw Failure{"comes-to-rest",
-                          fmt::format("one round goes in circles: {}: {}", note->service, note->text)};
+                          fmt::format("one round goes in circles: {}: {}", entry->service, entry->text)};
 }
 
 } // namespace
@@ -263,8 +263,8 @@ void Node::carry_out(Remember& remember) {
     settings_.remembered = std::move(remember.configurations);
 }
 
-void Node::carry_out(const Note& note) {
-    world_.agenda.record(host_.name, note.service.empty() ? note.text : note.service + ": " + note.text);
+void Node::carry_out(const LogEntry& entry) {
+    world_.agenda.record(host_.name, entry.service.empty() ? entry.text : entry.service + ": " + entry.text);
 }
 
 void Node::carry_out(const Exit& /*exit*/) {

@@ -56,7 +56,7 @@ private:
     void carry_out(const DisarmWatchdog& disarm);
     void carry_out(const RunFenceAgent& fence);
     void carry_out(Remember& remember);
-    void carry_out(const Note& note);
+    void carry_out(const LogEntry& entry);
     void carry_out(const Exit& exit);
 
     World& world_;

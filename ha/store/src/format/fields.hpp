@@ -14,7 +14,7 @@ struct History {
 
 // Each list is in the order of its enumeration.
 
-constexpr auto names(Note::Level) {
+constexpr auto names(LogEntry::Level) {
     return std::array{"info", "warning", "error"};
 }
 
@@ -66,16 +66,16 @@ void fields(Of<StoredConfiguration>, auto field) {
     field("text", &StoredConfiguration::text);
 }
 
-void fields(Of<Note>, auto field) {
-    field("level", &Note::level);
-    field("service", &Note::service);
-    field("text", &Note::text);
+void fields(Of<LogEntry>, auto field) {
+    field("level", &LogEntry::level);
+    field("service", &LogEntry::service);
+    field("text", &LogEntry::text);
 }
 
 void fields(Of<Happening>, auto field) {
     field("time", &Happening::time);
     field("node", &Happening::node);
-    field("note", &Happening::note);
+    field("note", &Happening::entry);
 }
 
 void fields(Of<History>, auto field) {

@@ -84,7 +84,7 @@ struct Exit {
 };
 
 using Effect =
-    std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent, Remember, Note, Exit>;
+    std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent, Remember, LogEntry, Exit>;
 
 /// Faults for the simulator and the rig to catch.
 enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };

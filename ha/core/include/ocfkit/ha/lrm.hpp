@@ -39,7 +39,7 @@ public:
 
     struct Output {
         std::vector<RunAgent> actions;
-        std::vector<Note> notes;
+        std::vector<LogEntry> log_entries;
     };
 
     explicit Lrm(Settings settings);

@@ -45,7 +45,7 @@ struct Assignment {
 
 struct Round {
     ManagerStatus manager_status;
-    std::vector<Note> notes;
+    std::vector<LogEntry> log_entries;
     /// The nodes whose `is_down` was relied on. The manager status may be stored only while that still holds.
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
@@ -60,7 +60,8 @@ struct MasterMemory {
     ByName<std::vector<double>> moved_at;
 };
 
-/// Gives an equal manager status and no note when nothing has changed. Every command gets an answer, once.
+/// Gives an equal manager status and no log entry when nothing has changed. Every command gets an answer,
+/// once.
 [[nodiscard]] Round run_round(ManagerStatus manager_status, const SchedulerInput& input,
                               MasterMemory& memory);
 

@@ -11,7 +11,7 @@ using Instant = Milliseconds;
 inline constexpr Instant never = Instant::max();
 
 /// A decision or an observation, for the log.
-struct Note {
+struct LogEntry {
     enum class Level : std::uint8_t { info, warning, error };
 
     Level level = Level::info;

@@ -36,7 +36,7 @@ private:
 struct Happening {
     std::int64_t time = 0; ///< milliseconds since 1970, by its node's clock
     std::string node;
-    Note note;
+    LogEntry entry;
 };
 
 /// Replaces one node's part of the history.
