@@ -12,8 +12,8 @@ using Aim = Membership::Aim;
 class Engine::Parts {
 public:
     explicit Parts(EngineSettings settings)
-        : settings_(std::move(settings)), roll_(settings_), membership_(settings_), master_(settings_, roll_),
-          reporter_(settings_.node),
+        : settings_(std::move(settings)), detector_(settings_), membership_(settings_),
+          master_(settings_, detector_), reporter_(settings_.node),
           lrm_({.node = settings_.node,
                 .most_actions = settings_.most_actions,
                 .stops_bottom_up = settings_.planted_bug == PlantedBug::wrong_stop_order}) {
@@ -45,7 +45,7 @@ public:
         if (has_exited_)
             return never;
         return std::min({lrm_.next_wake(), membership_.next_wake(), master_.next_wake(),
-                         reporter_.next_wake(), roll_.next_wake(),
+                         reporter_.next_wake(), detector_.next_wake(),
                          is_name_taken_ ? now_ + membership_.timing().heartbeat() : never});
     }
 
@@ -117,9 +117,9 @@ private:
             has_fence_request_ = manager_status_ && has_fence_request(*manager_status_, settings_.node);
             is_busy_ = manager_status_ && has_busy_services(*manager_status_, settings_.node);
         }
-        roll_.call(*view_, now_);
-        if (std::exchange(roll_version_, roll_.version()) != roll_.version()) {
-            auto peers = roll_.peers(*view_);
+        detector_.update(*view_, now_);
+        if (std::exchange(roll_version_, detector_.version()) != detector_.version()) {
+            auto peers = detector_.peers(*view_);
             has_peers_ = !peers.empty();
             lrm_.hear(std::move(peers));
         }
@@ -133,7 +133,7 @@ private:
         const bool is_taken =
             !settings_.is_alone && session != nullptr && session->state != Session::State::closed &&
             host_of(session->owner) != host_of(settings_.token) &&
-            roll_.unchanged_for(settings_.node, now_) < Timing{session->fence_timeout}.surely_down();
+            detector_.unchanged_for(settings_.node, now_) < Timing{session->fence_timeout}.surely_down();
         if (is_taken && !is_name_taken_)
             log(LogEntry::Level::error,
                 "another host, or another state folder, holds this node's name; waiting "
@@ -270,7 +270,7 @@ private:
     }
 
     EngineSettings settings_;
-    Roll roll_;
+    FailureDetector detector_;
     Membership membership_;
     Master master_;
     Reporter reporter_;

@@ -59,18 +59,18 @@ bool Master::is_office_vacant(const View& view) const {
         return true;
     const auto& heartbeat = entry_of(view.heartbeats, master->node).value;
     return !heartbeat || heartbeat->owner != master->owner ||
-           roll_.silence_of(master->node) >= timing_in(view).absent();
+           detector_.silence_of(master->node) >= timing_in(view).absent();
 }
 
 SchedulerInput Master::input(const View& view) const {
     auto input = scheduler_input_in(view);
     for (auto& [node, facts] : input.nodes) {
-        const auto& standing = roll_.standing(node);
-        facts.is_member = standing.is_member;
-        facts.is_overdue = standing.is_overdue;
-        facts.is_down = standing.is_down;
+        const auto& liveness = detector_.liveness(node);
+        facts.is_member = liveness.is_member;
+        facts.is_overdue = liveness.is_overdue;
+        facts.is_down = liveness.is_down;
         const auto attempt = attempts_.find(node);
-        if (attempt == attempts_.end() || attempt->second.session != standing.session)
+        if (attempt == attempts_.end() || attempt->second.session != liveness.session)
             continue;
         facts.is_down = facts.is_down || attempt->second.is_off;
         if (const auto& session = entry_of(view.sessions, node).value; session && !session->has_watchdog)
@@ -92,7 +92,7 @@ void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>
             continue;
         if (attempt.session != revision)
             attempt = {revision};
-        if (attempt.is_off || roll_.standing(node.name).is_down)
+        if (attempt.is_off || detector_.liveness(node.name).is_down)
             continue;
         if (now < attempt.next_try) {
             wake_ = std::min(wake_, attempt.next_try);
@@ -187,7 +187,7 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
     if (now < next_try_) {
         wake_ = std::min(wake_, next_try_);
     } else if (!is_master) {
-        if (is_willing && roll_.hears_itself(now) && is_office_vacant(view))
+        if (is_willing && detector_.hears_itself(now) && is_office_vacant(view))
             commit(view,
                    {{},
                     {{master_key,
@@ -201,7 +201,7 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
             commands += command.second.revision;
         const std::array basis{view.master.revision, view.configuration.revision,
                                view.manager_status.revision, commands,
-                               static_cast<Revision>(roll_.version())};
+                               static_cast<Revision>(detector_.version())};
         const bool ticks = view.configuration.value->deployment.get()->scheduling.auto_rebalance;
         const bool is_tick = ticks && now >= next_tick_;
         if (is_tick)

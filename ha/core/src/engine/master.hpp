@@ -2,7 +2,7 @@
 
 // The master's side: its election, the storing of its rounds, and the fencing of other nodes.
 
-#include "roll.hpp"
+#include "failure_detector.hpp"
 
 #include <array>
 
@@ -10,7 +10,8 @@ namespace ocfkit::ha {
 
 class Master {
 public:
-    Master(const EngineSettings& settings, const Roll& roll) : settings_(settings), roll_(roll) {}
+    Master(const EngineSettings& settings, const FailureDetector& detector)
+        : settings_(settings), detector_(detector) {}
 
     void finish(const CommitDone& done, Instant now, std::vector<Effect>& effects);
     void finish(const FenceAgentDone& done, Instant now, std::vector<Effect>& effects);
@@ -44,7 +45,7 @@ private:
     void commit(const View& view, Transaction transaction, std::vector<Effect>& effects);
 
     const EngineSettings& settings_;
-    const Roll& roll_;
+    const FailureDetector& detector_;
     MasterMemory memory_;
     ByName<Attempt> attempts_;
     Pending pending_;

@@ -1,4 +1,4 @@
-#include "roll.hpp"
+#include "failure_detector.hpp"
 
 namespace ocfkit::ha {
 namespace {

@@ -1,4 +1,4 @@
-#include "roll.hpp"
+#include "failure_detector.hpp"
 
 namespace ocfkit::ha {
 
@@ -21,7 +21,7 @@ bool has_current_report(const View& view, std::string_view node) {
     return session && report && report->epoch == session->epoch;
 }
 
-void Roll::listen(const std::string& node, const View& view, Instant now) {
+void FailureDetector::listen(const std::string& node, const View& view, Instant now) {
     const auto revision = entry_of(view.heartbeats, node).revision;
     auto& entry = entries_.try_emplace(node, Entry{revision, now}).first->second;
     if (std::exchange(entry.heartbeat, revision) == revision)
@@ -35,38 +35,39 @@ void Roll::listen(const std::string& node, const View& view, Instant now) {
     heard_at_ = now;
 }
 
-Roll::Standing Roll::judge(const std::string& node, const Entry& entry, const View& view, Instant now) {
+FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, const Entry& entry,
+                                                     const View& view, Instant now) {
     using State = Session::State;
     const auto& [session, revision] = entry_of(view.sessions, node);
-    Standing standing{.session = revision, .report = entry_of(view.reports, node).revision};
+    NodeLiveness liveness{.session = revision, .report = entry_of(view.reports, node).revision};
     const auto state = session ? session->state : State::closed;
     const bool may_run = state == State::open || state == State::parked;
     if (settings_.is_alone) {
         // Any other name in a local store is an earlier name of this host.
-        standing.is_member = node == settings_.node;
-        standing.is_overdue = standing.is_down = !standing.is_member;
-        return standing;
+        liveness.is_member = node == settings_.node;
+        liveness.is_overdue = liveness.is_down = !liveness.is_member;
+        return liveness;
     }
     const Timing timing = session && state != State::closed ? Timing{session->fence_timeout} : timing_;
     const bool is_heard = entry.has_beaten && heard_at_ - entry.seen_at < timing.absent();
-    standing.is_member = may_run && (is_heard || (is_in_grace() && is_listed_as_member(view, node)));
+    liveness.is_member = may_run && (is_heard || (is_in_grace() && is_listed_as_member(view, node)));
     // When a whole cluster starts, the first node waits a while for the others.
-    standing.is_overdue = state == State::ended || (state == State::closed && entry.was_open) ||
+    liveness.is_overdue = state == State::ended || (state == State::closed && entry.was_open) ||
                           silence_of(node) >= timing.overdue();
-    standing.is_down = state == State::closed;
+    liveness.is_down = state == State::closed;
     if (state == State::ended && session->has_watchdog) {
         // No heartbeat commits once the session has ended, so this view holds the last.
         const auto deadline = entry.seen_at + timing.surely_down();
-        standing.is_down = now >= deadline;
-        if (!standing.is_down)
+        liveness.is_down = now >= deadline;
+        if (!liveness.is_down)
             wake_ = std::min(wake_, deadline);
     }
-    if (settings_.planted_bug == PlantedBug::recovery_without_fencing && standing.is_overdue)
-        standing.is_down = true;
-    return standing;
+    if (settings_.planted_bug == PlantedBug::recovery_without_fencing && liveness.is_overdue)
+        liveness.is_down = true;
+    return liveness;
 }
 
-void Roll::call(const View& view, Instant now) {
+void FailureDetector::update(const View& view, Instant now) {
     const auto& deployment = *view.configuration.value->deployment.get();
     timing_ = {deployment.fence_timeout};
     listen(settings_.node, view, now);
@@ -76,39 +77,39 @@ void Roll::call(const View& view, Instant now) {
         listen(session.first, view, now);
     wake_ = never;
     for (auto& [node, entry] : entries_) {
-        const auto standing = judge(node, entry, view, now);
-        entry.was_open = entry.was_open || (standing.is_member && entry.has_beaten);
-        if (std::exchange(entry.standing, standing) != standing)
+        const auto liveness = judge(node, entry, view, now);
+        entry.was_open = entry.was_open || (liveness.is_member && entry.has_beaten);
+        if (std::exchange(entry.liveness, liveness) != liveness)
             ++version_;
     }
 }
 
-const Roll::Standing& Roll::standing(std::string_view node) const {
-    static const Standing stranger{.is_overdue = true, .is_down = true};
+const FailureDetector::NodeLiveness& FailureDetector::liveness(std::string_view node) const {
+    static const NodeLiveness stranger{.is_overdue = true, .is_down = true};
     const auto found = entries_.find(node);
-    return found == entries_.end() ? stranger : found->second.standing;
+    return found == entries_.end() ? stranger : found->second.liveness;
 }
 
-Milliseconds Roll::silence_of(std::string_view node) const {
+Milliseconds FailureDetector::silence_of(std::string_view node) const {
     if (!was_heard_ || is_in_grace())
         return Milliseconds(0);
     const auto found = entries_.find(node);
     return found == entries_.end() ? Milliseconds::max() : heard_at_ - found->second.seen_at;
 }
 
-Milliseconds Roll::unchanged_for(std::string_view node, Instant now) const {
+Milliseconds FailureDetector::unchanged_for(std::string_view node, Instant now) const {
     const auto found = entries_.find(node);
     return found == entries_.end() ? Milliseconds(0) : now - found->second.seen_at;
 }
 
-bool Roll::hears_itself(Instant now) const {
+bool FailureDetector::hears_itself(Instant now) const {
     return settings_.is_alone || (was_heard_ && now - heard_at_ < timing_.grace());
 }
 
-ByName<std::shared_ptr<const Report>> Roll::peers(const View& view) const {
+ByName<std::shared_ptr<const Report>> FailureDetector::peers(const View& view) const {
     ByName<std::shared_ptr<const Report>> peers;
     for (const auto& [node, entry] : entries_)
-        if (node != settings_.node && entry.standing.is_member && has_current_report(view, node))
+        if (node != settings_.node && entry.liveness.is_member && has_current_report(view, node))
             peers[node] = entry_of(view.reports, node).value;
     return peers;
 }

@@ -8,25 +8,25 @@
 
 namespace ocfkit::ha {
 
-class Roll {
+class FailureDetector {
 public:
-    struct Standing {
+    struct NodeLiveness {
         bool is_member = false;
         bool is_overdue = false;
         bool is_down = false;
         Revision session = 0;
         Revision report = 0;
 
-        bool operator==(const Standing&) const = default;
+        bool operator==(const NodeLiveness&) const = default;
     };
 
-    explicit Roll(const EngineSettings& settings) : settings_(settings) {}
+    explicit FailureDetector(const EngineSettings& settings) : settings_(settings) {}
 
     /// The view has a configuration.
-    void call(const View& view, Instant now);
+    void update(const View& view, Instant now);
 
-    [[nodiscard]] const Standing& standing(std::string_view node) const;
-    /// Rises whenever a standing changes.
+    [[nodiscard]] const NodeLiveness& liveness(std::string_view node) const;
+    /// Rises whenever a liveness changes.
     [[nodiscard]] std::uint64_t version() const { return version_; }
     /// When the next deadline will surely have passed.
     [[nodiscard]] Instant next_wake() const { return wake_; }
@@ -44,11 +44,11 @@ private:
         Instant seen_at{0};      ///< when that heartbeat was first seen, so not before it was sent
         bool has_beaten = false; ///< the first that is seen may be of any age
         bool was_open = false;
-        Standing standing;
+        NodeLiveness liveness;
     };
 
     void listen(const std::string& node, const View& view, Instant now);
-    Standing judge(const std::string& node, const Entry& entry, const View& view, Instant now);
+    NodeLiveness judge(const std::string& node, const Entry& entry, const View& view, Instant now);
     [[nodiscard]] bool is_in_grace() const { return heard_at_ - heard_since_ < timing_.grace(); }
 
     const EngineSettings& settings_;
