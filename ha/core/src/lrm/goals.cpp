@@ -20,28 +20,28 @@ void Lrm::Work::allow_another_stop(Job& job) {
         }
 }
 
-void Lrm::Work::take_duty(Job& job, lrm::Duty duty) {
+void Lrm::Work::take_desired_state(Job& job, lrm::DesiredState desired) {
     // The target of a live move takes this node's echo of a later uid as proof that the move is over.
     const bool is_sending =
         std::ranges::any_of(job.units, [](const Unit& unit) { return unit.step == Step::migrate_to; });
-    if (duty != job.duty && !is_sending) {
-        const auto before = std::exchange(job.duty, std::move(duty));
-        const bool is_new_request = job.duty.uid != before.uid;
+    if (desired != job.desired && !is_sending) {
+        const auto before = std::exchange(job.desired, std::move(desired));
+        const bool is_new_request = job.desired.uid != before.uid;
         if (is_new_request) {
             job.verdict = Result::none;
             job.has_succeeded = job.was_sent = false;
             job.failures = 0;
             job.is_repairing = false;
         }
-        if (job.is_clone() && job.duty.least > before.least) {
+        if (job.is_clone() && job.desired.least > before.least) {
             job.copy_failed = false;
             job.not_before = Instant::min();
         }
-        if (!job.duty.hands_off && (is_new_request || job.duty.most != before.most))
+        if (!job.desired.hands_off && (is_new_request || job.desired.most != before.most))
             allow_another_stop(job);
-        if (job.duty.task != Task::run && job.duty.most == Level::stopped)
+        if (job.desired.task != Task::run && job.desired.most == Level::stopped)
             job.failure.clear();
-        if ((before.is_unwatched && !job.duty.is_unwatched) || (is_replay() && is_new_request))
+        if ((before.is_unwatched && !job.desired.is_unwatched) || (is_replay() && is_new_request))
             forget_states(job);
         touch_around(job);
     }
@@ -49,18 +49,18 @@ void Lrm::Work::take_duty(Job& job, lrm::Duty duty) {
 }
 
 const ServiceReport* Lrm::Work::peer_report(const Job& job) const {
-    const auto peer = peers.find(job.duty.peer);
+    const auto peer = peers.find(job.desired.peer);
     if (peer == peers.end())
         return nullptr;
     const auto report = peer->second->services.find(job.name);
-    return report != peer->second->services.end() && report->second.uid == job.duty.uid ? &report->second
-                                                                                        : nullptr;
+    return report != peer->second->services.end() && report->second.uid == job.desired.uid ? &report->second
+                                                                                           : nullptr;
 }
 
 /// Whether another node's migrate_to may yet make the service active here.
 bool Lrm::Work::awaits_guest(const Job& job) const {
-    return !is_replay() &&
-           (job.duty.task == Task::receive || (job.duty.task == Task::sweep && peer_report(job) == nullptr));
+    return !is_replay() && (job.desired.task == Task::receive ||
+                            (job.desired.task == Task::sweep && peer_report(job) == nullptr));
 }
 
 bool Lrm::Work::can_receive(const Job& job) const {
@@ -71,18 +71,18 @@ bool Lrm::Work::can_receive(const Job& job) const {
 }
 
 void Lrm::Work::set_levels(Job& job) {
-    const auto& duty = job.duty;
+    const auto& desired = job.desired;
     const auto all_units = [&](auto test) { return std::ranges::all_of(job.units, test); };
     const auto* peer = peer_report(job);
-    if (duty.task == Task::send || duty.task == Task::receive || duty.task == Task::sweep)
+    if (desired.task == Task::send || desired.task == Task::receive || desired.task == Task::sweep)
         moving.insert(job.name);
     else
         moving.erase(job.name);
 
-    if (duty.task == Task::receive && peer != nullptr && peer->is_active && can_receive(job))
+    if (desired.task == Task::receive && peer != nullptr && peer->is_active && can_receive(job))
         job.is_coming = true;
-    else if (duty.task != Task::receive &&
-             (duty.task != Task::run || duty.peer.empty() || licence == Licence::clear))
+    else if (desired.task != Task::receive &&
+             (desired.task != Task::run || desired.peer.empty() || licence == Licence::clear))
         job.is_coming = false;
     if (awaits_guest(job)) {
         job.was_open = true;
@@ -91,15 +91,15 @@ void Lrm::Work::set_levels(Job& job) {
         forget_states(job);
     }
 
-    auto least = duty.least;
-    auto most = duty.most;
-    if (duty.task == Task::send && !job.was_sent) {
+    auto least = desired.least;
+    auto most = desired.most;
+    if (desired.task == Task::send && !job.was_sent) {
         const bool runs = all_units([](const Unit& unit) {
             return unit.is_at(Level::running) || unit.state == ResourceState::unknown;
         });
         const bool is_under_way = !all_units([](const Unit& unit) { return unit.step != Step::migrate_to; });
-        if (runs && !is_under_way && !is_replay() && licence == Licence::work && !peers.contains(duty.peer) &&
-            job.verdict == Result::none) {
+        if (runs && !is_under_way && !is_replay() && licence == Licence::work &&
+            !peers.contains(desired.peer) && job.verdict == Result::none) {
             job.verdict = Result::failed;
             job.failure = "the target of its move is not a member";
         }
@@ -112,8 +112,8 @@ void Lrm::Work::set_levels(Job& job) {
     }
     if (job.copy_failed && now < job.not_before)
         most = Level::stopped;
-    bool hands_off = duty.hands_off || licence == Licence::watch || job.was_open;
-    if (licence == Licence::clear && !duty.is_ignored) {
+    bool hands_off = desired.hands_off || licence == Licence::watch || job.was_open;
+    if (licence == Licence::clear && !desired.is_ignored) {
         most = Level::stopped;
         hands_off = false;
     }

@@ -38,9 +38,10 @@ void Lrm::Work::touch_around(const Job& job) {
         touched.insert(ties->second.apart.begin(), ties->second.apart.end());
 }
 
-void Lrm::Work::take_duties() {
+void Lrm::Work::take_desired_states() {
     static const ManagerStatus empty;
-    const lrm::Duties duties(*deployment, manager_status ? *manager_status : empty, settings.node);
+    const lrm::DesiredStates desired_states(*deployment, manager_status ? *manager_status : empty,
+                                            settings.node);
     // A deleted service's record needs an answer, even from a daemon that never knew the service.
     if (manager_status)
         for (const auto& [name, record] : manager_status->services)
@@ -48,7 +49,7 @@ void Lrm::Work::take_duties() {
                 record.sweep_node == settings.node)
                 stacks.jobs[name].name = name;
     for (auto& [name, job] : stacks.jobs)
-        take_duty(job, duties.of(name));
+        take_desired_state(job, desired_states.of(name));
 }
 
 void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
@@ -80,8 +81,8 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
     if (step == Step::monitor && unit.resource->is_promotable)
         action.meta["role"] = unit.state == ResourceState::promoted ? "Promoted" : "Unpromoted";
     if (step == Step::migrate_to || step == Step::migrate_from) {
-        action.meta["migrate_source"] = step == Step::migrate_to ? settings.node : job.duty.peer;
-        action.meta["migrate_target"] = step == Step::migrate_to ? job.duty.peer : settings.node;
+        action.meta["migrate_source"] = step == Step::migrate_to ? settings.node : job.desired.peer;
+        action.meta["migrate_target"] = step == Step::migrate_to ? job.desired.peer : settings.node;
     }
     if (step == Step::notify) {
         describe_copies(unit, unit.notices.front(), action);
@@ -103,7 +104,7 @@ void Lrm::Work::attend(Job& job) {
     auto wake = job.not_before > now ? job.not_before : never;
     for (auto& unit : job.units) {
         const auto step = next_step(unit);
-        const bool is_urgent = job.duty.uid != 0 || job.is_clone() || licence == Licence::clear;
+        const bool is_urgent = job.desired.uid != 0 || job.is_clone() || licence == Licence::clear;
         const auto pool = (step == Step::monitor && !unit.is_suspect) || (step == Step::probe && !is_urgent)
                               ? checks
                               : changes;
@@ -122,7 +123,7 @@ void Lrm::Work::attend(Job& job) {
             timers.insert({wake, job.name});
     }
     report(job);
-    if (job.service == nullptr && job.units.empty() && job.duty.uid == 0) {
+    if (job.service == nullptr && job.units.empty() && job.desired.uid == 0) {
         timers.erase({job.wake, job.name});
         stacks.jobs.erase(std::string(job.name));
     }
@@ -165,7 +166,7 @@ void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
             digests[name] = job.service->digest;
     work_->stacks.configure(deployment);
     work_->deployment = deployment;
-    work_->duties_are_stale = true;
+    work_->desired_states_are_stale = true;
     for (auto& [name, job] : work_->stacks.jobs) {
         work_->touch(job);
         if (job.service == nullptr || job.service->digest != digests[name]) {
@@ -184,7 +185,7 @@ void Lrm::follow(std::shared_ptr<const ManagerStatus> manager_status) {
     if (manager_status == work_->manager_status)
         return;
     const auto before = std::exchange(work_->manager_status, std::move(manager_status));
-    work_->duties_are_stale = true;
+    work_->desired_states_are_stale = true;
     if (before && work_->manager_status)
         work_->notify_of_records(*before);
 }
@@ -206,7 +207,7 @@ void Lrm::take_scores(ByName<std::string> attributes) {
 void Lrm::permit(Licence licence) {
     if (std::exchange(work_->licence, licence) == licence)
         return;
-    work_->duties_are_stale = true;
+    work_->desired_states_are_stale = true;
     for (auto& [name, job] : work_->stacks.jobs) {
         work_->touch(job);
         if (licence == Licence::clear) {
@@ -228,8 +229,8 @@ void Lrm::finish(const AgentDone& done, Instant now) {
 Lrm::Output Lrm::advance(Instant now) {
     work_->now = now;
     if (work_->deployment) {
-        if (std::exchange(work_->duties_are_stale, false))
-            work_->take_duties();
+        if (std::exchange(work_->desired_states_are_stale, false))
+            work_->take_desired_states();
         work_->attend_all();
         if (work_->unclear.empty())
             work_->escalation.clear();

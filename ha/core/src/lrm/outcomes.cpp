@@ -81,7 +81,8 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
         unit.may_be_promoted = state == ResourceState::promoted;
         if (const auto interval = unit.resource->monitor_interval; interval.count() > 0)
             unit.next_monitor =
-                now + (unit.job->duty.is_on_probation ? std::min(interval, settings.retry_delay) : interval);
+                now +
+                (unit.job->desired.is_on_probation ? std::min(interval, settings.retry_delay) : interval);
         return;
     }
     unit.notices.clear();
@@ -104,9 +105,9 @@ void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
     const auto severity = severity_of(code);
     if (job.failures <= job.service->max_restart && severity == Result::failed && !job.copy_failed)
         return;
-    if (job.duty.task == Task::run)
+    if (job.desired.task == Task::run)
         job.verdict = std::max(job.verdict, severity);
-    if (job.is_clone() && !(unit.may_be_promoted && job.duty.task == Task::run)) {
+    if (job.is_clone() && !(unit.may_be_promoted && job.desired.task == Task::run)) {
         job.copy_failed = true;
         job.not_before = severity == Result::failed ? now + failed_copy_rest : never;
     }
@@ -132,7 +133,7 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
     } else if (done.code == ocf_not_running || is_refusal(done.code)) {
         // An agent may miss its files only because what holds them is not mounted here.
         const bool may_have_run =
-            unit.has_run || (unit.job->duty.uid != 0 && unit.job->duty.task != Task::receive);
+            unit.has_run || (unit.job->desired.uid != 0 && unit.job->desired.task != Task::receive);
         set_state(unit, ResourceState::stopped);
         unit.may_hide = may_have_run && is_refusal(done.code);
     } else {
@@ -169,7 +170,7 @@ void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
         (job.failure = describe(unit, Step::stop, done)) + "; nothing beneath it is touched");
     // What has never run would fail on the next node too, and have every node reset in turn.
     const bool blocks_recovery =
-        job.duty.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
+        job.desired.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
     if (escalates && blocks_recovery && licence == Licence::work)
         escalation = unit.resource->id;
     set_state(unit, ResourceState::stuck);
@@ -232,10 +233,10 @@ void Lrm::Work::finish(const AgentDone& done) {
     else if (step != Step::notify)
         after_failure(unit, step, done);
 
-    if (step == Step::migrate_from || (step == Step::probe && job.duty.task == Task::run))
+    if (step == Step::migrate_from || (step == Step::probe && job.desired.task == Task::run))
         job.is_coming = false;
     if (step == Step::migrate_to)
-        duties_are_stale = true;
+        desired_states_are_stale = true;
     if (step <= Step::monitor && before == std::pair(unit.state, unit.is_suspect))
         touch(job);
     else

@@ -60,7 +60,7 @@ bool Lrm::Work::is_blocked(const Job& job) const {
 }
 
 Result Lrm::Work::result_of(Job& job) const {
-    const auto task = job.duty.task;
+    const auto task = job.desired.task;
     if (task == Task::none || !escalation.empty())
         return Result::none;
     const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
@@ -85,7 +85,7 @@ Result Lrm::Work::result_of(Job& job) const {
         return Result::none;
     if (job.verdict != Result::none)
         return is_released ? job.verdict : Result::none;
-    if (is_up(job, job.duty.most) && (!job.duty.is_on_probation || is_replay() || is_proven(job)))
+    if (is_up(job, job.desired.most) && (!job.desired.is_on_probation || is_replay() || is_proven(job)))
         job.has_succeeded = true;
     return job.has_succeeded ? Result::success : Result::none;
 }
@@ -117,7 +117,7 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                 return fmt::format("waits for {} to {} on this node", lower->resource->id,
                                    level == Level::promoted ? "be promoted" : "run");
     }
-    if (const auto* rival = job.duty.task == Task::run ? rival_of(job) : nullptr)
+    if (const auto* rival = job.desired.task == Task::run ? rival_of(job) : nullptr)
         return fmt::format("waits for {}, which must be apart from it, to leave this node", rival->name);
     return {};
 }
@@ -135,9 +135,9 @@ void Lrm::Work::report(Job& job) {
             job.failures = 0;
     }
     ServiceReport now_true{
-        .uid = job.duty.uid,
+        .uid = job.desired.uid,
         .result = result_of(job),
-        .is_probing = is_probing(job) || job.duty.is_unwatched,
+        .is_probing = is_probing(job) || job.desired.is_unwatched,
         .is_active = job.holds_role() || (!is_replay() && any_unit(was_last_seen_active)),
         .copy_runs = job.is_clone() && is_up(job, Level::running),
         .copy_failed = job.copy_failed || (job.is_clone() && is_blocked(job)),
@@ -148,12 +148,12 @@ void Lrm::Work::report(Job& job) {
         now_true.detail = job.failure.empty() ? now_true.detail : job.failure;
     const bool may_be_active = any_unit([](const Unit& unit) { return unit.may_be_active(); });
     // A copy that is still to start is reported, so that the master waits for its score.
-    if (may_be_active || job.duty.uid != 0 || job.least > Level::stopped)
+    if (may_be_active || job.desired.uid != 0 || job.least > Level::stopped)
         for (const auto& unit : job.units)
             if (unit.is_obsolete || !now_true.resources.contains(unit.resource->id))
                 now_true.resources[unit.resource->id] = unit.state;
 
-    set_membership(unclear, job.name, !job.duty.is_ignored && (may_be_active || job.was_open));
+    set_membership(unclear, job.name, !job.desired.is_ignored && (may_be_active || job.was_open));
     set_membership(unreloaded, job.name, any_unit([](const Unit& unit) {
                        return unit.running_as->digest != unit.resource->digest;
                    }));

@@ -12,7 +12,7 @@ void unlink(std::vector<Unit::Link>& links, const Unit& unit) {
 
 /// To ignore a service and then delete it is the way to hand it over while it runs.
 bool is_handed_over(const Unit& unit) {
-    return unit.job->duty.is_ignored && unit.job->service == nullptr;
+    return unit.job->desired.is_ignored && unit.job->service == nullptr;
 }
 
 template <class Visit>

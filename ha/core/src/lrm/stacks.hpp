@@ -2,7 +2,7 @@
 
 // The resources of one node as a graph of what lives inside what, kept across changes of configuration.
 
-#include "duty.hpp"
+#include "desired_state.hpp"
 
 #include <deque>
 #include <list>
@@ -80,8 +80,8 @@ struct Job {
     std::string name;
     const DeployedService* service = nullptr; ///< none once it has left the configuration
     std::list<Unit> units;
-    Duty duty;
-    Level least = Level::stopped; ///< the duty's, as far as the licence and the failures allow
+    DesiredState desired;
+    Level least = Level::stopped; ///< the desired state's, as far as the licence and the failures allow
     Level most = Level::stopped;
     bool hands_off = true;
 

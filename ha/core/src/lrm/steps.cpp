@@ -21,7 +21,7 @@ const Job* Lrm::Work::rival_of(const Job& job) const {
         const bool is_unknown = std::ranges::any_of(
             rival.units, [](const Unit& unit) { return unit.state == ResourceState::unknown; });
         if (rival.holds_role() || is_unknown ||
-            (rival.was_open && (rival.is_coming || rival.duty.task != Task::receive)))
+            (rival.was_open && (rival.is_coming || rival.desired.task != Task::receive)))
             return job.holds_role() ? nullptr : &rival;
     }
     return nullptr;
@@ -40,7 +40,7 @@ Step Lrm::Work::step_down(const Unit& unit) const {
     // A live move may have put a guest on it that no probe has seen yet.
     const auto may_have_come = [](const Unit::Link& upper) {
         const auto& job = *upper.unit->job;
-        return job.was_open && (job.is_coming || job.duty.task != Task::receive);
+        return job.was_open && (job.is_coming || job.desired.task != Task::receive);
     };
     if (std::ranges::any_of(unit.uppers, may_have_come))
         return Step::none;
@@ -94,7 +94,7 @@ Step Lrm::Work::next_step(const Unit& unit) const {
         return Step::monitor;
     if (stacks.ceiling(unit) == Level::stopped)
         return Step::none;
-    if (job.duty.task == Task::send && job.verdict == Result::none &&
+    if (job.desired.task == Task::send && job.verdict == Result::none &&
         stacks.active_upper(unit, Level::running) == nullptr) {
         const auto* target = peer_report(job);
         if (is_replay() || (target != nullptr && target->result == Result::expecting))
@@ -111,8 +111,8 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
     const auto& job = *unit.job;
     switch (step) {
     case Step::reload: return "its parameters have changed";
-    case Step::migrate_to: return "it moves live to " + job.duty.peer;
-    case Step::migrate_from: return "it has come live from " + job.duty.peer;
+    case Step::migrate_to: return "it moves live to " + job.desired.peer;
+    case Step::migrate_from: return "it has come live from " + job.desired.peer;
     case Step::start:
     case Step::promote:
         if (job.failures > 0 && !job.copy_failed)
@@ -126,14 +126,14 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
     if (unit.is_obsolete)
         return "the configuration has changed or dropped it";
     if (job.was_sent)
-        return "it has moved to " + job.duty.peer;
+        return "it has moved to " + job.desired.peer;
     if (unit.state == ResourceState::failed)
         return "it has failed";
     if (job.verdict != Result::none || job.copy_failed)
         return "the service has failed on this node";
     if (job.most < (step == Step::demote ? Level::promoted : Level::running))
-        return job.duty.uid != 0 || job.is_clone() ? "the service is to stop or move"
-                                                   : "the service belongs on another node";
+        return job.desired.uid != 0 || job.is_clone() ? "the service is to stop or move"
+                                                      : "the service belongs on another node";
     for (const auto& [lower, level] : unit.lowers)
         if (!lower->is_at(level) || stacks.ceiling(*lower) < level)
             return fmt::format("it lies on {}, which is down or must stop", lower->resource->id);

@@ -12,7 +12,7 @@ public:
     using Job = lrm::Job;
     using Level = lrm::Level;
     using Step = lrm::Step;
-    using Task = lrm::Duty::Task;
+    using Task = lrm::DesiredState::Task;
     using Unit = lrm::Unit;
 
     /// Slow starts do not hold up monitors, and a flood of probes does not hold up a fail-over.
@@ -23,14 +23,14 @@ public:
     // lrm.cpp: what to look at, and when
     void touch(const Job& job) { touched.insert(job.name); }
     void touch_around(const Job& job);
-    void take_duties();
+    void take_desired_states();
     void attend(Job& job);
     void attend_all();
     void launch(Unit& unit, Step step, Pool pool);
     void log(LogEntry::Level level, const Job& job, std::string text);
 
     // goals.cpp: the levels that a job aims at
-    void take_duty(Job& job, lrm::Duty duty);
+    void take_desired_state(Job& job, lrm::DesiredState desired);
     void set_levels(Job& job);
     [[nodiscard]] bool awaits_guest(const Job& job) const;
     [[nodiscard]] const ServiceReport* peer_report(const Job& job) const;
@@ -81,7 +81,7 @@ public:
     ByName<std::shared_ptr<const Report>> peers;
     Licence licence = Licence::watch;
     bool escalates = false;
-    bool duties_are_stale = false;
+    bool desired_states_are_stale = false;
     Instant now{0};
 
     lrm::Stacks stacks;

@@ -1,4 +1,4 @@
-#include "duty.hpp"
+#include "desired_state.hpp"
 
 #include <algorithm>
 
@@ -6,66 +6,69 @@ namespace ocfkit::ha::lrm {
 namespace {
 
 using Kind = DeployedService::Kind;
-using Task = Duty::Task;
+using Task = DesiredState::Task;
 
-void leave_as_it_is(Duty& duty) {
-    duty.most = Level::promoted;
+void leave_as_it_is(DesiredState& desired) {
+    desired.most = Level::promoted;
 }
 
-void keep_hands_off(Duty& duty) {
-    duty.least = Level::stopped;
-    duty.most = Level::promoted;
-    duty.hands_off = true;
+void keep_hands_off(DesiredState& desired) {
+    desired.least = Level::stopped;
+    desired.most = Level::promoted;
+    desired.hands_off = true;
 }
 
-void run_here(Duty& duty, const ServiceStatusRecord& record, const DeployedService& service, Level role) {
-    duty.task = Task::run;
-    duty.most = role;
-    duty.is_on_probation = !record.failed_nodes.empty();
-    duty.peer = record.arrived_from;
+void run_here(DesiredState& desired, const ServiceStatusRecord& record, const DeployedService& service,
+              Level role) {
+    desired.task = Task::run;
+    desired.most = role;
+    desired.is_on_probation = !record.failed_nodes.empty();
+    desired.peer = record.arrived_from;
     if (record.definition == service.digest &&
         (record.sweep_node.empty() || record.sweep_node == record.node))
-        duty.least = role;
+        desired.least = role;
 }
 
-void take_own_record(Duty& duty, const ServiceStatusRecord& record, const DeployedService* service) {
-    duty.uid = record.uid;
+void take_own_record(DesiredState& desired, const ServiceStatusRecord& record,
+                     const DeployedService* service) {
+    desired.uid = record.uid;
     switch (record.state) {
     case ServiceState::started:
         if (service != nullptr && service->kind != Kind::clone)
-            run_here(duty, record, *service,
+            run_here(desired, record, *service,
                      service->kind == Kind::single ? Level::running : Level::promoted);
         break;
     case ServiceState::migrate:
-        duty.task = service != nullptr && service->moves_live ? Task::send : Task::release;
-        duty.peer = record.target;
+        desired.task = service != nullptr && service->moves_live ? Task::send : Task::release;
+        desired.peer = record.target;
         break;
     case ServiceState::request_stop:
     case ServiceState::stopped:
-    case ServiceState::relocate: duty.task = Task::release; break;
-    case ServiceState::request_start_balance: duty.task = Task::yield; [[fallthrough]];
-    case ServiceState::request_start: leave_as_it_is(duty); break;
+    case ServiceState::relocate: desired.task = Task::release; break;
+    case ServiceState::request_start_balance: desired.task = Task::yield; [[fallthrough]];
+    case ServiceState::request_start: leave_as_it_is(desired); break;
     case ServiceState::freeze:
-    case ServiceState::error: keep_hands_off(duty); break;
+    case ServiceState::error: keep_hands_off(desired); break;
     case ServiceState::fence:
     case ServiceState::recovery: break;
     }
 }
 
-void take_foreign_record(Duty& duty, const ServiceStatusRecord& record, std::string_view node) {
+void take_foreign_record(DesiredState& desired, const ServiceStatusRecord& record, std::string_view node) {
     if (record.state == ServiceState::migrate && record.target == node)
-        duty.task = Task::receive;
+        desired.task = Task::receive;
     else if (record.sweep_node == node)
-        duty.task = Task::sweep;
+        desired.task = Task::sweep;
     else
         return;
-    duty.uid = record.uid;
-    duty.peer = record.node;
+    desired.uid = record.uid;
+    desired.peer = record.node;
 }
 
 } // namespace
 
-Duties::Duties(const Deployment& deployment, const ManagerStatus& manager_status, std::string_view node)
+DesiredStates::DesiredStates(const Deployment& deployment, const ManagerStatus& manager_status,
+                             std::string_view node)
     : deployment_(deployment), manager_status_(manager_status), node_(node),
       in_maintenance_(manager_status.maintenance.contains(node)) {
     if (!in_maintenance_)
@@ -77,13 +80,13 @@ Duties::Duties(const Deployment& deployment, const ManagerStatus& manager_status
             mark_needed(service->second);
 }
 
-void Duties::mark_needed(const DeployedService& service) {
+void DesiredStates::mark_needed(const DeployedService& service) {
     if (needed_.insert(service.name).second)
         for (const auto& need : service.needs)
             mark_needed(deployment_.services.at(need.service));
 }
 
-Level Duties::copy_level(const DeployedService* service) const {
+Level DesiredStates::copy_level(const DeployedService* service) const {
     if (service == nullptr || service->kind == Kind::single ||
         requested_state(*service, manager_status_) != Requested::started ||
         (in_maintenance_ && !needed_.contains(service->name)))
@@ -98,7 +101,7 @@ Level Duties::copy_level(const DeployedService* service) const {
     return is_forbidden ? Level::stopped : Level::running;
 }
 
-Duty Duties::of(std::string_view name) const {
+DesiredState DesiredStates::of(std::string_view name) const {
     const auto configured = deployment_.services.find(name);
     const auto* service = configured == deployment_.services.end() ? nullptr : &configured->second;
     const auto recorded = manager_status_.services.find(name);
@@ -106,23 +109,24 @@ Duty Duties::of(std::string_view name) const {
     const auto requested =
         service != nullptr ? requested_state(*service, manager_status_) : Requested::stopped;
 
-    Duty duty;
-    duty.least = duty.most = copy_level(service);
+    DesiredState desired;
+    desired.least = desired.most = copy_level(service);
     if (record != nullptr && record->node == node_) {
-        duty.is_wanted = requested == Requested::started;
-        take_own_record(duty, *record, service);
+        desired.is_wanted = requested == Requested::started;
+        take_own_record(desired, *record, service);
     } else if (record != nullptr) {
-        take_foreign_record(duty, *record, node_);
+        take_foreign_record(desired, *record, node_);
     } else if (requested == Requested::ignored) {
-        duty.is_ignored = true;
-    } else if (service != nullptr && (service->kind == Kind::single ||
-                                      (service->kind == Kind::promotable && duty.most != Level::stopped))) {
-        leave_as_it_is(duty); // the master may adopt it
+        desired.is_ignored = true;
+    } else if (service != nullptr && (service->kind == Kind::single || (service->kind == Kind::promotable &&
+                                                                        desired.most != Level::stopped))) {
+        leave_as_it_is(desired); // the master may adopt it
     }
-    duty.is_unwatched = duty.is_ignored || (manager_status_.disarm && manager_status_.disarm->is_complete);
-    if (duty.is_unwatched)
-        keep_hands_off(duty);
-    return duty;
+    desired.is_unwatched =
+        desired.is_ignored || (manager_status_.disarm && manager_status_.disarm->is_complete);
+    if (desired.is_unwatched)
+        keep_hands_off(desired);
+    return desired;
 }
 
 } // namespace ocfkit::ha::lrm

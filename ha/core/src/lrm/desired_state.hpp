@@ -8,7 +8,7 @@ namespace ocfkit::ha::lrm {
 
 enum class Level : std::uint8_t { stopped, running, promoted };
 
-struct Duty {
+struct DesiredState {
     /// The question that the node's result answers.
     enum class Task : std::uint8_t {
         none,
@@ -31,15 +31,15 @@ struct Duty {
     bool is_on_probation = false; ///< it has failed before, so a start alone is no success
     std::string peer;             ///< the other end of a live move
 
-    bool operator==(const Duty&) const = default;
+    bool operator==(const DesiredState&) const = default;
 };
 
-/// The duties of one node under one manager status.
-class Duties {
+/// The desired states of one node under one manager status.
+class DesiredStates {
 public:
-    Duties(const Deployment& deployment, const ManagerStatus& manager_status, std::string_view node);
+    DesiredStates(const Deployment& deployment, const ManagerStatus& manager_status, std::string_view node);
 
-    [[nodiscard]] Duty of(std::string_view service) const;
+    [[nodiscard]] DesiredState of(std::string_view service) const;
 
 private:
     void mark_needed(const DeployedService& service);
