@@ -45,7 +45,7 @@ void Agents::run(RunAgent order) {
     dispatcher_.post([this, due = std::move(order)] { submit(due); });
 }
 
-void Agents::remember(Remember order) {
+void Agents::remember(PersistConfigurations order) {
     dispatcher_.post([this, due = std::move(order)] { parts_.memory.keep(due.configurations); });
 }
 

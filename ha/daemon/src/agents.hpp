@@ -9,7 +9,8 @@
 
 namespace ocfkit::ha {
 
-/// Carries out RunAgent and Remember, in their order. No call waits. It lives until the process ends.
+/// Carries out RunAgent and PersistConfigurations, in their order. No call waits. It lives until the process
+/// ends.
 class Agents {
 public:
     struct Parts {
@@ -27,7 +28,7 @@ public:
         : parts_(std::move(parts)), links_outage_(parts_.log), launch_outage_(parts_.log) {}
 
     void run(RunAgent order);
-    void remember(Remember order);
+    void remember(PersistConfigurations order);
     /// Tries again what could not be written, and follows newly installed programs.
     void tend();
     void drain(Milliseconds limit) { dispatcher_.drain(limit); }

@@ -36,7 +36,7 @@ class Driver {
 public:
     explicit Driver(Startup& startup)
         : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(*startup.store),
-          memory_(startup.state->remembered(), log_), health_(startup.identity.is_alone, log_),
+          memory_(startup.state->applied_configurations(), log_), health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
           agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, memory_, metrics_,
                    inbox_, log_}) {
@@ -47,7 +47,7 @@ public:
                                        .has_watchdog = startup.watchdog != nullptr,
                                        .watchdog_is_fed_on_close =
                                            startup.watchdog && startup.watchdog->is_fed_on_close(),
-                                       .remembered = known,
+                                       .applied_configurations = known,
                                        .planted_bug = planted_bug(log_)});
         if (!startup.has_read_store)
             return;
@@ -140,7 +140,7 @@ private:
     }
 
     void carry_out(RunAgent order) { agents_.run(std::move(order)); }
-    void carry_out(Remember order) { agents_.remember(std::move(order)); }
+    void carry_out(PersistConfigurations order) { agents_.remember(std::move(order)); }
     void carry_out(LogEntry entry) { log_.write(std::move(entry)); }
     void carry_out(Exit order) { leave(order.is_clean); }
 
@@ -200,7 +200,7 @@ private:
             log_.warning(
                 "the watchdog is not disarmed, so it resets this node unless a daemon feeds it in time");
         if (is_clean)
-            agents_.drain(time_for_last_words); // the last Remember
+            agents_.drain(time_for_last_words); // the last PersistConfigurations
         if (history_)
             history_->finish(time_for_last_words);
         log_.flush(time_for_last_words);

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] const std::string& path() const { return path_; }
     [[nodiscard]] StateFile host() const { return {path_ + "/host", "host"}; }
     [[nodiscard]] StateFile last_start() const { return {path_ + "/last-start", "last-start"}; }
-    [[nodiscard]] StateFile remembered() const { return {path_ + "/remembered", "remembered"}; }
+    [[nodiscard]] StateFile applied_configurations() const { return {path_ + "/remembered", "remembered"}; }
 
 private:
     std::string path_;

@@ -19,7 +19,7 @@ public:
                 .stops_bottom_up = settings_.planted_bug == PlantedBug::wrong_stop_order}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
         lrm_.take_scores({});
-        for (const auto& configuration : settings_.remembered)
+        for (const auto& configuration : settings_.applied_configurations)
             lrm_.configure(configuration->deployment.get());
     }
 
@@ -77,9 +77,10 @@ private:
         if (exit_kind_ && request.kind <= *exit_kind_)
             return;
         exit_kind_ = request.kind;
-        const auto* known = configuration_                 ? configuration_.get()
-                            : settings_.remembered.empty() ? nullptr
-                                                           : settings_.remembered.back().get();
+        const auto* known = configuration_ ? configuration_.get()
+                            : settings_.applied_configurations.empty()
+                                ? nullptr
+                                : settings_.applied_configurations.back().get();
         departure_ = departure_for(
             request.kind, known != nullptr ? known->deployment.get()->shutdown_policy : ShutdownPolicy{},
             settings_.is_alone);
@@ -93,10 +94,11 @@ private:
 
     void take_configuration() {
         configuration_ = view_->configuration.value;
-        auto& remembered = settings_.remembered;
-        std::erase_if(remembered, [&](const auto& earlier) { return earlier->text == configuration_->text; });
-        remembered.push_back(configuration_);
-        effects_.emplace_back(Remember{remembered});
+        auto& applied_configurations = settings_.applied_configurations;
+        std::erase_if(applied_configurations,
+                      [&](const auto& earlier) { return earlier->text == configuration_->text; });
+        applied_configurations.push_back(configuration_);
+        effects_.emplace_back(PersistConfigurations{applied_configurations});
         lrm_.configure(configuration_->deployment.get());
         head_.configuration = configuration_->version;
         const auto self = std::ranges::find(deployment().nodes, settings_.node, &NodeSettings::name);
@@ -191,8 +193,8 @@ private:
     void run_lrm() {
         auto output = lrm_.advance(now_);
         // Before the successors start, or the next daemon could take them for what they replace.
-        if (configuration_ && settings_.remembered.size() > 1 && !lrm_.has_leftovers())
-            effects_.emplace_back(Remember{settings_.remembered = {configuration_}});
+        if (configuration_ && settings_.applied_configurations.size() > 1 && !lrm_.has_leftovers())
+            effects_.emplace_back(PersistConfigurations{settings_.applied_configurations = {configuration_}});
         for (auto& line : output.log_entries)
             effects_.emplace_back(std::move(line));
         for (auto& action : output.actions)
@@ -230,7 +232,7 @@ private:
 
     /// Even a daemon that has never seen the store can stop what an earlier one left running.
     void work_without_store() {
-        if (departure_.stops_services && !settings_.remembered.empty()) {
+        if (departure_.stops_services && !settings_.applied_configurations.empty()) {
             lrm_.permit(licence_ = Lrm::Licence::clear);
             run_lrm();
         }

@@ -259,8 +259,8 @@ void Node::carry_out(const RunFenceAgent& fence) {
     });
 }
 
-void Node::carry_out(Remember& remember) {
-    settings_.remembered = std::move(remember.configurations);
+void Node::carry_out(PersistConfigurations& remember) {
+    settings_.applied_configurations = std::move(remember.configurations);
 }
 
 void Node::carry_out(const LogEntry& entry) {

@@ -74,7 +74,7 @@ struct RunFenceAgent {
 };
 
 /// The configurations under which something may be active here, oldest first. The next daemon needs them.
-struct Remember {
+struct PersistConfigurations {
     std::vector<std::shared_ptr<const Configuration>> configurations;
 };
 
@@ -83,8 +83,8 @@ struct Exit {
     bool is_clean = true;
 };
 
-using Effect =
-    std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent, Remember, LogEntry, Exit>;
+using Effect = std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent,
+                            PersistConfigurations, LogEntry, Exit>;
 
 /// Faults for the simulator and the rig to catch.
 enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };
@@ -98,7 +98,8 @@ struct EngineSettings {
     bool has_watchdog = false;
     bool watchdog_is_fed_on_close = false;
     std::size_t most_actions = 16;
-    std::vector<std::shared_ptr<const Configuration>> remembered; ///< the last Remember on this node
+    std::vector<std::shared_ptr<const Configuration>>
+        applied_configurations; ///< the last PersistConfigurations on this node
     PlantedBug planted_bug = PlantedBug::none;
 };
 
