@@ -50,7 +50,7 @@ public:
         if (!lrm)
             lrm = std::make_unique<Lrm>(Lrm::Settings{host_.name, Manner::proxmox});
         lrm->configure(world_.known_guests);
-        lrm->permit(Lrm::Licence::work);
+        lrm->set_mode(LrmMode::manage);
         lrm->follow(std::make_shared<const ManagerStatus>(asked_));
         const Instant now = std::chrono::seconds(world_.now);
         for (bool acts = true; acts;) {

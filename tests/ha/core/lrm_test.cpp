@@ -41,7 +41,7 @@ std::shared_ptr<Deployment> deploy(const std::vector<std::string>& lines) {
 struct Node {
     explicit Node(const std::shared_ptr<Deployment>& first) {
         apply(first);
-        lrm.permit(Lrm::Licence::work);
+        lrm.set_mode(LrmMode::manage);
     }
 
     void apply(const std::shared_ptr<Deployment>& next) {

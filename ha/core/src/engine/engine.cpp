@@ -171,7 +171,7 @@ private:
                 return resource.second > ResourceState::stopped;
             });
         };
-        return exit_kind_ && licence_ == Lrm::Licence::clear && membership_.is_armed() && !lrm_.is_clear() &&
+        return exit_kind_ && lrm_mode_ == LrmMode::stop_all && membership_.is_armed() && !lrm_.is_clear() &&
                (is_stranded_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_left);
     }
 
@@ -179,7 +179,7 @@ private:
         if (!lrm_.escalation().empty() || is_stranded_)
             return Aim::fail;
         if (exit_kind_ && departure_.stops_services) {
-            if (licence_ == Lrm::Licence::clear && membership_.is_armed() && lrm_.has_done_all_it_can() &&
+            if (lrm_mode_ == LrmMode::stop_all && membership_.is_armed() && lrm_.has_done_all_it_can() &&
                 lrm_.has_failed_stop())
                 return Aim::fail;
             if (!waits_for_master())
@@ -207,10 +207,10 @@ private:
         if (std::exchange(is_failing_, now_aimed == Aim::fail) != is_failing_ && is_failing_)
             log(LogEntry::Level::error,
                 "a resource cannot be stopped, so this node stops all else and lets itself be fenced");
-        licence_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
-                                       has_fence_request_, is_name_taken_, load_},
-                                      now_, effects_);
-        lrm_.permit(licence_);
+        lrm_mode_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
+                                        has_fence_request_, is_name_taken_, load_},
+                                       now_, effects_);
+        lrm_.set_mode(lrm_mode_);
         run_lrm();
         is_stranded_ = cannot_leave(); // only now: between two stops, none is under way either
         if (aim() != now_aimed) {      // the LRM's turn has changed it
@@ -233,7 +233,7 @@ private:
     /// Even a daemon that has never seen the store can stop what an earlier one left running.
     void work_without_store() {
         if (departure_.stops_services && !settings_.applied_configurations.empty()) {
-            lrm_.permit(licence_ = Lrm::Licence::clear);
+            lrm_.set_mode(lrm_mode_ = LrmMode::stop_all);
             run_lrm();
         }
     }
@@ -249,7 +249,7 @@ private:
             return false;
         const bool is_cut_off =
             settings_.is_alone ? store_fails_ || !membership_.is_owner() : !membership_.is_in_touch(now_);
-        if (licence_ != Lrm::Licence::clear)
+        if (lrm_mode_ != LrmMode::stop_all)
             return lrm_.is_idle() && (!configuration_ || is_parking_) &&
                    (is_cut_off || membership_.is_surely(Session::State::parked));
         if (!lrm_.is_clear())
@@ -264,7 +264,7 @@ private:
             master_.is_busy() || must_resign || (membership_.is_owner() && !reporter_.has_done_all_it_can());
         if (!has_let_go() || (has_last_words && !store_fails_))
             return;
-        const bool is_clean = licence_ != Lrm::Licence::clear || lrm_.is_clear();
+        const bool is_clean = lrm_mode_ != LrmMode::stop_all || lrm_.is_clear();
         if (!is_clean)
             log(LogEntry::Level::error, "this daemon leaves resources behind that it could not stop");
         effects_.emplace_back(Exit{is_clean});
@@ -286,7 +286,7 @@ private:
     std::uint64_t roll_version_ = 0;
     Report head_;
     Load load_;
-    Lrm::Licence licence_ = Lrm::Licence::watch;
+    LrmMode lrm_mode_ = LrmMode::observe;
     std::optional<ExitRequested::Kind> exit_kind_;
     Departure departure_;
 

@@ -5,7 +5,6 @@
 
 namespace ocfkit::ha {
 
-using Licence = Lrm::Licence;
 using State = Session::State;
 
 bool Membership::holds_session() const {
@@ -31,7 +30,7 @@ bool Membership::is_surely(State state) const {
 bool Membership::has_let_go() const {
     return !settings_.is_alone &&
            (is_closing_ || (session() != nullptr && session()->state == State::closed) ||
-            (settings_.has_watchdog && !is_armed() && licence_ == Licence::clear));
+            (settings_.has_watchdog && !is_armed() && lrm_mode_ == LrmMode::stop_all));
 }
 
 bool Membership::must_clear() const {
@@ -72,15 +71,15 @@ void Membership::finish(const CommitDone& done) {
     }
 }
 
-void Membership::announce(Licence licence, std::vector<Effect>& effects) const {
+void Membership::announce(LrmMode lrm_mode, std::vector<Effect>& effects) const {
     const auto log = [&](LogEntry::Level level, std::string text) {
         effects.emplace_back(LogEntry{level, {}, std::move(text)});
     };
-    if (licence == Licence::work && !settings_.is_alone)
+    if (lrm_mode == LrmMode::manage && !settings_.is_alone)
         log(LogEntry::Level::info,
             fmt::format("this node is a member, in epoch {}, {} a watchdog", session()->epoch,
                         settings_.has_watchdog ? "with" : "without"));
-    if (licence != Licence::clear || circumstances_.aim >= Aim::clear)
+    if (lrm_mode != LrmMode::stop_all || circumstances_.aim >= Aim::clear)
         return;
     if (must_clear() || !holds_session())
         log(LogEntry::Level::warning, "stopping all services on this node: the master is fencing it");
@@ -90,7 +89,7 @@ void Membership::announce(Licence licence, std::vector<Effect>& effects) const {
                         format_duration(timing_.give_up())));
 }
 
-Licence Membership::decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects) {
+LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects) {
     circumstances_ = circumstances;
     circumstances_.fence_timeout = std::max(circumstances.fence_timeout, timing_.shortest());
     if (!renewed_)
@@ -106,24 +105,24 @@ Licence Membership::decide(const Circumstances& circumstances, Instant now, std:
     const bool is_guarded = !settings_.has_watchdog || watchdog_ == Watchdog::armed;
     const bool is_cut_off =
         has_worked_ && !settings_.is_alone && !is_in_touch(now) && !(is_owner() && is_surely(State::parked));
-    auto licence = Licence::watch;
+    auto lrm_mode = LrmMode::observe;
     if (wants_to_run_ && (settings_.is_alone || (is_guarded && session()->state == State::open &&
                                                  circumstances.view >= claimed_at_)))
-        licence = Licence::work;
-    else if (must_clear() || (wants_to_run_ ? licence_ == Licence::clear : is_cut_off))
-        licence = Licence::clear;
+        lrm_mode = LrmMode::manage;
+    else if (must_clear() || (wants_to_run_ ? lrm_mode_ == LrmMode::stop_all : is_cut_off))
+        lrm_mode = LrmMode::stop_all;
     has_worked_ = has_worked_ || wants_to_run_;
-    if (licence != licence_)
-        announce(licence, effects);
-    return licence_ = licence;
+    if (lrm_mode != lrm_mode_)
+        announce(lrm_mode, effects);
+    return lrm_mode_ = lrm_mode;
 }
 
 void Membership::tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& effects) {
     const bool is_needless =
-        (licence_ == Licence::clear && is_clear) || (is_owner() && is_surely(State::parked));
+        (lrm_mode_ == LrmMode::stop_all && is_clear) || (is_owner() && is_surely(State::parked));
     if (!wants_to_run_ && is_needless) {
         // Only the daemon that holds the device can disarm it, and an earlier one may have left it armed.
-        if (!is_armed() && !has_released_device_ && licence_ == Licence::clear && is_clear) {
+        if (!is_armed() && !has_released_device_ && lrm_mode_ == LrmMode::stop_all && is_clear) {
             effects.emplace_back(FeedWatchdog{timing_.watchdog()});
             effects.emplace_back(DisarmWatchdog{});
         } else if (is_armed()) {
@@ -158,7 +157,7 @@ std::optional<Session> Membership::wanted_session(bool is_clear) const {
     if (circumstances_.has_fence_request || next.state == State::ended || aim == Aim::leave) {
         if (next.state == State::closed && !is_in_doubt_)
             return std::nullopt;
-        if (licence_ == Licence::clear && is_clear) {
+        if (lrm_mode_ == LrmMode::stop_all && is_clear) {
             next.state = State::closed;
             return next;
         }

@@ -32,7 +32,7 @@ public:
     void observe(const View& view);
     void finish(const CommitDone& done);
     /// What the LRM may do now.
-    Lrm::Licence decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects);
+    LrmMode decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects);
     /// After the LRM has had its turn.
     void act(bool is_clear, Instant now, std::vector<Effect>& effects);
 
@@ -65,7 +65,7 @@ private:
     [[nodiscard]] Instant work_ends() const;
     [[nodiscard]] std::optional<Session> wanted_session(bool is_clear) const;
     [[nodiscard]] bool may_beat() const;
-    void announce(Lrm::Licence licence, std::vector<Effect>& effects) const;
+    void announce(LrmMode lrm_mode, std::vector<Effect>& effects) const;
     void tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& effects);
     void tend_session(bool is_clear, Instant now, std::vector<Effect>& effects);
 
@@ -89,7 +89,7 @@ private:
 
     bool wants_to_run_ = false;
     bool has_worked_ = false;
-    Lrm::Licence licence_ = Lrm::Licence::watch;
+    LrmMode lrm_mode_ = LrmMode::observe;
     Instant wake_ = never;
 };
 

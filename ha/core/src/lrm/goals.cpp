@@ -64,7 +64,7 @@ bool Lrm::Work::awaits_guest(const Job& job) const {
 }
 
 bool Lrm::Work::can_receive(const Job& job) const {
-    return !is_replay() && licence == Licence::work && rival_of(job) == nullptr &&
+    return !is_replay() && lrm_mode == LrmMode::manage && rival_of(job) == nullptr &&
            std::ranges::all_of(job.units, [&](const Unit& unit) {
                return unit.state != ResourceState::unknown && stacks.footing(unit) == lrm::Support::firm;
            });
@@ -82,7 +82,7 @@ void Lrm::Work::set_levels(Job& job) {
     if (desired.task == Task::receive && peer != nullptr && peer->is_active && can_receive(job))
         job.is_coming = true;
     else if (desired.task != Task::receive &&
-             (desired.task != Task::run || desired.peer.empty() || licence == Licence::clear))
+             (desired.task != Task::run || desired.peer.empty() || lrm_mode == LrmMode::stop_all))
         job.is_coming = false;
     if (awaits_guest(job)) {
         job.was_open = true;
@@ -98,7 +98,7 @@ void Lrm::Work::set_levels(Job& job) {
             return unit.is_at(Level::running) || unit.state == ResourceState::unknown;
         });
         const bool is_under_way = !all_units([](const Unit& unit) { return unit.step != Step::migrate_to; });
-        if (runs && !is_under_way && !is_replay() && licence == Licence::work &&
+        if (runs && !is_under_way && !is_replay() && lrm_mode == LrmMode::manage &&
             !peers.contains(desired.peer) && job.verdict == Result::none) {
             job.verdict = Result::failed;
             job.failure = "the target of its move is not a member";
@@ -112,8 +112,8 @@ void Lrm::Work::set_levels(Job& job) {
     }
     if (job.copy_failed && now < job.not_before)
         most = Level::stopped;
-    bool hands_off = desired.hands_off || licence == Licence::watch || job.was_open;
-    if (licence == Licence::clear && !desired.is_ignored) {
+    bool hands_off = desired.hands_off || lrm_mode == LrmMode::observe || job.was_open;
+    if (lrm_mode == LrmMode::stop_all && !desired.is_ignored) {
         most = Level::stopped;
         hands_off = false;
     }

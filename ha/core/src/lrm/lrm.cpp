@@ -98,13 +98,13 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
 }
 
 void Lrm::Work::attend(Job& job) {
-    const std::array room{settings.most_actions * (licence == Licence::clear ? 4 : 1),
+    const std::array room{settings.most_actions * (lrm_mode == LrmMode::stop_all ? 4 : 1),
                           (settings.most_actions + 1) / 2};
     set_levels(job);
     auto wake = job.not_before > now ? job.not_before : never;
     for (auto& unit : job.units) {
         const auto step = next_step(unit);
-        const bool is_urgent = job.desired.uid != 0 || job.is_clone() || licence == Licence::clear;
+        const bool is_urgent = job.desired.uid != 0 || job.is_clone() || lrm_mode == LrmMode::stop_all;
         const auto pool = (step == Step::monitor && !unit.is_suspect) || (step == Step::probe && !is_urgent)
                               ? checks
                               : changes;
@@ -204,13 +204,13 @@ void Lrm::take_scores(ByName<std::string> attributes) {
             work_->touch(job);
 }
 
-void Lrm::permit(Licence licence) {
-    if (std::exchange(work_->licence, licence) == licence)
+void Lrm::set_mode(LrmMode lrm_mode) {
+    if (std::exchange(work_->lrm_mode, lrm_mode) == lrm_mode)
         return;
     work_->desired_states_are_stale = true;
     for (auto& [name, job] : work_->stacks.jobs) {
         work_->touch(job);
-        if (licence == Licence::clear) {
+        if (lrm_mode == LrmMode::stop_all) {
             job.has_succeeded = false;
             work_->allow_another_stop(job);
         }

@@ -38,7 +38,7 @@ std::vector<Step> steps_between(ResourceState from, ResourceState to) {
 
 /// A node that gives up its services has no time to spare.
 bool Lrm::Work::is_notified(const Unit& unit) const {
-    return unit.job->is_clone() && unit.resource->wants_notifications && licence == Licence::work;
+    return unit.job->is_clone() && unit.resource->wants_notifications && lrm_mode == LrmMode::manage;
 }
 
 void Lrm::Work::notify_of_peers(const Peers& before) {

@@ -171,7 +171,7 @@ void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
     // What has never run would fail on the next node too, and have every node reset in turn.
     const bool blocks_recovery =
         job.desired.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
-    if (escalates && blocks_recovery && licence == Licence::work)
+    if (escalates && blocks_recovery && lrm_mode == LrmMode::manage)
         escalation = unit.resource->id;
     set_state(unit, ResourceState::stuck);
 }

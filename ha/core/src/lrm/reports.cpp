@@ -65,11 +65,11 @@ Result Lrm::Work::result_of(Job& job) const {
         return Result::none;
     const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
     // A node that leaves in the middle of a move waits for the master, who waits for this.
-    if (licence == Licence::clear)
+    if (lrm_mode == LrmMode::stop_all)
         return is_released && !is_replay() && task != Task::run && task != Task::receive ? Result::success
                                                                                          : Result::none;
     if (task == Task::receive) {
-        if (licence != Licence::work || is_probing(job))
+        if (lrm_mode != LrmMode::manage || is_probing(job))
             return Result::none;
         return job.is_coming ? Result::expecting : can_receive(job) ? Result::none : Result::failed;
     }

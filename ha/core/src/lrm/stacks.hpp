@@ -81,7 +81,7 @@ struct Job {
     const DeployedService* service = nullptr; ///< none once it has left the configuration
     std::list<Unit> units;
     DesiredState desired;
-    Level least = Level::stopped; ///< the desired state's, as far as the licence and the failures allow
+    Level least = Level::stopped; ///< the desired state's, as far as the mode and the failures allow
     Level most = Level::stopped;
     bool hands_off = true;
 

@@ -121,7 +121,7 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
                                                      : "the service belongs on this node";
     default: break;
     }
-    if (licence == Licence::clear)
+    if (lrm_mode == LrmMode::stop_all)
         return "this node gives up its services";
     if (unit.is_obsolete)
         return "the configuration has changed or dropped it";

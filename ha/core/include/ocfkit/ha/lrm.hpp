@@ -20,15 +20,15 @@ struct AgentDone {
     std::string reason; ///< of a failure, without secrets
 };
 
+/// What the node's membership allows the LRM to do.
+enum class LrmMode : std::uint8_t {
+    observe,  ///< it probes what it does not know, and changes nothing
+    manage,   ///< it carries out the manager status
+    stop_all, ///< it stops all that is not ignored, and gives no results
+};
+
 class Lrm {
 public:
-    /// What the node's standing in the cluster allows.
-    enum class Licence : std::uint8_t {
-        watch, ///< it probes what it does not know, and changes nothing
-        work,  ///< it carries out the manager status
-        clear, ///< it stops all that is not ignored, and gives no results
-    };
-
     struct Settings {
         std::string node;
         Manner manner = Manner::own;
@@ -56,7 +56,7 @@ public:
     void hear(ByName<std::shared_ptr<const Report>> peers);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.
     void take_scores(ByName<std::string> attributes);
-    void permit(Licence licence);
+    void set_mode(LrmMode lrm_mode);
     /// Whether a failed stop of what had been running is kept from the master, because fencing will end it.
     void escalate_failed_stops(bool escalates);
     void finish(const AgentDone& done, Instant now);
