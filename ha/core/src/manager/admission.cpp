@@ -106,7 +106,7 @@ void redefine(SchedulerState& scheduler, Service& service, const OldClaims& old_
         record.failed_nodes.clear();
         record.running = false;
         scheduler.renew_uid(service);
-        scheduler.reseat(service);
+        scheduler.recount(service);
     }
 }
 
@@ -293,7 +293,7 @@ void forget_locations(SchedulerState& scheduler) {
             continue;
         if (!scheduler.is_own()) {
             scheduler.assign(service, scheduler.node(scheduler.input.proxmox->owners.at(service.name)));
-            scheduler.reseat(service);
+            scheduler.recount(service);
             continue;
         }
         const bool is_at_rest =

@@ -96,7 +96,7 @@ Answer request(SchedulerState& scheduler, Service& service, Requested requested)
     service.requested = requested;
     if (service.bundle != nullptr)
         service.bundle->demands.reset();
-    scheduler.reseat(service);
+    scheduler.recount(service);
 
     auto answer = accept(fmt::format("{} is to be {}", service.name, name_of(requested)));
     if (service.definition != nullptr)

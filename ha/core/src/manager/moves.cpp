@@ -86,7 +86,7 @@ bool make_pending(SchedulerState& scheduler, Service& service, const Node& targe
     record.pending = {target.name, live};
     if (scheduler.is_own()) {
         record.failed_nodes.clear();
-        scheduler.reseat(service);
+        scheduler.recount(service);
     }
     return live;
 }

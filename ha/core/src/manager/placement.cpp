@@ -62,7 +62,7 @@ using Bans = std::vector<const Service*>;
 Bans bans_on(const SchedulerState& scheduler, const Service& service) {
     Bans bans(scheduler.online.size());
     for (const auto* rival : scheduler.rivals_of(service))
-        for (const auto* node : {rival->seat.node, rival->seat.target})
+        for (const auto* node : {rival->allocation.node, rival->allocation.target})
             if (node != nullptr)
                 bans[*node->place] = rival;
     return bans;
@@ -83,7 +83,7 @@ Node* select_singly(SchedulerState& scheduler, const Service& service, Preferenc
     const auto votes = [&](const Node& node) {
         if (service.bundle == nullptr)
             return 0;
-        return service.bundle->presence.on[*node.place].votes - (service.seat.vote == &node ? 1 : 0);
+        return service.bundle->presence.on[*node.place].votes - (service.allocation.vote == &node ? 1 : 0);
     };
     auto& here = *service.node;
     const bool stays = preference == Preference::stay;
@@ -124,7 +124,7 @@ public:
         prefer_best_copies();
         auto* node = pick(preference, demands_.fails_back && has_untried);
         // Its partners are on a node that takes nothing now.
-        if (!scheduler_.accepts(*node) && node != service_.seat.vote)
+        if (!scheduler_.accepts(*node) && node != service_.allocation.vote)
             return {nullptr, Obstacle::partners};
         return {node};
     }
@@ -189,9 +189,10 @@ private:
             if (count(*node).votes > 0)
                 bans[*node->place] = nullptr;
         for (const auto* rival : scheduler_.rivals_of(service_))
-            if (const auto* node = rival->seat.target != nullptr ? rival->seat.target : rival->seat.node;
+            if (const auto* node =
+                    rival->allocation.target != nullptr ? rival->allocation.target : rival->allocation.node;
                 node != nullptr && count(*node).votes > 0 && !rival->is_in(ServiceState::request_stop) &&
-                (rival->seat.runs || count(*node).running == 0))
+                (rival->allocation.runs || count(*node).running == 0))
                 bans[*node->place] = rival;
         // A node starts nothing beside one that is ignored or cannot be stopped, whatever the records say.
         const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };

@@ -20,18 +20,18 @@ LogEntry::Level level_of(ServiceState state) {
 } // namespace
 
 void Presence::add(const Service& service, int sign) {
-    const auto& seat = service.seat;
-    if (seat.vote != nullptr) {
-        auto& count = on[*seat.vote->place];
+    const auto& allocation = service.allocation;
+    if (allocation.vote != nullptr) {
+        auto& count = on[*allocation.vote->place];
         count.votes += sign;
-        count.running += seat.runs ? sign : 0;
+        count.running += allocation.runs ? sign : 0;
         count.promoted += service.is_promotable() ? sign : 0;
     }
-    if (seat.returns_to != nullptr)
-        on[*seat.returns_to->place].returning += sign;
-    for (const auto* node : seat.tried)
+    if (allocation.returns_to != nullptr)
+        on[*allocation.returns_to->place].returning += sign;
+    for (const auto* node : allocation.tried)
         on[*node->place].tried += sign;
-    waiting += seat.waits ? sign : 0;
+    waiting += allocation.waits ? sign : 0;
 }
 
 std::optional<int> Service::priority_on(const Node& candidate) const {
@@ -45,7 +45,7 @@ SchedulerState::SchedulerState(ManagerStatus manager_status, const SchedulerInpu
     list_services();
     link_partners();
     for (auto& service : services)
-        reseat(service);
+        recount(service);
 }
 
 void SchedulerState::list_services() {
@@ -121,7 +121,7 @@ void SchedulerState::add_record(Service& service, Node& node, ServiceState state
     service.record->reason = std::move(reason);
     assign(service, node);
     renew_uid(service);
-    reseat(service);
+    recount(service);
     ++changes;
 }
 
@@ -130,7 +130,7 @@ void SchedulerState::drop_record(Service& service, std::string_view reason) {
     manager_status().services.erase(service.name);
     service.record = nullptr;
     service.node = nullptr;
-    reseat(service);
+    recount(service);
     ++changes;
 }
 
@@ -157,7 +157,7 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
                     reason));
     record.reason = std::move(reason);
     renew_uid(service);
-    reseat(service);
+    recount(service);
     ++changes;
 }
 
@@ -179,57 +179,57 @@ Node* SchedulerState::if_online(std::string_view name) {
     return found.place ? &found : nullptr;
 }
 
-Seat SchedulerState::seat_of(const Service& service) {
-    Seat seat;
+Allocation SchedulerState::allocation_of(const Service& service) {
+    Allocation allocation;
     if (service.record == nullptr)
-        return seat;
+        return allocation;
     const auto& record = *service.record;
     const auto state = record.state;
     const bool is_off = state == stopped || state == request_start || state == request_start_balance ||
                         (is_own() && state == recovery);
-    seat.node = !is_off && service.node->place ? service.node : nullptr;
-    seat.target = service.has_target() ? if_online(record.target) : nullptr;
+    allocation.node = !is_off && service.node->place ? service.node : nullptr;
+    allocation.target = service.has_target() ? if_online(record.target) : nullptr;
     if (is_own() && record.pending)
-        seat.target = if_online(record.pending->target);
-    seat.runs = record.running;
-    if (seat.target != nullptr && (is_own() || seat.node == nullptr))
-        seat.starts_on = seat.target;
+        allocation.target = if_online(record.pending->target);
+    allocation.runs = record.running;
+    if (allocation.target != nullptr && (is_own() || allocation.node == nullptr))
+        allocation.starts_on = allocation.target;
     else if (state == started && !record.running)
-        seat.starts_on = seat.node;
-    seat.vote = seat.target != nullptr ? seat.target : seat.node;
+        allocation.starts_on = allocation.node;
+    allocation.vote = allocation.target != nullptr ? allocation.target : allocation.node;
     if (!is_own())
-        return seat;
+        return allocation;
 
     if (!service.should_run() || state == error || state == fence || state == request_stop)
-        seat.vote = nullptr;
+        allocation.vote = nullptr;
     if (service.should_run() && state != error) {
-        seat.waits = !record.running;
-        seat.returns_to = if_online(record.maintenance_node);
+        allocation.waits = !record.running;
+        allocation.returns_to = if_online(record.maintenance_node);
         for (const auto& name : record.failed_nodes)
             if (auto* tried = if_online(name))
-                seat.tried.push_back(tried);
+                allocation.tried.push_back(tried);
     }
-    return seat;
+    return allocation;
 }
 
 void SchedulerState::count(const Service& service, int sign) {
-    const auto& seat = service.seat;
+    const auto& allocation = service.allocation;
     const auto size = service.definition != nullptr ? service.definition->size : Figures{};
-    for (auto* occupied : {seat.node, seat.target})
+    for (auto* occupied : {allocation.node, allocation.target})
         if (occupied != nullptr) {
             occupied->occupants += sign;
             if (load_model == Scheduling::Load::fixed)
                 add(occupied->reserved, reservation(size, *occupied), sign);
         }
-    if (load_model == Scheduling::Load::dynamic && seat.starts_on != nullptr)
-        add(seat.starts_on->reserved, reservation(size, *seat.starts_on), sign);
+    if (load_model == Scheduling::Load::dynamic && allocation.starts_on != nullptr)
+        add(allocation.starts_on->reserved, reservation(size, *allocation.starts_on), sign);
     if (service.bundle != nullptr)
         service.bundle->presence.add(service, sign);
 }
 
-void SchedulerState::reseat(Service& service) {
+void SchedulerState::recount(Service& service) {
     count(service, -1);
-    service.seat = seat_of(service);
+    service.allocation = allocation_of(service);
     count(service, 1);
 }
 

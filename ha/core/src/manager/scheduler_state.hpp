@@ -36,7 +36,7 @@ struct Node {
 };
 
 /// How a service is counted. Nodes that are not online are left out.
-struct Seat {
+struct Allocation {
     Node* node = nullptr;
     Node* target = nullptr;
     Node* starts_on = nullptr; ///< its use is not measured there yet
@@ -47,7 +47,7 @@ struct Seat {
     bool waits = false; ///< it should run, and does not yet
 };
 
-/// The seats of the services that are placed as one.
+/// The allocations of the services that are placed as one.
 struct Presence {
     struct Count {
         int votes = 0;
@@ -94,7 +94,7 @@ struct Service {
     const AffinityRule* node_rule = nullptr;
     Bundle* bundle = nullptr;
     std::vector<Service*> rivals;
-    Seat seat;
+    Allocation allocation;
     std::optional<Hold> hold;        ///< what keeps it from a record, or its record from its definition
     bool has_current_claims = false; ///< so the later passes of this round need not compare them
 
@@ -161,7 +161,7 @@ public:
     void assign(Service& service, Node& node);
     void renew_uid(Service& service);
     /// Counts the service anew, after a change to its record.
-    void reseat(Service& service);
+    void recount(Service& service);
 
 private:
     void track_nodes();
@@ -170,7 +170,7 @@ private:
     void list_services();
     void link_partners();
     [[nodiscard]] Node* if_online(std::string_view name);
-    [[nodiscard]] Seat seat_of(const Service& service);
+    [[nodiscard]] Allocation allocation_of(const Service& service);
     void count(const Service& service, int sign);
 
     std::deque<Bundle> bundles_;

@@ -20,7 +20,7 @@ bool has_tried(const Service& service, const Node& node) {
 
 void set_running(SchedulerState& scheduler, Service& service, bool runs) {
     if (std::exchange(service.record->running, runs) != runs && scheduler.is_own())
-        scheduler.reseat(service);
+        scheduler.recount(service);
 }
 
 void begin_move(SchedulerState& scheduler, Service& service, Node& target, std::string reason) {
@@ -58,7 +58,7 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
         return fmt::format("rule {} {}", service.node_rule->id,
                            service.priority_on(here) ? "prefers that node" : "forbids its node");
     for (const auto* rival : scheduler.rivals_of(service))
-        if (rival->seat.node == &here || rival->seat.target == &here)
+        if (rival->allocation.node == &here || rival->allocation.target == &here)
             return fmt::format("it is kept apart from {}", rival->name);
     const auto demands = demands_of(scheduler, service);
     if (const auto& footing = demands.footing[*here.place]; footing.lacks != nullptr)
@@ -80,7 +80,7 @@ void forget_tried_nodes(SchedulerState& scheduler, Service& service) {
     if (const auto* node = select(scheduler, service, Preference::afresh).node;
         node == nullptr || node == service.node)
         tried.clear();
-    scheduler.reseat(service);
+    scheduler.recount(service);
 }
 
 void take_success(SchedulerState& scheduler, Service& service) {
@@ -100,7 +100,7 @@ void remain(SchedulerState& scheduler, Service& service) {
     if (record.maintenance_node == record.node && service.node->state == NodeState::online) {
         record.maintenance_node.clear();
         if (scheduler.is_own())
-            scheduler.reseat(service);
+            scheduler.recount(service);
     }
 }
 
@@ -113,7 +113,7 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     record.failed_nodes.push_back(record.node);
     record.running = false;
     if (scheduler.is_own())
-        scheduler.reseat(service);
+        scheduler.recount(service);
 
     const auto failure = with_detail(service, fmt::format("it failed on {}", record.node));
     const auto end = [&](std::string_view why) {

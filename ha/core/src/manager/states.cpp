@@ -227,7 +227,7 @@ bool take_pending(SchedulerState& scheduler, Service& service) {
     if (!scheduler.accepts(target) || &target == service.node) {
         scheduler.log(LogEntry::Level::warning, service.name,
                       fmt::format("the move is dropped: {} cannot take it", target.name));
-        scheduler.reseat(service);
+        scheduler.recount(service);
         return false;
     }
     scheduler.change(service, move->live ? migrate : relocate, "a move was ordered", &target);
