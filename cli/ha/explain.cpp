@@ -64,12 +64,12 @@ std::string stack(const Deployment* deployment, const ServiceStatus& service) {
 
 /// Its own rules, and those of the services that it must be together with.
 std::string rules(const Deployment& deployment, const std::string& service) {
-    std::vector<std::string> bundle{service};
-    if (const auto* ties = find_in(deployment.affinities.services, service); ties != nullptr && ties->bundle)
-        bundle = deployment.affinities.bundles[*ties->bundle];
+    std::vector<std::string> group{service};
+    if (const auto* ties = find_in(deployment.affinities.services, service); ties != nullptr && ties->group)
+        group = deployment.affinities.groups[*ties->group];
     std::vector<Row> rows;
     for (const auto& rule : deployment.rules)
-        if (std::ranges::find_first_of(rule.services, bundle) != rule.services.end())
+        if (std::ranges::find_first_of(rule.services, group) != rule.services.end())
             rows.push_back({rule.id, describe_rule(rule)});
     return table(rows, "  ");
 }

@@ -35,37 +35,37 @@ RulesByService by_service(Rules rules, const Indices& chosen) {
 }
 
 /// The unions of `together` rules that overlap.
-struct Bundles {
-    struct Bundle {
+struct ColocationGroups {
+    struct ColocationGroup {
         Indices rules;
         std::vector<std::string> services;
     };
 
-    Bundles(Rules rules, const Indices& together) {
+    ColocationGroups(Rules rules, const Indices& together) {
         const auto naming = by_service(rules, together);
         std::vector<bool> taken(rules.size());
         for (const auto first : together) {
             if (taken[first])
                 continue;
             taken[first] = true;
-            auto& bundle = all.emplace_back(Bundle{{first}});
-            for (std::size_t next = 0; next < bundle.rules.size(); ++next)
-                for (const auto& service : rules[bundle.rules[next]].services) {
+            auto& group = all.emplace_back(ColocationGroup{{first}});
+            for (std::size_t next = 0; next < group.rules.size(); ++next)
+                for (const auto& service : rules[group.rules[next]].services) {
                     if (!holding.emplace(service, all.size() - 1).second)
                         continue;
-                    bundle.services.push_back(service);
+                    group.services.push_back(service);
                     for (const auto other : naming.at(service))
                         if (!taken[other]) {
                             taken[other] = true;
-                            bundle.rules.push_back(other);
+                            group.rules.push_back(other);
                         }
                 }
-            std::ranges::sort(bundle.rules);
-            std::ranges::sort(bundle.services);
+            std::ranges::sort(group.rules);
+            std::ranges::sort(group.services);
         }
     }
 
-    std::vector<Bundle> all;
+    std::vector<ColocationGroup> all;
     std::unordered_map<std::string_view, std::size_t> holding;
 };
 
@@ -73,7 +73,7 @@ class Checks {
 public:
     explicit Checks(Rules rules)
         : rules_(rules), placing_(by_service(rules, of_kind(rules, Kind::nodes))),
-          bundles_(rules, of_kind(rules, Kind::together)), ranks_nodes_(rules.size()) {
+          groups_(rules, of_kind(rules, Kind::together)), ranks_nodes_(rules.size()) {
         for (std::size_t at = 0; at < rules.size(); ++at)
             ranks_nodes_[at] = std::ranges::adjacent_find(rules[at].nodes, std::not_equal_to(),
                                                           &RankedNode::priority) != rules[at].nodes.end();
@@ -133,26 +133,26 @@ private:
     }
 
     void check_bundles() {
-        std::vector<Indices> parting(bundles_.all.size());
+        std::vector<Indices> parting(groups_.all.size());
         for (const auto at : of_kind(rules_, Kind::apart)) {
             std::unordered_map<std::size_t, std::size_t> shared;
             for (const auto& service : rules_[at].services)
-                if (const auto entry = bundles_.holding.find(service);
-                    entry != bundles_.holding.end() && ++shared[entry->second] == 2)
+                if (const auto entry = groups_.holding.find(service);
+                    entry != groups_.holding.end() && ++shared[entry->second] == 2)
                     parting[entry->second].push_back(at);
         }
         for (std::size_t at = 0; at < parting.size(); ++at) {
-            const auto& bundle = bundles_.all[at];
+            const auto& group = groups_.all[at];
             if (!parting[at].empty())
-                conflicts_.push_back({Cause::together_and_apart, parting[at], bundle.rules});
-            if (auto node_rules = node_rules_of(bundle.services); node_rules.size() > 1)
-                conflicts_.push_back({Cause::bundle_placed_twice, bundle.rules, std::move(node_rules)});
+                conflicts_.push_back({Cause::together_and_apart, parting[at], group.rules});
+            if (auto node_rules = node_rules_of(group.services); node_rules.size() > 1)
+                conflicts_.push_back({Cause::group_placed_twice, group.rules, std::move(node_rules)});
         }
     }
 
     Rules rules_;
     RulesByService placing_;
-    Bundles bundles_;
+    ColocationGroups groups_;
     std::vector<bool> ranks_nodes_;
     std::vector<AffinityConflict> conflicts_;
 };
@@ -175,19 +175,19 @@ Affinities resolve_affinities(Rules rules, std::size_t node_count) {
     for (const auto at : of_kind(rules, Kind::nodes, dropped))
         for (const auto& service : rules[at].services)
             services[service].node_rule = at;
-    for (auto& bundle : Bundles(rules, of_kind(rules, Kind::together, dropped)).all) {
+    for (auto& group : ColocationGroups(rules, of_kind(rules, Kind::together, dropped)).all) {
         std::optional<std::size_t> node_rule;
-        for (const auto& member : bundle.services)
+        for (const auto& member : group.services)
             node_rule = node_rule ? node_rule : services[member].node_rule;
-        for (const auto& member : bundle.services)
-            services[member] = {node_rule, result.bundles.size()};
-        result.bundles.push_back(std::move(bundle.services));
+        for (const auto& member : group.services)
+            services[member] = {node_rule, result.groups.size()};
+        result.groups.push_back(std::move(group.services));
     }
     for (const auto at : of_kind(rules, Kind::apart, dropped))
         for (const auto& one : rules[at].services) {
-            const auto bundle = services[one].bundle;
+            const auto group = services[one].group;
             for (const auto& member :
-                 bundle ? std::span<const std::string>(result.bundles[*bundle]) : std::span(&one, 1))
+                 group ? std::span<const std::string>(result.groups[*group]) : std::span(&one, 1))
                 for (const auto& other : rules[at].services)
                     if (other != one) {
                         services[member].apart.insert(other);

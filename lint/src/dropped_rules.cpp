@@ -51,7 +51,7 @@ Wording word(const AffinityConflict& conflict, const AffinityRule& rule, const s
                               others)
                 : fmt::format("its services get their nodes from {}, with unequal priorities", others),
             "give all nodes of a rule one priority, if its services are kept together or apart"};
-    case Cause::bundle_placed_twice:
+    case Cause::group_placed_twice:
         return {gives_nodes ? "another node rule also places services that are kept together by " + others
                             : "services that stay together get their nodes from several rules: " + others,
                 "give services that stay together their nodes in one rule"};

@@ -45,7 +45,7 @@ TEST_CASE("each check blames the rules that take part") {
     check_conflict({apart({"a", "b"}), on({"a"}, {{"n1", 1}, {"n2"}}), on({"b"}, {{"n3"}})},
                    Cause::unequal_priorities, {0}, {1, 2});
     check_conflict({together({"a", "b"}), together({"b", "c"}), on({"a"}, {{"n1"}}), on({"c"}, {{"n1"}})},
-                   Cause::bundle_placed_twice, {0, 1}, {2, 3});
+                   Cause::group_placed_twice, {0, 1}, {2, 3});
     check_conflict({apart({"a", "b", "c"}), on({"a"}, {{"n1"}}), on({"b"}, {{"n1"}})},
                    Cause::too_few_nodes_listed, {0}, {1, 2});
 }
@@ -58,7 +58,7 @@ TEST_CASE("rules that just fit are kept") {
 TEST_CASE("bundles merge in full, whatever the order") {
     const auto result = resolve_affinities(
         Rules{together({"1", "4"}), together({"2", "3"}), together({"3", "4"}), together({"5", "6"})}, 3);
-    CHECK(result.bundles == std::vector<Names>{Names{"1", "2", "3", "4"}, Names{"5", "6"}});
+    CHECK(result.groups == std::vector<Names>{Names{"1", "2", "3", "4"}, Names{"5", "6"}});
 }
 
 TEST_CASE("separation is inferred once, from the written rules") {

@@ -163,7 +163,7 @@ TEST_CASE("a need puts one whole service above another, and keeps them together"
                resource("app.b", "pacemaker:Dummy", "after = ['a']") + resource("db.a") +
                resource("db.b", "pacemaker:Dummy", "after = ['a']") + resource("db.c"));
     CHECK(stacks(deployment) == Names{"db.a", "db.b < db.a", "db.c", "app.a < db.b db.c", "app.b < app.a"});
-    CHECK(deployment.affinities.bundles == std::vector<Names>{{"app", "db"}});
+    CHECK(deployment.affinities.groups == std::vector<Names>{{"app", "db"}});
     CHECK(deployment.services.at("app").resources == std::vector<std::size_t>{3, 4});
 }
 
@@ -177,7 +177,7 @@ TEST_CASE("a promotable service promotes the agents that can, and tells them of 
                "[rule.replicas]\nservices = ['disk']\nnodes = ['n1', 'n2']\nstrict = true\n");
     CHECK(stacks(deployment) == Names{"disk.drbd", "disk.helper < disk.drbd",
                                       "db.data < disk.drbd:promoted disk.helper", "reader.r < disk.helper"});
-    CHECK(deployment.affinities.bundles == std::vector<Names>{{"db", "disk"}});
+    CHECK(deployment.affinities.groups == std::vector<Names>{{"db", "disk"}});
     const auto& drbd = deployment.resources[0];
     const auto& helper = deployment.resources[1];
     CHECK((drbd.is_promotable && drbd.wants_notifications));

@@ -100,7 +100,7 @@ std::map<std::string, PlannedResource::Operation> operations_of(const Structure&
 PlannedResource plan_resource(const Model& model, ResourceId id, const std::string& node) {
     const auto& structure = model.structure;
     const auto& resource = structure[id];
-    if (const auto clone = structure.clone_of(id); clone && structure[*clone].kind == Resource::Kind::bundle)
+    if (const auto clone = structure.clone_of(id); clone && structure[*clone].kind == Resource::Kind::group)
         throw InputError(resource.span,
                          fmt::format("{} runs in a bundle's container, which takes a cluster", resource.id));
     if (model.instances.agent(id) == nullptr)

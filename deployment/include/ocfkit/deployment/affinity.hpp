@@ -35,9 +35,9 @@ struct AffinityConflict {
         several_node_rules,   ///< `rules` all give nodes to one service
         too_few_services,     ///< a `together` or `apart` rule has fewer than two
         too_many_services,    ///< an `apart` rule has more than there are nodes
-        together_and_apart,   ///< `rules` part services that `against` bundle
+        together_and_apart,   ///< `rules` part services that `against` keep together
         unequal_priorities,   ///< `rules` relate services that `against` place, one by rank
-        bundle_placed_twice,  ///< `rules` bundle services that several `against` place
+        group_placed_twice,   ///< `rules` keep together services that several `against` place
         too_few_nodes_listed, ///< `rules` part more services than `against` list nodes for
     };
 
@@ -54,17 +54,17 @@ std::vector<AffinityConflict> find_conflicts(std::span<const AffinityRule> rules
 /// What the rules that are not dropped demand.
 struct Affinities {
     struct Service {
-        std::optional<std::size_t> node_rule; ///< its own, or its bundle's
-        std::optional<std::size_t> bundle;
+        std::optional<std::size_t> node_rule; ///< its own, or its colocation group's
+        std::optional<std::size_t> group;
         std::set<std::string> apart;
     };
 
-    std::vector<std::vector<std::string>> bundles;        ///< services that run together, each list sorted
+    std::vector<std::vector<std::string>> groups;         ///< services that run together, each list sorted
     std::map<std::string, Service, std::less<>> services; ///< those that any such rule names
 };
 
-/// What an `apart` rule parts from one member of a bundle is parted from all. That is inferred once, from the
-/// written rules alone.
+/// What an `apart` rule parts from one member of a colocation group is parted from all. That is inferred
+/// once, from the written rules alone.
 Affinities resolve_affinities(std::span<const AffinityRule> rules, std::size_t node_count);
 
 /// Nothing if a node rule forbids the node. One that is not strict gives -1 to those that it does not list.

@@ -197,7 +197,7 @@ void admit_new(SchedulerState& scheduler, const OldClaims& old_claims) {
         return;
     const auto* unready = first_unready(scheduler);
     std::vector<Service*> inactive;
-    std::set<const Bundle*> undecided;
+    std::set<const ColocationGroup*> undecided;
     for (auto& service : scheduler.services) {
         if (!is_new(service))
             continue;
@@ -212,8 +212,8 @@ void admit_new(SchedulerState& scheduler, const OldClaims& old_claims) {
                             keeper->name)};
         if (!service.hold && sighting.probing != nullptr)
             service.hold = waiting_for(*sighting.probing);
-        if (sighting.probing != nullptr && service.bundle != nullptr)
-            undecided.insert(service.bundle);
+        if (sighting.probing != nullptr && service.group != nullptr)
+            undecided.insert(service.group);
         if (service.hold)
             continue;
         if (sighting.active != nullptr)
@@ -222,7 +222,7 @@ void admit_new(SchedulerState& scheduler, const OldClaims& old_claims) {
             inactive.push_back(&service);
     }
     for (auto* service : inactive)
-        if (undecided.contains(service->bundle))
+        if (undecided.contains(service->group))
             service->hold = Hold{"probing", "the nodes are looking whether its partners are already active",
                                  "wait; see `ocf-ha status`"};
         else if (const auto choice = select(scheduler, *service, Preference::best); choice.node != nullptr)

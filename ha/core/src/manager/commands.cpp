@@ -94,8 +94,8 @@ Answer request(SchedulerState& scheduler, Service& service, Requested requested)
             scheduler.manager_status().overrides[service.name] = {requested, service.definition->requested};
     }
     service.requested = requested;
-    if (service.bundle != nullptr)
-        service.bundle->demands.reset();
+    if (service.group != nullptr)
+        service.group->demands.reset();
     scheduler.recount(service);
 
     auto answer = accept(fmt::format("{} is to be {}", service.name, name_of(requested)));

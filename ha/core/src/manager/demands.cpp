@@ -40,7 +40,7 @@ void weigh_promotable(const SchedulerState& scheduler, const Service& service, D
         demands.promotable = &service;
 }
 
-/// A rule that it has from its bundle binds only its promoted role.
+/// A rule that it has from its colocation group binds only its promoted role.
 bool forbids_copy(const Service& clone, const Node& node) {
     return !clone.priority_on(node) && std::ranges::count(clone.node_rule->services, clone.name) > 0;
 }
@@ -93,14 +93,14 @@ bool rests_on_a_clone(SchedulerState& scheduler, const Service& service) {
 
 Demands demands_of(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> members;
-    if (service.bundle == nullptr) {
+    if (service.group == nullptr) {
         if (service.should_run())
             members.push_back(&service);
         return gather(scheduler, members);
     }
-    auto& demands = service.bundle->demands;
+    auto& demands = service.group->demands;
     if (!demands) {
-        std::ranges::copy_if(service.bundle->members, std::back_inserter(members), &Service::should_run);
+        std::ranges::copy_if(service.group->members, std::back_inserter(members), &Service::should_run);
         demands = gather(scheduler, members);
     }
     return *demands;

@@ -6,7 +6,7 @@
 
 namespace ocfkit::ha::manager {
 
-/// Those of the service's whole bundle.
+/// Those of the service's whole colocation group.
 Demands demands_of(SchedulerState& scheduler, const Service& service);
 
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.

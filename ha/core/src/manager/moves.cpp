@@ -20,9 +20,9 @@ const std::string& destination_of(const Service& service) {
 std::vector<Service*> followers_of(const SchedulerState& scheduler, const Service& service,
                                    const Node& target) {
     std::vector<Service*> followers;
-    if (service.bundle == nullptr)
+    if (service.group == nullptr)
         return followers;
-    for (auto* partner : service.bundle->members)
+    for (auto* partner : service.group->members)
         if (partner != &service && partner->record != nullptr && destination_of(*partner) != target.name &&
             !(scheduler.is_own() && (partner->is_in(error) || partner->is_in(request_stop))))
             followers.push_back(partner);
@@ -68,7 +68,7 @@ std::vector<std::string> objections(SchedulerState& scheduler, const Service& se
                                          destination_of(*rival) == target.name))
             lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", rival->name,
                                         rival->node == &target ? "on" : "on its way to", target.name,
-                                        service.name, service.bundle != nullptr ? " and its partners" : ""));
+                                        service.name, service.group != nullptr ? " and its partners" : ""));
     if (scheduler.is_own()) {
         lines.push_back(why_not_movable(service));
         for (const auto* follower : followers_of(scheduler, service, target))

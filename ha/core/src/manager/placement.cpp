@@ -81,9 +81,9 @@ Node* select_singly(SchedulerState& scheduler, const Service& service, Preferenc
     const auto bans = bans_on(scheduler, service);
     const auto is_free = [&](const Node& node) { return bans[*node.place] == nullptr; };
     const auto votes = [&](const Node& node) {
-        if (service.bundle == nullptr)
+        if (service.group == nullptr)
             return 0;
-        return service.bundle->presence.on[*node.place].votes - (service.allocation.vote == &node ? 1 : 0);
+        return service.group->presence.on[*node.place].votes - (service.allocation.vote == &node ? 1 : 0);
     };
     auto& here = *service.node;
     const bool stays = preference == Preference::stay;
@@ -101,14 +101,15 @@ Node* select_singly(SchedulerState& scheduler, const Service& service, Preferenc
     return stays && field.has(&here) ? &here : field.least_loaded(scheduler, service.definition->size);
 }
 
-/// Finds the node of a whole bundle. Every member gets the same answer, so they cannot chase each other.
+/// Finds the node of a whole colocation group. Every member gets the same answer, so they cannot chase each
+/// other.
 class Search {
 public:
     Search(SchedulerState& scheduler, const Service& service)
         : scheduler_(scheduler), service_(service), demands_(demands_of(scheduler, service)),
           field_(scheduler) {
-        if (service.bundle != nullptr) {
-            presence_ = service.bundle->presence;
+        if (service.group != nullptr) {
+            presence_ = service.group->presence;
         } else {
             presence_.on.resize(scheduler.online.size());
             presence_.add(service, 1);
@@ -259,19 +260,18 @@ Choice select_resting_place(SchedulerState& scheduler, const Service& service) {
         return {nullptr, Obstacle::rule};
     const auto bans = bans_on(scheduler, service);
     field.prefer([&](const Node& node) { return bans[*node.place] == nullptr; });
-    if (service.bundle != nullptr)
-        field.keep_highest([&](const Node& node) { return service.bundle->presence.on[*node.place].votes; });
+    if (service.group != nullptr)
+        field.keep_highest([&](const Node& node) { return service.group->presence.on[*node.place].votes; });
     field.keep_highest([&](const Node& node) { return service.priority_on(node); });
     return {field.least_loaded(scheduler, service.definition->size)};
 }
 
 /// Most services are, and a round in which nothing changes asks about each.
 bool is_untied_and_settled(const SchedulerState& scheduler, const Service& service) {
-    return service.is_in(ServiceState::started) && service.node_rule == nullptr &&
-           service.bundle == nullptr && service.rivals.empty() && service.definition->needs.empty() &&
-           !service.is_promotable() && service.record->failed_nodes.empty() &&
-           service.record->maintenance_node.empty() && !service.record->pending &&
-           scheduler.accepts(*service.node);
+    return service.is_in(ServiceState::started) && service.node_rule == nullptr && service.group == nullptr &&
+           service.rivals.empty() && service.definition->needs.empty() && !service.is_promotable() &&
+           service.record->failed_nodes.empty() && service.record->maintenance_node.empty() &&
+           !service.record->pending && scheduler.accepts(*service.node);
 }
 
 } // namespace

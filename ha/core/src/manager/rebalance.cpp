@@ -40,12 +40,13 @@ bool can_be_shifted(const SchedulerState& scheduler, const Service& service) {
                                     service.record->sweep_node.empty() && scheduler.accepts(*service.node)));
 }
 
-/// The use of the started members of the service's bundle, if it is the first and they share a node.
+/// The use of the started members of the service's colocation group, if it is the first and they share a
+/// node.
 std::optional<Figures> unit_led_by(const SchedulerState& scheduler, Service& service) {
     const std::array alone{&service};
     Figures use;
     for (const auto* member :
-         service.bundle != nullptr ? std::span<Service* const>(service.bundle->members) : alone) {
+         service.group != nullptr ? std::span<Service* const>(service.group->members) : alone) {
         if (!member->is_in(ServiceState::started))
             continue;
         if (member < &service || member->node != service.node || !can_be_shifted(scheduler, *member))

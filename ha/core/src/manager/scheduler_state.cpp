@@ -69,7 +69,7 @@ void SchedulerState::list_services() {
 }
 
 void SchedulerState::link_partners() {
-    bundles_.resize(deployment.affinities.bundles.size());
+    groups_.resize(deployment.affinities.groups.size());
     for (const auto& [name, affinity] : deployment.affinities.services) {
         auto* service = find(name);
         if (service == nullptr)
@@ -79,17 +79,17 @@ void SchedulerState::link_partners() {
         for (const auto& other : affinity.apart)
             if (auto* rival = find(other))
                 service->rivals.push_back(rival);
-        if (affinity.bundle) {
-            auto& bundle = bundles_[*affinity.bundle];
-            service->bundle = &bundle;
-            bundle.members.push_back(service);
-            bundle.rivals.insert(bundle.rivals.end(), service->rivals.begin(), service->rivals.end());
+        if (affinity.group) {
+            auto& group = groups_[*affinity.group];
+            service->group = &group;
+            group.members.push_back(service);
+            group.rivals.insert(group.rivals.end(), service->rivals.begin(), service->rivals.end());
         }
     }
-    for (auto& bundle : bundles_) {
-        bundle.presence.on.resize(online.size());
-        std::ranges::sort(bundle.rivals);
-        bundle.rivals.erase(std::ranges::unique(bundle.rivals).begin(), bundle.rivals.end());
+    for (auto& group : groups_) {
+        group.presence.on.resize(online.size());
+        std::ranges::sort(group.rivals);
+        group.rivals.erase(std::ranges::unique(group.rivals).begin(), group.rivals.end());
     }
 }
 
@@ -106,7 +106,7 @@ Result SchedulerState::result_on(const Node& node, const Service& service) {
 }
 
 const std::vector<Service*>& SchedulerState::rivals_of(const Service& service) const {
-    return is_own() && service.bundle != nullptr ? service.bundle->rivals : service.rivals;
+    return is_own() && service.group != nullptr ? service.group->rivals : service.rivals;
 }
 
 void SchedulerState::log(LogEntry::Level level, std::string_view service, std::string text) {
@@ -223,8 +223,8 @@ void SchedulerState::count(const Service& service, int sign) {
         }
     if (load_model == Scheduling::Load::dynamic && allocation.starts_on != nullptr)
         add(allocation.starts_on->reserved, reservation(size, *allocation.starts_on), sign);
-    if (service.bundle != nullptr)
-        service.bundle->presence.add(service, sign);
+    if (service.group != nullptr)
+        service.group->presence.add(service, sign);
 }
 
 void SchedulerState::recount(Service& service) {

@@ -70,7 +70,7 @@ struct Footing {
     std::int64_t score = 1;         ///< the lowest promotion score
 };
 
-/// What the members of a bundle, or one service, ask of a node. It holds for a whole round.
+/// What the members of a colocation group, or one service, ask of a node. It holds for a whole round.
 struct Demands {
     std::vector<Footing> footing; ///< by place in SchedulerState::online
     const Service* promotable = nullptr;
@@ -78,7 +78,7 @@ struct Demands {
     Figures size;
 };
 
-struct Bundle {
+struct ColocationGroup {
     std::vector<Service*> members;
     std::vector<Service*> rivals; ///< the `apart` partners of all members
     Presence presence;
@@ -92,7 +92,7 @@ struct Service {
     ServiceStatusRecord* record = nullptr;
     Node* node = nullptr; ///< the record's
     const AffinityRule* node_rule = nullptr;
-    Bundle* bundle = nullptr;
+    ColocationGroup* group = nullptr;
     std::vector<Service*> rivals;
     Allocation allocation;
     std::optional<Hold> hold;        ///< what keeps it from a record, or its record from its definition
@@ -146,7 +146,7 @@ public:
     bool is_overdue(Node& node);
     /// What `node` says under the record's present uid.
     [[nodiscard]] static Result result_on(const Node& node, const Service& service);
-    /// A bundle is placed as one, so it avoids the partners of all its members.
+    /// A colocation group is placed as one, so it avoids the partners of all its members.
     [[nodiscard]] const std::vector<Service*>& rivals_of(const Service& service) const;
 
     void log(LogEntry::Level level, std::string_view service, std::string text);
@@ -173,7 +173,7 @@ private:
     [[nodiscard]] Allocation allocation_of(const Service& service);
     void count(const Service& service, int sign);
 
-    std::deque<Bundle> bundles_;
+    std::deque<ColocationGroup> groups_;
 };
 
 } // namespace ocfkit::ha::manager

@@ -35,9 +35,9 @@ void begin_move(SchedulerState& scheduler, Service& service, Node& target, std::
 
 void move_with_partners(SchedulerState& scheduler, Service& service, Node& target, std::string reason) {
     begin_move(scheduler, service, target, std::move(reason));
-    if (!scheduler.is_own() || service.bundle == nullptr)
+    if (!scheduler.is_own() || service.group == nullptr)
         return;
-    for (auto* partner : service.bundle->members)
+    for (auto* partner : service.group->members)
         if (partner->is_in(started) && partner->should_run() && partner->node != &target &&
             partner->node->is_present() && partner->record->sweep_node.empty()) {
             if (partner->node->state == NodeState::maintenance)
@@ -74,7 +74,7 @@ void forget_tried_nodes(SchedulerState& scheduler, Service& service) {
     auto& tried = service.record->failed_nodes;
     if (!scheduler.is_own())
         return tried.clear();
-    if (tried.empty() || (service.bundle != nullptr && service.bundle->presence.waiting > 0))
+    if (tried.empty() || (service.group != nullptr && service.group->presence.waiting > 0))
         return;
     std::erase_if(tried, [&](const std::string& name) { return !scheduler.node(name).place; });
     if (const auto* node = select(scheduler, service, Preference::afresh).node;

@@ -236,7 +236,7 @@ private:
 
     /// A node that suits it and all that must run with it.
     [[nodiscard]] const Host* place_for(const DeployedService& service) const {
-        const auto bundle = affinity_of(service.name).bundle;
+        const auto group = affinity_of(service.name).group;
         const auto found = std::ranges::find_if(hosts_, [&](const Host* host) {
             const auto can_come = [&](const std::string& name) {
                 const auto& partner = deployment_.services.at(name);
@@ -247,7 +247,7 @@ private:
                        (suits(partner, *host) && !(partner.kind == Kind::promotable && is_blocked(partner)));
             };
             return suits(service, *host) && has_its_needs(service, *host) &&
-                   (!bundle || std::ranges::all_of(deployment_.affinities.bundles[*bundle], can_come));
+                   (!group || std::ranges::all_of(deployment_.affinities.groups[*group], can_come));
         });
         return found == hosts_.end() ? nullptr : *found;
     }

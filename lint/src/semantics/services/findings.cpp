@@ -46,11 +46,11 @@ void report_related_clones(const Model& model, Findings& findings) {
 }
 
 /// Each member may have nodes left, and yet the clones that they need leave them none in common.
-void report_stranded_bundle(const Model& model, const std::vector<std::string>& bundle, Findings& findings) {
+void report_stranded_group(const Model& model, const std::vector<std::string>& group, Findings& findings) {
     const auto& services = *model.services;
     auto left = NodeSet::all_of(model.instances.nodes().size());
     Finding finding{.failure = "at least one of them never starts", .advice = widening};
-    for (const auto& name : bundle) {
+    for (const auto& name : group) {
         const auto at = services.file.find_service(name);
         if (!at || services.nodes(*at, true).empty())
             return;
@@ -119,8 +119,8 @@ void report_unpromotable_services(const Model& model, Findings& findings) {
 void report_unplaceable_services(const Model& model, Findings& findings) {
     report_related_clones(model, findings);
     const auto& services = *model.services;
-    for (const auto& bundle : services.affinities.bundles)
-        report_stranded_bundle(model, bundle, findings);
+    for (const auto& group : services.affinities.groups)
+        report_stranded_group(model, group, findings);
     const auto is_stranded = [&](const config::Service::Need& need) {
         return services.nodes(need.service, need.promoted).empty();
     };

@@ -47,7 +47,7 @@ void Services::find_nodes() {
     allowed.reserve(rules.size());
     for (const auto& rule : rules)
         allowed.push_back(allowed_by(rule));
-    // A bundle's rule places a promotion, and only a clone's own rule places its copies.
+    // A colocation group's rule places a promotion, and only a clone's own rule places its copies.
     for (std::size_t at = 0; at < file.services.size(); ++at)
         if (const auto rule = affinities_of(at).node_rule)
             confine(vertex(at, file.services[at].kind == ServiceKind::promotable), allowed[*rule]);
@@ -70,9 +70,9 @@ bool Services::keeps_inside(ResourceId upper, InRole lower) const {
 bool Services::keeps_with(ResourceId upper, InRole lower) const {
     if (instances_.nodes().size() == 1 || keeps_inside(upper, lower))
         return true;
-    const auto bundle = affinities_of(file.memberships[upper].service).bundle;
-    return file.service_of(upper).kind == ServiceKind::single && bundle &&
-           bundle == affinities_of(file.memberships[lower.id].service).bundle;
+    const auto group = affinities_of(file.memberships[upper].service).group;
+    return file.service_of(upper).kind == ServiceKind::single && group &&
+           group == affinities_of(file.memberships[lower.id].service).group;
 }
 
 void Services::widen_guess(const Demand& demand, Supply& supply) const {
