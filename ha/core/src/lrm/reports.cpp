@@ -117,8 +117,9 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                 return fmt::format("waits for {} to {} on this node", lower->resource->id,
                                    level == Level::promoted ? "be promoted" : "run");
     }
-    if (const auto* rival = job.desired.task == Task::run ? rival_of(job) : nullptr)
-        return fmt::format("waits for {}, which must be apart from it, to leave this node", rival->name);
+    if (const auto* apart_partner = job.desired.task == Task::run ? apart_partner_of(job) : nullptr)
+        return fmt::format("waits for {}, which must be apart from it, to leave this node",
+                           apart_partner->name);
     return {};
 }
 

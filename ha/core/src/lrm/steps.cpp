@@ -12,17 +12,18 @@ using lrm::Step;
 using lrm::Support;
 
 /// An `apart` partner that is here, or may be, while this service is not.
-const Job* Lrm::Work::rival_of(const Job& job) const {
+const Job* Lrm::Work::apart_partner_of(const Job& job) const {
     const auto ties = deployment->affinities.services.find(job.name);
     if (is_replay() || ties == deployment->affinities.services.end())
         return nullptr;
     for (const auto& name : ties->second.apart) {
-        const auto& rival = stacks.jobs.at(name);
+        const auto& apart_partner = stacks.jobs.at(name);
         const bool is_unknown = std::ranges::any_of(
-            rival.units, [](const Unit& unit) { return unit.state == ResourceState::unknown; });
-        if (rival.holds_role() || is_unknown ||
-            (rival.was_open && (rival.is_coming || rival.desired.task != Task::receive)))
-            return job.holds_role() ? nullptr : &rival;
+            apart_partner.units, [](const Unit& unit) { return unit.state == ResourceState::unknown; });
+        if (apart_partner.holds_role() || is_unknown ||
+            (apart_partner.was_open &&
+             (apart_partner.is_coming || apart_partner.desired.task != Task::receive)))
+            return job.holds_role() ? nullptr : &apart_partner;
     }
     return nullptr;
 }
@@ -64,7 +65,7 @@ Step Lrm::Work::step_up(const Unit& unit) const {
         return Step::none;
     const bool promotes = unit.state == ResourceState::running;
     if (stacks.active_upper(unit, promotes ? Level::promoted : Level::running) != nullptr ||
-        (promotes == job.is_promotable() && rival_of(job) != nullptr))
+        (promotes == job.is_promotable() && apart_partner_of(job) != nullptr))
         return Step::none;
     return promotes ? Step::promote : Step::start;
 }

@@ -42,7 +42,7 @@ public:
     [[nodiscard]] Step next_step(const Unit& unit) const;
     [[nodiscard]] Step step_down(const Unit& unit) const;
     [[nodiscard]] Step step_up(const Unit& unit) const;
-    [[nodiscard]] const Job* rival_of(const Job& job) const;
+    [[nodiscard]] const Job* apart_partner_of(const Job& job) const;
     [[nodiscard]] bool lacks_score(const Unit& unit) const;
     [[nodiscard]] std::string why(const Unit& unit, Step step) const;
 

@@ -81,7 +81,7 @@ std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& ser
 std::optional<Hold> for_want_of_a_node(SchedulerState& scheduler, const Service& service) {
     const auto choice = select(scheduler, service, Preference::stay);
     // What is started may well go on to run on a node that takes nothing new.
-    const bool may_run = service.is_in(started) && choice.obstacle != Obstacle::rival &&
+    const bool may_run = service.is_in(started) && choice.obstacle != Obstacle::apart_partner &&
                          choice.obstacle != Obstacle::clone && choice.obstacle != Obstacle::no_copy &&
                          choice.obstacle != Obstacle::copies_starting;
     return choice.node != nullptr || may_run ? std::nullopt : std::optional(hold_for(service, choice));
@@ -180,7 +180,7 @@ Hold hold_for(const Service& service, const Choice& choice) {
             fmt::format("no promotable copy of {}: no node that can take it runs one with a score above 0",
                         choice.culprit->name),
             "bring back a node that has current data; " + explain(*choice.culprit)};
-    case Obstacle::rival:
+    case Obstacle::apart_partner:
         return {
             "apart",
             fmt::format("every node that can take it has a service that it is kept apart from, such as {}",

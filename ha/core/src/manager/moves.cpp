@@ -63,11 +63,12 @@ std::vector<std::string> objections(SchedulerState& scheduler, const Service& se
         return {fmt::format("{} takes no services now: its state is {}, and its mode {}", target.name,
                             name_of(target.state), name_of(target.mode))};
     std::vector<std::string> lines;
-    for (const auto* rival : scheduler.rivals_of(service))
-        if (rival->record != nullptr && (rival->node == &target || rival->record->target == target.name ||
-                                         destination_of(*rival) == target.name))
-            lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", rival->name,
-                                        rival->node == &target ? "on" : "on its way to", target.name,
+    for (const auto* apart_partner : scheduler.anti_affinity_of(service))
+        if (apart_partner->record != nullptr &&
+            (apart_partner->node == &target || apart_partner->record->target == target.name ||
+             destination_of(*apart_partner) == target.name))
+            lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", apart_partner->name,
+                                        apart_partner->node == &target ? "on" : "on its way to", target.name,
                                         service.name, service.group != nullptr ? " and its partners" : ""));
     if (scheduler.is_own()) {
         lines.push_back(why_not_movable(service));

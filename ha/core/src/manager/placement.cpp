@@ -56,15 +56,15 @@ public:
     }
 };
 
-/// By place in SchedulerState::online, a rival that occupies the node.
+/// By place in SchedulerState::online, a `apart` partner that occupies the node.
 using Bans = std::vector<const Service*>;
 
 Bans bans_on(const SchedulerState& scheduler, const Service& service) {
     Bans bans(scheduler.online.size());
-    for (const auto* rival : scheduler.rivals_of(service))
-        for (const auto* node : {rival->allocation.node, rival->allocation.target})
+    for (const auto* apart_partner : scheduler.anti_affinity_of(service))
+        for (const auto* node : {apart_partner->allocation.node, apart_partner->allocation.target})
             if (node != nullptr)
-                bans[*node->place] = rival;
+                bans[*node->place] = apart_partner;
     return bans;
 }
 
@@ -182,30 +182,32 @@ private:
     }
 
     std::optional<Choice> keep_free() {
-        if (scheduler_.rivals_of(service_).empty())
+        if (scheduler_.anti_affinity_of(service_).empty())
             return std::nullopt;
         auto bans = bans_on(scheduler_, service_);
         // Of two that have met, one leaves: the one that does not run, or else the first.
         for (const auto* node : field_.nodes)
             if (count(*node).votes > 0)
                 bans[*node->place] = nullptr;
-        for (const auto* rival : scheduler_.rivals_of(service_))
-            if (const auto* node =
-                    rival->allocation.target != nullptr ? rival->allocation.target : rival->allocation.node;
-                node != nullptr && count(*node).votes > 0 && !rival->is_in(ServiceState::request_stop) &&
-                (rival->allocation.runs || count(*node).running == 0))
-                bans[*node->place] = rival;
+        for (const auto* apart_partner : scheduler_.anti_affinity_of(service_))
+            if (const auto* node = apart_partner->allocation.target != nullptr
+                                       ? apart_partner->allocation.target
+                                       : apart_partner->allocation.node;
+                node != nullptr && count(*node).votes > 0 &&
+                !apart_partner->is_in(ServiceState::request_stop) &&
+                (apart_partner->allocation.runs || count(*node).running == 0))
+                bans[*node->place] = apart_partner;
         // A node starts nothing beside one that is ignored or cannot be stopped, whatever the records say.
         const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
-        for (const auto* rival : scheduler_.rivals_of(service_))
+        for (const auto* apart_partner : scheduler_.anti_affinity_of(service_))
             for (const auto* node : field_.nodes)
-                if (const auto& report = node->report_on(rival->name);
-                    report.is_active && (rival->requested == Requested::ignored ||
+                if (const auto& report = node->report_on(apart_partner->name);
+                    report.is_active && (apart_partner->requested == Requested::ignored ||
                                          std::ranges::any_of(report.resources, is_stuck)))
-                    bans[*node->place] = rival;
-        const auto* rival = bans[*field_.nodes.front()->place];
+                    bans[*node->place] = apart_partner;
+        const auto* apart_partner = bans[*field_.nodes.front()->place];
         if (!field_.keep([&](const Node& node) { return bans[*node.place] == nullptr; }))
-            return Choice{nullptr, Obstacle::rival, rival};
+            return Choice{nullptr, Obstacle::apart_partner, apart_partner};
         return std::nullopt;
     }
 
@@ -269,7 +271,7 @@ Choice select_resting_place(SchedulerState& scheduler, const Service& service) {
 /// Most services are, and a round in which nothing changes asks about each.
 bool is_untied_and_settled(const SchedulerState& scheduler, const Service& service) {
     return service.is_in(ServiceState::started) && service.node_rule == nullptr && service.group == nullptr &&
-           service.rivals.empty() && service.definition->needs.empty() && !service.is_promotable() &&
+           service.anti_affinity.empty() && service.definition->needs.empty() && !service.is_promotable() &&
            service.record->failed_nodes.empty() && service.record->maintenance_node.empty() &&
            !service.record->pending && scheduler.accepts(*service.node);
 }

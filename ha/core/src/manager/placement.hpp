@@ -14,7 +14,16 @@ enum class Preference : std::uint8_t {
 };
 
 /// What took the last node away.
-enum class Obstacle : std::uint8_t { no_node, rule, clone, copies_starting, no_copy, rival, tried, partners };
+enum class Obstacle : std::uint8_t {
+    no_node,
+    rule,
+    clone,
+    copies_starting,
+    no_copy,
+    apart_partner,
+    tried,
+    partners
+};
 
 struct Choice {
     Node* node = nullptr;

@@ -77,19 +77,21 @@ void SchedulerState::link_partners() {
         if (affinity.node_rule)
             service->node_rule = &deployment.rules[*affinity.node_rule];
         for (const auto& other : affinity.apart)
-            if (auto* rival = find(other))
-                service->rivals.push_back(rival);
+            if (auto* apart_partner = find(other))
+                service->anti_affinity.push_back(apart_partner);
         if (affinity.group) {
             auto& group = groups_[*affinity.group];
             service->group = &group;
             group.members.push_back(service);
-            group.rivals.insert(group.rivals.end(), service->rivals.begin(), service->rivals.end());
+            group.anti_affinity.insert(group.anti_affinity.end(), service->anti_affinity.begin(),
+                                       service->anti_affinity.end());
         }
     }
     for (auto& group : groups_) {
         group.presence.on.resize(online.size());
-        std::ranges::sort(group.rivals);
-        group.rivals.erase(std::ranges::unique(group.rivals).begin(), group.rivals.end());
+        std::ranges::sort(group.anti_affinity);
+        group.anti_affinity.erase(std::ranges::unique(group.anti_affinity).begin(),
+                                  group.anti_affinity.end());
     }
 }
 
@@ -105,8 +107,8 @@ Result SchedulerState::result_on(const Node& node, const Service& service) {
     return report.uid == service.record->uid ? report.result : Result::none;
 }
 
-const std::vector<Service*>& SchedulerState::rivals_of(const Service& service) const {
-    return is_own() && service.group != nullptr ? service.group->rivals : service.rivals;
+const std::vector<Service*>& SchedulerState::anti_affinity_of(const Service& service) const {
+    return is_own() && service.group != nullptr ? service.group->anti_affinity : service.anti_affinity;
 }
 
 void SchedulerState::log(LogEntry::Level level, std::string_view service, std::string text) {

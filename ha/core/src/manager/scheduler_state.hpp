@@ -80,7 +80,7 @@ struct Demands {
 
 struct ColocationGroup {
     std::vector<Service*> members;
-    std::vector<Service*> rivals; ///< the `apart` partners of all members
+    std::vector<Service*> anti_affinity; ///< the `apart` partners of all members
     Presence presence;
     std::optional<Demands> demands; ///< worked out on first use
 };
@@ -93,7 +93,7 @@ struct Service {
     Node* node = nullptr; ///< the record's
     const AffinityRule* node_rule = nullptr;
     ColocationGroup* group = nullptr;
-    std::vector<Service*> rivals;
+    std::vector<Service*> anti_affinity;
     Allocation allocation;
     std::optional<Hold> hold;        ///< what keeps it from a record, or its record from its definition
     bool has_current_claims = false; ///< so the later passes of this round need not compare them
@@ -147,7 +147,7 @@ public:
     /// What `node` says under the record's present uid.
     [[nodiscard]] static Result result_on(const Node& node, const Service& service);
     /// A colocation group is placed as one, so it avoids the partners of all its members.
-    [[nodiscard]] const std::vector<Service*>& rivals_of(const Service& service) const;
+    [[nodiscard]] const std::vector<Service*>& anti_affinity_of(const Service& service) const;
 
     void log(LogEntry::Level level, std::string_view service, std::string text);
     void set_state(Node& node, NodeState state, std::string_view reason);

@@ -57,9 +57,9 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
     if (service.priority_on(here) < service.priority_on(target))
         return fmt::format("rule {} {}", service.node_rule->id,
                            service.priority_on(here) ? "prefers that node" : "forbids its node");
-    for (const auto* rival : scheduler.rivals_of(service))
-        if (rival->allocation.node == &here || rival->allocation.target == &here)
-            return fmt::format("it is kept apart from {}", rival->name);
+    for (const auto* apart_partner : scheduler.anti_affinity_of(service))
+        if (apart_partner->allocation.node == &here || apart_partner->allocation.target == &here)
+            return fmt::format("it is kept apart from {}", apart_partner->name);
     const auto demands = demands_of(scheduler, service);
     if (const auto& footing = demands.footing[*here.place]; footing.lacks != nullptr)
         return fmt::format("{} has no copy on its node", footing.lacks->name);

@@ -73,19 +73,19 @@ void check_lowers_are_up(const Truth& truth, const Host& host, const Instance& u
 void check_active_once(const Truth& truth, const Host& host, const Instance& newcomer) {
     const auto& resource = newcomer.resource();
     for (const auto& other : truth.hosts)
-        for (const auto& rival : other.instances) {
+        for (const auto& incumbent : other.instances) {
             const bool clashes = &other == &host
-                                     ? rival.is_live() && !are_the_same(rival.resource(), resource) &&
-                                           share_a_claim(rival.resource(), resource)
-                                     : newcomer.is_exclusive() && rival.is_exclusive() &&
-                                           (rival.resource().service == resource.service ||
-                                            share_a_claim(rival.resource(), resource));
-            if (clashes && !truth.is_handed_over(rival))
+                                     ? incumbent.is_live() && !are_the_same(incumbent.resource(), resource) &&
+                                           share_a_claim(incumbent.resource(), resource)
+                                     : newcomer.is_exclusive() && incumbent.is_exclusive() &&
+                                           (incumbent.resource().service == resource.service ||
+                                            share_a_claim(incumbent.resource(), resource));
+            if (clashes && !truth.is_handed_over(incumbent))
                 throw Failure{"active-once",
                               fmt::format("{} is {} on {} while {} is {} on {}", resource.id,
                                           newcomer.is_promoted ? "promoted" : "started", host.name,
-                                          rival.resource().id, rival.is_promoted ? "promoted" : "active",
-                                          other.name)};
+                                          incumbent.resource().id,
+                                          incumbent.is_promoted ? "promoted" : "active", other.name)};
         }
 }
 
