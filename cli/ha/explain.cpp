@@ -38,7 +38,7 @@ std::string summary(const Picture& picture, const ServiceStatus& service) {
     return text + trouble_as_text(service.trouble);
 }
 
-std::string footing(const Deployment& deployment, const DeployedResource& resource) {
+std::string clones(const Deployment& deployment, const DeployedResource& resource) {
     std::vector<std::string> names;
     for (const auto& [at, promoted] : resource.lowers) {
         const auto& lower = deployment.resources[at];
@@ -56,7 +56,7 @@ std::string stack(const Deployment* deployment, const ServiceStatus& service) {
         auto& row = rows.emplace_back(Row{name, std::string(name_of(state))});
         if (configured != nullptr && at < configured->resources.size()) {
             const auto& resource = deployment->resources[configured->resources[at]];
-            row.insert(row.end(), {resource.agent, footing(*deployment, resource)});
+            row.insert(row.end(), {resource.agent, clones(*deployment, resource)});
         }
     }
     return table(rows, "  ");

@@ -66,7 +66,7 @@ bool Lrm::Work::awaits_guest(const Job& job) const {
 bool Lrm::Work::can_receive(const Job& job) const {
     return !is_replay() && lrm_mode == LrmMode::manage && apart_partner_of(job) == nullptr &&
            std::ranges::all_of(job.units, [&](const Unit& unit) {
-               return unit.state != ResourceState::unknown && stacks.footing(unit) == lrm::Support::firm;
+               return unit.state != ResourceState::unknown && stacks.clones(unit) == lrm::Support::firm;
            });
 }
 

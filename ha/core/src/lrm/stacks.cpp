@@ -208,21 +208,21 @@ Support Stacks::support(const Unit::Link& lower) const {
         return Support::lacking;
     const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect &&
                          unit.step != Step::notify && (unit.notices.empty() || unit.job->hands_off);
-    return std::min(footing(unit), is_sure ? Support::firm : Support::in_doubt);
+    return std::min(clones(unit), is_sure ? Support::firm : Support::in_doubt);
 }
 
-Support Stacks::footing(const Unit& unit) const {
+Support Stacks::clones(const Unit& unit) const {
     if (std::exchange(unit.judged_at, moment_) != moment_) {
-        unit.footing = Support::firm;
+        unit.clones = Support::firm;
         for (const auto& lower : unit.lowers)
-            unit.footing = std::min(unit.footing, support(lower));
+            unit.clones = std::min(unit.clones, support(lower));
     }
-    return unit.footing;
+    return unit.clones;
 }
 
 Level Stacks::ceiling(const Unit& unit) const {
     const bool must_stop = unit.is_obsolete || unit.is_misplaced || unit.state == ResourceState::failed ||
-                           footing(unit) == Support::lacking;
+                           clones(unit) == Support::lacking;
     return must_stop ? Level::stopped : unit.job->most;
 }
 

@@ -68,7 +68,7 @@ struct Unit {
     Step announced = Step::none; ///< the step whose notification has been given
 
     mutable std::uint64_t judged_at = 0;
-    mutable Support footing = Support::firm;
+    mutable Support clones = Support::firm;
 
     /// Nothing proves that it is stopped and stays so.
     [[nodiscard]] bool may_be_active() const { return state != ResourceState::stopped || step != Step::none; }
@@ -120,7 +120,7 @@ public:
     void invalidate() { ++moment_; }
 
     /// Whether all that the unit lives inside is up, and is to stay up.
-    [[nodiscard]] Support footing(const Unit& unit) const;
+    [[nodiscard]] Support clones(const Unit& unit) const;
     /// The highest level at which the unit may stay.
     [[nodiscard]] Level ceiling(const Unit& unit) const;
     /// A unit that may be active, and needs this one at `level` or above.

@@ -55,7 +55,7 @@ Step Lrm::Work::step_down(const Unit& unit) const {
 Step Lrm::Work::step_up(const Unit& unit) const {
     const auto& job = *unit.job;
     if (unit.is_at(job.least) || now < job.not_before || stacks.ceiling(unit) < job.least ||
-        stacks.footing(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit))
+        stacks.clones(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit))
         return Step::none;
     // What has failed or changed is stopped, and the rest is checked, before anything starts.
     if (std::ranges::any_of(job.units, [](const Unit& other) {
@@ -78,7 +78,7 @@ Step Lrm::Work::next_step(const Unit& unit) const {
         if (stacks.is_shadowed(unit))
             return Step::none;
         const bool arrives = job.is_coming && !job.hands_off && job.least == Level::running &&
-                             !unit.is_obsolete && stacks.footing(unit) == Support::firm;
+                             !unit.is_obsolete && stacks.clones(unit) == Support::firm;
         return arrives ? Step::migrate_from : Step::probe;
     }
     if (job.hands_off)

@@ -30,11 +30,11 @@ std::vector<const Service*> clones_beneath(SchedulerState& scheduler, std::vecto
 
 void weigh_promotable(const SchedulerState& scheduler, const Service& service, Demands& demands) {
     for (const auto* node : scheduler.online) {
-        auto& footing = demands.footing[*node->place];
+        auto& clones = demands.clones[*node->place];
         const auto score = promotion_score(scheduler, service, *node);
         const auto& report = node->report_on(service.name);
-        footing.score = demands.promotable == nullptr ? score : std::min(footing.score, score);
-        footing.is_starting = footing.is_starting || !report.copy_runs || report.is_probing;
+        clones.score = demands.promotable == nullptr ? score : std::min(clones.score, score);
+        clones.is_starting = clones.is_starting || !report.copy_runs || report.is_probing;
     }
     if (demands.promotable == nullptr)
         demands.promotable = &service;
@@ -51,7 +51,7 @@ bool is_abandoned(const Service& clone, const Node& node) {
 }
 
 Demands gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
-    Demands demands{std::vector<Footing>(scheduler.online.size())};
+    Demands demands{std::vector<CloneAvailability>(scheduler.online.size())};
     for (const auto* member : members) {
         demands.fails_back = demands.fails_back && member->definition->failback;
         add(demands.size, member->definition->size, 1);
@@ -62,7 +62,7 @@ Demands gather(SchedulerState& scheduler, const std::vector<const Service*>& mem
         for (const auto* node : scheduler.online)
             if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed ||
                 (is_abandoned(*clone, *node) && std::ranges::count(members, clone) == 0))
-                demands.footing[*node->place].lacks = clone;
+                demands.clones[*node->place].lacks = clone;
     return demands;
 }
 

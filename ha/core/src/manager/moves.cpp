@@ -48,11 +48,11 @@ std::string why_unfit(SchedulerState& scheduler, const Service& service, const N
         return fmt::format("the strict rule {} forbids {} on {}", service.node_rule->id, service.name,
                            target.name);
     const auto demands = demands_of(scheduler, service);
-    const auto& footing = demands.footing[*target.place];
-    if (demands.promotable != nullptr && (footing.is_starting || footing.score <= 0))
+    const auto& clones = demands.clones[*target.place];
+    if (demands.promotable != nullptr && (clones.is_starting || clones.score <= 0))
         return fmt::format("{} has no promotable copy of {}", target.name, demands.promotable->name);
-    if (footing.lacks != nullptr)
-        return fmt::format("{} cannot run a copy of {}, which is needed", target.name, footing.lacks->name);
+    if (clones.lacks != nullptr)
+        return fmt::format("{} cannot run a copy of {}, which is needed", target.name, clones.lacks->name);
     return {};
 }
 

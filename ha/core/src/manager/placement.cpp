@@ -132,7 +132,7 @@ public:
 
     /// For a service that needs no copy itself, while no node has those that its partners need.
     Search& without_clones() {
-        std::ranges::fill(demands_.footing, Footing{});
+        std::ranges::fill(demands_.clones, CloneAvailability{});
         demands_.promotable = nullptr;
         return *this;
     }
@@ -148,7 +148,9 @@ public:
 
 private:
     [[nodiscard]] const Presence::Count& count(const Node& node) const { return presence_.on[*node.place]; }
-    [[nodiscard]] const Footing& footing(const Node& node) const { return demands_.footing[*node.place]; }
+    [[nodiscard]] const CloneAvailability& clones(const Node& node) const {
+        return demands_.clones[*node.place];
+    }
 
     std::optional<Choice> keep_possible() {
         if (!field_.keep([&](const Node& node) {
@@ -158,8 +160,8 @@ private:
             return Choice{nullptr, Obstacle::no_node};
         if (!field_.keep([&](const Node& node) { return service_.priority_on(node).has_value(); }))
             return Choice{nullptr, Obstacle::rule};
-        const auto* clone = footing(*field_.nodes.front()).lacks;
-        if (!field_.keep([&](const Node& node) { return footing(node).lacks == nullptr; }))
+        const auto* clone = clones(*field_.nodes.front()).lacks;
+        if (!field_.keep([&](const Node& node) { return clones(node).lacks == nullptr; }))
             return Choice{nullptr, Obstacle::clone, clone};
         if (demands_.promotable != nullptr)
             if (const auto obstacle = keep_promotable())
@@ -172,10 +174,10 @@ private:
         const bool is_first = promotable.record == nullptr || promotable.is_in(ServiceState::stopped);
         // A copy that is still starting may have the best data.
         if (is_first &&
-            std::ranges::any_of(field_.nodes, [&](const Node* node) { return footing(*node).is_starting; }))
+            std::ranges::any_of(field_.nodes, [&](const Node* node) { return clones(*node).is_starting; }))
             return Obstacle::copies_starting;
         if (!field_.keep([&](const Node& node) {
-                return footing(node).is_starting ? count(node).promoted > 0 : footing(node).score > 0;
+                return clones(node).is_starting ? count(node).promoted > 0 : clones(node).score > 0;
             }))
             return Obstacle::no_copy;
         return std::nullopt;
@@ -221,9 +223,9 @@ private:
             return;
         const auto* held = field_.highest([&](const Node& node) { return count(node).promoted; });
         if (count(*held).promoted == 0)
-            field_.keep_highest([&](const Node& node) { return footing(node).score; });
+            field_.keep_highest([&](const Node& node) { return clones(node).score; });
         else
-            field_.keep([&](const Node& node) { return footing(node).score >= footing(*held).score; });
+            field_.keep([&](const Node& node) { return clones(node).score >= clones(*held).score; });
     }
 
     void keep_top_priority() {

@@ -64,7 +64,7 @@ struct Presence {
 };
 
 /// What the copies of clones on one node mean for the services that need them.
-struct Footing {
+struct CloneAvailability {
     const Service* lacks = nullptr; ///< a clone that failed there, or is forbidden
     bool is_starting = false;       ///< a promotable copy does not run yet
     std::int64_t score = 1;         ///< the lowest promotion score
@@ -72,7 +72,7 @@ struct Footing {
 
 /// What the members of a colocation group, or one service, ask of a node. It holds for a whole round.
 struct Demands {
-    std::vector<Footing> footing; ///< by place in SchedulerState::online
+    std::vector<CloneAvailability> clones; ///< by place in SchedulerState::online
     const Service* promotable = nullptr;
     bool fails_back = true;
     Figures size;

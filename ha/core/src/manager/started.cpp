@@ -61,9 +61,9 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
         if (apart_partner->allocation.node == &here || apart_partner->allocation.target == &here)
             return fmt::format("it is kept apart from {}", apart_partner->name);
     const auto demands = demands_of(scheduler, service);
-    if (const auto& footing = demands.footing[*here.place]; footing.lacks != nullptr)
-        return fmt::format("{} has no copy on its node", footing.lacks->name);
-    else if (footing.score <= 0)
+    if (const auto& clones = demands.clones[*here.place]; clones.lacks != nullptr)
+        return fmt::format("{} has no copy on its node", clones.lacks->name);
+    else if (clones.score <= 0)
         return fmt::format("the copy of {} on its node cannot be promoted", demands.promotable->name);
     return has_tried(service, here) ? "it has failed on its node" : "it joins its partners";
 }
