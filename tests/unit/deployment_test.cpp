@@ -235,16 +235,16 @@ TEST_CASE("only a reloadable parameter of an agent with reload-agent spares a re
 }
 
 TEST_CASE("resources share a claim if they share their id or an identity") {
-    const auto share_a_claim = [](const std::string& left, const std::string& right) {
-        const auto ours = deploy(left).resources.at(0).claims;
-        return std::ranges::find_first_of(ours, deploy(right).resources.at(0).claims) != ours.end();
+    const auto share_an_identity_key = [](const std::string& left, const std::string& right) {
+        const auto ours = deploy(left).resources.at(0).identity_keys;
+        return std::ranges::find_first_of(ours, deploy(right).resources.at(0).identity_keys) != ours.end();
     };
     const auto first = mount("s.r", "/dev/vg/a", "/a");
-    CHECK(share_a_claim(first, mount("s.r", "/dev/vg/b", "/b")));
-    CHECK(share_a_claim(first, mount("t.q", "/dev/mapper/vg-a", "/b")));
-    CHECK(share_a_claim(first, mount("t.q", "/dev/vg/b", "/a/")));
-    CHECK(!share_a_claim(first, mount("t.r", "/dev/vg/b", "/b")));
-    CHECK(!share_a_claim(resource("s.r"), resource("t.r")));
+    CHECK(share_an_identity_key(first, mount("s.r", "/dev/vg/b", "/b")));
+    CHECK(share_an_identity_key(first, mount("t.q", "/dev/mapper/vg-a", "/b")));
+    CHECK(share_an_identity_key(first, mount("t.q", "/dev/vg/b", "/a/")));
+    CHECK(!share_an_identity_key(first, mount("t.r", "/dev/vg/b", "/b")));
+    CHECK(!share_an_identity_key(resource("s.r"), resource("t.r")));
 }
 
 TEST_CASE("an error gives no deployment, and a waiver helps only where the file still has a meaning") {

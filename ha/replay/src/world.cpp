@@ -97,7 +97,7 @@ Deployment World::deploy(bool with_deleted) const {
                                         .monitor_interval = {},
                                         .digest = id,
                                         .restart_digest = id,
-                                        .claims = {id}});
+                                        .identity_keys = {id}});
     }
     return deployment;
 }

@@ -31,17 +31,17 @@ std::string digest_of(const DeployedResource& resource, Counts counts) {
     return digest(text);
 }
 
-std::vector<std::string> claims_of(const std::string& id, const profiles::Agent& agent,
-                                   const profiles::Instance& instance) {
-    std::vector<std::string> claims{digest("id " + id)};
+std::vector<std::string> identity_keys_of(const std::string& id, const profiles::Agent& agent,
+                                          const profiles::Instance& instance) {
+    std::vector<std::string> identity_keys{digest("id " + id)};
     for (const auto& key : instance.keys)
         // As in the duplicate rule, nothing can be said of an unknown agent, or of missing values.
         if (key.declared != nullptr ||
             (agent.metadata && agent.profile.identities.empty() && !key.parts.empty()))
-            claims.push_back(digest("key " + profiles::key_text(key) + '\0' + key.qualifier));
-    std::ranges::sort(claims);
-    claims.erase(std::ranges::unique(claims).begin(), claims.end());
-    return claims;
+            identity_keys.push_back(digest("key " + profiles::key_text(key) + '\0' + key.qualifier));
+    std::ranges::sort(identity_keys);
+    identity_keys.erase(std::ranges::unique(identity_keys).begin(), identity_keys.end());
+    return identity_keys;
 }
 
 ByName<Milliseconds> timeouts_of(const Resource& resource, const profiles::Agent& agent) {
@@ -72,7 +72,8 @@ DeployedResource deploy_resource(const Model& model, ResourceId id) {
                               .timeouts = timeouts_of(model.structure[id], agent),
                               .monitor_interval = membership.monitor_interval,
                               .reload_action = std::string(reloads ? reload_action : ""),
-                              .claims = claims_of(membership.full_name, agent, variant.instance),
+                              .identity_keys =
+                                  identity_keys_of(membership.full_name, agent, variant.instance),
                               .is_promotable = services.is_promotable(id),
                               .wants_notifications = services.wants_notifications(id)};
     for (const auto* setting : variant.parameters)

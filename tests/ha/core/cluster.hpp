@@ -41,10 +41,10 @@ struct Cluster {
             add(name, name);
     }
 
-    DeployedService& add(const std::string& name, const std::string& claim) {
-        deployment.resources.push_back({.id = name + ".r", .service = name, .claims = {claim}});
+    DeployedService& add(const std::string& name, const std::string& identity_key) {
+        deployment.resources.push_back({.id = name + ".r", .service = name, .identity_keys = {identity_key}});
         return deployment.services[name] = {
-                   .name = name, .resources = {deployment.resources.size() - 1}, .digest = claim};
+                   .name = name, .resources = {deployment.resources.size() - 1}, .digest = identity_key};
     }
 
     DeployedService& operator[](const std::string& name) { return deployment.services.at(name); }

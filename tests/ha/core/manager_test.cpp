@@ -176,12 +176,12 @@ TEST_CASE("two services can swap their resources") {
     cluster.on("n2", "b").has_leftovers = true;
     CHECK(cluster.settled() == "a@n1 b@n2 a!resource-in-use");
     CHECK(cluster.manager_status.services["a"].definition.empty());
-    CHECK(cluster.manager_status.services["b"].claims == words("a b"));
+    CHECK(cluster.manager_status.services["b"].identity_keys == words("a b"));
     cluster.on("n2", "b").has_leftovers = false;
     CHECK(cluster.settled() == "a@n1 b@n2");
     CHECK(cluster.manager_status.services["a"].definition == "b");
     CHECK(cluster.manager_status.services["a"].uid > uid);
-    CHECK(cluster.manager_status.services["b"].claims == words("a"));
+    CHECK(cluster.manager_status.services["b"].identity_keys == words("a"));
 }
 
 TEST_CASE("a live move") {

@@ -54,7 +54,7 @@ struct Sample {
                                .maintenance_node = "n3",
                                .reason = "asked",
                                .definition = "d1",
-                               .claims = {"c1", "c2"},
+                               .identity_keys = {"c1", "c2"},
                                .arrived_from = "n5",
                                .sweep_node = "n6"};
     ManagerStatus manager_status{.last_uid = UINT64_MAX,

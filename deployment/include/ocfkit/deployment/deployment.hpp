@@ -28,13 +28,13 @@ struct DeployedResource {
     std::string agent;
     std::map<std::string, std::string> parameters;
     std::map<std::string, std::string> meta;
-    ByName<Milliseconds> timeouts;         ///< by action; those not written are the agent's advice
-    Milliseconds monitor_interval{10'000}; ///< 0 for none
-    std::vector<Lower> lowers;             ///< what it lives inside, directly
-    std::string digest;                    ///< of its agent and parameters
-    std::string restart_digest;            ///< the same, without the parameters that a reload can change
-    std::string reload_action;             ///< empty if the agent has none
-    std::vector<std::string> claims;       ///< digests of its id and of each identity key, sorted
+    ByName<Milliseconds> timeouts;          ///< by action; those not written are the agent's advice
+    Milliseconds monitor_interval{10'000};  ///< 0 for none
+    std::vector<Lower> lowers;              ///< what it lives inside, directly
+    std::string digest;                     ///< of its agent and parameters
+    std::string restart_digest;             ///< the same, without the parameters that a reload can change
+    std::string reload_action;              ///< empty if the agent has none
+    std::vector<std::string> identity_keys; ///< digests of its id and of each identity key, sorted
     bool is_promotable = false;
     bool wants_notifications = false;
 };

@@ -22,11 +22,11 @@ void for_each_unit(ByName<Job>& jobs, Visit visit) {
             visit(unit);
 }
 
-/// The id stands among the claims, so that a unit without an identity has one too.
-std::vector<std::string> claims_of(const Unit& unit) {
-    auto claims = unit.resource->claims;
-    claims.push_back(unit.resource->id);
-    return claims;
+/// The id stands among the identity keys, so that a unit without an identity has one too.
+std::vector<std::string> identity_keys_of(const Unit& unit) {
+    auto identity_keys = unit.resource->identity_keys;
+    identity_keys.push_back(unit.resource->id);
+    return identity_keys;
 }
 
 bool lies_on(const Unit& upper, const Unit& lower) {
@@ -84,8 +84,8 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
     std::set<const Unit*> succeeded;
     for_each_unit(jobs, [&](const Unit& unit) {
         if (has_obsolete_units())
-            for (const auto& claim : claims_of(unit))
-                for (auto [entry, end] = retiring_claims_.equal_range(claim); entry != end; ++entry)
+            for (const auto& identity_key : identity_keys_of(unit))
+                for (auto [entry, end] = retiring_keys_.equal_range(identity_key); entry != end; ++entry)
                     if (entry->second != &unit)
                         succeeded.insert(entry->second);
     });
@@ -154,13 +154,13 @@ void Stacks::relink() {
     });
     for (auto& entry : jobs)
         entry.second.units.remove_if(is_forgotten);
-    retiring_claims_.clear();
+    retiring_keys_.clear();
     for_each_unit(jobs, [&](Unit& unit) {
         for (const auto& lower : unit.lowers)
             lower.unit->uppers.push_back({&unit, lower.level});
         if (unit.is_obsolete)
-            for (auto& claim : claims_of(unit))
-                retiring_claims_.emplace(std::move(claim), &unit);
+            for (auto& identity_key : identity_keys_of(unit))
+                retiring_keys_.emplace(std::move(identity_key), &unit);
     });
 }
 
@@ -192,9 +192,9 @@ void Stacks::settle(Unit& unit) {
     }
     for (const auto& upper : unit.uppers)
         unlink(upper.unit->lowers, unit);
-    for (const auto& claim : claims_of(unit))
-        for (auto [entry, end] = retiring_claims_.equal_range(claim); entry != end;)
-            entry = entry->second == &unit ? retiring_claims_.erase(entry) : std::next(entry);
+    for (const auto& identity_key : identity_keys_of(unit))
+        for (auto [entry, end] = retiring_keys_.equal_range(identity_key); entry != end;)
+            entry = entry->second == &unit ? retiring_keys_.erase(entry) : std::next(entry);
     unit.job->units.remove_if([gone = &unit](const Unit& other) { return &other == gone; });
 }
 
@@ -256,8 +256,8 @@ bool Stacks::is_shadowed(const Unit& unit) const {
     if (!has_obsolete_units() || (unit.is_obsolete && !is_unseen(unit)))
         return false;
     // Obsolete units take turns, in the order in which they are probed.
-    for (const auto& claim : claims_of(unit))
-        for (auto [entry, end] = retiring_claims_.equal_range(claim); entry != end; ++entry)
+    for (const auto& identity_key : identity_keys_of(unit))
+        for (auto [entry, end] = retiring_keys_.equal_range(identity_key); entry != end; ++entry)
             if (!unit.is_obsolete || !is_unseen(*entry->second))
                 return true;
     return false;

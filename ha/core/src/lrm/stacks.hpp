@@ -129,7 +129,7 @@ public:
     [[nodiscard]] static bool lies_under_failed_stop(const Unit& unit, Level level);
     /// An obsolete unit may be the same instance, so a probe or a start would meet it.
     [[nodiscard]] bool is_shadowed(const Unit& unit) const;
-    [[nodiscard]] bool has_obsolete_units() const { return !retiring_claims_.empty(); }
+    [[nodiscard]] bool has_obsolete_units() const { return !retiring_keys_.empty(); }
 
     ByName<Job> jobs;
 
@@ -139,7 +139,7 @@ private:
     void relink();
     [[nodiscard]] Support support(const Unit::Link& lower) const;
 
-    std::multimap<std::string, const Unit*, std::less<>> retiring_claims_;
+    std::multimap<std::string, const Unit*, std::less<>> retiring_keys_;
     std::uint64_t moment_ = 1;
 };
 

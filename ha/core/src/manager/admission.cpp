@@ -10,25 +10,25 @@ namespace ocfkit::ha::manager {
 namespace {
 
 using enum ServiceState;
-using Claims = std::vector<std::string_view>;
+using IdentityKeys = std::vector<std::string_view>;
 
 /// Those of its present definition, sorted.
-Claims claims_of(const SchedulerState& scheduler, const Service& service) {
-    Claims claims;
+IdentityKeys identity_keys_of(const SchedulerState& scheduler, const Service& service) {
+    IdentityKeys identity_keys;
     if (!service.is_placed())
-        return claims;
+        return identity_keys;
     for (const auto at : service.definition->resources) {
-        const auto& own = scheduler.deployment.resources[at].claims;
-        claims.insert(claims.end(), own.begin(), own.end());
+        const auto& own = scheduler.deployment.resources[at].identity_keys;
+        identity_keys.insert(identity_keys.end(), own.begin(), own.end());
     }
-    std::ranges::sort(claims);
-    claims.erase(std::ranges::unique(claims).begin(), claims.end());
-    return claims;
+    std::ranges::sort(identity_keys);
+    identity_keys.erase(std::ranges::unique(identity_keys).begin(), identity_keys.end());
+    return identity_keys;
 }
 
-bool is_current(const Service& service, const Claims& claims) {
+bool is_current(const Service& service, const IdentityKeys& identity_keys) {
     return service.is_placed() && service.record->definition == service.definition->digest &&
-           std::ranges::equal(service.record->claims, claims);
+           std::ranges::equal(service.record->identity_keys, identity_keys);
 }
 
 /// Whether all that is active of the service belongs to its present definition.
@@ -46,29 +46,30 @@ bool has_shed_the_past(SchedulerState& scheduler, const Service& service) {
     return node.is_down();
 }
 
-/// The claims that records still hold under an earlier definition. No other service may start on those.
-class OldClaims {
+/// The identity keys that records still hold under an earlier definition. No other service may start on
+/// those.
+class OldIdentityKeys {
 public:
     /// First lets go of those that the service no longer needs.
-    void collect(SchedulerState& scheduler, Service& service, const Claims& present) {
-        auto& held = service.record->claims;
-        const auto is_old = [&](std::string_view claim) {
-            return !std::ranges::binary_search(present, claim);
+    void collect(SchedulerState& scheduler, Service& service, const IdentityKeys& present) {
+        auto& held = service.record->identity_keys;
+        const auto is_old = [&](std::string_view identity_key) {
+            return !std::ranges::binary_search(present, identity_key);
         };
         if (std::ranges::none_of(held, is_old))
             return;
         if (has_shed_the_past(scheduler, service))
             std::erase_if(held, is_old);
-        for (const auto& claim : held)
-            if (is_old(claim))
-                holders_.emplace(claim, &service);
+        for (const auto& identity_key : held)
+            if (is_old(identity_key))
+                holders_.emplace(identity_key, &service);
     }
 
     [[nodiscard]] std::optional<Hold> against(const SchedulerState& scheduler, const Service& service) const {
         if (holders_.empty())
             return std::nullopt;
-        for (const auto claim : claims_of(scheduler, service))
-            if (const auto found = holders_.find(claim); found != holders_.end()) {
+        for (const auto identity_key : identity_keys_of(scheduler, service))
+            if (const auto found = holders_.find(identity_key); found != holders_.end()) {
                 const auto& holder = *found->second;
                 return Hold{
                     "resource-in-use",
@@ -83,24 +84,24 @@ private:
     ByName<const Service*> holders_;
 };
 
-void define(Service& service, const Claims& claims) {
-    auto& held = service.record->claims;
-    held.insert(held.end(), claims.begin(), claims.end());
+void define(Service& service, const IdentityKeys& identity_keys) {
+    auto& held = service.record->identity_keys;
+    held.insert(held.end(), identity_keys.begin(), identity_keys.end());
     std::ranges::sort(held);
     held.erase(std::ranges::unique(held).begin(), held.end());
     service.record->definition = service.definition->digest;
-    service.has_current_claims = held.size() == claims.size();
+    service.has_current_keys = held.size() == identity_keys.size();
 }
 
-void redefine(SchedulerState& scheduler, Service& service, const OldClaims& old_claims) {
+void redefine(SchedulerState& scheduler, Service& service, const OldIdentityKeys& old_keys) {
     auto& record = *service.record;
-    const auto claims = claims_of(scheduler, service);
-    service.hold = old_claims.against(scheduler, service);
-    // Its old digest would let it start if the configuration went back, when its old claims are gone.
+    const auto identity_keys = identity_keys_of(scheduler, service);
+    service.hold = old_keys.against(scheduler, service);
+    // Its old digest would let it start if the configuration went back, when its old identity keys are gone.
     if (service.hold)
         return record.definition.clear();
     const bool has_changed = record.definition != service.definition->digest;
-    define(service, claims);
+    define(service, identity_keys);
     if (has_changed && service.is_in(started)) {
         scheduler.log(LogEntry::Level::info, service.name, "its definition has changed");
         record.failed_nodes.clear();
@@ -184,7 +185,7 @@ Sighting look_for(SchedulerState& scheduler, const Service& service) {
 
 void admit(SchedulerState& scheduler, Service& service, Node& node, std::string reason) {
     scheduler.add_record(service, node, service.should_run() ? started : request_stop, std::move(reason));
-    define(service, claims_of(scheduler, service));
+    define(service, identity_keys_of(scheduler, service));
 }
 
 bool is_new(const Service& service) {
@@ -192,7 +193,7 @@ bool is_new(const Service& service) {
 }
 
 /// Those that already run come first, so that the others are placed around them.
-void admit_new(SchedulerState& scheduler, const OldClaims& old_claims) {
+void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
     if (std::ranges::none_of(scheduler.services, is_new))
         return;
     const auto* unready = first_unready(scheduler);
@@ -203,7 +204,7 @@ void admit_new(SchedulerState& scheduler, const OldClaims& old_claims) {
             continue;
         const auto sighting = unready != nullptr ? Sighting{unready} : look_for(scheduler, service);
         // A node does not probe what an earlier holder still has.
-        service.hold = old_claims.against(scheduler, service);
+        service.hold = old_keys.against(scheduler, service);
         if (const auto* keeper = first_absent_keeper(scheduler, service))
             service.hold = Hold{
                 "no-fencing",
@@ -247,7 +248,7 @@ void admit_on_owners(SchedulerState& scheduler) {
         } else if (is_new(service)) {
             scheduler.add_record(service, scheduler.node(scheduler.input.proxmox->owners.at(service.name)),
                                  service.should_run() ? request_start : request_stop, "it is new");
-            define(service, claims_of(scheduler, service));
+            define(service, identity_keys_of(scheduler, service));
         }
 }
 
@@ -269,22 +270,22 @@ void keep_records(SchedulerState& scheduler) {
     if (!scheduler.is_own())
         return admit_on_owners(scheduler);
 
-    OldClaims old_claims;
+    OldIdentityKeys old_keys;
     std::vector<Service*> changed;
     for (auto& service : scheduler.services) {
-        if (service.record == nullptr || service.has_current_claims)
+        if (service.record == nullptr || service.has_current_keys)
             continue;
-        const auto claims = claims_of(scheduler, service);
-        service.has_current_claims = is_current(service, claims);
-        if (!service.has_current_claims) {
-            old_claims.collect(scheduler, service, claims);
+        const auto identity_keys = identity_keys_of(scheduler, service);
+        service.has_current_keys = is_current(service, identity_keys);
+        if (!service.has_current_keys) {
+            old_keys.collect(scheduler, service, identity_keys);
             changed.push_back(&service);
         }
     }
     for (auto* service : changed)
         if (service->is_placed())
-            redefine(scheduler, *service, old_claims);
-    admit_new(scheduler, old_claims);
+            redefine(scheduler, *service, old_keys);
+    admit_new(scheduler, old_keys);
 }
 
 void forget_locations(SchedulerState& scheduler) {
@@ -299,7 +300,7 @@ void forget_locations(SchedulerState& scheduler) {
         const bool is_at_rest =
             service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop);
         if (!is_at_rest || !service.record->sweep_node.empty() ||
-            !is_current(service, claims_of(scheduler, service)))
+            !is_current(service, identity_keys_of(scheduler, service)))
             continue;
         // On a silent node it may still run, so that node is fenced first, unless it was taken elsewhere.
         const auto* active = look_for(scheduler, service).active;

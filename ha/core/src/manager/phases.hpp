@@ -6,7 +6,8 @@
 
 namespace ocfkit::ha::manager {
 
-/// Drops the records that are no longer needed, keeps definitions and claims, and takes up new services.
+/// Drops the records that are no longer needed, keeps definitions and identity keys, and takes up new
+/// services.
 void keep_records(SchedulerState& scheduler);
 /// After `disarm ignore`, the services may be anywhere.
 void forget_locations(SchedulerState& scheduler);

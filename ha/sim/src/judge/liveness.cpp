@@ -153,7 +153,8 @@ private:
         const auto& holder = stuck.deployment->services.at(stuck.resource->service);
         return holder.name != heir.name && std::ranges::any_of(holder.resources, [&](std::size_t old) {
                    return std::ranges::any_of(heir.resources, [&](std::size_t place) {
-                       return share_a_claim(deployment_.resources[place], stuck.deployment->resources[old]);
+                       return share_an_identity_key(deployment_.resources[place],
+                                                    stuck.deployment->resources[old]);
                    });
                });
     }
@@ -162,7 +163,7 @@ private:
     [[nodiscard]] bool is_blocked(const DeployedService& service) const {
         const auto blocks = [&](const Host& host, const DeployedResource& resource) {
             const auto shares = [&](std::size_t place) {
-                return share_a_claim(deployment_.resources[place], resource);
+                return share_an_identity_key(deployment_.resources[place], resource);
             };
             return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
                    is_pinned(host, resource);

@@ -76,10 +76,10 @@ void check_active_once(const Truth& truth, const Host& host, const Instance& new
         for (const auto& incumbent : other.instances) {
             const bool clashes = &other == &host
                                      ? incumbent.is_live() && !are_the_same(incumbent.resource(), resource) &&
-                                           share_a_claim(incumbent.resource(), resource)
+                                           share_an_identity_key(incumbent.resource(), resource)
                                      : newcomer.is_exclusive() && incumbent.is_exclusive() &&
                                            (incumbent.resource().service == resource.service ||
-                                            share_a_claim(incumbent.resource(), resource));
+                                            share_an_identity_key(incumbent.resource(), resource));
             if (clashes && !truth.is_handed_over(incumbent))
                 throw Failure{"active-once",
                               fmt::format("{} is {} on {} while {} is {} on {}", resource.id,

@@ -20,13 +20,13 @@ const DeployedResource* twin_in(const Deployment& deployment, const DeployedReso
 
 } // namespace
 
-bool share_a_claim(const DeployedResource& one, const DeployedResource& other) {
-    return std::ranges::find_first_of(one.claims, other.claims) != one.claims.end();
+bool share_an_identity_key(const DeployedResource& one, const DeployedResource& other) {
+    return std::ranges::find_first_of(one.identity_keys, other.identity_keys) != one.identity_keys.end();
 }
 
 bool are_the_same(const DeployedResource& one, const DeployedResource& other) {
-    return &one == &other || one.claims == other.claims ||
-           (one.restart_digest == other.restart_digest && share_a_claim(one, other));
+    return &one == &other || one.identity_keys == other.identity_keys ||
+           (one.restart_digest == other.restart_digest && share_an_identity_key(one, other));
 }
 
 bool is_named(const DeployedResource& resource, std::string_view subject) {

@@ -17,7 +17,7 @@ struct Definition {
     }
 };
 
-bool share_a_claim(const DeployedResource& one, const DeployedResource& other);
+bool share_an_identity_key(const DeployedResource& one, const DeployedResource& other);
 /// Whether an agent that is called for one would find the other.
 bool are_the_same(const DeployedResource& one, const DeployedResource& other);
 /// Whether `subject` is the resource or its service.

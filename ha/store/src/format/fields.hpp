@@ -112,7 +112,7 @@ void fields(Of<ServiceStatusRecord>, auto field) {
     field("maintenance_node", &ServiceStatusRecord::maintenance_node);
     field("reason", &ServiceStatusRecord::reason);
     field("definition", &ServiceStatusRecord::definition);
-    field("claims", &ServiceStatusRecord::claims);
+    field("claims", &ServiceStatusRecord::identity_keys);
     field("arrived_from", &ServiceStatusRecord::arrived_from);
     field("sweep_node", &ServiceStatusRecord::sweep_node);
 }

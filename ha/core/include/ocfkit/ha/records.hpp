@@ -86,8 +86,8 @@ struct ServiceStatusRecord {
     std::string reason;           ///< for its state
     /// The service's digest. Its node starts nothing until this is the configuration's.
     std::string definition;
-    /// The claims of all that it may have active, under this definition or an earlier one. Sorted.
-    std::vector<std::string> claims;
+    /// The identity keys of all that it may have active, under this definition or an earlier one. Sorted.
+    std::vector<std::string> identity_keys;
     std::string arrived_from; ///< after a live move, until the next uid
     /// The target of a live move that did not end well. Nothing starts until that node has stopped its copy,
     /// and says so under this uid, or is fenced.
