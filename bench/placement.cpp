@@ -29,7 +29,7 @@ SchedulerInput idle_cluster(const Configuration& configuration) {
     const auto report =
         std::make_shared<const Report>(Report{.epoch = 1, .configuration = configuration.version});
     for (const auto& node : input.deployment->nodes) {
-        const Figures capacity{64, 512e9};
+        const Capacity capacity{64, 512e9};
         const double share = static_cast<double>(input.nodes.size() % 8) / 100;
         input.nodes[node.name] = {.is_member = true,
                                   .report = report,

@@ -100,7 +100,7 @@ fence_options = { ip = "192.0.2.2", lanplus = true, ipport = 623 }
     REQUIRE(deployment.nodes.size() == 3);
     CHECK(deployment.nodes[0].name == "n1");
     CHECK(!deployment.nodes[0].capacity);
-    CHECK(deployment.nodes[1].capacity == Figures{2.5, 4294967296.0});
+    CHECK(deployment.nodes[1].capacity == Capacity{2.5, 4294967296.0});
     CHECK(deployment.nodes[1].fence_agent == "fence_ipmilan");
     CHECK(deployment.nodes[1].fence_options ==
           Values{{"ip", "192.0.2.2"}, {"lanplus", "true"}, {"ipport", "623"}});
@@ -129,7 +129,7 @@ strict = true
     const auto& service = deployment.services.at("s");
     CHECK(service.requested == Requested::disabled);
     CHECK(std::tuple(service.max_restart, service.max_relocate, service.failback) == std::tuple(0, 4, false));
-    CHECK(service.size == Figures{1, 2e6});
+    CHECK(service.size == Capacity{1, 2e6});
     const auto& one = deployment.resources.at(service.resources.at(0));
     CHECK(one.id == "s.r");
     CHECK(one.parameters == Values{{"fake", "9.10"}, {"op_sleep", "1000"}, {"envfile", ""}});

@@ -6,7 +6,7 @@
 
 namespace ocfkit::ha {
 
-/// Figures for Prometheus. Safe to use from any thread, and only `text` takes time.
+/// Capacity for Prometheus. Safe to use from any thread, and only `text` takes time.
 class Metrics {
 public:
     void observe(const std::shared_ptr<const View>& view);

@@ -14,7 +14,7 @@ using Office = CrmDaemon::Office;
 constexpr Seconds overdue_after = 60;
 constexpr Seconds forgotten_after = 3600;
 constexpr int most_idle_rounds = 90;
-constexpr Figures default_capacity{24, 128 * gibibyte};
+constexpr Capacity default_capacity{24, 128 * gibibyte};
 /// The operations that hold these end with their node.
 constexpr std::string_view locks_cleared_by_recovery =
     "backup mounted migrate clone rollback snapshot snapshot-delete suspending suspended";

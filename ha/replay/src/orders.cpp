@@ -173,7 +173,7 @@ private:
             guest.lock.clear();
     }
 
-    void set_figures(Figures& figures, std::string_view names) {
+    void set_figures(Capacity& figures, std::string_view names) {
         do {
             if (one_of(names).ends_with("cpu"))
                 figures.cpu = figure_from(word(), order_.span);

@@ -160,7 +160,7 @@ private:
             group_of_[entry.key] = name_from(*group);
     }
 
-    void read_figures(const std::string& file, Figures Guest::* which, std::string_view cpu,
+    void read_figures(const std::string& file, Capacity Guest::* which, std::string_view cpu,
                       std::string_view memory) {
         if (!has(file))
             return;

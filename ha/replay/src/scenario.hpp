@@ -15,8 +15,8 @@ struct Guest {
     bool failback = true;
     int max_restart = 1;
     int max_relocate = 1;
-    Figures size{4, 4 * gibibyte};
-    Figures use{2, 2 * gibibyte};
+    Capacity size{4, 4 * gibibyte};
+    Capacity use{2, 2 * gibibyte};
     std::string lock;
     bool is_deleted = false;
 };
@@ -24,7 +24,7 @@ struct Guest {
 struct Hardware {
     bool has_power = false;
     bool has_network = false;
-    Figures capacity; ///< zero if it is not given
+    Capacity capacity; ///< zero if it is not given
 };
 
 struct Order {

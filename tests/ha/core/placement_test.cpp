@@ -190,7 +190,7 @@ TEST_CASE("rebalancing waits for its rounds, and then makes one move") {
         for (auto& node : cluster.deployment.nodes)
             node.capacity = {8, 8};
         for (auto& [name, service] : cluster.deployment.services) {
-            service.size = name == "b" ? Figures{2, 2} : Figures{1, 1};
+            service.size = name == "b" ? Capacity{2, 2} : Capacity{1, 1};
             cluster.on("n1", name).is_active = true;
         }
         cluster.settle();

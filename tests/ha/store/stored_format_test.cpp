@@ -152,7 +152,7 @@ constexpr std::size_t count_members() {
 
 TEST_CASE_TEMPLATE("every member has a stored name", Type, LogEntry, Happening, Command, Answer,
                    ServiceStatusRecord::Move, ServiceStatusRecord, Hold, Override, Disarm, ManagerStatus,
-                   ServiceReport, Report, Session, Figures, Load, Heartbeat, Mastership) {
+                   ServiceReport, Report, Session, Capacity, Load, Heartbeat, Mastership) {
     std::set<std::string> names;
     format::fields(format::Of<Type>(), [&](const char* name, auto) { names.insert(name); });
     CHECK(names.size() == count_members<Type>());

@@ -22,7 +22,7 @@ struct Service {
     int max_relocate = 1;
     bool failback = true;
     bool host_data_may_differ = false;
-    Figures size;
+    Capacity size;
     std::vector<Need> needs; ///< each service once
     ResourceId whole = 0;    ///< the group, without order, that holds its resources; or that group's clone
     Span span;

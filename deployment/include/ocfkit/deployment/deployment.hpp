@@ -54,7 +54,7 @@ struct DeployedService {
     int max_relocate = 1;
     bool failback = true;
     bool moves_live = false; ///< it is one resource, which has migrate_to, and only clones are tied to it
-    Figures size;            ///< what the static scheduler reserves for it
+    Capacity size;           ///< what the static scheduler reserves for it
     std::vector<Need> needs;
     std::vector<std::size_t> resources; ///< places in Deployment::resources, rising
     std::string digest;                 ///< of its kind, and its resources' ids and digests

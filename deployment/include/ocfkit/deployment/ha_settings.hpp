@@ -17,17 +17,17 @@ enum class ServiceKind : std::uint8_t {
     promotable, ///< a clone, of which one copy is promoted
 };
 
-struct Figures {
+struct Capacity {
     double cpu = 0;    ///< cores
     double memory = 0; ///< bytes
 
-    bool operator==(const Figures&) const = default;
+    bool operator==(const Capacity&) const = default;
 };
 
 struct NodeSettings {
     std::string name;
-    std::optional<Figures> capacity; ///< or else the node measures it
-    std::string fence_agent;         ///< a program such as fence_ipmilan; empty for none
+    std::optional<Capacity> capacity; ///< or else the node measures it
+    std::string fence_agent;          ///< a program such as fence_ipmilan; empty for none
     std::map<std::string, std::string> fence_options;
 };
 

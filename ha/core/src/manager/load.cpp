@@ -10,11 +10,11 @@ namespace {
 constexpr Row weights = {1.0 / 18, 2.0 / 18, 5.0 / 18, 10.0 / 18};
 
 struct Spread {
-    Figures squares;
-    Figures peak;
+    Capacity squares;
+    Capacity peak;
 
     /// One node's share rises.
-    void raise(Figures from, Figures to) {
+    void raise(Capacity from, Capacity to) {
         squares.cpu += to.cpu * to.cpu - from.cpu * from.cpu;
         squares.memory += to.memory * to.memory - from.memory * from.memory;
         peak = {std::max(peak.cpu, to.cpu), std::max(peak.memory, to.memory)};
@@ -27,7 +27,7 @@ struct Spread {
     }
 };
 
-Spread spread_of(std::span<const Figures> shares) {
+Spread spread_of(std::span<const Capacity> shares) {
     Spread spread;
     for (const auto share : shares)
         spread.raise({}, share);
@@ -40,16 +40,16 @@ double square(double value) {
 
 } // namespace
 
-void add(Figures& sum, Figures part, int sign) {
+void add(Capacity& sum, Capacity part, int sign) {
     sum.cpu += sign * part.cpu;
     sum.memory += sign * part.memory;
 }
 
-Figures reservation(Figures size, const Node& node) {
+Capacity reservation(Capacity size, const Node& node) {
     return {size.cpu > 0 ? size.cpu : node.capacity.cpu, size.memory};
 }
 
-Figures share_of(Figures use, const Node& node) {
+Capacity share_of(Capacity use, const Node& node) {
     return {use.cpu / node.capacity.cpu, use.memory / node.capacity.memory};
 }
 
@@ -58,7 +58,7 @@ double rounded(double value) {
     return std::round(value * scale) / scale;
 }
 
-Row row_of(std::span<const Figures> shares) {
+Row row_of(std::span<const Capacity> shares) {
     return spread_of(shares).row(shares.size());
 }
 
@@ -92,9 +92,9 @@ std::vector<double> closeness(std::span<const Row> rows) {
     return scores;
 }
 
-double imbalance_of(std::span<const Figures> shares) {
+double imbalance_of(std::span<const Capacity> shares) {
     const auto count = static_cast<double>(shares.size());
-    const auto load_of = [](Figures share) { return (share.cpu + share.memory) / 2; };
+    const auto load_of = [](Capacity share) { return (share.cpu + share.memory) / 2; };
     double sum = 0;
     for (const auto share : shares)
         sum += load_of(share);
@@ -107,7 +107,7 @@ double imbalance_of(std::span<const Figures> shares) {
     return std::sqrt(squares / count) / mean;
 }
 
-std::vector<double> score_nodes(const SchedulerState& scheduler, Figures size) {
+std::vector<double> score_nodes(const SchedulerState& scheduler, Capacity size) {
     if (scheduler.load_model == Scheduling::Load::basic) {
         std::vector<double> scores;
         scores.reserve(scheduler.online.size());
@@ -115,7 +115,7 @@ std::vector<double> score_nodes(const SchedulerState& scheduler, Figures size) {
             scores.push_back(-node->occupants);
         return scores;
     }
-    std::vector<Figures> shares;
+    std::vector<Capacity> shares;
     shares.reserve(scheduler.online.size());
     for (const auto* node : scheduler.online) {
         auto use = node->reserved;

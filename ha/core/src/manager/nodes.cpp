@@ -75,7 +75,7 @@ void SchedulerState::measure_nodes() {
         each->capacity = each->facts->load.capacity;
     for (const auto& configured : deployment.nodes) {
         auto& capacity = node(configured.name).capacity;
-        const auto written = configured.capacity.value_or(Figures{});
+        const auto written = configured.capacity.value_or(Capacity{});
         capacity = {written.cpu > 0 ? written.cpu : capacity.cpu,
                     written.memory > 0 ? written.memory : capacity.memory};
     }

@@ -48,7 +48,7 @@ public:
 
     [[nodiscard]] bool has(const Node* node) const { return std::ranges::find(nodes, node) != nodes.end(); }
 
-    [[nodiscard]] Node* least_loaded(const SchedulerState& scheduler, Figures size) const {
+    [[nodiscard]] Node* least_loaded(const SchedulerState& scheduler, Capacity size) const {
         if (nodes.size() < 2)
             return nodes.empty() ? nullptr : nodes.front();
         const auto scores = score_nodes(scheduler, size);

@@ -14,7 +14,7 @@ namespace {
 struct Option {
     Service* leader = nullptr;
     Node* target = nullptr;
-    Figures use; ///< of the leader and its partners
+    Capacity use; ///< of the leader and its partners
 };
 
 bool is_on_the_move(const Service& service) {
@@ -22,7 +22,7 @@ bool is_on_the_move(const Service& service) {
            (service.record != nullptr && service.record->pending && !service.record->pending->target.empty());
 }
 
-Figures use_of(const SchedulerState& scheduler, const Service& service) {
+Capacity use_of(const SchedulerState& scheduler, const Service& service) {
     if (scheduler.load_model == Scheduling::Load::dynamic && scheduler.input.proxmox != nullptr)
         if (const auto found = scheduler.input.proxmox->use.find(service.name);
             found != scheduler.input.proxmox->use.end())
@@ -30,7 +30,7 @@ Figures use_of(const SchedulerState& scheduler, const Service& service) {
     return service.definition->size;
 }
 
-Figures use_of(const SchedulerState& scheduler, const Node& node) {
+Capacity use_of(const SchedulerState& scheduler, const Node& node) {
     return scheduler.load_model == Scheduling::Load::dynamic ? node.facts->load.used : node.reserved;
 }
 
@@ -42,9 +42,9 @@ bool can_be_shifted(const SchedulerState& scheduler, const Service& service) {
 
 /// The use of the started members of the service's colocation group, if it is the first and they share a
 /// node.
-std::optional<Figures> unit_led_by(const SchedulerState& scheduler, Service& service) {
+std::optional<Capacity> unit_led_by(const SchedulerState& scheduler, Service& service) {
     const std::array alone{&service};
-    Figures use;
+    Capacity use;
     for (const auto* member :
          service.group != nullptr ? std::span<Service* const>(service.group->members) : alone) {
         if (!member->is_in(ServiceState::started))
@@ -66,8 +66,8 @@ std::vector<Option> list_options(SchedulerState& scheduler) {
     return options;
 }
 
-std::vector<Figures> shares_after(const SchedulerState& scheduler, std::vector<Figures> shares,
-                                  const Option& option) {
+std::vector<Capacity> shares_after(const SchedulerState& scheduler, std::vector<Capacity> shares,
+                                   const Option& option) {
     const auto& source = *option.leader->node;
     auto left = use_of(scheduler, source);
     add(left, option.use, -1);
@@ -78,7 +78,7 @@ std::vector<Figures> shares_after(const SchedulerState& scheduler, std::vector<F
     return shares;
 }
 
-const Option& best_of(const SchedulerState& scheduler, const std::vector<Figures>& shares,
+const Option& best_of(const SchedulerState& scheduler, const std::vector<Capacity>& shares,
                       const std::vector<Option>& options) {
     std::vector<double> scores;
     if (scheduler.deployment.scheduling.method == Scheduling::Method::topsis) {
@@ -110,7 +110,7 @@ void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
         scheduler.load_model == Scheduling::Load::basic ||
         std::ranges::any_of(scheduler.services, is_on_the_move))
         return;
-    std::vector<Figures> shares;
+    std::vector<Capacity> shares;
     for (const auto* node : scheduler.online)
         shares.push_back(share_of(use_of(scheduler, *node), *node));
     const auto before = imbalance_of(shares);

@@ -216,7 +216,7 @@ Allocation SchedulerState::allocation_of(const Service& service) {
 
 void SchedulerState::count(const Service& service, int sign) {
     const auto& allocation = service.allocation;
-    const auto size = service.definition != nullptr ? service.definition->size : Figures{};
+    const auto size = service.definition != nullptr ? service.definition->size : Capacity{};
     for (auto* occupied : {allocation.node, allocation.target})
         if (occupied != nullptr) {
             occupied->occupants += sign;

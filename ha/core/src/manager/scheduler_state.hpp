@@ -24,8 +24,8 @@ struct Node {
     std::optional<std::size_t> place; ///< in SchedulerState::online
 
     int occupants = 0;
-    Figures capacity;
-    Figures reserved; ///< for the static scheduler all occupants, for the dynamic one those about to start
+    Capacity capacity;
+    Capacity reserved; ///< for the static scheduler all occupants, for the dynamic one those about to start
 
     [[nodiscard]] bool is_down() const { return facts->is_down || is_confirmed_down; }
     [[nodiscard]] bool is_present() const {
@@ -75,7 +75,7 @@ struct Demands {
     std::vector<CloneAvailability> clones; ///< by place in SchedulerState::online
     const Service* promotable = nullptr;
     bool fails_back = true;
-    Figures size;
+    Capacity size;
 };
 
 struct ColocationGroup {

@@ -17,7 +17,7 @@ constexpr int running_promoted = 8;
 constexpr int failed_promoted = 9;
 constexpr std::int64_t usual_score = 100;
 constexpr Milliseconds usual_timeout = 20s;
-constexpr Figures usual_capacity{8, 32.0 * (1U << 30U)};
+constexpr Capacity usual_capacity{8, 32.0 * (1U << 30U)};
 
 /// As a script calls it.
 std::string_view kind_of(const RunAgent& action) {

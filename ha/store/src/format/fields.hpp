@@ -173,9 +173,9 @@ void fields(Of<Session>, auto field) {
     field("fence_timeout_ms", &Session::fence_timeout);
 }
 
-void fields(Of<Figures>, auto field) {
-    field("cpu", &Figures::cpu);
-    field("memory", &Figures::memory);
+void fields(Of<Capacity>, auto field) {
+    field("cpu", &Capacity::cpu);
+    field("memory", &Capacity::memory);
 }
 
 void fields(Of<Load>, auto field) {

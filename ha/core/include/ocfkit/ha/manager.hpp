@@ -24,7 +24,7 @@ struct NodeFacts {
 struct ProxmoxFacts {
     std::string master;
     ByName<std::string> owners; ///< the node that holds each guest's configuration
-    ByName<Figures> use;        ///< what each guest is measured to use
+    ByName<Capacity> use;       ///< what each guest is measured to use
 };
 
 struct SchedulerInput {

@@ -192,8 +192,8 @@ struct Session {
 };
 
 struct Load {
-    Figures capacity; ///< zero if unknown
-    Figures used;
+    Capacity capacity; ///< zero if unknown
+    Capacity used;
 
     bool operator==(const Load&) const = default;
 };
