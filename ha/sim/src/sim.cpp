@@ -70,9 +70,9 @@ SimResult run_scenario(const Source& source, const lint::Context& context) {
 
 SimResult run_random(std::uint64_t count, std::uint64_t seed, const lint::Context& context, PlantedBug bug) {
     Validator validator(context);
-    Playwright playwright(seed, bug, validator);
+    ScheduleGenerator generator(seed, bug, validator);
     for (std::uint64_t number = 0; number < count; ++number) {
-        const auto text = playwright.write(number);
+        const auto text = generator.write(number);
         if (auto failure = failure_in(text, validator))
             return {
                 false,

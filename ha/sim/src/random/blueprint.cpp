@@ -49,32 +49,32 @@ std::string lines_of(const Blueprint::Settings& settings) {
 }
 
 template <class Value>
-Value& any_of(std::vector<Value>& values, Dice& dice) {
-    return values[dice.below(values.size())];
+Value& any_of(std::vector<Value>& values, Random& random) {
+    return values[random.below(values.size())];
 }
 
 template <class Value>
-void drop_one(std::vector<Value>& values, Dice& dice) {
+void drop_one(std::vector<Value>& values, Random& random) {
     if (!values.empty())
-        values.erase(values.begin() + static_cast<std::ptrdiff_t>(dice.below(values.size())));
+        values.erase(values.begin() + static_cast<std::ptrdiff_t>(random.below(values.size())));
 }
 
-std::vector<std::string> some_of(std::vector<std::string> names, std::size_t count, Dice& dice) {
+std::vector<std::string> some_of(std::vector<std::string> names, std::size_t count, Random& random) {
     while (names.size() > count)
-        drop_one(names, dice);
+        drop_one(names, random);
     return names;
 }
 
 class Draughtsman {
 public:
-    Draughtsman(Blueprint& blueprint, Dice& dice) : blueprint_(blueprint), dice_(dice) {}
+    Draughtsman(Blueprint& blueprint, Random& random) : blueprint_(blueprint), random_(random) {}
 
     void draw_cluster() {
-        const int count = dice_.one_of({0, 1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 5});
-        const auto agents = dice_.one_of<std::size_t>({0, 0, 0, 50, 100});
+        const int count = random_.one_of({0, 1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 5});
+        const auto agents = random_.one_of<std::size_t>({0, 0, 0, 50, 100});
         for (int number = 1; number <= count; ++number) {
             blueprint_.nodes.push_back(fmt::format("n{}", number));
-            if (dice_.chance(agents))
+            if (random_.chance(agents))
                 blueprint_.with_fence_agent.push_back(blueprint_.nodes.back());
         }
         draw_fence_timeout();
@@ -89,11 +89,11 @@ public:
     void add_service() {
         const int instance = ++blueprint_.instances;
         Service service{fmt::format("s{}", instance)};
-        const auto shape = dice_.below(10);
+        const auto shape = random_.below(10);
         if (shape < 4)
             draw_stack(service, instance);
         else if (shape < 6)
-            add(service, dice_.one_of({"guest", "address"}), instance);
+            add(service, random_.one_of({"guest", "address"}), instance);
         else
             draw_clone(service, instance, shape >= 8);
         draw_need(service);
@@ -111,17 +111,17 @@ public:
     void add_rule() {
         if (blueprint_.nodes.size() < 2)
             return;
-        const bool is_about_nodes = dice_.chance(45);
+        const bool is_about_nodes = random_.chance(45);
         std::vector<std::string> names;
         for (const auto& service : blueprint_.services)
             if (is_about_nodes || service.kind != "clone")
                 names.push_back(service.name);
         Blueprint::Rule rule{
-            some_of(names, is_about_nodes ? 1 : dice_.one_of<std::size_t>({2, 2, 3}), dice_)};
+            some_of(names, is_about_nodes ? 1 : random_.one_of<std::size_t>({2, 2, 3}), random_)};
         if (is_about_nodes) {
-            auto nodes = some_of(blueprint_.nodes, 1 + dice_.below(blueprint_.nodes.size()), dice_);
-            if (dice_.chance(40))
-                any_of(nodes, dice_) += ":2";
+            auto nodes = some_of(blueprint_.nodes, 1 + random_.below(blueprint_.nodes.size()), random_);
+            if (random_.chance(40))
+                any_of(nodes, random_) += ":2";
             rule.settings["nodes"] = list_of(nodes);
             maybe(rule.settings, 50, "strict", {"true"});
         } else {
@@ -132,17 +132,17 @@ public:
     }
 
     void change() {
-        auto& service = any_of(blueprint_.services, dice_);
-        auto& resource = any_of(service.resources, dice_);
-        switch (dice_.below(13)) {
+        auto& service = any_of(blueprint_.services, random_);
+        auto& resource = any_of(service.resources, random_);
+        switch (random_.below(13)) {
         case 0: return add_service();
         case 1: return remove_service(std::string(service.name));
         case 2: return rename_service(std::string(service.name));
         case 3: return rename_resource(service, resource);
         case 4: return add(service, "app", ++blueprint_.instances, true);
-        case 5: return drop_one(service.resources, dice_);
+        case 5: return drop_one(service.resources, random_);
         case 6: return add_rule();
-        case 7: return drop_one(blueprint_.rules, dice_);
+        case 7: return drop_one(blueprint_.rules, random_);
         case 8: return maybe(service.settings, 100, "state", {R"("started")", R"("stopped")"});
         case 9: return draw_fence_timeout();
         case 10: return service.needs.empty() ? draw_need(service) : service.needs.clear();
@@ -153,12 +153,12 @@ public:
 private:
     void maybe(Blueprint::Settings& settings, std::size_t percent, const char* key,
                std::initializer_list<const char*> values) {
-        if (dice_.chance(percent))
-            settings[key] = dice_.pick(values);
+        if (random_.chance(percent))
+            settings[key] = random_.pick(values);
     }
 
     void draw_fence_timeout() {
-        blueprint_.fence_timeout = std::chrono::seconds(dice_.one_of({5, 10, 20, 20}));
+        blueprint_.fence_timeout = std::chrono::seconds(random_.one_of({5, 10, 20, 20}));
     }
 
     static void add(Service& service, std::string_view part, int instance, bool is_on_top = false) {
@@ -182,32 +182,32 @@ private:
             service.needs.push_back(replica->name + ":promoted");
         }
         add(service, is_mirrored ? "mirror" : "disk", instance);
-        if (dice_.chance(70))
+        if (random_.chance(70))
             add(service, "bind", instance);
-        if (dice_.chance(40))
+        if (random_.chance(40))
             add(service, "app", instance, true);
-        if (dice_.chance(50))
-            add(service, "address", instance, dice_.chance(50));
+        if (random_.chance(50))
+            add(service, "address", instance, random_.chance(50));
     }
 
     void draw_clone(Service& service, int instance, bool is_promotable) {
         service.kind = is_promotable ? "promotable" : "clone";
-        add(service, is_promotable ? dice_.one_of({"replica", "replica", "state"}) : "app", instance);
-        if (!is_promotable && dice_.chance(30))
+        add(service, is_promotable ? random_.one_of({"replica", "replica", "state"}) : "app", instance);
+        if (!is_promotable && random_.chance(30))
             add(service, "app", ++blueprint_.instances, true);
     }
 
     /// Only of a service before it, so that there is no cycle.
     void draw_need(Service& service) {
-        if (blueprint_.services.empty() || !service.needs.empty() || !dice_.chance(40))
+        if (blueprint_.services.empty() || !service.needs.empty() || !random_.chance(40))
             return;
-        const auto& lower = any_of(blueprint_.services, dice_);
+        const auto& lower = any_of(blueprint_.services, random_);
         if (lower.resources.empty() || service.resources.empty() ||
             lower.resources[0].instance >= service.resources[0].instance)
             return;
         if (service.kind.empty())
             service.needs.push_back(lower.name +
-                                    (lower.kind == "promotable" && dice_.chance(80) ? ":promoted" : ""));
+                                    (lower.kind == "promotable" && random_.chance(80) ? ":promoted" : ""));
         else if (!lower.kind.empty())
             service.needs.push_back(lower.name);
     }
@@ -244,7 +244,7 @@ private:
     }
 
     Blueprint& blueprint_;
-    Dice& dice_;
+    Random& random_;
 };
 
 /// Times follow `fence_timeout`, so that a schedule takes as many heartbeats under any.
@@ -272,21 +272,21 @@ std::string toml_of(const Service& service, Milliseconds fence_timeout) {
 
 } // namespace
 
-Blueprint draw_blueprint(Dice& dice) {
+Blueprint draw_blueprint(Random& random) {
     Blueprint blueprint;
-    Draughtsman draughtsman(blueprint, dice);
+    Draughtsman draughtsman(blueprint, random);
     draughtsman.draw_cluster();
-    for (int left = dice.between(1, 5); left > 0; --left)
+    for (int left = random.between(1, 5); left > 0; --left)
         draughtsman.add_service();
-    for (int left = dice.between(0, 3); left > 0; --left)
+    for (int left = random.between(0, 3); left > 0; --left)
         draughtsman.add_rule();
     return blueprint;
 }
 
-Blueprint vary(Blueprint blueprint, Dice& dice) {
-    Draughtsman draughtsman(blueprint, dice);
+Blueprint vary(Blueprint blueprint, Random& random) {
+    Draughtsman draughtsman(blueprint, random);
     const auto is_empty = [](const Service& service) { return service.resources.empty(); };
-    for (int left = dice.between(1, 3); left > 0 && std::ranges::none_of(blueprint.services, is_empty);
+    for (int left = random.between(1, 3); left > 0 && std::ranges::none_of(blueprint.services, is_empty);
          --left)
         draughtsman.change();
     return blueprint;

@@ -2,7 +2,7 @@
 
 // A random configuration, in a form that is easy to change and to write down.
 
-#include "dice.hpp"
+#include "random.hpp"
 
 #include <map>
 #include <string>
@@ -44,8 +44,8 @@ struct Blueprint {
 };
 
 /// Neither is sure to pass the validator.
-Blueprint draw_blueprint(Dice& dice);
-Blueprint vary(Blueprint blueprint, Dice& dice);
+Blueprint draw_blueprint(Random& random);
+Blueprint vary(Blueprint blueprint, Random& random);
 
 std::string toml_of(const Blueprint& blueprint);
 

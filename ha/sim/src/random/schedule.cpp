@@ -17,21 +17,21 @@ constexpr std::array<std::string_view, 3> configuration_names{first_configuratio
 
 class Script {
 public:
-    Script(const std::vector<Blueprint>& blueprints, Dice& dice)
-        : blueprints_(blueprints), dice_(dice), nodes_(blueprints[0].nodes),
+    Script(const std::vector<Blueprint>& blueprints, Random& random)
+        : blueprints_(blueprints), random_(random), nodes_(blueprints[0].nodes),
           unit_(blueprints[0].fence_timeout) {
         if (nodes_.empty())
             nodes_.emplace_back(lone_node);
     }
 
     std::string write() {
-        std::string text = fmt::format("seed {}\n", dice_.below(1'000'000));
-        const auto share = dice_.one_of<std::size_t>({0, 0, 0, 0, 40, 100});
+        std::string text = fmt::format("seed {}\n", random_.below(1'000'000));
+        const auto share = random_.one_of<std::size_t>({0, 0, 0, 0, 40, 100});
         for (const auto& node : blueprints_[0].nodes)
-            if (dice_.chance(share))
+            if (random_.chance(share))
                 text += fmt::format("no-watchdog {}\n", node);
-        now_ = dice_.between(0ms, unit_ / 2);
-        for (int left = dice_.between(1, 8); left > 0; --left) {
+        now_ = random_.between(0ms, unit_ / 2);
+        for (int left = random_.between(1, 8); left > 0; --left) {
             add_episode();
             now_ += pause();
         }
@@ -44,26 +44,26 @@ public:
 private:
     /// From the length of a request to that of a whole fail-over.
     Milliseconds pause() {
-        return dice_.between(0ms, dice_.one_of({40ms, 600ms, unit_ / 4, unit_ * 3 / 4, unit_ * 3 / 2}));
+        return random_.between(0ms, random_.one_of({40ms, 600ms, unit_ / 4, unit_ * 3 / 4, unit_ * 3 / 2}));
     }
 
     void now(std::string line) { lines_.emplace(now_, std::move(line)); }
 
     void later(std::string line) {
-        const auto length = dice_.between(0ms, dice_.one_of({unit_ / 5, unit_, unit_ * 2}));
-        if (dice_.chance(85))
+        const auto length = random_.between(0ms, random_.one_of({unit_ / 5, unit_, unit_ * 2}));
+        if (random_.chance(85))
             lines_.emplace(now_ + length, std::move(line));
     }
 
     void add_episode() {
         // Faults that meet on one node or one service find more than scattered ones.
-        if (node_.empty() || dice_.chance(60))
-            node_ = dice_.pick(nodes_);
-        if (service_ == nullptr || dice_.chance(50)) {
+        if (node_.empty() || random_.chance(60))
+            node_ = random_.pick(nodes_);
+        if (service_ == nullptr || random_.chance(50)) {
             const auto& services = blueprints_[in_force_].services;
-            service_ = &services[dice_.below(services.size())];
+            service_ = &services[random_.below(services.size())];
         }
-        switch (dice_.below(9)) {
+        switch (random_.below(9)) {
         case 0:
         case 1: return strike_node();
         case 2:
@@ -81,7 +81,7 @@ private:
             if (!end.empty())
                 later(fmt::format("{} {}", end, node_));
         };
-        switch (dice_.below(11)) {
+        switch (random_.below(11)) {
         case 0: return episode("kill", "revive");
         case 1: return episode("restart", "");
         case 2: return episode("reboot", "");
@@ -90,7 +90,7 @@ private:
         case 5:
         case 6:
             return episode("pause", "resume",
-                           dice_.one_of({" before feed", " before commit", " before action"}));
+                           random_.one_of({" before feed", " before commit", " before action"}));
         case 7: return episode("power-off", "unplug");
         case 8: episode("break-fence-agent", ""); [[fallthrough]];
         default: return episode("power-off", "power-on");
@@ -98,76 +98,79 @@ private:
     }
 
     void strike_store() {
-        if (dice_.chance(15)) {
+        if (random_.chance(15)) {
             now("lose-quorum");
             return later("regain-quorum");
         }
-        now(dice_.one_of({"partition ", "lose-answers ", "stall ", "flaky "}) + node_);
+        now(random_.one_of({"partition ", "lose-answers ", "stall ", "flaky "}) + node_);
         later("heal " + node_);
     }
 
     void strike_resource() {
-        const auto resource = service_->name + "." + dice_.pick(service_->resources).name;
-        const auto place = dice_.chance(50) ? " on " + node_ : "";
-        if (dice_.chance(20))
+        const auto resource = service_->name + "." + random_.pick(service_->resources).name;
+        const auto place = random_.chance(50) ? " on " + node_ : "";
+        if (random_.chance(20))
             return now("crash " + resource + place);
-        if (service_->kind == "promotable" && dice_.chance(30))
+        if (service_->kind == "promotable" && random_.chance(30))
             return change_score();
         const std::string action =
-            service_->kind == "promotable" && dice_.chance(50) ? dice_.one_of({"promote", "demote", "notify"})
-            : service_->resources.size() == 1 && dice_.chance(30)
-                ? dice_.one_of({"migrate_to", "migrate_from"})
-                : dice_.one_of({"start", "start", "stop", "stop", "monitor", "monitor", "probe", "reload"});
-        const auto times = dice_.one_of({" times 1", " times 1", " times 2", " times 4", ""});
+            service_->kind == "promotable" && random_.chance(50)
+                ? random_.one_of({"promote", "demote", "notify"})
+            : service_->resources.size() == 1 && random_.chance(30)
+                ? random_.one_of({"migrate_to", "migrate_from"})
+                : random_.one_of({"start", "start", "stop", "stop", "monitor", "monitor", "probe", "reload"});
+        const auto times = random_.one_of({" times 1", " times 1", " times 2", " times 4", ""});
         now(agent_fault(action, resource) + place + times);
-        if (action != "monitor" && dice_.chance(50))
-            now(dice_.chance(50) ? fmt::format("migrate {} {}", service_->name, dice_.pick(nodes_))
-                                 : "crash " + resource);
+        if (action != "monitor" && random_.chance(50))
+            now(random_.chance(50) ? fmt::format("migrate {} {}", service_->name, random_.pick(nodes_))
+                                   : "crash " + resource);
     }
 
     std::string agent_fault(const std::string& action, const std::string& resource) {
-        if (dice_.chance(15))
+        if (random_.chance(15))
             return fmt::format("hang {} {}", action, resource);
-        if (dice_.chance(25))
+        if (random_.chance(25))
             return fmt::format("slow {} {} {}", action, resource,
-                               format_duration(dice_.between(0ms, unit_ / 2)));
+                               format_duration(random_.between(0ms, unit_ / 2)));
         // A probe that says "not installed" of what runs is a lie, and no engine is safe against those.
-        const int code = action == "probe" || dice_.chance(50) ? 1 : dice_.one_of({2, 3, 4, 5, 6, 7, 9, 127});
+        const int code =
+            action == "probe" || random_.chance(50) ? 1 : random_.one_of({2, 3, 4, 5, 6, 7, 9, 127});
         return fmt::format("fail {} {} code {}", action, resource, code);
     }
 
     void change_score() {
-        const auto score = fmt::format("score {} {} {}", service_->name, node_, dice_.one_of({5, 100, 1000}));
-        if (dice_.chance(40))
+        const auto score =
+            fmt::format("score {} {} {}", service_->name, node_, random_.one_of({5, 100, 1000}));
+        if (random_.chance(40))
             return now(score);
         now(fmt::format("stale {} {}", service_->name, node_));
         later(score);
     }
 
     void apply() {
-        in_force_ = (in_force_ + 1 + dice_.below(blueprints_.size() - 1)) % blueprints_.size();
+        in_force_ = (in_force_ + 1 + random_.below(blueprints_.size() - 1)) % blueprints_.size();
         now(fmt::format("apply {}", configuration_names.at(in_force_)));
     }
 
     void command() {
         const auto& service = service_->name;
-        switch (dice_.below(10)) {
+        switch (random_.below(10)) {
         case 0:
         case 1:
-            now(dice_.one_of({"stop ", "stop ", "disable ", "disable ", "ignore "}) + service);
+            now(random_.one_of({"stop ", "stop ", "disable ", "disable ", "ignore "}) + service);
             return later("start " + service);
         case 2:
         case 3: now("maintenance on " + node_); return later("maintenance off " + node_);
-        case 4: now(dice_.one_of({"disarm freeze", "disarm ignore"})); return later("arm");
-        case 5: return now(fmt::format("load {} {}", service, dice_.between(0, 8)));
+        case 4: now(random_.one_of({"disarm freeze", "disarm ignore"})); return later("arm");
+        case 5: return now(fmt::format("load {} {}", service, random_.between(0, 8)));
         default:
             return now(
-                fmt::format("{} {} {}", dice_.one_of({"migrate", "migrate", "relocate"}), service, node_));
+                fmt::format("{} {} {}", random_.one_of({"migrate", "migrate", "relocate"}), service, node_));
         }
     }
 
     const std::vector<Blueprint>& blueprints_;
-    Dice& dice_;
+    Random& random_;
     std::vector<std::string> nodes_;
     Milliseconds unit_;
     Milliseconds now_{0};
@@ -180,7 +183,7 @@ private:
 } // namespace
 
 template <class Draw>
-void Playwright::add_configuration(Draw draw) {
+void ScheduleGenerator::add_configuration(Draw draw) {
     for (int attempt = 1;; ++attempt) {
         auto blueprint = draw();
         const Source source("random configuration", toml_of(blueprint));
@@ -196,28 +199,28 @@ void Playwright::add_configuration(Draw draw) {
     }
 }
 
-void Playwright::draw_configurations(std::uint64_t group) {
-    Dice dice(~seed_, group);
+void ScheduleGenerator::draw_configurations(std::uint64_t group) {
+    Random random(~seed_, group);
     group_ = group;
     blueprints_.clear();
     texts_.clear();
     validator_.forget();
-    add_configuration([&] { return draw_blueprint(dice); });
+    add_configuration([&] { return draw_blueprint(random); });
     while (blueprints_.size() < configuration_names.size())
-        add_configuration([&] { return vary(blueprints_.back(), dice); });
+        add_configuration([&] { return vary(blueprints_.back(), random); });
 }
 
-std::string Playwright::write(std::uint64_t number) {
+std::string ScheduleGenerator::write(std::uint64_t number) {
     if (group_ != number / schedules_in_a_group)
         draw_configurations(number / schedules_in_a_group);
-    Dice dice(seed_, number);
+    Random random(seed_, number);
     auto text = texts_[0];
     for (std::size_t place = 1; place < texts_.size(); ++place)
         text += fmt::format("--- {}\n{}", configuration_names.at(place), texts_[place]);
     text += "---\nversion 1\n";
     if (bug_ != PlantedBug::none)
         text += fmt::format("plant {}\n", name_of(bug_));
-    return text + Script(blueprints_, dice).write();
+    return text + Script(blueprints_, random).write();
 }
 
 } // namespace ocfkit::ha::sim

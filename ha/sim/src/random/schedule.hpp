@@ -6,9 +6,9 @@
 namespace ocfkit::ha::sim {
 
 /// Writes random scenarios. Each depends on the seed and its own number alone.
-class Playwright {
+class ScheduleGenerator {
 public:
-    Playwright(std::uint64_t seed, PlantedBug bug, Validator& validator)
+    ScheduleGenerator(std::uint64_t seed, PlantedBug bug, Validator& validator)
         : seed_(seed), bug_(bug), validator_(validator) {}
 
     std::string write(std::uint64_t number);

@@ -52,7 +52,7 @@ void Agents::run(Host& host, RunAgent request) {
 
 Agents::Fate Agents::fate_of(const Host& host, const RunAgent& action) {
     const bool is_quick = is_one_of(action.action, "monitor notify");
-    Fate fate{is_quick ? dice_.between(5ms, 40ms) : dice_.between(50ms, 300ms)};
+    Fate fate{is_quick ? random_.between(5ms, 40ms) : random_.between(50ms, 300ms)};
     if (const auto name = action.meta.find("migrate_target"); name != action.meta.end())
         for (auto& other : truth_.hosts)
             if (other.name == name->second && other.is_on) {

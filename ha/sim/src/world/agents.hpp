@@ -2,7 +2,7 @@
 
 // Simulated resource agents, and the faults that strike them.
 
-#include "dice.hpp"
+#include "random.hpp"
 #include "scenario/scenario.hpp"
 #include "world/agenda.hpp"
 #include "world/truth.hpp"
@@ -14,7 +14,7 @@ public:
     using Listener = std::function<void(const Host&, Event)>;
 
     Agents(Agenda& agenda, Truth& truth, std::uint64_t seed, Listener listener)
-        : agenda_(agenda), truth_(truth), dice_(seed), listener_(std::move(listener)) {}
+        : agenda_(agenda), truth_(truth), random_(seed), listener_(std::move(listener)) {}
 
     void run(Host& host, RunAgent request);
     /// Takes a step of the script that is about resources.
@@ -48,7 +48,7 @@ private:
 
     Agenda& agenda_;
     Truth& truth_;
-    Dice dice_;
+    Random random_;
     Listener listener_;
     std::vector<Phrase> faults_;
     /// By service and node. Nothing stands for stale data.

@@ -40,11 +40,11 @@ void check_for_circles(const std::vector<Effect>& effects) {
 
 } // namespace
 
-Node::Node(World& world, Host& host, EngineSettings settings, Dice dice)
-    : world_(world), host_(host), settings_(std::move(settings)), dice_(dice),
-      link_(world.agenda, world.store, Dice(dice_.next()),
+Node::Node(World& world, Host& host, EngineSettings settings, Random random)
+    : world_(world), host_(host), settings_(std::move(settings)), random_(random),
+      link_(world.agenda, world.store, Random(random_.next()),
             [this](Event event) { deliver(std::move(event)); }),
-      clock_rate_(true_rate + dice_.one_of({-greatest_drift, -100, 0, 100, greatest_drift})) {}
+      clock_rate_(true_rate + random_.one_of({-greatest_drift, -100, 0, 100, greatest_drift})) {}
 
 Instant Node::clock() const {
     return clock_origin_ + world_.agenda.now() * clock_rate_ / true_rate;
@@ -64,7 +64,7 @@ void Node::power_on() {
         return;
     host_.is_on = true;
     ++host_.boots;
-    clock_origin_ += dice_.between(1s, dice_.chance(50) ? 10s : 1000h) - clock();
+    clock_origin_ += random_.between(1s, random_.chance(50) ? 10s : 1000h) - clock();
     revive();
 }
 
@@ -245,7 +245,7 @@ void Node::carry_out(const DisarmWatchdog& /*disarm*/) {
 
 void Node::carry_out(const RunFenceAgent& fence) {
     auto& victim = world_.node(fence.node.name);
-    const auto delay = std::min(dice_.between(500ms, 1500ms), fence.timeout);
+    const auto delay = std::min(random_.between(500ms, 1500ms), fence.timeout);
     world_.agenda.after(delay, [this, &victim, daemon = daemons_, boots = host_.boots] {
         if (!host_.is_on || host_.boots != boots)
             return;

@@ -13,7 +13,7 @@ class World;
 
 class Node {
 public:
-    Node(World& world, Host& host, EngineSettings settings, Dice dice);
+    Node(World& world, Host& host, EngineSettings settings, Random random);
 
     void power_on();
     void power_off();
@@ -62,7 +62,7 @@ private:
     World& world_;
     Host& host_;
     EngineSettings settings_;
-    Dice dice_;
+    Random random_;
     Link link_;
     Instant clock_origin_{0};
     std::int64_t clock_rate_;

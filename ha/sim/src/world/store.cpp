@@ -82,8 +82,8 @@ void Store::set_quorum(bool has_quorum) {
     }
 }
 
-Link::Link(Agenda& agenda, Store& store, Dice dice, Listener listener)
-    : agenda_(agenda), store_(store), dice_(dice), listener_(std::move(listener)) {
+Link::Link(Agenda& agenda, Store& store, Random random, Listener listener)
+    : agenda_(agenda), store_(store), random_(random), listener_(std::move(listener)) {
     store.attach(*this);
 }
 
@@ -105,11 +105,12 @@ void Link::disconnect() {
 }
 
 Milliseconds Link::latency(Milliseconds timeout) {
-    return dice_.between(1ms, state_ == State::flaky && dice_.chance(30) ? std::max(2 * timeout, 1ms) : 8ms);
+    return random_.between(1ms,
+                           state_ == State::flaky && random_.chance(30) ? std::max(2 * timeout, 1ms) : 8ms);
 }
 
 bool Link::drops() {
-    return state_ == State::cut || (state_ == State::flaky && dice_.chance(15));
+    return state_ == State::cut || (state_ == State::flaky && random_.chance(15));
 }
 
 void Link::send(Commit commit) {
@@ -157,8 +158,8 @@ void Link::release_held() {
     if (state_ == State::stalled || !store_.has_quorum())
         return;
     for (auto& transaction : std::exchange(held_, {}))
-        if (dice_.chance(50))
-            agenda_.after(dice_.between(0ms, 500ms), [this, transaction = std::move(transaction)] {
+        if (random_.chance(50))
+            agenda_.after(random_.between(0ms, 500ms), [this, transaction = std::move(transaction)] {
                 if (store_.has_quorum())
                     store_.commit(transaction);
             });
@@ -178,7 +179,7 @@ void Link::show_view() {
         return;
     if (state_ == State::stalled)
         return listener_(Observed{old_view_});
-    if (state_ == State::flaky && dice_.chance(30)) {
+    if (state_ == State::flaky && random_.chance(30)) {
         listener_(Observed{std::exchange(old_view_, store_.view())});
         return refresh();
     }

@@ -2,7 +2,7 @@
 
 // The store, and each node's way to it.
 
-#include "dice.hpp"
+#include "random.hpp"
 #include "world/agenda.hpp"
 
 #include <ocfkit/ha/engine.hpp>
@@ -43,7 +43,7 @@ public:
 
     using Listener = std::function<void(Event)>;
 
-    Link(Agenda& agenda, Store& store, Dice dice, Listener listener);
+    Link(Agenda& agenda, Store& store, Random random, Listener listener);
     Link(const Link&) = delete;
     Link& operator=(const Link&) = delete;
 
@@ -75,7 +75,7 @@ private:
 
     Agenda& agenda_;
     Store& store_;
-    Dice dice_;
+    Random random_;
     Listener listener_;
     State state_ = State::sound;
     std::shared_ptr<const View> old_view_; ///< what a stalled or flaky link shows

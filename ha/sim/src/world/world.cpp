@@ -46,7 +46,7 @@ World::World(const Scenario& scenario)
                                                           !scenario.without_watchdog.contains(host.name),
                                           .watchdog_is_fed_on_close = nodes.size() % 2 == 1,
                                           .planted_bug = scenario.bug},
-                           Dice(scenario.seed, nodes.size() + 1));
+                           Random(scenario.seed, nodes.size() + 1));
     apply(first_configuration);
     for (auto& each : nodes)
         each.power_on();

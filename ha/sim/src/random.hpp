@@ -10,9 +10,9 @@ namespace ocfkit::ha::sim {
 
 /// SplitMix64. The standard library's distributions differ between platforms, and a seed must not.
 /// Roll at most once in an expression: the order of its operands is the compiler's choice.
-class Dice {
+class Random {
 public:
-    explicit Dice(std::uint64_t seed, std::uint64_t stream = 0);
+    explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
 
     std::uint64_t next();
     std::size_t below(std::size_t limit) { return static_cast<std::size_t>(next() % limit); }
