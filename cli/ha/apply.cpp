@@ -84,7 +84,7 @@ std::string store(Connection& connection, const std::shared_ptr<const ha::Config
         ha::Transaction transaction{{{key, basis}}, {{key, next}}};
         // A node that was found empty must still be so.
         if (!dropped_nodes(picture, deployment).empty())
-            transaction.guards.push_back(
+            transaction.preconditions.push_back(
                 {{ha::Key::Kind::manager_status}, picture.view.manager_status.revision});
         const auto receipt = connection.commit(transaction);
         if (receipt.outcome == ha::CommitOutcome::committed)

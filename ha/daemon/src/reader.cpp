@@ -11,7 +11,8 @@ constexpr Milliseconds longest_wait{10'000};
 constexpr int most_time_for_reading = 4; ///< times that of a request
 
 Revision configuration_revision(const Store::Snapshot& snapshot) {
-    static const auto key = encode({.guards = {{{Key::Kind::configuration}}}}).guards.begin()->first;
+    static const auto key =
+        encode({.preconditions = {{{Key::Kind::configuration}}}}).preconditions.begin()->first;
     const auto found = snapshot.entries.find(key);
     return found == snapshot.entries.end() ? 0 : found->second.revision;
 }

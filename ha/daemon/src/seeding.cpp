@@ -32,7 +32,8 @@ std::optional<Store::Change> Seeding::change_for(const Store::Snapshot& snapshot
     const Key key{Key::Kind::configuration};
     auto next = std::make_shared<const Configuration>(
         Configuration{stored ? stored->version + 1 : 1, file_.text, file_.deployment});
-    return encode({.guards = {{key, stored ? stored->revision : 0}}, .writes = {{key, std::move(next)}}});
+    return encode(
+        {.preconditions = {{key, stored ? stored->revision : 0}}, .writes = {{key, std::move(next)}}});
 }
 
 void Seeding::explain(const StoredConfiguration& stored, Log& log) const {

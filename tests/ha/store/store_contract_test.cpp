@@ -44,14 +44,15 @@ TEST_CASE("a change is refused whole unless every guard holds") {
     for_each_store([](Store& store, Store& other) {
         const Revision old = put(store, "a", "old");
         const Revision present = put(store, "a", "new");
-        for (const ByName<Revision>& guards : std::vector<ByName<Revision>>{{{"a", 0}},
-                                                                            {{"a", old}},
-                                                                            {{"a", present + 1}},
-                                                                            {{"b", present}},
-                                                                            {{"a", present}, {"b", old}}}) {
-            CHECK(other.commit({guards, {{"a", std::nullopt}, {"c", "x"}}}, ample).outcome ==
+        for (const ByName<Revision>& preconditions :
+             std::vector<ByName<Revision>>{{{"a", 0}},
+                                           {{"a", old}},
+                                           {{"a", present + 1}},
+                                           {{"b", present}},
+                                           {{"a", present}, {"b", old}}}) {
+            CHECK(other.commit({preconditions, {{"a", std::nullopt}, {"c", "x"}}}, ample).outcome ==
                   CommitOutcome::refused);
-            CHECK(other.commit({guards, {}}, ample).outcome == CommitOutcome::refused);
+            CHECK(other.commit({preconditions, {}}, ample).outcome == CommitOutcome::refused);
         }
         CHECK(holds(store, {{"a", "new"}}));
         commit(other,
@@ -80,7 +81,7 @@ TEST_CASE("the largest transaction fits, although its values together exceed one
         ByName<std::string> values;
         for (unsigned index = 0; index < 100; ++index) {
             const std::string key = "key/" + std::to_string(index);
-            change.guards[key] = 0;
+            change.preconditions[key] = 0;
             change.writes[key] = values[key] = noise(index < 4 ? 450'000 : 20, index);
         }
         commit(store, change);

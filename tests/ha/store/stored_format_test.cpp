@@ -213,9 +213,10 @@ TEST_CASE("a mirror decodes only what has changed, and outlasts a damaged record
 TEST_CASE("a transaction keeps its guards and deletions, and one that makes no sense is refused") {
     const Store::Change change =
         encode({{{{Kind::master}, 4}, {{Kind::session, "n1"}, 0}}, {{{Kind::command, "1"}, {}}}});
-    CHECK(change.guards == ByName<Revision>{{"master", 4}, {"session/n1", 0}});
+    CHECK(change.preconditions == ByName<Revision>{{"master", 4}, {"session/n1", 0}});
     CHECK_FALSE(change.writes.at("command/1").has_value());
-    CHECK_FAILS(encode({.guards = {{{Kind::master}, 4}, {{Kind::master}, 5}}}), "two revisions of master");
+    CHECK_FAILS(encode({.preconditions = {{{Kind::master}, 4}, {{Kind::master}, 5}}}),
+                "two revisions of master");
     CHECK_FAILS(encode({.writes = {{{Kind::manager_status}, shared(Session())}}}), "another kind");
 }
 

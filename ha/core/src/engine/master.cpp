@@ -108,7 +108,7 @@ void Master::add_fencing(const View& view, const Round& round, Transaction& tran
     const auto move_to = [&](const std::string& node, Session::State state) {
         const auto& [session, revision] = entry_of(view.sessions, node);
         const Key key{Key::Kind::session, node};
-        transaction.guards.push_back({key, revision});
+        transaction.preconditions.push_back({key, revision});
         if (!session || session->state == state)
             return;
         auto next = *session;
@@ -129,7 +129,7 @@ void Master::add_fencing(const View& view, const Round& round, Transaction& tran
 }
 
 void Master::commit(const View& view, Transaction transaction, std::vector<Effect>& effects) {
-    transaction.guards.push_back({master_key, view.master.revision});
+    transaction.preconditions.push_back({master_key, view.master.revision});
     is_committing_ = true;
     // A large manager status takes its time, and no deadline hangs on it.
     const auto size = view.configuration.value->deployment.get()->services.size();
@@ -150,7 +150,7 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
     add_fencing(view, round, transaction);
     for (const auto& command : facts.commands) {
         const Key key{Key::Kind::command, command.id};
-        transaction.guards.push_back({key, entry_of(view.commands, command.id).revision});
+        transaction.preconditions.push_back({key, entry_of(view.commands, command.id).revision});
         transaction.writes.push_back({key, {}});
     }
     if (transaction.writes.empty() && stored && round.manager_status == *stored) {
@@ -159,8 +159,8 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
     }
     pending_ = {std::make_shared<const ManagerStatus>(std::move(round.manager_status)),
                 std::move(round.log_entries)};
-    transaction.guards.push_back({{Key::Kind::manager_status}, view.manager_status.revision});
-    transaction.guards.push_back({{Key::Kind::configuration}, view.configuration.revision});
+    transaction.preconditions.push_back({{Key::Kind::manager_status}, view.manager_status.revision});
+    transaction.preconditions.push_back({{Key::Kind::configuration}, view.configuration.revision});
     transaction.writes.push_back({{Key::Kind::manager_status}, pending_.manager_status});
     commit(view, std::move(transaction), effects);
 }

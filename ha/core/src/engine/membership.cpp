@@ -24,7 +24,7 @@ bool Membership::is_in_touch(Instant now) const {
 
 bool Membership::is_surely(State state) const {
     return session() != nullptr && session()->state == state && !is_in_doubt_ &&
-           !(flight_ && flight_->writes_session && flight_->guard == session_.revision);
+           !(flight_ && flight_->writes_session && flight_->precondition == session_.revision);
 }
 
 bool Membership::has_let_go() const {
@@ -52,7 +52,7 @@ void Membership::observe(const View& view) {
 void Membership::finish(const CommitDone& done) {
     const auto flight = *std::exchange(flight_, std::nullopt);
     if (done.outcome != CommitOutcome::committed) {
-        if (flight.writes_session && flight.guard == session_.revision)
+        if (flight.writes_session && flight.precondition == session_.revision)
             is_in_doubt_ = true;
         next_try_ = next_beat_ = flight.sent + timing_.heartbeat() / (settings_.is_alone ? 1 : 4);
         return;

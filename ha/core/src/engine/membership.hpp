@@ -56,7 +56,7 @@ private:
     struct Flight {
         Instant sent{0};
         std::shared_ptr<const Session> session; ///< the one that it writes, or else the one that guards it
-        Revision guard = 0;
+        Revision precondition = 0;
         bool writes_session = false;
     };
 

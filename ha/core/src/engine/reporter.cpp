@@ -40,7 +40,7 @@ void Reporter::act(const Report& head, const Lrm& lrm, const Timing& timing, Ins
     next_try_ = now + weight / 4;
     is_stale_ = false;
     is_committing_ = true;
-    // The guard keeps a write that was given up from landing on a later one.
+    // The precondition keeps a write that was given up from landing on a later one.
     effects.emplace_back(Commit{Lane::report,
                                 {{{key_, revision_}}, {{key_, std::shared_ptr<const Report>(report)}}},
                                 timing.request() + weight});

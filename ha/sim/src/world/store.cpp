@@ -56,8 +56,8 @@ const ManagerStatus& Store::manager_status() const {
 }
 
 bool Store::commit(const Transaction& transaction) {
-    for (const auto& guard : transaction.guards)
-        if (revision_of(*view_, guard.key) != guard.revision)
+    for (const auto& precondition : transaction.preconditions)
+        if (revision_of(*view_, precondition.key) != precondition.revision)
             return false;
     if (transaction.writes.empty())
         return true;

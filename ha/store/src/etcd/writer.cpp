@@ -51,10 +51,10 @@ Store::Receipt Writer::commit(const Store::Change& change, const Deadline& deadl
         if (value)
             call.values[key] = pack(*value);
     const std::vector<std::string> large = too_large(call.values);
-    if (std::max(change.guards.size() + large.size(), change.writes.size()) >= most_operations)
+    if (std::max(change.preconditions.size() + large.size(), change.writes.size()) >= most_operations)
         throw StoreError(
             fmt::format("etcd cannot take a transaction of {} guards and {} writes, {} of them large",
-                        change.guards.size(), change.writes.size(), large.size()));
+                        change.preconditions.size(), change.writes.size(), large.size()));
     while (true) {
         call.uploads.clear();
         Verdict verdict = Verdict::applied;
@@ -69,10 +69,10 @@ Store::Receipt Writer::commit(const Store::Change& change, const Deadline& deadl
     }
 }
 
-Txn Writer::guarded(const ByName<Revision>& guards) const {
+Txn Writer::guarded(const ByName<Revision>& preconditions) const {
     Txn txn{.compares = {{receipt_key_, receipt_revision_, Compare::Kind::not_written_after}},
             .otherwise = {Get{{receipt_key_}}}};
-    for (const auto& [key, revision] : guards)
+    for (const auto& [key, revision] : preconditions)
         txn.compares.push_back({layout_.records() + key, revision});
     return txn;
 }
@@ -83,7 +83,7 @@ Writer::Verdict Writer::upload(Call& call, const std::string& key, Packed& packe
     packed.chunk_count = (packed.bytes.size() + chunk_size - 1) / chunk_size;
     for (std::size_t index = 0; index < packed.chunk_count; ++index) {
         const Keys chunk{layout_.chunk(key, packed.upload, index)};
-        Txn txn = guarded(call.change.guards);
+        Txn txn = guarded(call.change.preconditions);
         txn.then = {Put{chunk.key, packed.bytes.substr(index * chunk_size, chunk_size)}, Get{chunk, false}};
         TxnResult result = gateway_.run(txn, call.deadline);
         if (!result.succeeded) {
@@ -99,7 +99,7 @@ Writer::Verdict Writer::upload(Call& call, const std::string& key, Packed& packe
 }
 
 Writer::Verdict Writer::switch_over(Call& call) {
-    Txn txn = guarded(call.change.guards);
+    Txn txn = guarded(call.change.preconditions);
     txn.compares.insert(txn.compares.end(), call.uploads.begin(), call.uploads.end());
     txn.then.emplace_back(Put{receipt_key_, call.number});
     for (const auto& [key, value] : call.change.writes) {

@@ -23,7 +23,7 @@ private:
     Verdict upload(Call& call, const std::string& key, Packed& packed);
     Verdict switch_over(Call& call);
     Verdict judge_failure(Call& call, const TxnResult& result);
-    [[nodiscard]] Txn guarded(const ByName<Revision>& guards) const;
+    [[nodiscard]] Txn guarded(const ByName<Revision>& preconditions) const;
     void erase_old_chunks(const Call& call, Txn& txn) const;
 
     Gateway& gateway_;

@@ -96,9 +96,10 @@ ByName<Stored<Value>> named(const Store::Snapshot& snapshot, Key::Kind kind,
 
 Store::Change encode(const Transaction& transaction) {
     Store::Change change;
-    for (const Transaction::Guard& guard : transaction.guards) {
-        const auto entry = change.guards.emplace(stored_key(guard.key), guard.revision).first;
-        if (entry->second != guard.revision)
+    for (const Transaction::Precondition& precondition : transaction.preconditions) {
+        const auto entry =
+            change.preconditions.emplace(stored_key(precondition.key), precondition.revision).first;
+        if (entry->second != precondition.revision)
             throw StoreError("a transaction expects two revisions of " + printable(entry->first));
     }
     for (const Transaction::Write& write : transaction.writes)

@@ -148,7 +148,7 @@ private:
     Receipt apply(const Change& change, Milliseconds timeout) {
         Connection connection = connect(timeout);
         const Head head = begin(connection, "PRAGMA synchronous = EXTRA; BEGIN IMMEDIATE");
-        for (const auto& [key, expected] : change.guards)
+        for (const auto& [key, expected] : change.preconditions)
             if (revision_of(connection, key) != expected)
                 return {CommitOutcome::refused};
         const Revision revision = head.revision + 1;

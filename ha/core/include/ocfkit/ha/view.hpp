@@ -23,7 +23,7 @@ struct Stored {
     Revision revision = 0; ///< of its last write
 };
 
-/// Consistent, but perhaps old: only a guard proves anything about the present.
+/// Consistent, but perhaps old: only a precondition proves anything about the present.
 struct View {
     Revision revision = 0;
     Stored<Configuration> configuration; ///< the last that this node could use
@@ -51,9 +51,9 @@ struct Key {
     std::string name; ///< of the node or command
 };
 
-/// All of the writes happen, if every guard holds; or none does.
+/// All of the writes happen, if every precondition holds; or none does.
 struct Transaction {
-    struct Guard {
+    struct Precondition {
         Key key;
         Revision revision = 0;
     };
@@ -68,13 +68,13 @@ struct Transaction {
             value;
     };
 
-    std::vector<Guard> guards; ///< at most 100
-    std::vector<Write> writes; ///< at most 100
+    std::vector<Precondition> preconditions; ///< at most 100
+    std::vector<Write> writes;               ///< at most 100
 };
 
 enum class CommitOutcome : std::uint8_t {
     committed,
-    refused, ///< a guard did not hold
+    refused, ///< a precondition did not hold
     unknown, ///< no answer came; it may have happened, or may still happen
 };
 

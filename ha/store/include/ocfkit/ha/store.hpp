@@ -28,7 +28,7 @@ public:
     };
 
     struct Change {
-        ByName<Revision> guards;                   ///< 0: the key is absent
+        ByName<Revision> preconditions;            ///< 0: the key is absent
         ByName<std::optional<std::string>> writes; ///< of any size; nothing deletes the key
     };
 
