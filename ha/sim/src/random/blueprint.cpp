@@ -32,7 +32,7 @@ const std::vector<Part>& parts() {
     return table;
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     return fmt::format("\"{}\"", text);
 }
 
@@ -260,10 +260,10 @@ std::string toml_of(const Service& service, Milliseconds fence_timeout) {
             replace_all(replace_all(std::string(part.parameters), "{0}", std::to_string(resource.instance)),
                         "{1}", std::to_string(resource.variant));
         text += fmt::format("[service.{}.resource.{}]\nagent = {}\nparams = {{ {} }}\n", service.name,
-                            resource.name, quoted(part.agent), parameters);
-        text +=
-            fmt::format("monitor_interval = {0}\ntimeout = {{ start = {0}, stop = {1}, monitor = {0} }}\n",
-                        quoted(format_duration(fence_timeout / 2)), quoted(format_duration(fence_timeout)));
+                            resource.name, in_quotes(part.agent), parameters);
+        text += fmt::format(
+            "monitor_interval = {0}\ntimeout = {{ start = {0}, stop = {1}, monitor = {0} }}\n",
+            in_quotes(format_duration(fence_timeout / 2)), in_quotes(format_duration(fence_timeout)));
         if (!resource.after.empty())
             text += fmt::format("after = {}\n", list_of({resource.after}));
     }
@@ -296,7 +296,7 @@ std::string toml_of(const Blueprint& blueprint) {
     std::string text = "version = 1\n";
     if (!blueprint.nodes.empty())
         text += fmt::format("\n[cluster]\nnodes = {}\nfence_timeout = {}\n{}", list_of(blueprint.nodes),
-                            quoted(format_duration(blueprint.fence_timeout)), lines_of(blueprint.cluster));
+                            in_quotes(format_duration(blueprint.fence_timeout)), lines_of(blueprint.cluster));
     for (const auto& node : blueprint.with_fence_agent)
         text += fmt::format("\n[node.{}]\nfence_agent = \"fence_ipmilan\"\n", node);
     for (const auto& service : blueprint.services)

@@ -72,7 +72,7 @@ constexpr Form forms[] = {
     {Part::condition, Verb::is_held, "SERVICE held [by CAUSE]"},
 };
 
-std::string quoted(std::string_view word) {
+std::string in_quotes(std::string_view word) {
     constexpr std::size_t longest = 80;
     return "'" + printable(mask_embedded(std::string(word)).substr(0, longest)) + "'";
 }
@@ -165,14 +165,14 @@ private:
         auto hint = did_you_mean(word, known);
         if (hint.empty() && !known.empty())
             hint = "; known: " + enumerate(known, 12);
-        throw InputError(line_, fmt::format("{} is no {}{}", quoted(word), what, printable(hint)));
+        throw InputError(line_, fmt::format("{} is no {}{}", in_quotes(word), what, printable(hint)));
     }
 
     [[nodiscard]] std::int64_t number(std::string_view word, std::int64_t least) const {
         const auto value = parse_integer(word);
         if (!value || *value < least)
             throw InputError(line_,
-                             fmt::format("{} is not a whole number of {} or more", quoted(word), least));
+                             fmt::format("{} is not a whole number of {} or more", in_quotes(word), least));
         return *value;
     }
 
@@ -206,10 +206,10 @@ std::string_view first_word(const Form& form) {
     if (words.empty())
         throw InputError(line, "nothing follows the time");
     if (part == Part::step)
-        throw InputError(line, fmt::format("{} is no fault or command{}", quoted(words[0]),
+        throw InputError(line, fmt::format("{} is no fault or command{}", in_quotes(words[0]),
                                            did_you_mean(words[0], verbs)));
     throw InputError(line, fmt::format("a line begins with at, by, until, {}, and not with {}",
-                                       join(verbs, ", "), quoted(words[0])));
+                                       join(verbs, ", "), in_quotes(words[0])));
 }
 
 } // namespace
@@ -226,9 +226,9 @@ Phrase read_phrase(Part part, Words words, const Names& names, Span line) {
 Milliseconds read_time(std::string_view word, Span line) {
     const auto time = parse_duration(word);
     if (!time)
-        throw InputError(line, fmt::format("{} is not a time, such as 30s or 1.5min", quoted(word)));
+        throw InputError(line, fmt::format("{} is not a time, such as 30s or 1.5min", in_quotes(word)));
     if (*time > latest_time)
-        throw InputError(line, fmt::format("{} is past the limit of 24 hours", quoted(word)));
+        throw InputError(line, fmt::format("{} is past the limit of 24 hours", in_quotes(word)));
     return *time;
 }
 
