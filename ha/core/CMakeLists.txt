@@ -1,1 +1,2 @@
+# unity
 ocfkit_layer(ha_core PUBLIC ocfkit::deployment PRIVATE ocfkit::schema)
