@@ -1,13 +1,13 @@
 // This thread feeds the watchdog, so it hands all that can wait to others.
 #include "driver.hpp"
 
-#include "agents.hpp"
-#include "clock.hpp"
-#include "history.hpp"
-#include "host/fence_agent.hpp"
-#include "host/http_server.hpp"
+#include "agents/agents.hpp"
+#include "agents/fence_agent.hpp"
+#include "host/clock.hpp"
 #include "host/load.hpp"
-#include "reader.hpp"
+#include "store/history.hpp"
+#include "store/reader.hpp"
+#include "telemetry/http_server.hpp"
 
 #include <array>
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "ha/daemon/src/host/fence_agent.hpp"
+#include "ha/daemon/src/agents/fence_agent.hpp"
 
 #include <ocfkit/base/files.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "log.hpp"
+#include "telemetry/log.hpp"
 
 #include <ocfkit/ha/engine.hpp>
 

@@ -1,4 +1,4 @@
-#include "state_folder.hpp"
+#include "startup/state_folder.hpp"
 
 #include <ocfkit/base/files.hpp>
 

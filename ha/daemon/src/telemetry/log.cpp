@@ -1,6 +1,6 @@
-#include "log.hpp"
+#include "telemetry/log.hpp"
 
-#include "worker.hpp"
+#include "host/worker.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/text.hpp>

@@ -1,7 +1,7 @@
 // How a client tells which daemon holds a state folder. The length of the lock stands for the daemon's token,
 // so nothing is written, and a full disk does not matter.
 
-#include "state_folder.hpp"
+#include "startup/state_folder.hpp"
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/daemon.hpp>

@@ -1,4 +1,4 @@
-#include "memory.hpp"
+#include "store/memory.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>

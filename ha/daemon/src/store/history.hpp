@@ -1,7 +1,7 @@
 #pragma once
 
-#include "log.hpp"
-#include "worker.hpp"
+#include "host/worker.hpp"
+#include "telemetry/log.hpp"
 
 #include <atomic>
 

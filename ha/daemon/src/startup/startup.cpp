@@ -1,8 +1,8 @@
-#include "startup.hpp"
+#include "startup/startup.hpp"
 
-#include "clock.hpp"
-#include "host/fence_agent.hpp"
-#include "host/http_server.hpp"
+#include "agents/fence_agent.hpp"
+#include "host/clock.hpp"
+#include "telemetry/http_server.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -1,4 +1,4 @@
-#include "seeding.hpp"
+#include "startup/seeding.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "store_health.hpp"
+#include "store/store_health.hpp"
 
-#include "clock.hpp"
+#include "host/clock.hpp"
 
 #include <fmt/core.h>
 

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "agents/links.hpp"
+#include "host/inbox.hpp"
 #include "host/signals.hpp"
 #include "host/systemd.hpp"
 #include "host/watchdog.hpp"
-#include "identity.hpp"
-#include "inbox.hpp"
-#include "memory.hpp"
-#include "seeding.hpp"
-#include "stand_ins/links.hpp"
-#include "state_folder.hpp"
+#include "startup/identity.hpp"
+#include "startup/seeding.hpp"
+#include "startup/state_folder.hpp"
+#include "store/memory.hpp"
 
 #include <ocfkit/executor.hpp>
 

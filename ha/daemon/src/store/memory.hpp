@@ -1,7 +1,7 @@
 #pragma once
 
-#include "log.hpp"
 #include "state_file.hpp"
+#include "telemetry/log.hpp"
 
 #include <ocfkit/ha/validation.hpp>
 

@@ -1,4 +1,4 @@
-#include "metrics.hpp"
+#include "telemetry/metrics.hpp"
 
 #include <ocfkit/base/text.hpp>
 

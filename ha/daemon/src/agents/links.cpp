@@ -1,4 +1,4 @@
-#include "stand_ins/links.hpp"
+#include "agents/links.hpp"
 
 #include "stand_ins/call.hpp"
 

@@ -1,4 +1,4 @@
-#include "agents.hpp"
+#include "agents/agents.hpp"
 
 #include "host/program.hpp"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "memory.hpp"
-#include "metrics.hpp"
-#include "stand_ins/exchange.hpp"
-#include "stand_ins/links.hpp"
+#include "agents/attribute_exchange.hpp"
+#include "agents/links.hpp"
+#include "store/memory.hpp"
+#include "telemetry/metrics.hpp"
 
 #include <ocfkit/executor.hpp>
 

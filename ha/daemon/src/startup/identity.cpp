@@ -1,4 +1,4 @@
-#include "identity.hpp"
+#include "startup/identity.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>

@@ -2,8 +2,8 @@
 
 // Which node of a configuration this daemon is.
 
-#include "log.hpp"
-#include "state_folder.hpp"
+#include "startup/state_folder.hpp"
+#include "telemetry/log.hpp"
 
 #include <ocfkit/ha/daemon.hpp>
 

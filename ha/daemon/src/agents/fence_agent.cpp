@@ -1,4 +1,4 @@
-#include "host/fence_agent.hpp"
+#include "agents/fence_agent.hpp"
 
 #include "host/program.hpp"
 

@@ -1,4 +1,4 @@
-#include "stand_ins/exchange.hpp"
+#include "agents/attribute_exchange.hpp"
 
 #include <ocfkit/base/source.hpp>
 

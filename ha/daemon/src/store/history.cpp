@@ -1,4 +1,4 @@
-#include "history.hpp"
+#include "store/history.hpp"
 
 #include <future>
 #include <thread>

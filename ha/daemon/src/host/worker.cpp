@@ -1,4 +1,4 @@
-#include "worker.hpp"
+#include "host/worker.hpp"
 
 #include <sys/prctl.h>
 #include <thread>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "inbox.hpp"
-#include "log.hpp"
+#include "host/inbox.hpp"
+#include "host/worker.hpp"
 #include "stand_ins/node_folder.hpp"
-#include "worker.hpp"
+#include "telemetry/log.hpp"
 
 #include <atomic>
 

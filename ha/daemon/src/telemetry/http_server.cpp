@@ -1,6 +1,6 @@
-#include "host/http_server.hpp"
+#include "telemetry/http_server.hpp"
 
-#include "clock.hpp"
+#include "host/clock.hpp"
 
 #include <ocfkit/base/text.hpp>
 

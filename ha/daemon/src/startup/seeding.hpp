@@ -2,8 +2,8 @@
 
 // Whether the file that the daemon is started with becomes the stored configuration.
 
-#include "log.hpp"
 #include "state_file.hpp"
+#include "telemetry/log.hpp"
 
 namespace ocfkit::ha {
 

@@ -1,6 +1,6 @@
-#include "inbox.hpp"
+#include "host/inbox.hpp"
 
-#include "clock.hpp"
+#include "host/clock.hpp"
 
 #include <array>
 #include <poll.h>

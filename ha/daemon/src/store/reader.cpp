@@ -1,4 +1,4 @@
-#include "reader.hpp"
+#include "store/reader.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>

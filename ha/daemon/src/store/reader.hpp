@@ -1,10 +1,10 @@
 #pragma once
 
-#include "identity.hpp"
-#include "inbox.hpp"
-#include "memory.hpp"
-#include "store_health.hpp"
-#include "worker.hpp"
+#include "host/inbox.hpp"
+#include "host/worker.hpp"
+#include "startup/identity.hpp"
+#include "store/memory.hpp"
+#include "store/store_health.hpp"
 
 #include <atomic>
 
