@@ -82,7 +82,7 @@ Connection::Connection(const ha::DaemonSettings& settings)
 
 const Picture& Connection::read() {
     snapshot_ = store_->read(snapshot_, request_timeout);
-    picture_.view = mirror_.decode(snapshot_);
+    picture_.view = decoder_.decode(snapshot_);
     if (!picture_.view.manager_status.value)
         picture_.view.manager_status.value = std::make_shared<const ha::ManagerStatus>();
     validate_stored();

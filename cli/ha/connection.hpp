@@ -4,7 +4,7 @@
 
 #include "ha/invocation.hpp"
 
-#include <ocfkit/ha/mirror.hpp>
+#include <ocfkit/ha/stored_format.hpp>
 #include <ocfkit/ha/timing.hpp>
 #include <ocfkit/ha/validation.hpp>
 
@@ -61,7 +61,7 @@ private:
     ha::Validator validator_;
     std::unique_ptr<ha::Store> store_;
     ha::Store::Snapshot snapshot_;
-    ha::Mirror mirror_;
+    ha::ViewDecoder decoder_;
     ha::Validation validation_;
     ByName<Pulse> pulses_;
     Picture picture_;

@@ -100,7 +100,7 @@ struct Sample {
     }
 
     void check_is_in(const Store::Snapshot& snapshot) const {
-        const View view = Mirror().decode(snapshot);
+        const View view = ViewDecoder().decode(snapshot);
         CHECK(*view.commands.at("0001").value == command);
         CHECK(view.heartbeats.at("n1").value->load == load);
         CHECK(view.heartbeats.at("n1").value->owner == "t1");
@@ -132,7 +132,7 @@ TEST_CASE_FIXTURE(Sample, "text that is not UTF-8 comes back as it was") {
     manager_status.disarm = Disarm();
     check_is_in(encoded());
     report.attributes = {{"a\xff", "1"}};
-    CHECK(Mirror().decode(encoded()).reports.at("n1").value->attributes.contains("a\uFFFD"));
+    CHECK(ViewDecoder().decode(encoded()).reports.at("n1").value->attributes.contains("a\uFFFD"));
 }
 
 struct Anything {
@@ -167,7 +167,7 @@ TEST_CASE_TEMPLATE("every enumerator is stored by the name that users see", Type
 }
 
 TEST_CASE("unknown keys and fields are passed over") {
-    const View view = Mirror().decode(
+    const View view = ViewDecoder().decode(
         snapshot_of({{"master", R"({"format":1,"node":"n1","new":[{}]})"}, {"ledgers", "?"}}));
     CHECK(view.master.value->node == "n1");
     CHECK(view.manager_status.value == nullptr);
@@ -189,21 +189,21 @@ TEST_CASE("a damaged or later record is refused, with its key and place") {
              {R"({"format":1,"services":{"a":{"node":{"base64":"!!!!"}}}})", "/services/a/node is not text"},
              {R"({"format":1,"maintenance":)" + deep + "}", "/maintenance is not text"}}) {
         const Store::Snapshot snapshot = snapshot_of({{"ledger", text}});
-        const std::string error = error_of([&] { Mirror().decode(snapshot); });
+        const std::string error = error_of([&] { ViewDecoder().decode(snapshot); });
         CHECK_SAYS(error, words);
         CHECK(error == printable(error));
     }
 }
 
 TEST_CASE("a mirror decodes only what has changed, and outlasts a damaged record") {
-    Mirror mirror;
+    ViewDecoder decoder;
     Store::Snapshot snapshot = frozen_sample();
-    const View before = mirror.decode(snapshot);
+    const View before = decoder.decode(snapshot);
     snapshot.entries.erase("command/0001");
     snapshot.entries["session/n1"] = {shared(std::string("?")), 2};
-    CHECK_FAILS(mirror.decode(snapshot), "'session/n1' is damaged");
+    CHECK_FAILS(decoder.decode(snapshot), "'session/n1' is damaged");
     snapshot.entries["session/n1"] = {shared(std::string(R"({"format":1,"epoch":4})")), 3};
-    const View after = mirror.decode(snapshot);
+    const View after = decoder.decode(snapshot);
     CHECK(after.manager_status.value == before.manager_status.value);
     CHECK(after.commands.empty());
     CHECK(after.sessions.at("n1").revision == 3);

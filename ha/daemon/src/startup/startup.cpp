@@ -127,7 +127,7 @@ void Startup::read_store() {
             wait_for_store(error.what());
         }
     }
-    Mirror().decode(snapshot); // no waiting mends a damaged record
+    ViewDecoder().decode(snapshot); // no waiting mends a damaged record
 }
 
 void Startup::wait_for_store(const std::string& why) {

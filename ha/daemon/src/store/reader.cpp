@@ -22,7 +22,7 @@ Revision configuration_revision(const Store::Snapshot& snapshot) {
 Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known,
                std::shared_ptr<const Configuration> last_used)
     : parts_(std::move(parts)), snapshot_(std::move(snapshot)),
-      latest_configuration_(configuration_revision(snapshot_)), view_(mirror_.decode(snapshot_)) {
+      latest_configuration_(configuration_revision(snapshot_)), view_(decoder_.decode(snapshot_)) {
     view_.configuration.value = std::move(last_used); // in case the stored one is of no use here
     judge(configuration_in(snapshot_).value(), std::move(known));
     start_thread("reader", [this] { follow(); });
@@ -50,7 +50,7 @@ void Reader::read(Milliseconds timeout) {
     auto snapshot = parts_.store.read(snapshot_, timeout);
     if (snapshot.revision < snapshot_.revision)
         throw StoreError("it has gone back to an earlier state; restart the daemon to use that");
-    auto view = mirror_.decode(snapshot);
+    auto view = decoder_.decode(snapshot);
     snapshot_ = std::move(snapshot);
     notice_configuration();
     const std::lock_guard lock(mutex_);

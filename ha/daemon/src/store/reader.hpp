@@ -41,7 +41,7 @@ private:
     Parts parts_;
     // Only the reading thread uses these.
     Store::Snapshot snapshot_;
-    Mirror mirror_;
+    ViewDecoder decoder_;
 
     std::atomic<Revision> latest_configuration_ = 0;
     std::mutex mutex_;

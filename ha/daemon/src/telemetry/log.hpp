@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ocfkit/ha/mirror.hpp>
+#include <ocfkit/ha/stored_format.hpp>
 
 #include <condition_variable>
 #include <deque>

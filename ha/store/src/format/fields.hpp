@@ -2,7 +2,7 @@
 
 // Version 1 of the stored format: the name of every field and of every enumerator. They never change.
 
-#include <ocfkit/ha/mirror.hpp>
+#include <ocfkit/ha/stored_format.hpp>
 
 #include <array>
 

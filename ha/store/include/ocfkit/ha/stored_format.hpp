@@ -22,7 +22,7 @@ struct StoredConfiguration {
 std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snapshot);
 
 /// Turns snapshots into views, and decodes only what has changed. For one thread.
-class Mirror {
+class ViewDecoder {
 public:
     /// All but the configuration, which the caller adds. Keys of other kinds are passed over. Throws
     /// StoreError for a damaged record, or one of a later format.

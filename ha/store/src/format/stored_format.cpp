@@ -116,7 +116,7 @@ std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snaps
     return configuration;
 }
 
-View Mirror::decode(const Store::Snapshot& snapshot) {
+View ViewDecoder::decode(const Store::Snapshot& snapshot) {
     View view;
     view.revision = snapshot.revision;
     view.master = single(snapshot, Key::Kind::master, last_.master);
