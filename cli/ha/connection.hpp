@@ -44,7 +44,7 @@ public:
     ha::Store::Receipt commit(const ha::Transaction& transaction);
 
     [[nodiscard]] const Picture& picture() const { return picture_; }
-    [[nodiscard]] std::vector<ha::Happening> history() const { return ha::history_in(snapshot_); }
+    [[nodiscard]] std::vector<ha::HistoryEvent> history() const { return ha::history_in(snapshot_); }
 
 private:
     struct Pulse {

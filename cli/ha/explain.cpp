@@ -154,7 +154,7 @@ Row verdict_on(const Picture& picture, const ServiceStatus& service, const std::
 } // namespace
 
 std::string explanation(const Picture& picture, const std::string& service,
-                        std::vector<ha::Happening> history) {
+                        std::vector<ha::HistoryEvent> history) {
     const auto status = survey_service(picture, service);
     const auto* deployment = picture.deployment();
     auto text = summary(picture, status) +
@@ -172,8 +172,7 @@ std::string explanation(const Picture& picture, const std::string& service,
         text += section("Rules", rules(*deployment, service)) +
                 section("Which node can take it", table(nodes, "  "));
     }
-    std::erase_if(history,
-                  [&](const ha::Happening& happening) { return happening.entry.service != service; });
+    std::erase_if(history, [&](const ha::HistoryEvent& event) { return event.entry.service != service; });
     const auto latest = std::span(history).last(std::min(history.size(), most_events));
     return text + section("Latest events", events_as_text(latest, "  "));
 }

@@ -66,9 +66,9 @@ std::string status_as_json(const Survey& survey) {
                  {"services", std::move(services)}});
 }
 
-std::string events_as_json(std::span<const ha::Happening> happenings) {
+std::string events_as_json(std::span<const ha::HistoryEvent> events) {
     auto events = Json::array();
-    for (const auto& [time, node, entry] : happenings)
+    for (const auto& [time, node, entry] : events)
         events.push_back({{"time", format_time(time)},
                           {"node", node},
                           {"level", level_name(entry.level)},

@@ -74,9 +74,9 @@ std::string status_as_text(const Survey& survey) {
                        services_as_text(survey));
 }
 
-std::string events_as_text(std::span<const ha::Happening> happenings, std::string_view indent) {
+std::string events_as_text(std::span<const ha::HistoryEvent> events, std::string_view indent) {
     std::vector<Row> rows;
-    for (const auto& [time, node, entry] : happenings)
+    for (const auto& [time, node, entry] : events)
         rows.push_back({format_time(time), node, std::string(level_name(entry.level)),
                         entry.service.empty() ? entry.text : entry.service + ": " + entry.text});
     return table(rows, indent);

@@ -43,7 +43,8 @@ struct Sample {
     Command command{Command::Kind::confirm_down, "0001", "db", "n2", Requested::ignored};
     std::string text = "# é\r\n[service.db]\n";
     Load load{{8, 1024}, {0.1, 512}};
-    std::vector<Happening> history{{1'700'000'000'000, "n1", {LogEntry::Level::warning, "db", "it failed"}}};
+    std::vector<HistoryEvent> history{
+        {1'700'000'000'000, "n1", {LogEntry::Level::warning, "db", "it failed"}}};
     ServiceStatusRecord record{.state = ServiceState::migrate,
                                .node = "n1",
                                .uid = 5,
@@ -112,7 +113,7 @@ struct Sample {
         const StoredConfiguration configuration = configuration_in(snapshot).value();
         CHECK(std::tie(configuration.version, configuration.text, configuration.revision) ==
               std::tuple(7U, text, 1));
-        const Happening read = history_in(snapshot).at(0);
+        const HistoryEvent read = history_in(snapshot).at(0);
         CHECK(std::tie(read.time, read.node, read.entry.level, read.entry.service, read.entry.text) ==
               std::tie(history[0].time, history[0].node, history[0].entry.level, history[0].entry.service,
                        history[0].entry.text));
@@ -150,7 +151,7 @@ constexpr std::size_t count_members() {
 
 #pragma GCC diagnostic ignored "-Wconversion"
 
-TEST_CASE_TEMPLATE("every member has a stored name", Type, LogEntry, Happening, Command, Answer,
+TEST_CASE_TEMPLATE("every member has a stored name", Type, LogEntry, HistoryEvent, Command, Answer,
                    ServiceStatusRecord::Move, ServiceStatusRecord, Hold, Override, Disarm, ManagerStatus,
                    ServiceReport, Report, Session, Capacity, Load, Heartbeat, Mastership) {
     std::set<std::string> names;
@@ -221,11 +222,11 @@ TEST_CASE("a transaction keeps its guards and deletions, and one that makes no s
 }
 
 TEST_CASE("the nodes' histories are merged by time") {
-    Store::Change change = encode_history("n1", std::vector<Happening>{{1, "n1"}, {3, "n1"}});
-    change.writes.merge(encode_history("n2", std::vector<Happening>{{2, "n2"}}).writes);
+    Store::Change change = encode_history("n1", std::vector<HistoryEvent>{{1, "n1"}, {3, "n1"}});
+    change.writes.merge(encode_history("n2", std::vector<HistoryEvent>{{2, "n2"}}).writes);
     std::string order;
-    for (const Happening& happening : history_in(snapshot_of(change.writes)))
-        order += happening.node;
+    for (const HistoryEvent& event : history_in(snapshot_of(change.writes)))
+        order += event.node;
     CHECK(order == "n1n2n1");
 }
 

@@ -16,7 +16,7 @@ History::History(Store& store, const Store::Snapshot& snapshot, std::string node
     : store_(store), node_(std::move(node)), log_(log) {
     try {
         earlier_ = history_in(snapshot);
-        std::erase_if(earlier_, [this](const Happening& happening) { return happening.node != node_; });
+        std::erase_if(earlier_, [this](const HistoryEvent& event) { return event.node != node_; });
     } catch (const StoreError& error) {
         log_.warning(std::string("this node's history begins anew: ") + error.what());
     }
@@ -42,15 +42,15 @@ void History::follow() {
 // A failure is not logged: those who need the store say so.
 bool History::save() {
     const std::lock_guard lock(saving_);
-    auto [happenings, count] = log_.recent();
+    auto [events, count] = log_.recent();
     if (count == saved_)
         return true;
-    const auto room = static_cast<std::ptrdiff_t>(Log::most_recent - happenings.size());
+    const auto room = static_cast<std::ptrdiff_t>(Log::most_recent - events.size());
     earlier_.erase(earlier_.begin(), earlier_.end() - std::min(room, std::ssize(earlier_)));
-    happenings.insert(happenings.begin(), earlier_.begin(), earlier_.end());
-    for (auto& happening : happenings)
-        happening.node = node_;
-    if (store_.commit(encode_history(node_, happenings), time_to_commit).outcome != CommitOutcome::committed)
+    events.insert(events.begin(), earlier_.begin(), earlier_.end());
+    for (auto& event : events)
+        event.node = node_;
+    if (store_.commit(encode_history(node_, events), time_to_commit).outcome != CommitOutcome::committed)
         return false;
     saved_ = count;
     return true;

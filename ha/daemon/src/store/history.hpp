@@ -23,7 +23,7 @@ private:
     Store& store_;
     std::string node_;
     Log& log_;
-    std::vector<Happening> earlier_;
+    std::vector<HistoryEvent> earlier_;
     std::mutex saving_;
     std::atomic<std::uint64_t> saved_ = 0;
 };

@@ -36,20 +36,20 @@ std::string local_time(std::int64_t milliseconds) {
     return fmt::format("{}.{:03}", std::string_view(text.data(), length), milliseconds % 1000);
 }
 
-std::string line_of(const Happening& happening, bool is_journal) {
+std::string line_of(const HistoryEvent& event, bool is_journal) {
     static constexpr std::array<std::string_view, 3> priorities{"<6>", "<4>", "<3>"};
     static constexpr std::array<std::string_view, 3> levels{"info", "warning", "error"};
-    const auto& entry = happening.entry;
+    const auto& entry = event.entry;
     const auto level = static_cast<std::size_t>(entry.level);
     const auto text = printable(entry.service.empty() ? entry.text : entry.service + ": " + entry.text);
     return is_journal ? fmt::format("{}{}\n", priorities.at(level), text)
-                      : fmt::format("{} {:<7} {}\n", local_time(happening.time), levels.at(level), text);
+                      : fmt::format("{} {:<7} {}\n", local_time(event.time), levels.at(level), text);
 }
 
-Happening shortened(Happening happening) {
-    if (auto& text = happening.entry.text; text.size() > longest_in_history)
+HistoryEvent shortened(HistoryEvent event) {
+    if (auto& text = event.entry.text; text.size() > longest_in_history)
         text = printable(text.substr(0, longest_in_history)) + "...";
-    return happening;
+    return event;
 }
 
 } // namespace
@@ -57,16 +57,16 @@ Happening shortened(Happening happening) {
 Log::Log() : is_journal_(stderr_is_journal()) {}
 
 void Log::write(LogEntry entry) {
-    Happening happening{.time = wall_time(), .entry = std::move(entry)};
+    HistoryEvent event{.time = wall_time(), .entry = std::move(entry)};
     const std::lock_guard lock(mutex_);
-    recent_.push_back(shortened(happening));
+    recent_.push_back(shortened(event));
     if (recent_.size() > most_recent)
         recent_.pop_front();
     ++count_;
     if (!is_in_background_)
-        print({&happening, 1});
+        print({&event, 1});
     else if (unprinted_.size() < most_unprinted)
-        unprinted_.push_back(std::move(happening));
+        unprinted_.push_back(std::move(event));
     else
         ++dropped_;
     changed_.notify_all();
@@ -111,9 +111,9 @@ void Log::work() {
     }
 }
 
-void Log::print(std::span<const Happening> happenings) const {
-    for (const auto& happening : happenings)
-        write_all(STDERR_FILENO, line_of(happening, is_journal_));
+void Log::print(std::span<const HistoryEvent> events) const {
+    for (const auto& event : events)
+        write_all(STDERR_FILENO, line_of(event, is_journal_));
 }
 
 } // namespace ocfkit::ha

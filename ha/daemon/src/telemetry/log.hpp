@@ -15,8 +15,8 @@ public:
     static constexpr std::size_t most_recent = 300;
 
     struct Recent {
-        std::vector<Happening> happenings; ///< without their node
-        std::uint64_t count = 0;           ///< of all log entries so far
+        std::vector<HistoryEvent> events; ///< without their node
+        std::uint64_t count = 0;          ///< of all log entries so far
     };
 
     Log();
@@ -35,16 +35,16 @@ public:
 
 private:
     [[noreturn]] void work();
-    void print(std::span<const Happening> happenings) const;
+    void print(std::span<const HistoryEvent> events) const;
 
     bool is_journal_;
     std::mutex mutex_;
     std::condition_variable changed_;
     bool is_in_background_ = false;
     bool is_printing_ = false;
-    std::vector<Happening> unprinted_;
+    std::vector<HistoryEvent> unprinted_;
     std::size_t dropped_ = 0;
-    std::deque<Happening> recent_;
+    std::deque<HistoryEvent> recent_;
     std::uint64_t count_ = 0;
 };
 

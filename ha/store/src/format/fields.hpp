@@ -9,7 +9,7 @@
 namespace ocfkit::ha::format {
 
 struct History {
-    std::vector<Happening> happenings;
+    std::vector<HistoryEvent> events;
 };
 
 // Each list is in the order of its enumeration.
@@ -72,14 +72,14 @@ void fields(Of<LogEntry>, auto field) {
     field("text", &LogEntry::text);
 }
 
-void fields(Of<Happening>, auto field) {
-    field("time", &Happening::time);
-    field("node", &Happening::node);
-    field("note", &Happening::entry);
+void fields(Of<HistoryEvent>, auto field) {
+    field("time", &HistoryEvent::time);
+    field("node", &HistoryEvent::node);
+    field("note", &HistoryEvent::entry);
 }
 
 void fields(Of<History>, auto field) {
-    field("happenings", &History::happenings);
+    field("happenings", &History::events);
 }
 
 void fields(Of<Command>, auto field) {

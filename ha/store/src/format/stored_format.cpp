@@ -129,20 +129,19 @@ View ViewDecoder::decode(const Store::Snapshot& snapshot) {
     return view;
 }
 
-Store::Change encode_history(const std::string& node, std::span<const Happening> happenings) {
+Store::Change encode_history(const std::string& node, std::span<const HistoryEvent> events) {
     Store::Change change;
     change.writes[std::string(history_prefix) + node] =
-        to_text(format::History{{happenings.begin(), happenings.end()}});
+        to_text(format::History{{events.begin(), events.end()}});
     return change;
 }
 
-std::vector<Happening> history_in(const Store::Snapshot& snapshot) {
-    std::vector<Happening> all;
+std::vector<HistoryEvent> history_in(const Store::Snapshot& snapshot) {
+    std::vector<HistoryEvent> all;
     for (const auto& [key, entry] : snapshot.entries)
         if (key.starts_with(history_prefix))
-            std::ranges::move(from_text<format::History>(key, *entry.value).happenings,
-                              std::back_inserter(all));
-    std::ranges::stable_sort(all, {}, &Happening::time);
+            std::ranges::move(from_text<format::History>(key, *entry.value).events, std::back_inserter(all));
+    std::ranges::stable_sort(all, {}, &HistoryEvent::time);
     return all;
 }
 

@@ -33,15 +33,15 @@ private:
 };
 
 /// One line of the cluster's history.
-struct Happening {
+struct HistoryEvent {
     std::int64_t time = 0; ///< milliseconds since 1970, by its node's clock
     std::string node;
     LogEntry entry;
 };
 
 /// Replaces one node's part of the history.
-Store::Change encode_history(const std::string& node, std::span<const Happening> happenings);
+Store::Change encode_history(const std::string& node, std::span<const HistoryEvent> events);
 /// That of all nodes, by time. Throws StoreError.
-std::vector<Happening> history_in(const Store::Snapshot& snapshot);
+std::vector<HistoryEvent> history_in(const Store::Snapshot& snapshot);
 
 } // namespace ocfkit::ha
