@@ -36,11 +36,11 @@ class Driver {
 public:
     explicit Driver(Startup& startup)
         : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(*startup.store),
-          memory_(startup.state->applied_configurations(), log_), health_(startup.identity.is_alone, log_),
+          applied_(startup.state->applied_configurations(), log_), health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
-          agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, memory_, metrics_,
+          agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, applied_, metrics_,
                    inbox_, log_}) {
-        auto known = memory_.recall(startup.validator, {startup.file});
+        auto known = applied_.load(startup.validator, {startup.file});
         engine_.emplace(EngineSettings{.node = startup.identity.node,
                                        .token = startup.token,
                                        .is_alone = startup.identity.is_alone,
@@ -140,7 +140,7 @@ private:
     }
 
     void carry_out(RunAgent order) { agents_.run(std::move(order)); }
-    void carry_out(PersistConfigurations order) { agents_.remember(std::move(order)); }
+    void carry_out(PersistConfigurations order) { agents_.persist(std::move(order)); }
     void carry_out(LogEntry entry) { log_.write(std::move(entry)); }
     void carry_out(Exit order) { leave(order.is_clean); }
 
@@ -211,7 +211,7 @@ private:
     Log& log_;
     Inbox& inbox_;
     Store& store_;
-    Memory memory_;
+    AppliedConfigurations applied_;
     Metrics metrics_;
     LoadMeter load_meter_;
     StoreHealth health_;

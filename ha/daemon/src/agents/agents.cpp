@@ -45,13 +45,13 @@ void Agents::run(RunAgent order) {
     dispatcher_.post([this, due = std::move(order)] { submit(due); });
 }
 
-void Agents::remember(PersistConfigurations order) {
-    dispatcher_.post([this, due = std::move(order)] { parts_.memory.keep(due.configurations); });
+void Agents::persist(PersistConfigurations order) {
+    dispatcher_.post([this, due = std::move(order)] { parts_.applied.persist(due.configurations); });
 }
 
 void Agents::tend() {
     dispatcher_.post([this] {
-        parts_.memory.retry();
+        parts_.applied.retry();
         refresh_links();
     });
 }

@@ -2,7 +2,7 @@
 
 #include "agents/attribute_exchange.hpp"
 #include "agents/links.hpp"
-#include "store/memory.hpp"
+#include "store/applied_configurations.hpp"
 #include "telemetry/metrics.hpp"
 
 #include <ocfkit/executor.hpp>
@@ -18,7 +18,7 @@ public:
         Executor& executor;
         StandInLinks& links;
         AttributeExchange& attributes;
-        Memory& memory;
+        AppliedConfigurations& applied;
         Metrics& metrics;
         Inbox& inbox;
         Log& log;
@@ -28,7 +28,7 @@ public:
         : parts_(std::move(parts)), links_outage_(parts_.log), launch_outage_(parts_.log) {}
 
     void run(RunAgent order);
-    void remember(PersistConfigurations order);
+    void persist(PersistConfigurations order);
     /// Tries again what could not be written, and follows newly installed programs.
     void tend();
     void drain(Milliseconds limit) { dispatcher_.drain(limit); }

@@ -8,7 +8,7 @@
 #include "startup/identity.hpp"
 #include "startup/seeding.hpp"
 #include "startup/state_folder.hpp"
-#include "store/memory.hpp"
+#include "store/applied_configurations.hpp"
 
 #include <ocfkit/executor.hpp>
 

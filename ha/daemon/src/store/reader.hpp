@@ -3,7 +3,7 @@
 #include "host/inbox.hpp"
 #include "host/worker.hpp"
 #include "startup/identity.hpp"
-#include "store/memory.hpp"
+#include "store/applied_configurations.hpp"
 #include "store/store_health.hpp"
 
 #include <atomic>

@@ -1,4 +1,4 @@
-#include "store/memory.hpp"
+#include "store/applied_configurations.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
@@ -35,33 +35,33 @@ Validation revalidate(const Validator& validator, std::uint64_t version, const s
     }
 }
 
-Configurations Memory::recall(const Validator& validator, const Configurations& known) {
-    Configurations recalled;
+Configurations AppliedConfigurations::load(const Validator& validator, const Configurations& known) {
+    Configurations loaded;
     try {
         const auto fields = file_.read(2).value_or(Fields());
         for (std::size_t at = 0; at < fields.size(); at += 2) {
             const auto version = static_cast<std::uint64_t>(parse_integer(fields[at]).value_or(0));
             const auto validation = revalidate(validator, version, fields[at + 1], known);
             if (validation.configuration)
-                recalled.push_back(validation.configuration);
+                loaded.push_back(validation.configuration);
             else
                 log_.error(fmt::format("configuration {}, which this node ran, no longer validates: {}. {}",
                                        version, validation.fault, consequence));
         }
-        written_ = recalled;
+        written_ = loaded;
     } catch (const InputError& error) {
         log_.error(fmt::format("the configuration that this node last ran is lost: {}. {}", error.what(),
                                consequence));
     }
-    return recalled;
+    return loaded;
 }
 
-void Memory::keep(Configurations configurations) {
+void AppliedConfigurations::persist(Configurations configurations) {
     unwritten_ = std::move(configurations);
     retry();
 }
 
-void Memory::retry() {
+void AppliedConfigurations::retry() {
     if (!unwritten_)
         return;
     try {

@@ -15,14 +15,14 @@ Validation revalidate(const Validator& validator, std::uint64_t version, const s
                       const Configurations& known);
 
 /// Keeps the configurations under which something may be active here, for the next daemon. For one thread.
-class Memory {
+class AppliedConfigurations {
 public:
-    Memory(StateFile file, Log& log) : file_(std::move(file)), log_(log), outage_(log) {}
+    AppliedConfigurations(StateFile file, Log& log) : file_(std::move(file)), log_(log), outage_(log) {}
 
     /// Logs an error for each that is lost.
-    Configurations recall(const Validator& validator, const Configurations& known);
+    Configurations load(const Validator& validator, const Configurations& known);
     /// A failure is logged once.
-    void keep(Configurations configurations);
+    void persist(Configurations configurations);
     /// Writes what `keep` could not.
     void retry();
 
