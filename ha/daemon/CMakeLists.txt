@@ -1,1 +1,2 @@
+# unity
 ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store ocfkit::lint PRIVATE ocfkit::runtime Threads::Threads)

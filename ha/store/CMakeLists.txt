@@ -1,3 +1,4 @@
+# unity
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(CURL 7.87 REQUIRED)
