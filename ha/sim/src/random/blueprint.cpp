@@ -37,7 +37,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string list_of(std::vector<std::string> texts) {
-    std::ranges::transform(texts, texts.begin(), quoted);
+    std::ranges::transform(texts, texts.begin(), in_quotes);
     return "[" + join(texts, ", ") + "]";
 }
 
