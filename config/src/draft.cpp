@@ -41,16 +41,16 @@ std::optional<ResourceId> Draft::existing(const Reference& name) {
 }
 
 bool Draft::names_exist(const Constraint& constraint) {
-    const auto before = cluster.slips.size();
+    const auto before = cluster.parse_issues.size();
     for (const auto& set : constraint.sets)
         for (const auto& member : set.members)
             if (!tags_.contains(member.id))
                 existing(member);
-    return cluster.slips.size() == before;
+    return cluster.parse_issues.size() == before;
 }
 
 void Draft::note_missing(const Reference& name) {
-    note({Slip::Kind::reference,
+    note({ParseIssue::Kind::reference,
           fmt::format("'{}' does not exist when this command runs", name.id),
           {name.id},
           name.span});
@@ -113,13 +113,13 @@ void Draft::add_node(Node node, const SettingSets& attributes, Span where) {
         refuse_many_settings(where);
 }
 
-void Draft::note(Slip slip) {
-    budget.spend(10 + slip.resources.size(), slip.span);
-    cluster.slips.push_back(std::move(slip));
+void Draft::note(ParseIssue issue) {
+    budget.spend(10 + issue.resources.size(), issue.span);
+    cluster.parse_issues.push_back(std::move(issue));
 }
 
 void Draft::note_dangling(const Reference& id_ref) {
-    note({Slip::Kind::reference,
+    note({ParseIssue::Kind::reference,
           fmt::format("an id-ref names '{}', and there is no such element of its kind", id_ref.id),
           {id_ref.id},
           id_ref.span});
@@ -171,7 +171,7 @@ void Draft::keep(const Promise& promise) {
     for (const auto& name : promise.children) {
         const auto child = find(name.id);
         if (!child) {
-            note({Slip::Kind::reference,
+            note({ParseIssue::Kind::reference,
                   fmt::format("{} holds '{}', and there is no such resource", owner, name.id),
                   {name.id, owner},
                   name.span});
@@ -273,7 +273,7 @@ void Draft::erase() {
     cluster = {.sources = cluster.sources,
                .span = cluster.span,
                .nodes = std::move(cluster.nodes),
-               .slips = std::move(cluster.slips)};
+               .parse_issues = std::move(cluster.parse_issues)};
     by_id_ = {};
     tags_ = {};
     promises_.clear();

@@ -33,7 +33,7 @@ public:
     void add(Tag tag);
     /// Adds to the node of this name, if there is one already.
     void add_node(Node node, const SettingSets& attributes, Span where);
-    void note(Slip slip);
+    void note(ParseIssue issue);
     void note_dangling(const Reference& id_ref);
     /// Proposes a place for further constraints. One among constraints, or in a script, beats one that is
     /// not.

@@ -49,7 +49,7 @@ void check_parameter(const Model& model, ResourceId id, const profiles::Agent& a
 }
 
 void check(const Model& model, Findings& findings) {
-    report_slips(model, config::Slip::Kind::value, findings);
+    report_parse_issues(model, config::ParseIssue::Kind::value, findings);
     for (const auto id : model.structure.leaves())
         if (const auto* agent = model.instances.agent(id))
             for (const auto& variant : model.instances.variants(id))

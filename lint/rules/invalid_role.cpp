@@ -93,7 +93,7 @@ void check_leaf(const Model& model, ResourceId id, Findings& findings) {
 }
 
 void check(const Model& model, Findings& findings) {
-    report_slips(model, config::Slip::Kind::role, findings);
+    report_parse_issues(model, config::ParseIssue::Kind::role, findings);
     if (model.services) {
         report_unpromotable_services(model, findings);
         return;

@@ -24,7 +24,7 @@ Right:
 )";
 
 void check(const Model& model, Findings& findings) {
-    report_slips(model, config::Slip::Kind::missing, findings);
+    report_parse_issues(model, config::ParseIssue::Kind::missing, findings);
     for (const auto id : model.structure.leaves()) {
         const auto* agent = model.instances.agent(id);
         if (agent == nullptr || !agent->metadata)

@@ -17,16 +17,16 @@ Right: write the commands out. Or lint what the script makes, with `pcs -f new.x
 )";
 
 void check(const Model& model, Findings& findings) {
-    for (const auto& slip : model.structure.cluster.slips)
-        if (slip.kind == config::Slip::Kind::unfollowed)
-            findings.push_back({.severity = error_if(slip.is_certain),
-                                .resources = slip.resources,
-                                .message = slip.message,
-                                .labels = {{slip.span}},
+    for (const auto& issue : model.structure.cluster.parse_issues)
+        if (issue.kind == config::ParseIssue::Kind::unfollowed)
+            findings.push_back({.severity = error_if(issue.is_certain),
+                                .resources = issue.resources,
+                                .message = issue.message,
+                                .labels = {{issue.span}},
                                 .failure = "whatever this does to the cluster goes unchecked",
-                                .advice = slip.advice.empty()
+                                .advice = issue.advice.empty()
                                               ? "write it out, or lint the configuration that it makes"
-                                              : slip.advice});
+                                              : issue.advice});
 }
 
 } // namespace not_followed

@@ -18,12 +18,12 @@ Right: keep only the constraint that is meant.
 )";
 
 void check(const Model& model, Findings& findings) {
-    for (const auto& slip : model.structure.cluster.slips)
-        if (slip.kind == config::Slip::Kind::refused)
+    for (const auto& issue : model.structure.cluster.parse_issues)
+        if (issue.kind == config::ParseIssue::Kind::refused)
             findings.push_back({.severity = Severity::warning,
-                                .resources = slip.resources,
-                                .message = slip.message,
-                                .labels = {{slip.span}},
+                                .resources = issue.resources,
+                                .message = issue.message,
+                                .labels = {{issue.span}},
                                 .failure = "the script stops here, or goes on without this constraint"});
 }
 

@@ -113,7 +113,7 @@ void check_leaf(const Model& model, ResourceId id, const Resource& written, Find
 }
 
 void check(const Model& model, Findings& findings) {
-    report_slips(model, config::Slip::Kind::name, findings);
+    report_parse_issues(model, config::ParseIssue::Kind::name, findings);
     const auto& structure = model.structure;
     for (const auto id : structure.leaves()) {
         check_leaf(model, id, structure[id], findings);

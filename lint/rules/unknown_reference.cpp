@@ -52,11 +52,11 @@ public:
             if (const auto& name = structure_[id].from_template;
                 name && structure_.template_of(id) == nullptr)
                 report(*name, structure_[id].id, "template").resources.push_back(structure_[id].id);
-        report_slips(model_, config::Slip::Kind::reference, findings_);
-        const auto is_unfollowed = [](const config::Slip& slip) {
-            return slip.kind == config::Slip::Kind::unfollowed;
+        report_parse_issues(model_, config::ParseIssue::Kind::reference, findings_);
+        const auto is_unfollowed = [](const config::ParseIssue& issue) {
+            return issue.kind == config::ParseIssue::Kind::unfollowed;
         };
-        if (std::ranges::any_of(cluster.slips, is_unfollowed))
+        if (std::ranges::any_of(cluster.parse_issues, is_unfollowed))
             for (auto& finding : findings_) {
                 finding.severity = Severity::warning;
                 finding.why = "a part of the input that cannot be followed may define it";

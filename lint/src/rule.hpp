@@ -19,18 +19,18 @@ inline Severity error_if(bool certain) {
 }
 
 /// Reports the words of one kind that the reader passed over.
-inline void report_slips(const Model& model, config::Slip::Kind kind, Findings& findings) {
-    for (const auto& slip : model.structure.cluster.slips)
-        if (slip.kind == kind)
+inline void report_parse_issues(const Model& model, config::ParseIssue::Kind kind, Findings& findings) {
+    for (const auto& issue : model.structure.cluster.parse_issues)
+        if (issue.kind == kind)
             findings.push_back(
-                {.severity = error_if(slip.is_certain),
-                 .resources = slip.resources,
-                 .message = slip.message,
-                 .labels = {{slip.span}},
-                 .failure = slip.failure.empty()
+                {.severity = error_if(issue.is_certain),
+                 .resources = issue.resources,
+                 .message = issue.message,
+                 .labels = {{issue.span}},
+                 .failure = issue.failure.empty()
                                 ? "Pacemaker refuses the configuration, or falls back on a default"
-                                : slip.failure,
-                 .advice = slip.advice});
+                                : issue.failure,
+                 .advice = issue.advice});
 }
 
 /// Findings at one place are reported in this order.

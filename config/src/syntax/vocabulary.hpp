@@ -21,7 +21,7 @@ Role role_at(std::size_t place);
 /// A word's place among the space-separated `words`, in any letter case.
 std::optional<std::size_t> place_among(std::string_view word, std::string_view words);
 
-/// Messages for slips.
+/// Messages for parse issues.
 std::string not_among(std::string_view what, std::string_view word, std::string_view words);
 std::string not_a_score(std::string_view word);
 

@@ -94,35 +94,35 @@ void Words::refuse(const std::string& cause) const {
                      fmt::format("{}, at column {}", cause, where.source->position_of(where.offset).column));
 }
 
-void Words::slip(Slip::Kind kind, std::string message) {
+void Words::note_issue(ParseIssue::Kind kind, std::string message) {
     draft_.note({kind, std::move(message), subjects, span});
 }
 
 std::optional<std::size_t> Words::choice(std::string_view what, std::string_view word,
-                                         std::string_view choices, Slip::Kind kind) {
+                                         std::string_view choices, ParseIssue::Kind kind) {
     const auto place = place_among(word, choices);
     if (!place)
-        slip(kind, not_among(what, word, choices));
+        note_issue(kind, not_among(what, word, choices));
     return place;
 }
 
 Role Words::role(std::string_view word) {
     if (place_among(word, "Master Slave"))
         draft_.cluster.old_role_names = true;
-    return role_at(choice("role", word, role_names, Slip::Kind::role).value_or(0));
+    return role_at(choice("role", word, role_names, ParseIssue::Kind::role).value_or(0));
 }
 
 int Words::score(std::string_view word) {
     const auto value = parse_score(word);
     if (!value)
-        slip(Slip::Kind::value, not_a_score(word));
+        note_issue(ParseIssue::Kind::value, not_a_score(word));
     return value.value_or(0);
 }
 
 bool Words::flag(std::string_view what, std::string_view word) {
     const auto value = parse_boolean(word);
     if (!value)
-        slip(Slip::Kind::value, fmt::format("{} '{}' is not true or false", what, word));
+        note_issue(ParseIssue::Kind::value, fmt::format("{} '{}' is not true or false", what, word));
     return value.value_or(false);
 }
 

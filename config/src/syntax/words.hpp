@@ -31,7 +31,7 @@ void append_word(std::vector<Word>& words, Word word);
 /// How long the line continuation at the start of `text` is: a backslash, perhaps blanks, and a line end.
 std::size_t continuation_length(std::string_view text);
 
-/// Takes a statement's words one by one. Values that are not what they should be become slips.
+/// Takes a statement's words one by one. Values that are not what they should be become parse issues.
 class Words {
 public:
     /// `words` is not empty.
@@ -39,7 +39,7 @@ public:
         : span(words.front().span.through(words.back().span)), rest_(words), end_(span.end()), draft_(draft) {
     }
 
-    Span span; ///< what its slips show: at first, the whole statement
+    Span span; ///< what its parse issues show: at first, the whole statement
 
     [[nodiscard]] bool empty() const { return rest_.empty(); }
     [[nodiscard]] std::span<const Word> rest() const { return rest_; }
@@ -63,11 +63,11 @@ public:
     /// Throws InputError at the next word. It is not quoted, for it may be part of a password.
     [[noreturn]] void refuse(const std::string& cause) const;
 
-    /// The resources that the slips of this statement concern.
+    /// The resources that the parse issues of this statement concern.
     std::vector<std::string> subjects;
-    void slip(Slip::Kind kind, std::string message);
+    void note_issue(ParseIssue::Kind kind, std::string message);
     std::optional<std::size_t> choice(std::string_view what, std::string_view word, std::string_view choices,
-                                      Slip::Kind kind = Slip::Kind::value);
+                                      ParseIssue::Kind kind = ParseIssue::Kind::value);
     Role role(std::string_view word);
     int score(std::string_view word);
     bool flag(std::string_view what, std::string_view word);

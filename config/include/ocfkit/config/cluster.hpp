@@ -180,7 +180,7 @@ struct Workload {
 
 /// Something that the reader passed over: a word that the format does not allow, a name that stands for
 /// nothing, a command that its tool would refuse, or a construct whose effect cannot be known.
-struct Slip {
+struct ParseIssue {
     enum class Kind : std::uint8_t { name, value, role, reference, refused, unfollowed, missing };
 
     Kind kind = Kind::value;
@@ -218,7 +218,7 @@ struct Cluster {
     SettingSets properties;
     SettingSets resource_defaults;
     SettingSets operation_defaults;
-    std::vector<Slip> slips;
+    std::vector<ParseIssue> parse_issues;
     Appendix appendix;
     bool takes_constraints = true; ///< or else lists alone order and place its resources
     bool old_role_names = false;   ///< it says Master, or its schema does not know Promoted yet

@@ -41,7 +41,7 @@ struct Membership {
     std::vector<After> after;
 };
 
-/// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a Slip.
+/// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a ParseIssue.
 struct ServiceFile {
     std::vector<NodeSettings> nodes; ///< sorted by name; none if the host that runs it is the one node
     Milliseconds fence_timeout{20'000};

@@ -14,9 +14,9 @@ void Reader::check_attributes(Element element, std::string_view known) {
     for (const auto attribute : element.attributes())
         if (const std::string_view name = attribute.name(); name != "id" && !is_one_of(name, known)) {
             const auto words = split(known);
-            note_slip(element, Slip::Kind::name,
-                      fmt::format("<{}> has no attribute '{}'{}", element.name(), name,
-                                  did_you_mean(name, {words.begin(), words.end()})));
+            note_issue(element, ParseIssue::Kind::name,
+                       fmt::format("<{}> has no attribute '{}'{}", element.name(), name,
+                                   did_you_mean(name, {words.begin(), words.end()})));
         }
 }
 
@@ -133,7 +133,7 @@ Location Reader::location(Element element) {
 }
 
 Role Reader::role(Element element, const char* attribute) {
-    return role_at(choice(element, attribute, role_names, Slip::Kind::role).value_or(0));
+    return role_at(choice(element, attribute, role_names, ParseIssue::Kind::role).value_or(0));
 }
 
 std::optional<Action> Reader::action(Element element, const char* attribute) {

@@ -244,7 +244,7 @@ std::optional<int> Reader::score(Element element) {
         return std::nullopt;
     const auto value = parse_score(attribute.value());
     if (!value)
-        note_slip(element, Slip::Kind::value, not_a_score(attribute.value()));
+        note_issue(element, ParseIssue::Kind::value, not_a_score(attribute.value()));
     return value.value_or(0);
 }
 
@@ -252,30 +252,30 @@ bool Reader::flag(Element element, const char* attribute, bool otherwise) {
     const auto given = element.attribute(attribute);
     const auto value = given.empty() ? otherwise : parse_boolean(given.value());
     if (!value)
-        note_slip(element, Slip::Kind::value,
-                  fmt::format("{} '{}' is not true or false", attribute, given.value()));
+        note_issue(element, ParseIssue::Kind::value,
+                   fmt::format("{} '{}' is not true or false", attribute, given.value()));
     return value.value_or(false);
 }
 
 std::optional<std::size_t> Reader::choice(Element element, const char* attribute, std::string_view words,
-                                          Slip::Kind kind) {
+                                          ParseIssue::Kind kind) {
     const auto given = element.attribute(attribute);
     if (given.empty())
         return std::nullopt;
     const auto place = place_among(given.value(), words);
     if (!place)
-        note_slip(element, kind, not_among(attribute, given.value(), words));
+        note_issue(element, kind, not_among(attribute, given.value(), words));
     return place;
 }
 
-void Reader::note_slip(Element element, Slip::Kind kind, std::string message) {
-    Slip slip{kind, std::move(message), {}, document_.span(element)};
+void Reader::note_issue(Element element, ParseIssue::Kind kind, std::string message) {
+    ParseIssue issue{kind, std::move(message), {}, document_.span(element)};
     for (const char* name : {"rsc", "with-rsc", "first", "then"})
         if (const auto named = element.attribute(name))
-            slip.resources.emplace_back(named.value());
+            issue.resources.emplace_back(named.value());
     for (const auto member : element.children("resource_ref"))
-        slip.resources.emplace_back(member.attribute("id").value());
-    draft_.note(std::move(slip));
+        issue.resources.emplace_back(member.attribute("id").value());
+    draft_.note(std::move(issue));
 }
 
 void Reader::refuse_unknown(Element element) const {

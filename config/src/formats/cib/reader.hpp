@@ -41,8 +41,8 @@ private:
     bool flag(Element element, const char* attribute, bool otherwise);
     /// The attribute's place among the space-separated `words`, in any letter case. Nothing if it has none.
     std::optional<std::size_t> choice(Element element, const char* attribute, std::string_view words,
-                                      Slip::Kind kind = Slip::Kind::value);
-    void note_slip(Element element, Slip::Kind kind, std::string message);
+                                      ParseIssue::Kind kind = ParseIssue::Kind::value);
+    void note_issue(Element element, ParseIssue::Kind kind, std::string message);
     [[noreturn]] void refuse_unknown(Element element) const;
 
     // resources.cpp

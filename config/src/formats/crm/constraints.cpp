@@ -87,7 +87,7 @@ private:
         if (const auto equals = text.find('='); equals != std::string_view::npos) {
             const auto name = text.substr(0, equals);
             if (const auto option =
-                    words_.choice("the option", name, "sequential require-all", Slip::Kind::name))
+                    words_.choice("the option", name, "sequential require-all", ParseIssue::Kind::name))
                 (*option == 0 ? sequential_ : require_all_) = words_.flag(name, text.substr(equals + 1));
             return;
         }
@@ -234,7 +234,8 @@ void Reader::read_location(Words& words) {
     auto role = Role::any;
     for (const auto& option : words.take_pairs()) {
         const auto name = option.name.substr(option.name.starts_with('$') ? 1 : 0);
-        if (const auto known = words.choice("the option", name, "role resource-discovery", Slip::Kind::name);
+        if (const auto known =
+                words.choice("the option", name, "role resource-discovery", ParseIssue::Kind::name);
             known == 0U)
             role = words.role(option.value);
         else if (known)

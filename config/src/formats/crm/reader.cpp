@@ -321,7 +321,7 @@ void Reader::read_node_command(Words& words) {
 }
 
 void Reader::cannot_follow(const Word& command) {
-    draft_.note({Slip::Kind::unfollowed,
+    draft_.note({ParseIssue::Kind::unfollowed,
                  fmt::format("cannot follow what crm does with '{}'", command.text),
                  {},
                  command.span});

@@ -96,7 +96,7 @@ public:
 
 private:
     void note_template(Span where) {
-        draft_.note({Slip::Kind::unfollowed,
+        draft_.note({ParseIssue::Kind::unfollowed,
                      "this is a template, and not yet a manifest",
                      {},
                      where,

@@ -62,7 +62,7 @@ void apply_set_option(Words& words, ResourceSet& set, const Setting& option) {
     else if (name == "role")
         set.role = words.role(value);
     else
-        words.choice("the option", name, "sequential require-all action role", Slip::Kind::name);
+        words.choice("the option", name, "sequential require-all action role", ParseIssue::Kind::name);
 }
 
 void apply_order_option(Words& words, Order& order, const Word& option, std::string& strength) {
@@ -79,7 +79,7 @@ void apply_order_option(Words& words, Order& order, const Word& option, std::str
         const bool requires_all = words.flag(name, option.value());
         order.sets[0].require_all = order.plain ? requires_all : order.sets[0].require_all;
     } else {
-        words.choice("the option", name, "kind score id symmetrical require-all", Slip::Kind::name);
+        words.choice("the option", name, "kind score id symmetrical require-all", ParseIssue::Kind::name);
     }
 }
 
@@ -203,7 +203,8 @@ void Reader::read_colocation(Words& words) {
         else if (option.name == "node-attribute")
             colocation.node_attribute = option.value;
         else
-            words.choice("the option", option.name, "score id node-attribute influence", Slip::Kind::name);
+            words.choice("the option", option.name, "score id node-attribute influence",
+                         ParseIssue::Kind::name);
     words.expect_end();
     colocation.score = words.score(score);
     if (accepts(words, colocation, usual_id("colocation", colocation, score), "colocation"))

@@ -57,8 +57,8 @@ void Reader::read_location(Words& words) {
         const auto& node = words.take_name("a node").text;
         std::string score = words.empty() || words.at_pair() ? "INFINITY" : words.take("").text;
         for (const auto& option : words.take_pairs())
-            if (const auto known =
-                    words.choice("the option", option.name, "score resource-discovery", Slip::Kind::name);
+            if (const auto known = words.choice("the option", option.name, "score resource-discovery",
+                                                ParseIssue::Kind::name);
                 known == 0U)
                 score = option.value;
             else if (known)

@@ -157,7 +157,7 @@ void Reader::read_cluster_command(Words& words) {
         const auto& file = words.take("a file");
         if (!staged_files_.contains(file.text) &&
             !staged_files_.contains(replace_all(std::string(file.span.text()), "\"", "")))
-            draft_.note({Slip::Kind::unfollowed,
+            draft_.note({ParseIssue::Kind::unfollowed,
                          "cannot follow a push of a file that this script does not build",
                          {},
                          file.span});
@@ -260,7 +260,7 @@ void Reader::read_tag(Words& words) {
 
 void Reader::cannot_follow(Words& words) {
     const auto head = std::span(call_->operands).first(std::min<std::size_t>(call_->operands.size(), 2));
-    draft_.note({Slip::Kind::unfollowed,
+    draft_.note({ParseIssue::Kind::unfollowed,
                  fmt::format("cannot follow this form of 'pcs {} {}'", head.front().text, head.back().name()),
                  {},
                  words.span.through(head.front().span)});
@@ -271,7 +271,7 @@ std::optional<ResourceId> Reader::existing(Words& words) {
 }
 
 void Reader::refuse(Words& words, const std::string& why) {
-    words.slip(Slip::Kind::refused, "pcs refuses this command: " + why);
+    words.note_issue(ParseIssue::Kind::refused, "pcs refuses this command: " + why);
 }
 
 } // namespace ocfkit::config::pcs

@@ -72,9 +72,9 @@ constexpr std::array<Key, 13> keys{{
     {"nofailback", "group", flag},
 }};
 
-std::optional<Slip> fault_of(const Section& section, const Setting& setting, bool is_repeated) {
+std::optional<ParseIssue> fault_of(const Section& section, const Setting& setting, bool is_repeated) {
     const auto id = id_of(section);
-    Slip slip{Slip::Kind::value, "", {id}, setting.span, "Proxmox ignores the line"};
+    ParseIssue issue{ParseIssue::Kind::value, "", {id}, setting.span, "Proxmox ignores the line"};
     const auto* key = std::ranges::find(keys, setting.name, &Key::name);
     if (key == keys.end() || !is_one_of(section.type, key->sections)) {
         std::vector<std::string> known;
@@ -83,37 +83,38 @@ std::optional<Slip> fault_of(const Section& section, const Setting& setting, boo
                 known.emplace_back(other.name);
         // In "key=value" the value may be private.
         const auto written = setting.name.substr(0, setting.name.find('='));
-        slip.span.length = static_cast<std::uint32_t>(written.size());
-        slip.kind = Slip::Kind::name;
+        issue.span.length = static_cast<std::uint32_t>(written.size());
+        issue.kind = ParseIssue::Kind::name;
         const bool has_sign = written != setting.name;
-        slip.message = has_sign ? fmt::format("{}: '{}' is followed by '=', and not by a blank", id, written)
-                                : fmt::format("{}: a {} section has no key '{}'{}", id, section.type, written,
-                                              did_you_mean(written, known));
-        slip.is_certain = has_sign || key != keys.end() || near_miss(written, known).has_value();
+        issue.message = has_sign ? fmt::format("{}: '{}' is followed by '=', and not by a blank", id, written)
+                                 : fmt::format("{}: a {} section has no key '{}'{}", id, section.type,
+                                               written, did_you_mean(written, known));
+        issue.is_certain = has_sign || key != keys.end() || near_miss(written, known).has_value();
     } else if (is_repeated) {
-        slip.message = fmt::format("{}: {} is given twice", id, setting.name);
+        issue.message = fmt::format("{}: {} is given twice", id, setting.name);
     } else if (!key->type.fits(setting.value)) {
-        slip.message = fmt::format("{}: {} must be {}", id, setting.name, key->type.expectation);
+        issue.message = fmt::format("{}: {} must be {}", id, setting.name, key->type.expectation);
         if (key->is_required)
-            slip.failure = "Proxmox skips the whole section";
+            issue.failure = "Proxmox skips the whole section";
     } else {
         return std::nullopt;
     }
-    return slip;
+    return issue;
 }
 
 bool has_sound_header(const Section& section, Draft& draft) {
-    Slip slip{Slip::Kind::value, "", {id_of(section)}, section.span, "Proxmox skips the whole section"};
+    ParseIssue issue{
+        ParseIssue::Kind::value, "", {id_of(section)}, section.span, "Proxmox skips the whole section"};
     if (!is_one_of(section.type, section_types)) {
         const auto known = split(section_types);
-        slip.message = fmt::format("there is no type of section '{}'{}", section.type,
-                                   did_you_mean(section.type, {known.begin(), known.end()}));
+        issue.message = fmt::format("there is no type of section '{}'{}", section.type,
+                                    did_you_mean(section.type, {known.begin(), known.end()}));
     } else if (is_one_of(section.type, service_types) && !is_count(section.name)) {
-        slip.message = fmt::format("'{}' is not a guest's number", section.name);
+        issue.message = fmt::format("'{}' is not a guest's number", section.name);
     } else {
         return true;
     }
-    draft.note(std::move(slip));
+    draft.note(std::move(issue));
     return false;
 }
 
@@ -141,8 +142,8 @@ bool sift(Section& section, Draft& draft) {
         return false;
     const auto written = std::exchange(section.settings, {});
     for (const auto& setting : written)
-        if (auto slip = fault_of(section, setting, find_setting(section.settings, setting.name) != nullptr))
-            draft.note(std::move(*slip));
+        if (auto issue = fault_of(section, setting, find_setting(section.settings, setting.name) != nullptr))
+            draft.note(std::move(*issue));
         else
             section.settings.push_back(setting);
     bool is_whole = true;
@@ -152,7 +153,7 @@ bool sift(Section& section, Draft& draft) {
             continue;
         is_whole = false;
         if (find_setting(written, key.name) == nullptr)
-            draft.note({Slip::Kind::missing,
+            draft.note({ParseIssue::Kind::missing,
                         fmt::format("{} lacks the required key '{}'", section.name, key.name),
                         {section.name},
                         section.span,

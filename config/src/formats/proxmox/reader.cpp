@@ -89,7 +89,7 @@ private:
             return;
         }
         auto& earlier = home.sections[entry->second];
-        draft_.note({Slip::Kind::value,
+        draft_.note({ParseIssue::Kind::value,
                      fmt::format("{} is defined again at {}:{}", entry->first, section.span.source->name(),
                                  section.span.line()),
                      {entry->first},
@@ -105,7 +105,7 @@ private:
 
     void note_missing(const std::string& user, std::string_view kind, const Reference& name,
                       std::string failure, bool is_certain = true) {
-        draft_.note({Slip::Kind::reference,
+        draft_.note({ParseIssue::Kind::reference,
                      fmt::format("{} names '{}', and there is no such {}", user, name.id, kind),
                      {name.id, user},
                      name.span,
@@ -136,7 +136,7 @@ private:
     void read_rule(const Section& section) {
         if (const auto* disable = find_setting(section.settings, "disable")) {
             if (disable->value == "0")
-                draft_.note({Slip::Kind::value,
+                draft_.note({ParseIssue::Kind::value,
                              section.name + ": 'disable 0' turns the rule off, as any 'disable' does",
                              {section.name},
                              disable->span,
@@ -186,7 +186,7 @@ bool is_ha_file(const Source& source) {
     std::string_view text = source.text();
     auto line = take_significant_line(text);
     if (is_named(source, "resources.cfg rules.cfg groups.cfg")) {
-        // Proxmox leaves these empty, and a slip in the first lines must not hide one.
+        // Proxmox leaves these empty, and a typo in the first lines must not hide one.
         if (line.empty() || header_in(line))
             return true;
         while (!line.empty() && !known_header_in(line))

@@ -37,7 +37,7 @@ std::vector<Section> read_sections(const Source& source, Draft& draft) {
                                  fmt::format("more than the limit of {} sections", most_resources));
             section->span = place(line);
             if (is_open)
-                draft.note({Slip::Kind::value,
+                draft.note({ParseIssue::Kind::value,
                             fmt::format("no blank line comes before the section '{}'", section->name),
                             {section->name},
                             section->span,
@@ -53,7 +53,7 @@ std::vector<Section> read_sections(const Source& source, Draft& draft) {
             settings.push_back(
                 {std::string(key), std::string(value), place(key), value.empty() ? Span() : place(value)});
         } else {
-            draft.note({Slip::Kind::value,
+            draft.note({ParseIssue::Kind::value,
                         "this line is no 'type: name', and no indented key of a section",
                         {},
                         place(key.substr(0, key.find('='))),

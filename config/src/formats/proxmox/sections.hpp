@@ -16,7 +16,7 @@ struct Section {
 /// The section that this line begins, without a span.
 std::optional<Section> header_in(std::string_view line);
 
-/// Lines that Proxmox would pass over become slips.
+/// Lines that Proxmox would pass over become parse issues.
 std::vector<Section> read_sections(const Source& source, Draft& draft);
 
 } // namespace ocfkit::config::proxmox

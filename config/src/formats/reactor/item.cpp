@@ -91,7 +91,7 @@ std::string mount_point_of(std::string_view stem) {
 }
 
 void note_fault(const Resource& resource, std::string_view fault, Draft& draft) {
-    draft.note({Slip::Kind::value,
+    draft.note({ParseIssue::Kind::value,
                 fmt::format("{}: {}", resource.id, fault),
                 {resource.id},
                 resource.span,

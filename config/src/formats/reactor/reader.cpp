@@ -45,7 +45,7 @@ constexpr std::array<Option, 16> options{{
 
 void note_unknown_key(const Tree& entry, const std::vector<std::string>& known,
                       std::vector<std::string> owner, Draft& draft) {
-    draft.note({Slip::Kind::name,
+    draft.note({ParseIssue::Kind::name,
                 fmt::format("a promoter has no key '{}'{}", entry.key, did_you_mean(entry.key, known)),
                 std::move(owner), entry.key_span, "drbd-reactor ignores it, and says nothing", "",
                 near_miss(entry.key, known).has_value()});
@@ -69,7 +69,7 @@ void check_options(const Tree& resource, Draft& draft) {
             note_unknown_key(entry, known, {resource.key}, draft);
         } else if (entry.kind != option->kind ||
                    (!option->choices.empty() && !is_one_of(entry.text, option->choices))) {
-            draft.note({Slip::Kind::value,
+            draft.note({ParseIssue::Kind::value,
                         fmt::format("{}: {} must be {}", resource.key, entry.key, expectation(*option)),
                         {resource.key},
                         entry.key_span,
@@ -115,7 +115,7 @@ void read_resource(const Tree& resource, Draft& draft) {
     if (start == nullptr || start->kind != Tree::Kind::list || start->children.empty())
         return;
     if (const auto* runner = resource.find("runner"); runner != nullptr && runner->text == "shell") {
-        draft.note({Slip::Kind::unfollowed,
+        draft.note({ParseIssue::Kind::unfollowed,
                     resource.key + ": what the shell runner's commands do cannot be told",
                     {resource.key},
                     start->key_span,
@@ -129,9 +129,9 @@ void read_resource(const Tree& resource, Draft& draft) {
         draft.add({.kind = Resource::Kind::group, .id = resource.key, .span = start->key_span});
     TextMap<bool> ids;
     for (const auto& item : start->children) {
-        const auto faults = draft.cluster.slips.size();
+        const auto faults = draft.cluster.parse_issues.size();
         auto member = read_item(item, draft);
-        if (draft.cluster.slips.size() == faults && !ids.emplace(member.id, true).second)
+        if (draft.cluster.parse_issues.size() == faults && !ids.emplace(member.id, true).second)
             throw InputError(member.span, fmt::format("the id '{}' is used twice in this list", member.id));
         const auto id = draft.add(std::move(member));
         draft.adopt(group, id, item.span);

@@ -96,13 +96,13 @@ private:
         // The rest of it may hold a password.
         where.length =
             static_cast<std::uint32_t>(std::min(where.text().find_first_of(blanks), where.text().size()));
-        draft_.note({Slip::Kind::unfollowed, fmt::format("cannot follow {}", what), {}, where});
+        draft_.note({ParseIssue::Kind::unfollowed, fmt::format("cannot follow {}", what), {}, where});
     }
 
     void read_other(const Command& command, std::span<const Word> words) {
         const auto program = program_of(words[0].text);
         if (is_one_of(program, "source . eval")) {
-            draft_.note({Slip::Kind::unfollowed,
+            draft_.note({ParseIssue::Kind::unfollowed,
                          fmt::format("cannot follow '{}', which runs other text", program),
                          {},
                          words[0].span});

@@ -137,7 +137,7 @@ bool know_all(std::vector<Word>& words, Draft& draft) {
         }
         // Only its start is shown: the rest may hold a password.
         const auto shown = written.substr(0, written.find_first_of(" \t\r\n:='"));
-        draft.note({Slip::Kind::unfollowed,
+        draft.note({ParseIssue::Kind::unfollowed,
                     is_command                 ? "cannot follow a command substitution"
                     : written.starts_with('{') ? "cannot follow a brace expansion"
                                                : "cannot follow a variable whose value only a run could tell",

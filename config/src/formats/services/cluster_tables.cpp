@@ -34,7 +34,7 @@ void read_scheduling(const Tree& cluster, Reading& reading) {
     read_count(cluster, "rebalance_hold_rounds", 0, most_hold_rounds, scheduling.hold_rounds);
     read_choice(cluster, "rebalance_method", "bruteforce topsis", scheduling.method);
     if (scheduling.auto_rebalance && scheduling.load == Scheduling::Load::basic)
-        reading.draft.note({Slip::Kind::value,
+        reading.draft.note({ParseIssue::Kind::value,
                             "auto_rebalance has no effect with the basic scheduler",
                             {},
                             cluster.required("auto_rebalance").key_span,

@@ -54,8 +54,9 @@ void count_copies(Reading& reading) {
 
 void Reading::note_unknown(const std::string& user, const Reference& name, std::string_view what,
                            const std::function<std::vector<std::string>()>& known) {
-    const auto hint = draft.cluster.slips.size() < most_suggestions ? did_you_mean(name.id, known()) : "";
-    draft.note({Slip::Kind::reference,
+    const auto hint =
+        draft.cluster.parse_issues.size() < most_suggestions ? did_you_mean(name.id, known()) : "";
+    draft.note({ParseIssue::Kind::reference,
                 fmt::format("{} names '{}', and there is no such {}{}", user, name.id, what, hint),
                 {name.id},
                 name.span,

@@ -34,7 +34,7 @@ bool is_toml(const Opening& line) {
            dotted.find_first_of(blanks, dotted.rfind('.') + 2) == npos;
 }
 
-/// A slip counts too, so that the reader can point it out.
+/// A typo counts too, so that the reader can point it out.
 bool opens_our_table(const Opening& line) {
     static const std::vector<std::string> tables{"cluster", "node", "service", "rule"};
     const bool is_table = !line.rest.starts_with('=') || trim(line.rest.substr(1)).starts_with('{');

@@ -41,7 +41,7 @@ std::vector<Setting> meta_of(const Tree& table, const std::string& full_name, Dr
                              fmt::format("ocf-ha itself sets the meta-attribute '{}'", setting.name));
         if (is_one_of(name, foreign_meta))
             draft.note(
-                {Slip::Kind::name,
+                {ParseIssue::Kind::name,
                  fmt::format("{}: the meta-attribute '{}' means nothing to ocf-ha", full_name, setting.name),
                  {full_name},
                  setting.span,

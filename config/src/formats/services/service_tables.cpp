@@ -59,21 +59,22 @@ void add_containers(std::size_t at, Reading& reading) {
 /// Notes a need that can never be met.
 bool can_be_met(const Service& service, const Service::Need& need, Reading& reading) {
     const auto& needed = reading.file.services[need.service];
-    Slip slip{.kind = Slip::Kind::role, .resources = {service.name, needed.name}, .span = need.span};
+    ParseIssue issue{
+        .kind = ParseIssue::Kind::role, .resources = {service.name, needed.name}, .span = need.span};
     if (need.promoted && needed.kind != ServiceKind::promotable) {
-        slip.message =
+        issue.message =
             fmt::format("{0} needs {1} promoted, but {1} is not promotable", service.name, needed.name);
-        slip.failure = service.name + " never starts";
-        slip.advice = fmt::format("set promotable = true in [service.{}], or drop ':promoted'", needed.name);
+        issue.failure = service.name + " never starts";
+        issue.advice = fmt::format("set promotable = true in [service.{}], or drop ':promoted'", needed.name);
     } else if (service.kind != ServiceKind::single && (need.promoted || needed.kind == ServiceKind::single)) {
-        slip.message = fmt::format("{} is a clone, but needs {}, which {} on one node only", service.name,
-                                   needed.name, need.promoted ? "is promoted" : "runs");
-        slip.failure = "its other copies never start";
-        slip.advice = fmt::format("let {} run once, or let it need only clones", service.name);
+        issue.message = fmt::format("{} is a clone, but needs {}, which {} on one node only", service.name,
+                                    needed.name, need.promoted ? "is promoted" : "runs");
+        issue.failure = "its other copies never start";
+        issue.advice = fmt::format("let {} run once, or let it need only clones", service.name);
     } else {
         return true;
     }
-    reading.draft.note(std::move(slip));
+    reading.draft.note(std::move(issue));
     return false;
 }
 
