@@ -14,7 +14,7 @@ void word_remedies(const config::Cluster& cluster, Finding& finding) {
             auto patch = config::patch_for(cluster, mend);
             if (!patch.shown.empty())
                 statements.push_back(std::move(patch.shown));
-            return !patch.edits.empty();
+            return !patch.replacements.empty();
         };
         if (std::ranges::all_of(remedy->mends, can_be_written)) {
             finding.advice = remedy->advice;

@@ -6,13 +6,13 @@ namespace ocfkit::config::edit {
 
 // xml.cpp
 Patch add_to_cib(const Cluster& cluster, const Addition& addition);
-std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correction);
+std::vector<Replacement> correct_cib(const Cluster& cluster, const Correction& correction);
 /// The element that begins with this start tag, with the comments on the lines just above it.
 Span whole_element(Span start_tag);
 
 // statements.cpp: crm and pcs
 Patch add_statement(const Cluster& cluster, const Addition& addition);
-std::vector<Edit> correct_statement(const Cluster& cluster, const Correction& correction);
+std::vector<Replacement> correct_statement(const Cluster& cluster, const Correction& correction);
 Patch move_by_command(const Cluster& cluster, const Move& move);
 
 // mend.cpp

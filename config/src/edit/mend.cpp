@@ -7,22 +7,23 @@
 namespace ocfkit::config {
 namespace {
 
-/// `within` as it reads after the edits.
-std::optional<std::string> edited(Span within, std::span<const Edit> edits) {
-    std::vector<const Edit*> own;
-    for (const auto& edit : edits)
-        if (edit.span.source == within.source)
-            own.push_back(&edit);
-    std::ranges::stable_sort(
-        own, {}, [](const Edit* edit) { return std::pair(edit->span.offset, edit->span.length); });
+/// `within` as it reads after the replacements.
+std::optional<std::string> replaced(Span within, std::span<const Replacement> replacements) {
+    std::vector<const Replacement*> own;
+    for (const auto& replacement : replacements)
+        if (replacement.span.source == within.source)
+            own.push_back(&replacement);
+    std::ranges::stable_sort(own, {}, [](const Replacement* replacement) {
+        return std::pair(replacement->span.offset, replacement->span.length);
+    });
     const std::string_view text = within.source->text();
     std::string result;
     std::size_t at = within.offset;
-    for (const auto* edit : own) {
-        if (edit->span.offset < at || edit->span.end() > within.end())
+    for (const auto* replacement : own) {
+        if (replacement->span.offset < at || replacement->span.end() > within.end())
             return std::nullopt;
-        result.append(text.substr(at, edit->span.offset - at)).append(edit->text);
-        at = edit->span.end();
+        result.append(text.substr(at, replacement->span.offset - at)).append(replacement->text);
+        at = replacement->span.end();
     }
     return result.append(text.substr(at, within.end() - at));
 }
@@ -46,11 +47,11 @@ Patch patch(const Cluster& cluster, const Correction& correction) {
     const auto& constraint = *correction.constraint;
     if (constraint.dialect == Dialect::none)
         return {};
-    auto edits = constraint.dialect == Dialect::cib ? edit::correct_cib(cluster, correction)
-                                                    : edit::correct_statement(cluster, correction);
-    const auto statement = edited(constraint.span, edits);
+    auto replacements = constraint.dialect == Dialect::cib ? edit::correct_cib(cluster, correction)
+                                                           : edit::correct_statement(cluster, correction);
+    const auto statement = replaced(constraint.span, replacements);
     return statement && *statement != constraint.span.text()
-               ? Patch{std::move(edits), on_one_line(*statement)}
+               ? Patch{std::move(replacements), on_one_line(*statement)}
                : Patch();
 }
 
@@ -81,12 +82,12 @@ Patch patch(const Cluster& cluster, const Move& move) {
             !in_one_list)
             return edit::move_by_command(cluster, move);
         previous = place;
-        result.edits.push_back({place, std::string(place_of(arranged[at]).text())});
+        result.replacements.push_back({place, std::string(place_of(arranged[at]).text())});
     }
     const auto last = place_of(group.children.back());
     if (!is_xml && group.span.text().starts_with("group") && last.source == group.span.source &&
         last.offset > group.span.offset)
-        result.shown = on_one_line(edited(group.span.through(last), result.edits).value_or(""));
+        result.shown = on_one_line(replaced(group.span.through(last), result.replacements).value_or(""));
     return result;
 }
 
@@ -94,8 +95,8 @@ Patch patch(const Cluster& /*cluster*/, const Activation& activation) {
     const auto& setting = *activation.setting;
     if (setting.value_span.text() != setting.value)
         return {};
-    const std::vector<Edit> edits{{setting.value_span, "true"}};
-    return {edits, on_one_line(edited(setting.span, edits).value_or(""))};
+    const std::vector<Replacement> replacements{{setting.value_span, "true"}};
+    return {replacements, on_one_line(replaced(setting.span, replacements).value_or(""))};
 }
 
 } // namespace
@@ -104,8 +105,9 @@ Patch patch_for(const Cluster& cluster, const Mend& mend) {
     return std::visit([&](const auto& change) { return patch(cluster, change); }, mend);
 }
 
-std::optional<std::string> apply_edits(const Source& source, std::span<const Edit> edits) {
-    return edited(span_between(source, 0, source.text().size()), edits);
+std::optional<std::string> apply_replacements(const Source& source,
+                                              std::span<const Replacement> replacements) {
+    return replaced(span_between(source, 0, source.text().size()), replacements);
 }
 
 std::string_view edit::promoted_name(const Cluster& cluster) {

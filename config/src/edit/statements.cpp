@@ -45,7 +45,7 @@ public:
                                   static_cast<std::uint32_t>(word.size())});
     }
 
-    std::vector<Edit> edits;
+    std::vector<Replacement> replacements;
 
     static std::string_view bare(Span word) {
         auto text = word.text();
@@ -75,12 +75,12 @@ public:
 
     void replace(Span word, std::string text) {
         if (word)
-            edits.push_back({word, std::move(text)});
+            replacements.push_back({word, std::move(text)});
     }
 
     void remove(Span word) {
         if (const auto previous = word ? beside(word, -1) : Span())
-            edits.push_back({span_between(*word.source, previous.end(), word.end()), ""});
+            replacements.push_back({span_between(*word.source, previous.end(), word.end()), ""});
     }
 
     /// crm's RESOURCE:SUFFIX
@@ -97,7 +97,7 @@ public:
         if (const auto before = beside(member, -1); before && place_among(bare(before), choices))
             replace(before, std::string(qualifier));
         else
-            edits.push_back({point(*member.source, member.offset), fmt::format("{} ", qualifier)});
+            replacements.push_back({point(*member.source, member.offset), fmt::format("{} ", qualifier)});
     }
 
 private:
@@ -182,7 +182,7 @@ Patch add_statement(const Cluster& cluster, const Addition& addition) {
                                : fmt::format("constraint order {} then {}", lower, upper));
 }
 
-std::vector<Edit> correct_statement(const Cluster& cluster, const Correction& correction) {
+std::vector<Replacement> correct_statement(const Cluster& cluster, const Correction& correction) {
     const auto& constraint = *correction.constraint;
     const auto& sets = constraint.sets;
     Written written(constraint.span);
@@ -199,18 +199,18 @@ std::vector<Edit> correct_statement(const Cluster& cluster, const Correction& co
             turn_round(written, constraint, "", lacks_role ? promoted_name(cluster) : "", role_names);
         else if (lacks_role && sets[1].role != Role::promoted)
             qualify(sets[1], promoted_name(cluster), role_names);
-        return written.edits;
+        return written.replacements;
     }
     strengthen_order(written, static_cast<const Order&>(constraint));
     if (correction.turns_round) {
         turn_round(written, constraint, lacks_role ? "promote" : "", lacks_role ? "start" : "", action_names);
-        return written.edits;
+        return written.replacements;
     }
     if (lacks_role && sets[0].action != Action::promote)
         qualify(sets[0], "promote", action_names);
     if (constraint.plain && (sets[1].action != Action::start || (lacks_role && sets[1].action_implied)))
         qualify(sets[1], "start", action_names);
-    return written.edits;
+    return written.replacements;
 }
 
 Patch move_by_command(const Cluster& cluster, const Move& move) {

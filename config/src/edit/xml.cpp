@@ -43,7 +43,7 @@ class StartTag {
 public:
     explicit StartTag(Span tag) : tag_(tag) {}
 
-    std::vector<Edit> edits;
+    std::vector<Replacement> replacements;
 
     /// An attribute's value, as it is written.
     [[nodiscard]] std::optional<std::string_view> operator[](std::string_view name) const {
@@ -55,15 +55,15 @@ public:
         const auto inside = tag_.text().substr(0, tag_.length - (tag_.text().ends_with("/>") ? 2 : 1));
         const auto end = inside.find_last_of("\"'");
         if (const auto found = find(name))
-            edits.push_back({found->value, std::string(value)});
+            replacements.push_back({found->value, std::string(value)});
         else if (end != npos)
-            edits.push_back({point(*tag_.source, tag_.offset + end + 1),
-                             fmt::format(" {0}={1}{2}{1}", name, inside[end], value)});
+            replacements.push_back({point(*tag_.source, tag_.offset + end + 1),
+                                    fmt::format(" {0}={1}{2}{1}", name, inside[end], value)});
     }
 
     void remove(std::string_view name) {
         if (const auto found = find(name))
-            edits.push_back({found->whole, ""});
+            replacements.push_back({found->whole, ""});
     }
 
 private:
@@ -103,7 +103,7 @@ std::string element_for(const Cluster& cluster, const Addition& addition) {
                        promoted ? fmt::format(R"( with-rsc-role="{}")", promoted_name(cluster)) : "");
 }
 
-std::vector<Edit> swap_names(const Correction& correction) {
+std::vector<Replacement> swap_names(const Correction& correction) {
     const auto& constraint = *correction.constraint;
     const auto& one = constraint.sets.front().members.front();
     const auto& other = constraint.sets.back().members.back();
@@ -112,7 +112,7 @@ std::vector<Edit> swap_names(const Correction& correction) {
     StartTag second(other.span);
     first.set(!constraint.plain ? "id" : is_order ? "first" : "rsc", escaped(other.id));
     second.set(!constraint.plain ? "id" : is_order ? "then" : "with-rsc", escaped(one.id));
-    return {first.edits.at(0), second.edits.at(0)};
+    return {first.replacements.at(0), second.replacements.at(0)};
 }
 
 /// One level of indentation, as the line after `tag` or else the tag's own shows it.
@@ -151,12 +151,12 @@ Patch add_to_cib(const Cluster& cluster, const Addition& addition) {
     return {{{point(source, at), entry}}, element};
 }
 
-std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correction) {
+std::vector<Replacement> correct_cib(const Cluster& cluster, const Correction& correction) {
     StartTag tag(correction.constraint->span);
     const auto& sets = correction.constraint->sets;
     const bool lacks_role = correction.lower_promoted && correction.constraint->plain;
     if (correction.turns_round)
-        tag.edits = swap_names(correction);
+        tag.replacements = swap_names(correction);
     if (correction.tie == Tie::colocation) {
         if (correction.turns_round)
             tag.remove("rsc-role");
@@ -165,7 +165,7 @@ std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correcti
         tag.remove("node-attribute");
         if (lacks_role && sets[1].role != Role::promoted)
             tag.set("with-rsc-role", promoted_name(cluster));
-        return tag.edits;
+        return tag.replacements;
     }
     if (const auto kind = tag["kind"]; kind && !same_ignoring_case(*kind, "Mandatory"))
         tag.set("kind", "Mandatory");
@@ -181,7 +181,7 @@ std::vector<Edit> correct_cib(const Cluster& cluster, const Correction& correcti
     if (correction.constraint->plain &&
         (sets[1].action != Action::start || (lacks_role && sets[1].action_implied)))
         tag.set("then-action", "start");
-    return tag.edits;
+    return tag.replacements;
 }
 
 Span whole_element(Span start_tag) {

@@ -78,34 +78,35 @@ std::vector<Pair> pairs_in_turn(const State& state) {
     return pairs;
 }
 
-/// Edits that do not overlap.
+/// Replacements that do not overlap.
 class Batch {
 public:
-    std::vector<config::Edit> edits;
+    std::vector<config::Replacement> replacements;
     std::vector<std::string> done;
 
     /// False, and nothing is added, if the remedy cannot be written, or touches what another does.
     bool add(const State& state, const Finding& finding, const Remedy& remedy) {
-        std::vector<config::Edit> own;
+        std::vector<config::Replacement> own;
         auto words = remedy.advice;
         for (const auto& mend : remedy.mends) {
             auto patch = config::patch_for(*state.verdict.cluster, mend);
-            if (patch.edits.empty())
+            if (patch.replacements.empty())
                 return false;
             if (patch.shown.empty() || seen_.insert(patch.shown).second)
-                std::ranges::move(patch.edits, std::back_inserter(own));
+                std::ranges::move(patch.replacements, std::back_inserter(own));
             words += patch.shown.empty() ? "" : ": " + patch.shown;
         }
-        const auto start_of = [](const config::Edit& edit) {
-            return std::pair(edit.span.source, edit.span.offset);
+        const auto start_of = [](const config::Replacement& replacement) {
+            return std::pair(replacement.span.source, replacement.span.offset);
         };
-        if (std::ranges::any_of(own,
-                                [&](const config::Edit& edit) { return replaced_.contains(start_of(edit)); }))
+        if (std::ranges::any_of(own, [&](const config::Replacement& replacement) {
+                return replaced_.contains(start_of(replacement));
+            }))
             return false;
-        for (auto& edit : own) {
-            if (edit.span.length > 0)
-                replaced_.insert(start_of(edit));
-            edits.push_back(std::move(edit));
+        for (auto& replacement : own) {
+            if (replacement.span.length > 0)
+                replaced_.insert(start_of(replacement));
+            replacements.push_back(std::move(replacement));
         }
         done.push_back(fmt::format("{} on {}: {}", finding.resources[0], finding.resources[1], words));
         return true;
@@ -173,7 +174,7 @@ private:
     std::optional<State> after(const State& state, const Batch& batch) {
         auto sources = state.sources;
         for (std::size_t at = 0; at < sources.size(); ++at) {
-            auto text = config::apply_edits(*sources[at], batch.edits);
+            auto text = config::apply_replacements(*sources[at], batch.replacements);
             if (text == sources[at]->text())
                 continue;
             if (!text || !may_edit_(at))

@@ -44,20 +44,21 @@ struct Activation {
 
 using Mend = std::variant<Addition, Correction, Move, Activation>;
 
-struct Edit {
+struct Replacement {
     Span span;
     std::string text;
 };
 
 struct Patch {
-    std::vector<Edit> edits; ///< none if the mend cannot be written here
-    std::string shown;       ///< the new or changed statement. It holds no parameter's value, so no secret
+    std::vector<Replacement> replacements; ///< none if the mend cannot be written here
+    std::string shown; ///< the new or changed statement. It holds no parameter's value, so no secret
 };
 
 Patch patch_for(const Cluster& cluster, const Mend& mend);
 
-/// The source's text with the edits that point into it. Those at one place apply in their order. Nothing if
-/// two overlap.
-std::optional<std::string> apply_edits(const Source& source, std::span<const Edit> edits);
+/// The source's text with the replacements that point into it. Those at one place apply in their order.
+/// Nothing if two overlap.
+std::optional<std::string> apply_replacements(const Source& source,
+                                              std::span<const Replacement> replacements);
 
 } // namespace ocfkit::config
