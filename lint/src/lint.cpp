@@ -10,13 +10,13 @@ void word_remedies(const config::Cluster& cluster, Finding& finding) {
     for (auto remedy = finding.remedies.begin(); remedy != finding.remedies.end();
          remedy = finding.remedies.erase(remedy)) {
         std::vector<std::string> statements;
-        const auto can_be_written = [&](const config::Mend& mend) {
-            auto patch = config::patch_for(cluster, mend);
+        const auto can_be_written = [&](const config::Edit& edit) {
+            auto patch = config::patch_for(cluster, edit);
             if (!patch.shown.empty())
                 statements.push_back(std::move(patch.shown));
             return !patch.replacements.empty();
         };
-        if (std::ranges::all_of(remedy->mends, can_be_written)) {
+        if (std::ranges::all_of(remedy->edits, can_be_written)) {
             finding.advice = remedy->advice;
             finding.statements = std::move(statements);
             return;

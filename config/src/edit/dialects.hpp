@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ocfkit/config/mend.hpp>
+#include <ocfkit/config/edit.hpp>
 
 namespace ocfkit::config::edit {
 
@@ -15,7 +15,7 @@ Patch add_statement(const Cluster& cluster, const Addition& addition);
 std::vector<Replacement> correct_statement(const Cluster& cluster, const Correction& correction);
 Patch move_by_command(const Cluster& cluster, const Move& move);
 
-// mend.cpp
+// edit.cpp
 std::string_view promoted_name(const Cluster& cluster);
 std::string_view line_ending(const Source& source);
 /// The blanks before `offset`, if nothing else stands before it on its line.

@@ -88,8 +88,8 @@ public:
     bool add(const State& state, const Finding& finding, const Remedy& remedy) {
         std::vector<config::Replacement> own;
         auto words = remedy.advice;
-        for (const auto& mend : remedy.mends) {
-            auto patch = config::patch_for(*state.verdict.cluster, mend);
+        for (const auto& edit : remedy.edits) {
+            auto patch = config::patch_for(*state.verdict.cluster, edit);
             if (patch.replacements.empty())
                 return false;
             if (patch.shown.empty() || seen_.insert(patch.shown).second)

@@ -124,12 +124,12 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
         }
     std::array moves{move(stacking, true), move(stacking, false)};
     std::ranges::stable_sort(moves, {}, [](const Remedy& remedy) {
-        return std::get<config::Move>(remedy.mends[0]).members.size();
+        return std::get<config::Move>(remedy.edits[0]).members.size();
     });
     for (auto& remedy : moves) {
         if (ordering) {
             remedy.advice = ordering->advice + ", and " + remedy.advice;
-            remedy.mends.push_back(ordering->mends[0]);
+            remedy.edits.push_back(ordering->edits[0]);
         }
         remedies.push_back(std::move(remedy));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ocfkit/config/mend.hpp>
+#include <ocfkit/config/edit.hpp>
 #include <ocfkit/config/read.hpp>
 #include <ocfkit/lint/facts.hpp>
 #include <ocfkit/profiles/agent.hpp>
@@ -25,10 +25,10 @@ struct Label {
     bool secret = false; ///< the focus is masked
 };
 
-/// Changes that together mend a finding.
+/// Changes that together fix a finding.
 struct Remedy {
     std::string advice;
-    std::vector<config::Mend> mends;
+    std::vector<config::Edit> edits;
 };
 
 struct Finding {

@@ -42,7 +42,7 @@ struct Activation {
     const Setting* setting = nullptr;
 };
 
-using Mend = std::variant<Addition, Correction, Move, Activation>;
+using Edit = std::variant<Addition, Correction, Move, Activation>;
 
 struct Replacement {
     Span span;
@@ -50,11 +50,11 @@ struct Replacement {
 };
 
 struct Patch {
-    std::vector<Replacement> replacements; ///< none if the mend cannot be written here
+    std::vector<Replacement> replacements; ///< none if the edit cannot be written here
     std::string shown; ///< the new or changed statement. It holds no parameter's value, so no secret
 };
 
-Patch patch_for(const Cluster& cluster, const Mend& mend);
+Patch patch_for(const Cluster& cluster, const Edit& edit);
 
 /// The source's text with the replacements that point into it. Those at one place apply in their order.
 /// Nothing if two overlap.

@@ -101,8 +101,8 @@ Patch patch(const Cluster& /*cluster*/, const Activation& activation) {
 
 } // namespace
 
-Patch patch_for(const Cluster& cluster, const Mend& mend) {
-    return std::visit([&](const auto& change) { return patch(cluster, change); }, mend);
+Patch patch_for(const Cluster& cluster, const Edit& edit) {
+    return std::visit([&](const auto& change) { return patch(cluster, change); }, edit);
 }
 
 std::optional<std::string> apply_replacements(const Source& source,
