@@ -13,7 +13,7 @@
 namespace ocfkit::cli {
 namespace {
 
-constexpr std::string_view usage = R"(Rejects unsafe cluster configurations, and mends them.
+constexpr std::string_view usage = R"(Rejects unsafe cluster configurations, and fixes them.
 
 Usage:
   ocf-lint [OPTIONS] FILE|DIR|- ...
@@ -50,7 +50,7 @@ std::vector<Option> options_for(Choices& chosen) {
     };
     return {
         {"format", "FORMAT", "text (the default), json, sarif or github", into(chosen.format)},
-        {"fix", "", "mend stack errors in place, then report what is left", task(Task::Kind::fix)},
+        {"fix", "", "fix stack errors in place, then report what is left", task(Task::Kind::fix)},
         {"diff", "", "print what --fix would change", task(Task::Kind::diff)},
         {"graph", "dot|mermaid", "draw the stacks, with what is missing in red",
          task(Task::Kind::draw, &chosen.graph)},

@@ -38,41 +38,40 @@ lint::Verdict Session::judge(std::span<const Source* const> sources) {
 
 void Session::lint(Unit unit) {
     if (task_.kind == Kind::fix || task_.kind == Kind::diff)
-        mend(std::move(unit));
+        fix(std::move(unit));
     else
         take(judge(sources_of(unit)));
 }
 
-void Session::mend(Unit unit) {
+void Session::fix(Unit unit) {
     const bool only_shows = task_.kind == Kind::diff;
     const auto before = only_shows ? judge(sources_of(unit)) : lint::Verdict();
     std::vector<std::shared_ptr<const Source>> originals;
     for (auto& loaded : unit)
         originals.push_back(std::move(loaded.source));
-    const auto mended = lint::mend(
+    const auto fixed = lint::apply_fixes(
         originals, [this](auto sources) { return judge(sources); },
         [&](std::size_t at) { return only_shows || unit[at].is_editable; });
     for (std::size_t at = 0; at < originals.size(); ++at) {
         const auto& original = *originals[at];
-        if (mended.sources[at] == originals[at])
+        if (fixed.sources[at] == originals[at])
             continue;
         if (only_shows)
-            output_ += lint::unified_diff(original, *mended.sources[at], before);
+            output_ += lint::unified_diff(original, *fixed.sources[at], before);
         else if (read_file(original.name(), config::largest_input) != original.bytes())
-            throw InputError(original.name(), 0,
-                             "it changed while it was being mended, and is left as it is");
+            throw InputError(original.name(), 0, "it changed while it was being fixed, and is left as it is");
         else
-            replace_file(original.name(), mended.sources[at]->bytes());
+            replace_file(original.name(), fixed.sources[at]->bytes());
     }
     const auto& name = originals.front()->name();
-    for (const auto& change : only_shows ? std::vector<std::string>() : mended.done)
+    for (const auto& change : only_shows ? std::vector<std::string>() : fixed.done)
         complain(program, mask_embedded(fmt::format("{}: fixed {}", name, change)));
-    for (const auto& reason : mended.left)
+    for (const auto& reason : fixed.left)
         complain(program, mask_embedded(fmt::format("{}: no fix for {}", name, reason)));
-    if (!only_shows && !mended.left.empty() && !unit.front().is_editable)
+    if (!only_shows && !fixed.left.empty() && !unit.front().is_editable)
         complain(program,
                  fmt::format("{}: a compressed file is never changed; --diff shows the fixes", name));
-    take(only_shows ? before : mended.verdict);
+    take(only_shows ? before : fixed.verdict);
 }
 
 void Session::take(const lint::Verdict& verdict) {

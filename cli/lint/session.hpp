@@ -34,7 +34,7 @@ public:
 
 private:
     lint::Verdict judge(std::span<const Source* const> sources);
-    void mend(Unit unit);
+    void fix(Unit unit);
     void take(const lint::Verdict& verdict);
     void take(const lint::Finding& finding);
     [[nodiscard]] std::string summary() const;

@@ -1,4 +1,4 @@
-#include "fix/remedies.hpp"
+#include "fix/fix_finder.hpp"
 #include "semantics/services/findings.hpp"
 
 namespace ocfkit::lint {
@@ -121,7 +121,7 @@ void check(const Model& model, Findings& findings) {
         if (model.services)
             advise_need(model, stacking, finding);
         else
-            finding.remedies = Remedies(model).for_placement(stacking, meant);
+            finding.fixes = FixFinder(model).for_placement(stacking, meant);
         findings.push_back(std::move(finding));
     }
 }

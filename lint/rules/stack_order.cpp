@@ -1,4 +1,4 @@
-#include "fix/remedies.hpp"
+#include "fix/fix_finder.hpp"
 #include "semantics/services/findings.hpp"
 
 namespace ocfkit::lint {
@@ -94,7 +94,7 @@ std::string story(const Model& model, const Stacking& stacking, const std::strin
                        upper);
 }
 
-/// For where no remedy can be written.
+/// For where no fix can be written.
 void advise(const Model& model, const Stacking& stacking, Finding& finding) {
     const auto& structure = model.structure;
     const auto& upper = finding.resources[0];
@@ -125,7 +125,7 @@ void advise(const Model& model, const Stacking& stacking, Finding& finding) {
 
 void check(const Model& model, Findings& findings) {
     std::optional<Mentions> mentions;
-    Remedies remedies(model);
+    FixFinder finder(model);
     for (const auto& stacking : model.stackings) {
         if (stacking.ordered == Truth::yes)
             continue;
@@ -143,7 +143,7 @@ void check(const Model& model, Findings& findings) {
         finding.failure = story(model, stacking, upper, lower);
         advise(model, stacking, finding);
         if (!model.services)
-            finding.remedies = remedies.for_order(stacking, meant);
+            finding.fixes = finder.for_order(stacking, meant);
         findings.push_back(std::move(finding));
     }
 }

@@ -5,10 +5,9 @@
 namespace ocfkit::lint {
 namespace {
 
-/// Drops the remedies that the input's dialect cannot express, and shows the first of the rest.
-void word_remedies(const config::Cluster& cluster, Finding& finding) {
-    for (auto remedy = finding.remedies.begin(); remedy != finding.remedies.end();
-         remedy = finding.remedies.erase(remedy)) {
+/// Drops the fixes that the input's dialect cannot express, and shows the first of the rest.
+void word_fixes(const config::Cluster& cluster, Finding& finding) {
+    for (auto fix = finding.fixes.begin(); fix != finding.fixes.end(); fix = finding.fixes.erase(fix)) {
         std::vector<std::string> statements;
         const auto can_be_written = [&](const config::Edit& edit) {
             auto patch = config::patch_for(cluster, edit);
@@ -16,8 +15,8 @@ void word_remedies(const config::Cluster& cluster, Finding& finding) {
                 statements.push_back(std::move(patch.shown));
             return !patch.replacements.empty();
         };
-        if (std::ranges::all_of(remedy->edits, can_be_written)) {
-            finding.advice = remedy->advice;
+        if (std::ranges::all_of(fix->edits, can_be_written)) {
+            finding.advice = fix->advice;
             finding.statements = std::move(statements);
             return;
         }
@@ -69,7 +68,7 @@ Verdict check(std::span<const Source* const> sources, const Context& context) {
                                          finding.message))
                      .second)
                 continue;
-            word_remedies(*verdict.cluster, finding);
+            word_fixes(*verdict.cluster, finding);
             verdict.findings.push_back(std::move(finding));
         }
     }

@@ -34,7 +34,7 @@ lint::Verdict judge(std::span<const Source* const> sources) {
     return verdict;
 }
 
-/// Reads, judges, reports and mends. False if the input is in another format.
+/// Reads, judges, reports and fixes. False if the input is in another format.
 bool cluster(const std::string& bytes, const std::string& name, std::string_view format) {
     const auto source = std::make_shared<const Source>(name, bytes);
     if (config::recognise(*source).format.find(format) == std::string_view::npos)
@@ -44,11 +44,11 @@ bool cluster(const std::string& bytes, const std::string& name, std::string_view
     const auto reporter = lint::text_reporter(false);
     for (const auto& finding : verdict.findings)
         reporter->add(finding);
-    const auto mended = lint::mend({source}, judge, [](std::size_t) { return true; });
-    if (mended.done.empty())
+    const auto fixed = lint::apply_fixes({source}, judge, [](std::size_t) { return true; });
+    if (fixed.done.empty())
         return true;
-    lint::unified_diff(*source, *mended.sources[0], verdict);
-    if (!lint::mend(mended.sources, judge, [](std::size_t) { return true; }).done.empty())
+    lint::unified_diff(*source, *fixed.sources[0], verdict);
+    if (!lint::apply_fixes(fixed.sources, judge, [](std::size_t) { return true; }).done.empty())
         std::abort();
     return true;
 }

@@ -12,8 +12,8 @@ namespace {
 using Sources = std::vector<std::shared_ptr<const Source>>;
 using Pair = std::vector<std::string>; ///< the upper and the lower
 
-/// Mending one pair at a time finds the fewest changes, since one often mends others. Past this many bytes of
-/// reading, pairs are mended in batches.
+/// Fixing one pair at a time finds the fewest changes, since one often fixes others. Past this many bytes of
+/// reading, pairs are fixed in batches.
 constexpr std::size_t thorough_effort = 64U << 20U;
 constexpr std::size_t most_effort = 32 * thorough_effort;
 
@@ -84,11 +84,11 @@ public:
     std::vector<config::Replacement> replacements;
     std::vector<std::string> done;
 
-    /// False, and nothing is added, if the remedy cannot be written, or touches what another does.
-    bool add(const State& state, const Finding& finding, const Remedy& remedy) {
+    /// False, and nothing is added, if the fix cannot be written, or touches what another does.
+    bool add(const State& state, const Finding& finding, const Fix& fix) {
         std::vector<config::Replacement> own;
-        auto words = remedy.advice;
-        for (const auto& edit : remedy.edits) {
+        auto words = fix.advice;
+        for (const auto& edit : fix.edits) {
             auto patch = config::patch_for(*state.verdict.cluster, edit);
             if (patch.replacements.empty())
                 return false;
@@ -122,7 +122,7 @@ public:
     Fixer(const Judge& judge, const std::function<bool(std::size_t)>& may_edit)
         : judge_(judge), may_edit_(may_edit) {}
 
-    Mended run(Sources sources) {
+    FixResult run(Sources sources) {
         auto state = judged(std::move(sources));
         std::vector<std::string> done;
         const auto adopt = [&](State next) {
@@ -131,7 +131,7 @@ public:
             errors_ = errors_of(state.verdict);
         };
         errors_ = errors_of(state.verdict);
-        // A pair that cannot be mended may become so when others are.
+        // A pair that cannot be fixed may become so when others are.
         for (std::size_t before = SIZE_MAX;
              before != done.size() && effort_ < most_effort && !is_incomplete(state.verdict);) {
             before = done.size();
@@ -139,7 +139,7 @@ public:
             std::size_t batch_size = 1;
             for (std::size_t at = 0; at < pairs.size() && effort_ < most_effort;) {
                 const auto chosen = std::span(pairs).subspan(at, std::min(batch_size, pairs.size() - at));
-                auto next = chosen.size() == 1 ? mend_one(state, chosen[0]) : mend_many(state, chosen);
+                auto next = chosen.size() == 1 ? fix_one(state, chosen[0]) : fix_many(state, chosen);
                 const bool is_settled = next || chosen.size() == 1;
                 at += is_settled ? chosen.size() : 0;
                 batch_size = !next                       ? std::max<std::size_t>(chosen.size() / 2, 1)
@@ -198,15 +198,15 @@ private:
         return std::nullopt;
     }
 
-    /// Tries each remedy for the pair's first fault, and under each, those for the fault that is left.
-    std::optional<State> mend_one(const State& state, const Pair& pair) {
+    /// Tries each fix for the pair's first fault, and under each, those for the fault that is left.
+    std::optional<State> fix_one(const State& state, const Pair& pair) {
         const auto faults = state.faults.find(pair);
         if (faults == state.faults.end())
             return std::nullopt;
         const auto& finding = *faults->second.front();
-        for (const auto& remedy : finding.remedies) {
+        for (const auto& fix : finding.fixes) {
             Batch batch;
-            auto next = batch.add(state, finding, remedy) ? after(state, batch) : std::nullopt;
+            auto next = batch.add(state, finding, fix) ? after(state, batch) : std::nullopt;
             if (!next)
                 continue;
             const auto rest = next->faults.find(pair);
@@ -217,24 +217,24 @@ private:
                                                     rest->second.size() < faults->second.size()))
                 return next;
             else if (rest->second.front()->rule != finding.rule)
-                if (auto last = mend_one(*next, pair))
+                if (auto last = fix_one(*next, pair))
                     return last;
         }
         return std::nullopt;
     }
 
-    /// The first remedies of many pairs at once. Pairs that touch another's text wait for the next round.
-    std::optional<State> mend_many(const State& state, std::span<const Pair> pairs) {
+    /// The first fixes of many pairs at once. Pairs that touch another's text wait for the next round.
+    std::optional<State> fix_many(const State& state, std::span<const Pair> pairs) {
         Batch batch;
         std::vector<const Pair*> tried;
-        const auto has_remedy = [](const Finding* finding) { return !finding->remedies.empty(); };
+        const auto has_fix = [](const Finding* finding) { return !finding->fixes.empty(); };
         for (const auto& pair : pairs)
             if (const auto faults = state.faults.find(pair);
-                faults != state.faults.end() && std::ranges::all_of(faults->second, has_remedy) &&
-                batch.add(state, *faults->second.front(), faults->second.front()->remedies.front())) {
+                faults != state.faults.end() && std::ranges::all_of(faults->second, has_fix) &&
+                batch.add(state, *faults->second.front(), faults->second.front()->fixes.front())) {
                 tried.push_back(&pair);
                 if (faults->second.size() > 1)
-                    batch.add(state, *faults->second.back(), faults->second.back()->remedies.front());
+                    batch.add(state, *faults->second.back(), faults->second.back()->fixes.front());
             }
         auto next = after(state, batch);
         if (!next || new_error(*next) ||
@@ -249,11 +249,11 @@ private:
         if (const auto found = obstacles_.find(pair); found != obstacles_.end())
             return "the fix would bring a new fault, " + found->second;
         if (effort_ >= most_effort)
-            return "there are too many to mend in one run";
+            return "there are too many to fix in one run";
         for (const auto* finding : state.faults.at(pair))
-            if (finding->remedies.empty())
+            if (finding->fixes.empty())
                 return "it takes a decision: " + finding->advice;
-        return "no small change to this text mends it";
+        return "no small change to this text fixes it";
     }
 
     const Judge& judge_;
@@ -265,7 +265,7 @@ private:
 
 } // namespace
 
-Mended mend(Sources sources, const Judge& judge, const std::function<bool(std::size_t)>& may_edit) {
+FixResult apply_fixes(Sources sources, const Judge& judge, const std::function<bool(std::size_t)>& may_edit) {
     return Fixer(judge, may_edit).run(std::move(sources));
 }
 

@@ -7,17 +7,17 @@ namespace ocfkit::lint {
 /// Checks sources as one cluster, with all waivers and severities applied.
 using Judge = std::function<Verdict(std::span<const Source* const>)>;
 
-struct Mended {
+struct FixResult {
     std::vector<std::shared_ptr<const Source>> sources; ///< those that need no change are the originals
     Verdict verdict;
     std::vector<std::string> done; ///< in words
     std::vector<std::string> left; ///< the stack errors that stay, and why
 };
 
-/// Mends the open stack errors. Each change is kept only if the changed text, read anew, has both guarantees
+/// Fixes the open stack errors. Each change is kept only if the changed text, read anew, has both guarantees
 /// for that pair of resources and no new error. Sources that `may_edit` refuses are never changed.
-Mended mend(std::vector<std::shared_ptr<const Source>> sources, const Judge& judge,
-            const std::function<bool(std::size_t)>& may_edit);
+FixResult apply_fixes(std::vector<std::shared_ptr<const Source>> sources, const Judge& judge,
+                      const std::function<bool(std::size_t)>& may_edit);
 
 /// A unified diff that holds no secret of `verdict`, the verdict on `before`. Context lines that could hold
 /// one are left out.

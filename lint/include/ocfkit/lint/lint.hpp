@@ -26,7 +26,7 @@ struct Label {
 };
 
 /// Changes that together fix a finding.
-struct Remedy {
+struct Fix {
     std::string advice;
     std::vector<config::Edit> edits;
 };
@@ -43,7 +43,7 @@ struct Finding {
     std::string failure; ///< what can happen, as a short story
     std::string advice;
     std::vector<std::string> statements; ///< what the advice would write, in the input's dialect
-    std::vector<Remedy> remedies;        ///< alternatives, the smallest first
+    std::vector<Fix> fixes;              ///< alternatives, the smallest first
     Standing standing = Standing::open;
 
     [[nodiscard]] Span place() const { return labels.front().span; }

@@ -6,7 +6,7 @@
 
 namespace ocfkit::lint {
 
-/// Gives a finding of either stack rule its severity, and the `needs` line that mends it.
+/// Gives a finding of either stack rule its severity, and the `needs` line that fixes it.
 void advise_need(const Model& model, const Stacking& stacking, Finding& finding);
 void report_host_data(const Model& model, const Demand& demand, Finding finding, Findings& findings);
 void report_unpromotable_services(const Model& model, Findings& findings);

@@ -1,4 +1,4 @@
-#include "remedies.hpp"
+#include "fix_finder.hpp"
 
 #include <algorithm>
 #include <set>
@@ -27,7 +27,7 @@ constexpr std::size_t most_moved = 100;
 
 } // namespace
 
-Remedy Remedies::addition(Tie tie, InRole upper, InRole lower) const {
+Fix FixFinder::addition(Tie tie, InRole upper, InRole lower) const {
     const auto name = [&](ResourceId id) { return structure_[structure_.clone_of(id).value_or(id)].id; };
     const auto group = structure_.group_of(upper.id);
     config::Addition added{tie,
@@ -45,7 +45,7 @@ Remedy Remedies::addition(Tie tie, InRole upper, InRole lower) const {
 }
 
 /// Only where the group or its clone says so: a default speaks for other groups too.
-std::optional<Remedy> Remedies::activation(ResourceId group, std::string_view option) const {
+std::optional<Fix> FixFinder::activation(ResourceId group, std::string_view option) const {
     const auto* setting = structure_.meta(group, option).plain;
     const auto holds_it = [&](const config::SettingSet& set) {
         return config::find_setting(set.settings, option) == setting;
@@ -53,13 +53,13 @@ std::optional<Remedy> Remedies::activation(ResourceId group, std::string_view op
     if (setting == nullptr || config::parse_boolean(setting->value) != false ||
         std::ranges::any_of(structure_.cluster.resource_defaults, holds_it))
         return std::nullopt;
-    return Remedy{fmt::format("set {}=true for group {}", option, structure_[group].id),
-                  {config::Activation{setting}}};
+    return Fix{fmt::format("set {}=true for group {}", option, structure_[group].id),
+               {config::Activation{setting}}};
 }
 
 /// The upper goes after the lower, with what rests on it; or the lower before the upper, with what it rests
 /// on.
-Remedy Remedies::move(const Stacking& stacking, bool moves_upper) const {
+Fix FixFinder::move(const Stacking& stacking, bool moves_upper) const {
     const auto upper = stacking.upper.id;
     const auto lower = stacking.lower.id;
     std::set moved{moves_upper ? upper : lower};
@@ -78,15 +78,15 @@ Remedy Remedies::move(const Stacking& stacking, bool moves_upper) const {
             {move}};
 }
 
-std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
-    std::vector<Remedy> remedies;
+std::vector<Fix> FixFinder::for_order(const Stacking& stacking, Meant meant) {
+    std::vector<Fix> fixes;
     const auto group = common_group(structure_, stacking);
     // The two may be ordered, and a third's restart get lost on its way to the upper.
     const auto& orders = model_.sure.ordering;
     if (const auto cause = orders.restarts_unpromoted(stacking.upper.id, stacking.lower_in_role()))
-        remedies.push_back(addition(Tie::order, {stacking.lower.id, true}, {*cause}));
+        fixes.push_back(addition(Tie::order, {stacking.lower.id, true}, {*cause}));
     if (const auto cause = orders.restarts_unheard(stacking.upper.id, stacking.lower_in_role()))
-        remedies.push_back(addition(Tie::order, {stacking.upper.id}, {*cause}));
+        fixes.push_back(addition(Tie::order, {stacking.upper.id}, {*cause}));
     const bool is_ordered_group = group && structure_.flag(*group, "ordered", true) == Truth::yes;
     const bool can_be_constrained = !is_ordered_group && !(group && structure_.clone_of(*group)) &&
                                     !model_.sure.ordering.precedes({stacking.upper.id}, stacking.lower.id);
@@ -104,18 +104,18 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
                                  of_upper.action == Action::stop;
         if (has_two_members(structure_.orders[upper.constraint]) && !is_about_promotion && !order.lifetime &&
             (is_on_starts || is_on_stops) && (can_be_constrained || is_backwards))
-            remedies.push_back({is_backwards ? "turn that order round" : "change that order to",
-                                {config::Correction{Tie::order, &order, stacking.promoted, is_backwards}}});
+            fixes.push_back({is_backwards ? "turn that order round" : "change that order to",
+                             {config::Correction{Tie::order, &order, stacking.promoted, is_backwards}}});
     }
     if (can_be_constrained)
-        remedies.push_back(addition(Tie::order, {stacking.upper.id}, stacking.lower_in_role()));
+        fixes.push_back(addition(Tie::order, {stacking.upper.id}, stacking.lower_in_role()));
     const auto ordering = group && !is_ordered_group ? activation(*group, "ordered") : std::nullopt;
     if (!is_ordered_group && !ordering)
-        return remedies;
+        return fixes;
     if (stacking.upper.id > stacking.lower.id) {
         if (ordering)
-            remedies.push_back(*ordering);
-        return remedies;
+            fixes.push_back(*ordering);
+        return fixes;
     }
     if (lowers_.empty())
         for (const auto& other : model_.stackings) {
@@ -123,21 +123,20 @@ std::vector<Remedy> Remedies::for_order(const Stacking& stacking, Meant meant) {
             uppers_.emplace(other.lower.id, other.upper.id);
         }
     std::array moves{move(stacking, true), move(stacking, false)};
-    std::ranges::stable_sort(moves, {}, [](const Remedy& remedy) {
-        return std::get<config::Move>(remedy.edits[0]).members.size();
-    });
-    for (auto& remedy : moves) {
+    std::ranges::stable_sort(
+        moves, {}, [](const Fix& fix) { return std::get<config::Move>(fix.edits[0]).members.size(); });
+    for (auto& fix : moves) {
         if (ordering) {
-            remedy.advice = ordering->advice + ", and " + remedy.advice;
-            remedy.edits.push_back(ordering->edits[0]);
+            fix.advice = ordering->advice + ", and " + fix.advice;
+            fix.edits.push_back(ordering->edits[0]);
         }
-        remedies.push_back(std::move(remedy));
+        fixes.push_back(std::move(fix));
     }
-    return remedies;
+    return fixes;
 }
 
-std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant meant) const {
-    std::vector<Remedy> remedies;
+std::vector<Fix> FixFinder::for_placement(const Stacking& stacking, Meant meant) const {
+    std::vector<Fix> fixes;
     const auto group = common_group(structure_, stacking);
     if (const auto awaited = model_.sure.placement.withdrawn_by(stacking.lower_in_role());
         awaited && model_.sure.placement.follows({stacking.upper.id}, stacking.lower_in_role()))
@@ -149,24 +148,24 @@ std::vector<Remedy> Remedies::for_placement(const Stacking& stacking, Meant mean
         if (has_two_members(structure_.colocations[upper.constraint]) && follows(upper, lower) &&
             colocation.score >= 0 && colocation.sets[upper.set].role == Role::any &&
             colocation.sets[lower.set].role <= Role::promoted && !colocation.lifetime)
-            remedies.push_back({"change that colocation to",
-                                {config::Correction{Tie::colocation, &colocation, stacking.promoted}}});
+            fixes.push_back({"change that colocation to",
+                             {config::Correction{Tie::colocation, &colocation, stacking.promoted}}});
     }
     if (!is_kept_apart && !(group && structure_.clone_of(*group)))
-        remedies.push_back(addition(Tie::colocation, {stacking.upper.id}, stacking.lower_in_role()));
+        fixes.push_back(addition(Tie::colocation, {stacking.upper.id}, stacking.lower_in_role()));
     // Pacemaker drops a link of a loop, so a colocation that runs the other way may have to give way.
     for (const auto& [upper, lower] : meant) {
         const auto& colocation = structure_.cluster.colocations[upper.constraint];
         if (has_two_members(structure_.colocations[upper.constraint]) && !follows(upper, lower) &&
             colocation.score >= 0 && colocation.sets[upper.set].role == Role::any && !colocation.lifetime)
-            remedies.push_back({"turn that colocation round",
-                                {config::Correction{Tie::colocation, &colocation, stacking.promoted, true}}});
+            fixes.push_back({"turn that colocation round",
+                             {config::Correction{Tie::colocation, &colocation, stacking.promoted, true}}});
     }
     for (const auto id : {stacking.upper.id, stacking.lower.id})
         if (const auto own = structure_.group_of(id); own && (id == stacking.upper.id || !group))
-            if (auto remedy = activation(*own, "collocated"))
-                remedies.push_back(std::move(*remedy));
-    return remedies;
+            if (auto fix = activation(*own, "collocated"))
+                fixes.push_back(std::move(*fix));
+    return fixes;
 }
 
 } // namespace ocfkit::lint
