@@ -30,10 +30,10 @@ Session::Session(Task task, lint::Context context, lint::Policy policy)
     : task_(std::move(task)), context_(std::move(context)), policy_(std::move(policy)),
       drawing_(task_.language), new_baseline_(task_.baseline_file) {}
 
-lint::Verdict Session::judge(std::span<const Source* const> sources) {
-    auto verdict = lint::check(sources, context_);
-    policy_.apply(verdict);
-    return verdict;
+lint::LintResult Session::judge(std::span<const Source* const> sources) {
+    auto result = lint::check(sources, context_);
+    policy_.apply(result);
+    return result;
 }
 
 void Session::lint(Unit unit) {
@@ -45,7 +45,7 @@ void Session::lint(Unit unit) {
 
 void Session::fix(Unit unit) {
     const bool only_shows = task_.kind == Kind::diff;
-    const auto before = only_shows ? judge(sources_of(unit)) : lint::Verdict();
+    const auto before = only_shows ? judge(sources_of(unit)) : lint::LintResult();
     std::vector<std::shared_ptr<const Source>> originals;
     for (auto& loaded : unit)
         originals.push_back(std::move(loaded.source));
@@ -71,15 +71,15 @@ void Session::fix(Unit unit) {
     if (!only_shows && !fixed.left.empty() && !unit.front().is_editable)
         complain(program,
                  fmt::format("{}: a compressed file is never changed; --diff shows the fixes", name));
-    take(only_shows ? before : fixed.verdict);
+    take(only_shows ? before : fixed.result);
 }
 
-void Session::take(const lint::Verdict& verdict) {
-    files_ += verdict.cluster->sources.size();
-    for (const auto& finding : verdict.findings)
+void Session::take(const lint::LintResult& result) {
+    files_ += result.cluster->sources.size();
+    for (const auto& finding : result.findings)
         take(finding);
     if (task_.kind == Kind::draw)
-        drawing_.add(verdict);
+        drawing_.add(result);
 }
 
 void Session::take(const lint::Finding& finding) {

@@ -33,9 +33,9 @@ public:
     int finish();
 
 private:
-    lint::Verdict judge(std::span<const Source* const> sources);
+    lint::LintResult judge(std::span<const Source* const> sources);
     void fix(Unit unit);
-    void take(const lint::Verdict& verdict);
+    void take(const lint::LintResult& result);
     void take(const lint::Finding& finding);
     [[nodiscard]] std::string summary() const;
     void flush();

@@ -26,9 +26,9 @@ std::string node_for(const Command& command) {
     return command.node.empty() ? host.nodename : command.node;
 }
 
-void show_errors(const lint::Verdict& verdict) {
+void show_errors(const lint::LintResult& linted) {
     const auto reporter = lint::text_reporter(false);
-    for (const auto& finding : verdict.findings)
+    for (const auto& finding : linted.findings)
         if (finding.severity == lint::Severity::error && finding.standing == lint::Finding::Standing::open)
             write_all(STDERR_FILENO, reporter->add(finding));
 }
@@ -45,12 +45,12 @@ lint::Plan plan_for(const Command& command, runtime::Host& host) {
                                     std::ranges::move(host.installed_agents(), std::back_inserter(names));
                                     return names;
                                 }};
-    auto verdict = lint::check(sources, context);
-    lint::Policy().apply(verdict); // the waivers in its own text
+    auto linted = lint::check(sources, context);
+    lint::Policy().apply(linted); // the waivers in its own text
     try {
-        return {verdict, context, {command.resource, node_for(command), is_up_or_down(command)}};
+        return {linted, context, {command.resource, node_for(command), is_up_or_down(command)}};
     } catch (const lint::UnsafeConfiguration&) {
-        show_errors(verdict);
+        show_errors(linted);
         throw;
     }
 }

@@ -52,10 +52,10 @@ std::vector<const config::Setting*> declared_secrets(const Model& model) {
 
 } // namespace
 
-Verdict check(std::span<const Source* const> sources, const Context& context) {
-    Verdict verdict{std::make_unique<config::Cluster>(
+LintResult check(std::span<const Source* const> sources, const Context& context) {
+    LintResult result{std::make_unique<config::Cluster>(
         config::read_cluster(sources, {context.agent_names, context.facts.nodes}))};
-    const Model model(*verdict.cluster, context);
+    const Model model(*result.cluster, context);
     // Several sets of parameters for one resource can show the same fault.
     std::unordered_set<std::string> seen;
     for (const auto* rule : all_rules()) {
@@ -68,21 +68,21 @@ Verdict check(std::span<const Source* const> sources, const Context& context) {
                                          finding.message))
                      .second)
                 continue;
-            word_fixes(*verdict.cluster, finding);
-            verdict.findings.push_back(std::move(finding));
+            word_fixes(*result.cluster, finding);
+            result.findings.push_back(std::move(finding));
         }
     }
-    sort_findings(verdict);
-    verdict.footings = footings_of(model);
-    verdict.secrets = declared_secrets(model);
-    return verdict;
+    sort_findings(result);
+    result.footings = footings_of(model);
+    result.secrets = declared_secrets(model);
+    return result;
 }
 
-void sort_findings(Verdict& verdict) {
-    const auto& sources = verdict.cluster->sources;
+void sort_findings(LintResult& result) {
+    const auto& sources = result.cluster->sources;
     std::vector<std::tuple<std::ptrdiff_t, std::uint32_t, Finding*>> order;
-    order.reserve(verdict.findings.size());
-    for (auto& finding : verdict.findings)
+    order.reserve(result.findings.size());
+    for (auto& finding : result.findings)
         order.emplace_back(std::ranges::find(sources, finding.place().source) - sources.begin(),
                            finding.place().offset, &finding);
     std::ranges::sort(order);
@@ -90,7 +90,7 @@ void sort_findings(Verdict& verdict) {
     sorted.reserve(order.size());
     for (const auto& entry : order)
         sorted.push_back(std::move(*std::get<Finding*>(entry)));
-    verdict.findings = std::move(sorted);
+    result.findings = std::move(sorted);
 }
 
 std::vector<RulePage> rule_pages() {

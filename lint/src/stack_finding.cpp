@@ -48,16 +48,16 @@ void add_labels(const Model& model, const Stacking& stacking, std::vector<Label>
 
 } // namespace
 
-Finding stack_finding(const Model& model, const Stacking& stacking, Truth verdict, std::string message) {
+Finding stack_finding(const Model& model, const Stacking& stacking, Truth guarantee, std::string message) {
     Finding finding{
-        .severity = error_if(verdict == Truth::no && !stacking.soft && !stacking.one_of_several),
+        .severity = error_if(guarantee == Truth::no && !stacking.soft && !stacking.one_of_several),
         .resources = {model.structure[stacking.upper.id].id, model.structure[stacking.lower.id].id},
         .message = std::move(message),
         .why = why_linked(model, stacking)};
     add_labels(model, stacking, finding.labels);
     if (stacking.soft)
         finding.why += ". This need is usual, but the configuration cannot prove it";
-    if (verdict == Truth::unknown) {
+    if (guarantee == Truth::unknown) {
         finding.message =
             "cannot tell whether " + finding.message +
             (model.instances.nodes_are_listed()

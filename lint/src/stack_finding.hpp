@@ -6,8 +6,8 @@
 
 namespace ocfkit::lint {
 
-/// A finding with both resources shown, and why they are linked. `verdict` is the guarantee that fails.
-Finding stack_finding(const Model& model, const Stacking& stacking, Truth verdict, std::string message);
+/// A finding with both resources shown, and why they are linked. `guarantee` is the one that fails.
+Finding stack_finding(const Model& model, const Stacking& stacking, Truth guarantee, std::string message);
 
 /// Where a constraint names a resource, itself or through its group, clone, template or tag.
 struct Mention {

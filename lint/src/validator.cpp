@@ -24,12 +24,12 @@ std::vector<Diagnostic> validate(const std::vector<Input>& inputs, const Validat
     const auto learn = [&](const std::string& name) {
         return std::make_shared<const profiles::Agent>(knowledge.learn(name, {}));
     };
-    auto verdict = lint::check(
+    auto result = lint::check(
         sources, {learn, profiles::catalogued_agents, lint::read_facts(Source("facts", settings.facts))});
-    lint::Policy().apply(verdict);
+    lint::Policy().apply(result);
 
     std::vector<Diagnostic> diagnostics;
-    for (const auto& finding : verdict.findings) {
+    for (const auto& finding : result.findings) {
         const auto place = finding.place();
         const auto [line, column] = place.source->position_of(place.offset);
         if (finding.standing == lint::Finding::Standing::open)

@@ -28,10 +28,10 @@ const lint::Context& context() {
     return known;
 }
 
-lint::Verdict judge(std::span<const Source* const> sources) {
-    auto verdict = lint::check(sources, context());
-    lint::Policy().apply(verdict);
-    return verdict;
+lint::LintResult judge(std::span<const Source* const> sources) {
+    auto result = lint::check(sources, context());
+    lint::Policy().apply(result);
+    return result;
 }
 
 /// Reads, judges, reports and fixes. False if the input is in another format.
@@ -40,14 +40,14 @@ bool cluster(const std::string& bytes, const std::string& name, std::string_view
     if (config::recognise(*source).format.find(format) == std::string_view::npos)
         return false;
     const auto* plain = source.get();
-    const auto verdict = judge({&plain, 1});
+    const auto result = judge({&plain, 1});
     const auto reporter = lint::text_reporter(false);
-    for (const auto& finding : verdict.findings)
+    for (const auto& finding : result.findings)
         reporter->add(finding);
     const auto fixed = lint::apply_fixes({source}, judge, [](std::size_t) { return true; });
     if (fixed.done.empty())
         return true;
-    lint::unified_diff(*source, *fixed.sources[0], verdict);
+    lint::unified_diff(*source, *fixed.sources[0], result);
     if (!lint::apply_fixes(fixed.sources, judge, [](std::size_t) { return true; }).done.empty())
         std::abort();
     return true;
@@ -59,9 +59,9 @@ bool services(const std::string& bytes) {
         return false;
     const Source source("a.toml", bytes);
     const auto* plain = &source;
-    const auto verdict = judge({&plain, 1});
-    if (std::ranges::count(verdict.findings, lint::Severity::error, &lint::Finding::severity) == 0 &&
-        !lint::validated_deployment(verdict, context()).get())
+    const auto result = judge({&plain, 1});
+    if (std::ranges::count(result.findings, lint::Severity::error, &lint::Finding::severity) == 0 &&
+        !lint::validated_deployment(result, context()).get())
         std::abort();
     return true;
 }

@@ -23,9 +23,9 @@ Deployment deploy(const std::string& text, bool knows_agents = true) {
     }};
     const Source source("ha.toml", text);
     const auto* plain = &source;
-    auto verdict = lint::check({&plain, 1}, context);
-    lint::Policy().apply(verdict);
-    return *lint::validated_deployment(verdict, context).get();
+    auto linted = lint::check({&plain, 1}, context);
+    lint::Policy().apply(linted);
+    return *lint::validated_deployment(linted, context).get();
 }
 
 std::string resource(const std::string& id, const std::string& agent = "pacemaker:Dummy",

@@ -17,17 +17,17 @@ bool is_open(const lint::Finding& finding) {
     return finding.standing == lint::Finding::Standing::open;
 }
 
-std::string open_findings(const lint::Verdict& verdict, bool colour) {
+std::string open_findings(const lint::LintResult& linted, bool colour) {
     const auto reporter = lint::text_reporter(colour);
     std::string text;
-    for (const auto& finding : verdict.findings)
+    for (const auto& finding : linted.findings)
         if (is_open(finding))
             text += reporter->add(finding);
     return text;
 }
 
-std::string first_error(const lint::Verdict& verdict) {
-    for (const auto& finding : verdict.findings)
+std::string first_error(const lint::LintResult& linted) {
+    for (const auto& finding : linted.findings)
         if (is_open(finding) && finding.severity == lint::Severity::error)
             return fmt::format(" (line {}: {}: {})", finding.place().line(), finding.rule, finding.message);
     return "";
@@ -48,14 +48,14 @@ Validator::~Validator() = default;
 
 Validation Validator::validate(const Source& source, std::uint64_t version, bool colour) const {
     const std::array sources{&source};
-    auto verdict = lint::check(sources, context_);
-    lint::Policy().apply(verdict);
-    Validation validation{.findings = open_findings(verdict, colour)};
+    auto linted = lint::check(sources, context_);
+    lint::Policy().apply(linted);
+    Validation validation{.findings = open_findings(linted, colour)};
     try {
         validation.configuration = std::make_shared<const Configuration>(
-            Configuration{version, source.text(), lint::validated_deployment(verdict, context_)});
+            Configuration{version, source.text(), lint::validated_deployment(linted, context_)});
     } catch (const lint::UnsafeConfiguration& unsafe) {
-        validation.fault = unsafe.what() + first_error(verdict);
+        validation.fault = unsafe.what() + first_error(linted);
     }
     return validation;
 }

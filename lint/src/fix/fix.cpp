@@ -19,34 +19,34 @@ constexpr std::size_t most_effort = 32 * thorough_effort;
 
 struct State {
     Sources sources;
-    Verdict verdict;
+    LintResult result;
     std::map<Pair, std::vector<const Finding*>> faults; ///< the open stack errors, order first
     std::vector<std::string> done;
 };
 
-std::set<std::string> errors_of(const Verdict& verdict) {
+std::set<std::string> errors_of(const LintResult& result) {
     std::set<std::string> errors;
-    for (const auto& finding : verdict.findings)
+    for (const auto& finding : result.findings)
         if (finding.severity == Severity::error || is_one_of(finding.rule, "order-cycle refused-command"))
             errors.insert(fmt::format("{} ({})", finding.rule, join(finding.resources, ", ")));
     return errors;
 }
 
 /// What could not be followed may hold the very constraints that seem to be missing.
-bool is_incomplete(const Verdict& verdict) {
-    return std::ranges::any_of(verdict.findings, [](const Finding& finding) {
+bool is_incomplete(const LintResult& result) {
+    return std::ranges::any_of(result.findings, [](const Finding& finding) {
         return finding.rule == "not-followed" && finding.severity == Severity::error &&
                finding.standing == Finding::Standing::open;
     });
 }
 
 /// How many resources lie beneath each. In a loop the count stops short, which does no harm.
-std::vector<unsigned> heights_of(const Verdict& verdict) {
-    const auto count = verdict.cluster->resources.size();
+std::vector<unsigned> heights_of(const LintResult& result) {
+    const auto count = result.cluster->resources.size();
     std::vector<unsigned> heights(count);
     std::vector<unsigned> unsettled(count);
     std::vector<std::vector<config::ResourceId>> uppers(count);
-    for (const auto& footing : verdict.footings) {
+    for (const auto& footing : result.footings) {
         ++unsettled[footing.upper];
         uppers[footing.lower].push_back(footing.upper);
     }
@@ -65,13 +65,13 @@ std::vector<unsigned> heights_of(const Verdict& verdict) {
 
 /// From the bottom up, and each upper's nearest lower first: those are the fixes that make others needless.
 std::vector<Pair> pairs_in_turn(const State& state) {
-    const auto heights = heights_of(state.verdict);
-    auto footings = state.verdict.footings;
+    const auto heights = heights_of(state.result);
+    auto footings = state.result.footings;
     std::ranges::sort(footings, {}, [&](const Footing& footing) {
         return std::tuple(heights[footing.upper], footing.upper, ~heights[footing.lower], ~footing.lower);
     });
     std::vector<Pair> pairs;
-    const auto& resources = state.verdict.cluster->resources;
+    const auto& resources = state.result.cluster->resources;
     for (const auto& footing : footings)
         if (Pair pair{resources[footing.upper].id, resources[footing.lower].id}; state.faults.contains(pair))
             pairs.push_back(std::move(pair));
@@ -89,7 +89,7 @@ public:
         std::vector<config::Replacement> own;
         auto words = fix.advice;
         for (const auto& edit : fix.edits) {
-            auto patch = config::patch_for(*state.verdict.cluster, edit);
+            auto patch = config::patch_for(*state.result.cluster, edit);
             if (patch.replacements.empty())
                 return false;
             if (patch.shown.empty() || seen_.insert(patch.shown).second)
@@ -128,12 +128,12 @@ public:
         const auto adopt = [&](State next) {
             state = std::move(next);
             std::ranges::move(std::exchange(state.done, {}), std::back_inserter(done));
-            errors_ = errors_of(state.verdict);
+            errors_ = errors_of(state.result);
         };
-        errors_ = errors_of(state.verdict);
+        errors_ = errors_of(state.result);
         // A pair that cannot be fixed may become so when others are.
         for (std::size_t before = SIZE_MAX;
-             before != done.size() && effort_ < most_effort && !is_incomplete(state.verdict);) {
+             before != done.size() && effort_ < most_effort && !is_incomplete(state.result);) {
             before = done.size();
             auto pairs = pairs_in_turn(state);
             std::size_t batch_size = 1;
@@ -152,7 +152,7 @@ public:
         std::vector<std::string> left;
         for (const auto& pair : pairs_in_turn(state))
             left.push_back(fmt::format("{} on {}: {}", pair[0], pair[1], reason_for(state, pair)));
-        return {std::move(state.sources), std::move(state.verdict), std::move(done), std::move(left)};
+        return {std::move(state.sources), std::move(state.result), std::move(done), std::move(left)};
     }
 
 private:
@@ -164,7 +164,7 @@ private:
         }
         State state{std::move(sources), judge_(plain)};
         for (const std::string_view rule : {"stack-order", "stack-colocation"})
-            for (const auto& finding : state.verdict.findings)
+            for (const auto& finding : state.result.findings)
                 if (finding.rule == rule && finding.severity == Severity::error &&
                     finding.standing == Finding::Standing::open)
                     state.faults[finding.resources].push_back(&finding);
@@ -192,7 +192,7 @@ private:
     }
 
     [[nodiscard]] std::optional<std::string> new_error(const State& state) const {
-        for (const auto& error : errors_of(state.verdict))
+        for (const auto& error : errors_of(state.result))
             if (!errors_.contains(error))
                 return error;
         return std::nullopt;
@@ -244,7 +244,7 @@ private:
     }
 
     [[nodiscard]] std::string reason_for(const State& state, const Pair& pair) const {
-        if (is_incomplete(state.verdict))
+        if (is_incomplete(state.result))
             return "a part of the input cannot be followed";
         if (const auto found = obstacles_.find(pair); found != obstacles_.end())
             return "the fix would bring a new fault, " + found->second;

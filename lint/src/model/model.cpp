@@ -50,7 +50,7 @@ Stacking Model::judge(const Demand& demand, const Offer& offer) const {
     const auto& provides = *offer.provision->declared;
     Stacking stacking{demand, offer, provides.when_promoted && structure.is_promotable(offer.id),
                       needs.soft || provides.soft};
-    const auto verdict = [&](auto is_kept) {
+    const auto truth_of = [&](auto is_kept) {
         if (is_kept(sure))
             return Truth::yes;
         const bool doubted =
@@ -66,12 +66,12 @@ Stacking Model::judge(const Demand& demand, const Offer& offer) const {
         stacking.placed = !needs.same_node || services->keeps_with(demand.id, lower) ? Truth::yes : Truth::no;
         return stacking;
     }
-    stacking.ordered = verdict([&](const Guarantees& given) {
+    stacking.ordered = truth_of([&](const Guarantees& given) {
         return needs.same_node ? given.ordering.keeps_inside(demand.id, lower)
                                : given.ordering.precedes(lower, demand.id);
     });
     if (needs.same_node)
-        stacking.placed = verdict([&](const Guarantees& given) {
+        stacking.placed = truth_of([&](const Guarantees& given) {
             return given.placement.keeps_with({demand.id}, lower) ||
                    given.ordering.awaits_a_link(demand.id, lower);
         });

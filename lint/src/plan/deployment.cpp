@@ -14,8 +14,8 @@ namespace {
 using Lowers = std::vector<std::vector<InRole>>; ///< by resource
 
 /// No waiver can give these a meaning.
-void check_can_run(const Verdict& verdict) {
-    for (const auto& finding : verdict.findings)
+void check_can_run(const LintResult& result) {
+    for (const auto& finding : result.findings)
         if (is_one_of(finding.rule, "order-cycle affinity-conflict unknown-reference invalid-role"))
             throw UnsafeConfiguration(fmt::format("{}:{}: {}; ocf-ha takes no waiver of {}",
                                                   finding.place().source->name(), finding.place().line(),
@@ -140,13 +140,13 @@ std::string digest_of(const DeployedService& service, const Deployment& deployme
 
 struct Approval {};
 
-ValidatedDeployment validated_deployment(const Verdict& verdict, const Context& context) {
-    const auto& cluster = *verdict.cluster;
+ValidatedDeployment validated_deployment(const LintResult& result, const Context& context) {
+    const auto& cluster = *result.cluster;
     if (!cluster.service_file)
         throw InputError(cluster.sources.front()->name(), 0,
                          "this is not in ocf-ha's format, which is TOML with [service.NAME] tables");
-    check_is_safe(verdict);
-    check_can_run(verdict);
+    check_is_safe(result);
+    check_can_run(result);
     const Model model(cluster, context);
     const auto& file = *cluster.service_file;
     Deployment deployment{.nodes = file.nodes,

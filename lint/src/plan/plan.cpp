@@ -127,8 +127,8 @@ std::vector<Vertex> in_order(const Structure& structure, const Adjacency& forwar
 
 } // namespace
 
-void check_is_safe(const Verdict& verdict) {
-    const auto errors = std::ranges::count_if(verdict.findings, [](const Finding& finding) {
+void check_is_safe(const LintResult& result) {
+    const auto errors = std::ranges::count_if(result.findings, [](const Finding& finding) {
         return finding.severity == Severity::error && finding.standing == Finding::Standing::open;
     });
     if (errors > 0)
@@ -136,9 +136,9 @@ void check_is_safe(const Verdict& verdict) {
             fmt::format("the configuration has {} error{}", errors, errors == 1 ? "" : "s"));
 }
 
-Plan::Plan(const Verdict& verdict, const Context& context, const PlanGoal& goal) {
-    check_is_safe(verdict);
-    const Model model(*verdict.cluster, context);
+Plan::Plan(const LintResult& result, const Context& context, const PlanGoal& goal) {
+    check_is_safe(result);
+    const Model model(*result.cluster, context);
     const auto& structure = model.structure;
     const auto forwards = order_of(model);
     const auto backwards = forwards.reversed();

@@ -54,9 +54,9 @@ void Baseline::add(const Finding& finding) {
     ++counts_[key_of(finding)];
 }
 
-void Baseline::apply(Verdict& verdict) const {
+void Baseline::apply(LintResult& result) const {
     std::map<Key, std::size_t> taken;
-    for (auto& finding : verdict.findings) {
+    for (auto& finding : result.findings) {
         if (finding.standing != Finding::Standing::open)
             continue;
         if (const auto known = counts_.find(key_of(finding));

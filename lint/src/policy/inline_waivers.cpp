@@ -119,10 +119,10 @@ Finding unused_waiver(const Waiver& waiver) {
             .advice = "delete it, or move it to the line above what it is about"};
 }
 
-Findings apply_inline_waivers(Verdict& verdict) {
+Findings apply_inline_waivers(LintResult& result) {
     std::vector<InlineWaiver> waivers;
     Findings faults;
-    for (const auto* source : verdict.cluster->sources)
+    for (const auto* source : result.cluster->sources)
         read_waivers(*source, waivers, faults);
     if (waivers.empty())
         return faults;
@@ -135,11 +135,11 @@ Findings apply_inline_waivers(Verdict& verdict) {
         else
             by_resource.emplace(waiver.resources[0], &waiver);
     std::unordered_map<std::string_view, Span> definitions;
-    for (const auto& resource : verdict.cluster->resources)
+    for (const auto& resource : result.cluster->resources)
         if (const auto [entry, is_new] = definitions.emplace(resource.id, resource.span); !is_new)
             entry->second = {}; // several lists have this id
 
-    for (auto& finding : verdict.findings) {
+    for (auto& finding : result.findings) {
         const auto try_all = [&](auto range) {
             for (auto [next, end] = range; next != end; ++next)
                 if (covers(*next->second, finding)) {

@@ -6,7 +6,7 @@ namespace ocfkit::lint {
 
 /// Applies the waivers in the comments of the cluster's sources. Returns findings about the faulty and the
 /// unused.
-std::vector<Finding> apply_inline_waivers(Verdict& verdict);
+std::vector<Finding> apply_inline_waivers(LintResult& result);
 
 bool covers(const Waiver& waiver, const Finding& finding);
 Finding unused_waiver(const Waiver& waiver);

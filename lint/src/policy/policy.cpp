@@ -59,28 +59,28 @@ void grade(const Policy& policy, Finding& finding) {
 
 } // namespace
 
-void Policy::apply(Verdict& verdict) {
-    if (auto faults = apply_inline_waivers(verdict); !faults.empty()) {
-        std::ranges::move(faults, std::back_inserter(verdict.findings));
-        sort_findings(verdict);
+void Policy::apply(LintResult& result) {
+    if (auto faults = apply_inline_waivers(result); !faults.empty()) {
+        std::ranges::move(faults, std::back_inserter(result.findings));
+        sort_findings(result);
     }
-    for (const auto* input : waivers.empty() ? std::span<const Source* const>() : verdict.cluster->sources) {
+    for (const auto* input : waivers.empty() ? std::span<const Source* const>() : result.cluster->sources) {
         const auto path = real_path(input->name());
         for (auto& waiver : waivers) {
             if (!waiver.file.empty() && waiver.file != path)
                 continue;
             waiver.tried = true;
-            for (auto& finding : verdict.findings)
+            for (auto& finding : result.findings)
                 if (finding.place().source == input && covers(waiver, finding)) {
                     waiver.used = true;
                     finding.standing = Finding::Standing::waived;
                 }
         }
     }
-    for (auto& finding : verdict.findings)
+    for (auto& finding : result.findings)
         grade(*this, finding);
     if (baseline)
-        baseline->apply(verdict);
+        baseline->apply(result);
 }
 
 std::vector<Finding> Policy::unused_waivers() const {

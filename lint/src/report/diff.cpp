@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_context = 3;
 
 /// Each secret as it is meant, and as it is written.
-std::vector<std::string> secret_texts(const Verdict& verdict) {
+std::vector<std::string> secret_texts(const LintResult& result) {
     std::vector<std::string> texts;
     const auto add = [&](const config::Setting& setting) {
         texts.insert(texts.end(), {setting.value, std::string(setting.value_span.text())});
@@ -26,9 +26,9 @@ std::vector<std::string> secret_texts(const Verdict& verdict) {
                 for (const auto part : embedded_secrets(setting.value))
                     texts.emplace_back(part);
     };
-    for (const auto* setting : verdict.secrets)
+    for (const auto* setting : result.secrets)
         add(*setting);
-    for (const auto& resource : verdict.cluster->resources) {
+    for (const auto& resource : result.cluster->resources) {
         for (const auto* sets : {&resource.parameters, &resource.meta})
             for (const auto& set : *sets)
                 add_all(set.settings);
@@ -44,7 +44,7 @@ std::vector<std::string> secret_texts(const Verdict& verdict) {
 
 class Printer {
 public:
-    explicit Printer(const Verdict& verdict) : secrets_(secret_texts(verdict)) {}
+    explicit Printer(const LintResult& result) : secrets_(secret_texts(result)) {}
 
     /// A script may hold a password in any form, so a line that only sounds as if it did is not shown either.
     [[nodiscard]] bool is_safe_context(std::string_view line) const {
@@ -80,13 +80,13 @@ private:
 
 } // namespace
 
-std::string unified_diff(const Source& before, const Source& after, const Verdict& verdict) {
+std::string unified_diff(const Source& before, const Source& after, const LintResult& result) {
     // The file's own bytes, so that the diff applies; but UTF-16 has no lines that patch could find.
     const bool is_wide = before.bytes().find('\0') != std::string::npos;
     const auto old_text = is_wide ? before.text() : before.bytes();
     const auto new_text = is_wide ? after.text() : after.bytes();
     const auto rows = compare_lines(old_text, new_text);
-    const Printer printer(verdict);
+    const Printer printer(result);
     const auto is_context = [&](std::size_t at) {
         return rows[at].mark == ' ' && printer.is_safe_context(rows[at].text);
     };

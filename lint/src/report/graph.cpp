@@ -32,7 +32,7 @@ std::string shortfall(const Footing& footing) {
 
 } // namespace
 
-void Drawing::add(const Verdict& verdict) {
+void Drawing::add(const LintResult& result) {
     const bool is_dot = language_ == Language::dot;
     const auto label = [&](std::string_view first, std::string_view second) {
         const auto escape = is_dot ? for_dot : for_mermaid;
@@ -42,7 +42,7 @@ void Drawing::add(const Verdict& verdict) {
     const auto vertex = [&](config::ResourceId id) {
         const auto [place, is_new] = numbers.emplace(id, vertices_);
         if (is_new) {
-            const auto& resource = verdict.cluster->resources[id];
+            const auto& resource = result.cluster->resources[id];
             const auto text =
                 label(resource.id, std::string_view(resource.agent).substr(resource.agent.rfind(':') + 1));
             body_ += is_dot ? fmt::format("    r{} [label=\"{}\"]\n", vertices_, text)
@@ -51,7 +51,7 @@ void Drawing::add(const Verdict& verdict) {
         }
         return place->second;
     };
-    for (const auto& footing : verdict.footings) {
+    for (const auto& footing : result.footings) {
         const auto upper = vertex(footing.upper);
         const auto lower = vertex(footing.lower);
         const bool is_missing = !footing.ordered || !footing.placed;

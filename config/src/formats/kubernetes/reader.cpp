@@ -23,7 +23,7 @@ bool overlooks_other_storage(const Tree& tree) {
     return std::ranges::any_of(tree.children, overlooks_other_storage);
 }
 
-/// A text that is there to be filled in, in a field that a verdict rests on. Other texts, such as a
+/// A text that is there to be filled in, in a field that a result rests on. Other texts, such as a
 /// ConfigMap's, may well hold templates of their own.
 Span placeholder_in(const Tree& tree) {
     if (tree.text.find("{{") != std::string::npos &&

@@ -135,10 +135,10 @@ private:
     Milliseconds last_at_{0};
 };
 
-std::string errors_in(const lint::Verdict& verdict) {
+std::string errors_in(const lint::LintResult& linted) {
     const auto reporter = lint::text_reporter(false);
     std::string text;
-    for (const auto& finding : verdict.findings)
+    for (const auto& finding : linted.findings)
         if (finding.severity == lint::Severity::error && finding.standing == lint::Finding::Standing::open)
             text += reporter->add(finding);
     return text;
@@ -151,14 +151,14 @@ ValidatedDeployment Validator::validate(Span text) {
         return found->second;
     // Blank lines stand for what comes before it, so that messages give the file's own line numbers.
     const Source source(*text.source, std::string(text.line() - 1, '\n').append(text.text()));
-    auto verdict = lint::check(std::array{&source}, context_);
-    lint::Policy().apply(verdict);
+    auto linted = lint::check(std::array{&source}, context_);
+    lint::Policy().apply(linted);
     try {
-        return passed_.try_emplace(std::string(text.text()), lint::validated_deployment(verdict, context_))
+        return passed_.try_emplace(std::string(text.text()), lint::validated_deployment(linted, context_))
             .first->second;
     } catch (const lint::UnsafeConfiguration& unsafe) {
         throw lint::UnsafeConfiguration(
-            fmt::format("{}Nothing was simulated: {}.\n", errors_in(verdict), printable(unsafe.what())));
+            fmt::format("{}Nothing was simulated: {}.\n", errors_in(linted), printable(unsafe.what())));
     }
 }
 

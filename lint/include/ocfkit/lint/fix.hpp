@@ -5,11 +5,11 @@
 namespace ocfkit::lint {
 
 /// Checks sources as one cluster, with all waivers and severities applied.
-using Judge = std::function<Verdict(std::span<const Source* const>)>;
+using Judge = std::function<LintResult(std::span<const Source* const>)>;
 
 struct FixResult {
     std::vector<std::shared_ptr<const Source>> sources; ///< those that need no change are the originals
-    Verdict verdict;
+    LintResult result;
     std::vector<std::string> done; ///< in words
     std::vector<std::string> left; ///< the stack errors that stay, and why
 };
@@ -19,8 +19,8 @@ struct FixResult {
 FixResult apply_fixes(std::vector<std::shared_ptr<const Source>> sources, const Judge& judge,
                       const std::function<bool(std::size_t)>& may_edit);
 
-/// A unified diff that holds no secret of `verdict`, the verdict on `before`. Context lines that could hold
+/// A unified diff that holds no secret of `result`, the result for `before`. Context lines that could hold
 /// one are left out.
-std::string unified_diff(const Source& before, const Source& after, const Verdict& verdict);
+std::string unified_diff(const Source& before, const Source& after, const LintResult& result);
 
 } // namespace ocfkit::lint

@@ -61,7 +61,7 @@ struct Footing {
 };
 
 /// All that is known of one cluster. It points into the cluster's sources.
-struct Verdict {
+struct LintResult {
     std::unique_ptr<const config::Cluster> cluster;
     std::vector<Finding> findings; ///< in the input's order
     std::vector<Footing> footings;
@@ -79,10 +79,10 @@ struct Context {
 
 /// Reads the sources as one cluster, and runs every rule. Throws InputError for a configuration that no
 /// cluster would load, or that is past a limit.
-Verdict check(std::span<const Source* const> sources, const Context& context);
+LintResult check(std::span<const Source* const> sources, const Context& context);
 
 /// Puts findings in the order of the cluster's sources, and of their text.
-void sort_findings(Verdict& verdict);
+void sort_findings(LintResult& result);
 
 struct RulePage {
     std::string_view name;

@@ -27,7 +27,7 @@ public:
     void read(const Source& source);
     void add(const Finding& finding);
     /// Marks as many findings of each kind as were counted.
-    void apply(Verdict& verdict) const;
+    void apply(LintResult& result) const;
     [[nodiscard]] std::string text() const;
 
 private:
@@ -50,7 +50,7 @@ struct Policy {
 
     /// Sets each finding's severity and standing, and adds findings about the waivers in the cluster's own
     /// text.
-    void apply(Verdict& verdict);
+    void apply(LintResult& result);
     /// For the waivers of the settings file that have waived nothing so far.
     [[nodiscard]] std::vector<Finding> unused_waivers() const;
 };

@@ -29,7 +29,7 @@ public:
     enum class Language : std::uint8_t { dot, mermaid };
 
     explicit Drawing(Language language) : language_(language) {}
-    void add(const Verdict& verdict);
+    void add(const LintResult& result);
     [[nodiscard]] std::string text() const;
 
 private:

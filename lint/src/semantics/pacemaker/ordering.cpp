@@ -193,8 +193,8 @@ bool Ordering::has_local_chain(Event upper, InRole lower) const {
         if ((is_spread || (structure_.clone_of(awaited.id) && !structure_.clone_of(waiting.id))) &&
             !placement_.keeps_with({waiting.id, waiting.promote}, {awaited.id, awaited.promote}))
             continue;
-        const auto [verdict, is_new] = local_chains_.emplace(key(awaited), awaited.id == lower.id);
-        if (verdict->second) {
+        const auto [result, is_new] = local_chains_.emplace(key(awaited), awaited.id == lower.id);
+        if (result->second) {
             for (const auto& link : chain)
                 local_chains_[key(link.event)] = true;
             return true;
