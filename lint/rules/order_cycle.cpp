@@ -35,7 +35,7 @@ struct Sequence {
 
 Sequence sequence(const Model& model, bool of_stops) {
     const auto& structure = model.structure;
-    Sequence result{plan_containment(structure, Outlook::worst, true)};
+    Sequence result{plan_containment(structure, Assumption::worst, true)};
     for (std::size_t at = 0; at < structure.orders.size(); ++at) {
         const auto& order = structure.cluster.orders[at];
         if (config::evaluate(order.lifetime, {}) != Truth::yes)

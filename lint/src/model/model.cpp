@@ -32,7 +32,7 @@ bool in_every_variant(const std::vector<Variant>& variants, std::vector<Relation
 
 Model::Model(const config::Cluster& cluster, const Context& context)
     : structure(cluster), instances(structure, context), providers(structure, instances),
-      sure(structure, instances, Outlook::worst) {
+      sure(structure, instances, Assumption::worst) {
     if (cluster.service_file)
         services = std::make_shared<const Services>(*cluster.service_file, structure, instances);
     for (const auto id : structure.leaves())
@@ -41,7 +41,7 @@ Model::Model(const config::Cluster& cluster, const Context& context)
 
 const Guarantees& Model::hoped() const {
     if (!hoped_)
-        hoped_ = std::make_unique<Guarantees>(structure, instances, Outlook::best);
+        hoped_ = std::make_unique<Guarantees>(structure, instances, Assumption::best);
     return *hoped_;
 }
 

@@ -7,10 +7,10 @@ namespace ocfkit::lint {
 
 class Services;
 
-/// What Pacemaker guarantees under one outlook.
+/// What Pacemaker guarantees under one assumption.
 struct Guarantees {
-    Guarantees(const Structure& structure, const Instances& instances, Outlook outlook)
-        : placement(structure, instances, outlook), ordering(structure, placement, outlook) {}
+    Guarantees(const Structure& structure, const Instances& instances, Assumption assumption)
+        : placement(structure, instances, assumption), ordering(structure, placement, assumption) {}
 
     Placement placement;
     Ordering ordering;

@@ -13,10 +13,10 @@ using config::ResourceId;
 using config::Truth;
 
 /// Where rules leave a doubt, each guarantee is worked out twice: for the worst answer, and for the best.
-enum class Outlook : std::uint8_t { worst, best };
+enum class Assumption : std::uint8_t { worst, best };
 
-inline bool holds(Truth truth, Outlook outlook) {
-    return truth == Truth::yes || (truth == Truth::unknown && outlook == Outlook::best);
+inline bool holds(Truth truth, Assumption assumption) {
+    return truth == Truth::yes || (truth == Truth::unknown && assumption == Assumption::best);
 }
 
 /// A constraint's sets, with each name replaced by the resources that it stands for.

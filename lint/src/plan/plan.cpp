@@ -59,7 +59,7 @@ ResourceId find_resource(const Structure& structure, const std::string& name) {
 /// Groups, mandatory orders and hard needs. A need counts even where the lack of its order is waived.
 Adjacency order_of(const Model& model) {
     const auto& structure = model.structure;
-    auto graph = plan_containment(structure, Outlook::best, true);
+    auto graph = plan_containment(structure, Assumption::best, true);
     for (std::size_t at = 0; at < structure.orders.size(); ++at) {
         const auto& order = structure.cluster.orders[at];
         if (config::evaluate(order.lifetime, {}) == Truth::no)

@@ -14,7 +14,7 @@ struct Choice {
 };
 
 Choice choose(const Instances& instances, const Location& location, const config::Preference& preference,
-              Outlook outlook, bool applies_late) {
+              Assumption assumption, bool applies_late) {
     const auto count = instances.nodes().size();
     Choice choice{NodeSet::none_of(count), NodeSet::none_of(count), NodeSet::none_of(count)};
     // An attribute such as a ping score is no way to pin a resource: on a good day it allows every node.
@@ -38,8 +38,8 @@ Choice choose(const Instances& instances, const Location& location, const config
                                                                                           : Truth::no;
             bans = std::min(applies, low);
         }
-        const auto trust = changes ? Outlook::worst : outlook;
-        if (applies == Truth::yes || (applies == Truth::unknown && trust == Outlook::worst))
+        const auto trust = changes ? Assumption::worst : assumption;
+        if (applies == Truth::yes || (applies == Truth::unknown && trust == Assumption::worst))
             choice.named.insert(node);
         if (holds(bans, trust))
             choice.banned.insert(node);
@@ -83,17 +83,18 @@ struct Tally {
 
 } // namespace
 
-std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances, Outlook outlook) {
+std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances,
+                                Assumption assumption) {
     const auto none = NodeSet::none_of(instances.nodes().size());
     const auto all =
-        outlook == Outlook::best ? instances.fewest_nodes() : NodeSet::all_of(instances.nodes().size());
+        assumption == Assumption::best ? instances.fewest_nodes() : NodeSet::all_of(instances.nodes().size());
     std::vector<Tally> tallies(structure.size(), {none, none, none, none});
     for (std::size_t at = 0; at < structure.locations.size(); ++at) {
         const auto& location = structure.cluster.locations[at];
         const auto& sets = structure.locations[at];
         const bool applies_late = structure.names_inside_clone(location);
         for (const auto& preference : location.preferences) {
-            const auto choice = choose(instances, location, preference, outlook, applies_late);
+            const auto choice = choose(instances, location, preference, assumption, applies_late);
             for (std::size_t set = 0; set < sets.size(); ++set) {
                 const bool for_promotion =
                     preference.role == config::Role::promoted ||
@@ -108,7 +109,8 @@ std::vector<Whereabouts> locate(const Structure& structure, const Instances& ins
     }
 
     const auto symmetric = structure.property("symmetric-cluster", true);
-    const bool opt_in = symmetric == Truth::no || (symmetric == Truth::unknown && outlook == Outlook::best);
+    const bool opt_in =
+        symmetric == Truth::no || (symmetric == Truth::unknown && assumption == Assumption::best);
     std::vector<Whereabouts> found(structure.size(), {all, all, all});
     for (const auto leaf : structure.leaves()) {
         const auto& tally = tallies[leaf];

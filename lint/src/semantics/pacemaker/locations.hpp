@@ -12,8 +12,9 @@ struct Whereabouts {
     Span doubt; ///< a rule that could not be evaluated
 };
 
-/// By resource. The worst outlook gives all nodes that a leaf may be allowed, and the best only those that
+/// By resource. Assuming the worst gives all nodes that a leaf may be allowed, and the best only those that
 /// it surely is.
-std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances, Outlook outlook);
+std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances,
+                                Assumption assumption);
 
 } // namespace ocfkit::lint

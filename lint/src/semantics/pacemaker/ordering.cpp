@@ -10,13 +10,13 @@ constexpr std::size_t most_searched = 64;
 
 } // namespace
 
-GraphPlan plan_containment(const Structure& structure, Outlook outlook, bool through_leaves) {
+GraphPlan plan_containment(const Structure& structure, Assumption assumption, bool through_leaves) {
     GraphPlan plan{structure.size() * 4};
     const auto link = [&](Event from, Event to) { plan.edges.push_back({from.vertex(), to.vertex()}); };
     for (ResourceId id = 0; id < structure.size(); ++id) {
         const auto& children = structure[id].children;
         const bool in_turn = structure[id].kind == Resource::Kind::group &&
-                             holds(structure.flag(id, "ordered", true), outlook);
+                             holds(structure.flag(id, "ordered", true), assumption);
         for (const bool promote : {false, true}) {
             if (promote && !structure.is_promotable(id))
                 break;
@@ -49,15 +49,15 @@ void plan_step(GraphPlan& plan, const Structure& structure, std::span<const Reso
     plan.join(from, to);
 }
 
-Ordering::Ordering(const Structure& structure, const Placement& placement, Outlook outlook)
-    : structure_(structure), placement_(placement), outlook_(outlook),
-      bindings_(find_bindings(structure, outlook)), graph_(plan(Paths::all)),
-      restarts_(structure, bindings_, outlook),
+Ordering::Ordering(const Structure& structure, const Placement& placement, Assumption assumption)
+    : structure_(structure), placement_(placement), assumption_(assumption),
+      bindings_(find_bindings(structure, assumption)), graph_(plan(Paths::all)),
+      restarts_(structure, bindings_, assumption),
       has_clones_(std::ranges::any_of(structure.leaves(),
                                       [&](ResourceId id) { return structure.clone_of(id).has_value(); })) {}
 
 GraphPlan Ordering::plan(Paths paths) const {
-    auto planned = plan_containment(structure_, outlook_, paths != Paths::direct);
+    auto planned = plan_containment(structure_, assumption_, paths != Paths::direct);
     // No restart passes through a promotion: a repeated start does not repeat it, and a repeated promotion
     // brings no demotion for the stops to be ordered by.
     std::erase_if(planned.edges, [](const Adjacency::Edge& edge) {

@@ -19,7 +19,7 @@ struct Event {
 };
 
 /// The edges that groups and clones imply. With `through_leaves`, a leaf's own events are linked too.
-GraphPlan plan_containment(const Structure& structure, Outlook outlook, bool through_leaves);
+GraphPlan plan_containment(const Structure& structure, Assumption assumption, bool through_leaves);
 /// Adds "all of `first` are up, then `then` begin". An event that a resource cannot have orders nothing.
 void plan_step(GraphPlan& plan, const Structure& structure, std::span<const ResourceId> first,
                bool first_promoted, std::span<const ResourceId> then, bool then_promoted);
@@ -27,7 +27,7 @@ void plan_step(GraphPlan& plan, const Structure& structure, std::span<const Reso
 /// Whose lifetime Pacemaker keeps inside whose. docs/reference/pacemaker.md lists the forms that hold.
 class Ordering {
 public:
-    Ordering(const Structure& structure, const Placement& placement, Outlook outlook);
+    Ordering(const Structure& structure, const Placement& placement, Assumption assumption);
 
     /// Whether `upper` starts only after `lower` is up, stops before it stops, and restarts with it.
     [[nodiscard]] bool keeps_inside(ResourceId upper, InRole lower) const;
@@ -59,7 +59,7 @@ private:
 
     const Structure& structure_;
     const Placement& placement_;
-    Outlook outlook_;
+    Assumption assumption_;
     std::vector<Binding> bindings_;
     Graph graph_;
     Restarts restarts_;

@@ -33,9 +33,9 @@ void weaken_for_promotion(const Structure& structure, Bond& tie) {
 
 } // namespace
 
-Placement::Placement(const Structure& structure, const Instances& instances, Outlook outlook)
-    : structure_(structure), instances_(instances), outlook_(outlook),
-      located_(locate(structure, instances, outlook)) {
+Placement::Placement(const Structure& structure, const Instances& instances, Assumption assumption)
+    : structure_(structure), instances_(instances), assumption_(assumption),
+      located_(locate(structure, instances, assumption)) {
     std::vector<Bond> ties;
     for (std::size_t at = 0; at < structure.colocations.size(); ++at)
         add_colocation(ties, structure.cluster.colocations[at], structure.colocations[at]);
@@ -77,7 +77,7 @@ void Placement::add_groups(GraphPlan& plan, Vertex offset) const {
         if (promotable && structure_.is_leaf(id))
             link({id, true}, {id});
         if (structure_[id].kind != Resource::Kind::group ||
-            !holds(structure_.flag(id, "collocated", true), outlook_))
+            !holds(structure_.flag(id, "collocated", true), assumption_))
             continue;
         const auto& members = structure_[id].children;
         for (std::size_t at = 1; at < members.size(); ++at) {
@@ -89,7 +89,7 @@ void Placement::add_groups(GraphPlan& plan, Vertex offset) const {
 }
 
 bool Placement::is_interleaved(ResourceId id) const {
-    return structure_.clone_of(id) && holds(structure_.flag(id, "interleave", false), outlook_);
+    return structure_.clone_of(id) && holds(structure_.flag(id, "interleave", false), assumption_);
 }
 
 /// A group follows through its first member, and is followed through its last. Nothing follows one that is
@@ -106,7 +106,7 @@ std::vector<InRole> Placement::ends(std::span<const ResourceId> members, Role ro
             continue;
         if (!as_primary)
             leaves = leaves.first(1);
-        else if (!group || holds(structure_.flag(*group, "collocated", true), outlook_))
+        else if (!group || holds(structure_.flag(*group, "collocated", true), assumption_))
             leaves = leaves.last(1);
         else if (!structure_.clone_of(member) || copy_by_copy)
             continue;
@@ -141,12 +141,12 @@ bool Placement::means_same_node(const config::Colocation& colocation, const Memb
     if (structure_[primary].kind == Resource::Kind::clone &&
         (colocation.sets[1].role != Role::any || !is_interleaved(members[0].front())))
         return true;
-    return holds(singles_out_nodes(instances_, colocation.node_attribute), outlook_);
+    return holds(singles_out_nodes(instances_, colocation.node_attribute), assumption_);
 }
 
 void Placement::add_colocation(std::vector<Bond>& ties, const config::Colocation& colocation,
                                const Members& members) {
-    if (!holds(config::evaluate(colocation.lifetime, {}), outlook_) ||
+    if (!holds(config::evaluate(colocation.lifetime, {}), assumption_) ||
         form_of(structure_, colocation) == Form::two_tags)
         return;
     const bool can_bind = means_same_node(colocation, members) && !structure_.names_inside_clone(colocation);
@@ -194,14 +194,14 @@ std::vector<Bond> Placement::find_pairings() const {
     if (std::ranges::none_of(structure_.leaves(),
                              [this](auto id) { return structure_.clone_of(id).has_value(); }))
         return pairings;
-    for (auto& binding : find_bindings(structure_, outlook_)) {
+    for (auto& binding : find_bindings(structure_, assumption_)) {
         std::erase_if(binding.then, [this](auto id) { return !is_interleaved(id); });
         std::erase_if(binding.first, [this](auto id) { return !structure_.clone_of(id); });
         // A copy of a group that is not collocated has no one node to be paired on.
         const auto is_scattered = [this](ResourceId id) {
             const auto group = structure_.group_of(id);
             return group && structure_.leaves(id).size() > 1 &&
-                   !holds(structure_.flag(*group, "collocated", true), outlook_);
+                   !holds(structure_.flag(*group, "collocated", true), assumption_);
         };
         if (!binding.then.empty() && !binding.first.empty())
             pairings.push_back(
@@ -241,7 +241,7 @@ bool Placement::keeps_with(InRole upper, InRole lower) const {
     const auto& given = kept();
     const auto& ours = given.nodes(entry(upper));
     const auto& theirs = given.nodes(entry(lower));
-    const bool never_both = outlook_ == Outlook::worst && (ours.empty() || theirs.empty());
+    const bool never_both = assumption_ == Assumption::worst && (ours.empty() || theirs.empty());
     return never_both || (ours | theirs).size() <= 1 || given.share_an_anchor(entry(upper), entry(lower)) ||
            given.graph().reaches(entry(upper), withdrawn_by(lower) ? entry(lower) : vertex_of(lower)) ||
            (!withdrawn_by(lower) && loops_->keeps_either_way(given, upper, lower));

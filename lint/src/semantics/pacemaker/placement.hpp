@@ -14,7 +14,7 @@ struct Separation {
 /// Where Pacemaker can put things. docs/reference/pacemaker.md lists the forms that hold.
 class Placement {
 public:
-    Placement(const Structure& structure, const Instances& instances, Outlook outlook);
+    Placement(const Structure& structure, const Instances& instances, Assumption assumption);
 
     /// Whether `upper` never runs on one node while `lower` is up only on another.
     [[nodiscard]] bool keeps_with(InRole upper, InRole lower) const;
@@ -70,7 +70,7 @@ private:
 
     const Structure& structure_;
     const Instances& instances_;
-    Outlook outlook_;
+    Assumption assumption_;
     std::vector<Whereabouts> located_;
     std::vector<Separation> separations_;
     std::optional<Loops> loops_;

@@ -5,7 +5,7 @@
 
 namespace ocfkit::lint {
 
-Restarts::Restarts(const Structure& structure, std::span<const Binding> bindings, Outlook outlook)
+Restarts::Restarts(const Structure& structure, std::span<const Binding> bindings, Assumption assumption)
     : structure_(structure) {
     const auto is_part = [&](ResourceId id) { return structure[id].parent || structure.clone_of(id); };
     if (std::ranges::none_of(
@@ -14,13 +14,13 @@ Restarts::Restarts(const Structure& structure, std::span<const Binding> bindings
     GraphPlan plan{structure.size() * 3};
     for (const auto& binding : bindings)
         if (!binding.then_promoted)
-            add_binding(plan, binding, outlook);
-    add_groups(plan, outlook);
+            add_binding(plan, binding, assumption);
+    add_groups(plan, assumption);
     graph_.emplace(plan);
     backwards_ = graph_->edges().reversed();
 }
 
-void Restarts::add_binding(GraphPlan& plan, const Binding& binding, Outlook outlook) const {
+void Restarts::add_binding(GraphPlan& plan, const Binding& binding, Assumption assumption) const {
     const auto each = [](std::span<const ResourceId> ids, std::initializer_list<Way> ways) {
         std::vector<Vertex> vertices;
         for (const auto id : ids)
@@ -37,7 +37,7 @@ void Restarts::add_binding(GraphPlan& plan, const Binding& binding, Outlook outl
     for (const auto id : binding.then)
         if (!structure_.clone_of(id))
             rest.push_back(vertex(id, structure_[id].parent ? Way::unheard : Way::heard));
-        else if (holds(structure_.flag(id, "interleave", false), outlook))
+        else if (holds(structure_.flag(id, "interleave", false), assumption))
             interleaved.push_back(id);
         else
             rest.push_back(vertex(id, Way::forced_on_clone));
@@ -49,7 +49,7 @@ void Restarts::add_binding(GraphPlan& plan, const Binding& binding, Outlook outl
     plan.join(each(clones, {Way::forced_on_clone, Way::unheard}), each(interleaved, {Way::unheard}));
 }
 
-void Restarts::add_groups(GraphPlan& plan, Outlook outlook) const {
+void Restarts::add_groups(GraphPlan& plan, Assumption assumption) const {
     std::vector<bool> is_entered(plan.vertices);
     for (const auto& edge : plan.edges)
         is_entered[edge.to] = true;
@@ -57,7 +57,7 @@ void Restarts::add_groups(GraphPlan& plan, Outlook outlook) const {
         if (structure_[id].kind != Resource::Kind::group || structure_[id].parent)
             continue;
         const auto& members = structure_[id].children;
-        const bool in_turn = holds(structure_.flag(id, "ordered", true), outlook);
+        const bool in_turn = holds(structure_.flag(id, "ordered", true), assumption);
         bool entered = false;
         for (std::size_t at = 0; at < members.size(); ++at) {
             plan.edges.push_back({vertex(id, Way::heard), vertex(members[at], Way::heard)});

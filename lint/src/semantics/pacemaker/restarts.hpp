@@ -10,7 +10,7 @@ namespace ocfkit::lint {
 /// member by name, or to a copy that is interleaved with a clone which was itself restarted as a whole.
 class Restarts {
 public:
-    Restarts(const Structure& structure, std::span<const Binding> bindings, Outlook outlook);
+    Restarts(const Structure& structure, std::span<const Binding> bindings, Assumption assumption);
 
     /// A resource whose failure restarts `lower` and not `upper`, though orders lead from one to the other.
     [[nodiscard]] std::optional<ResourceId> lost_from(ResourceId upper, ResourceId lower) const;
@@ -20,8 +20,8 @@ private:
     enum class Way : std::uint8_t { heard, forced_on_clone, unheard };
 
     static Vertex vertex(ResourceId id, Way way) { return (id * 3) + static_cast<Vertex>(way); }
-    void add_binding(GraphPlan& plan, const Binding& binding, Outlook outlook) const;
-    void add_groups(GraphPlan& plan, Outlook outlook) const;
+    void add_binding(GraphPlan& plan, const Binding& binding, Assumption assumption) const;
+    void add_groups(GraphPlan& plan, Assumption assumption) const;
     [[nodiscard]] bool reaches(Vertex from, ResourceId upper) const;
     [[nodiscard]] bool failure_reaches(ResourceId failed, ResourceId upper) const;
 

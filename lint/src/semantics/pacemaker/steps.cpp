@@ -134,7 +134,7 @@ std::vector<Step> mandatory_steps(const Structure& structure, const config::Orde
 }
 
 /// Only a mandatory, symmetrical order on start or promote makes a restart of the first restart the second.
-std::vector<Binding> find_bindings(const Structure& structure, Outlook outlook) {
+std::vector<Binding> find_bindings(const Structure& structure, Assumption assumption) {
     std::vector<Binding> bindings;
     WeakOrders weak;
     for (std::size_t at = 0; at < structure.orders.size(); ++at) {
@@ -142,7 +142,7 @@ std::vector<Binding> find_bindings(const Structure& structure, Outlook outlook) 
         const auto in_force = config::evaluate(order.lifetime, {});
         if (in_force == Truth::no)
             continue;
-        const bool can_bind = holds(in_force, outlook) && !structure.names_inside_clone(order);
+        const bool can_bind = holds(in_force, assumption) && !structure.names_inside_clone(order);
         for (const auto& step : all_steps(structure, order, structure.orders[at])) {
             const bool on_starts =
                 step.first_action <= Action::promote && step.then_action <= Action::promote;

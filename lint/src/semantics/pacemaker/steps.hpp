@@ -30,6 +30,6 @@ struct Binding {
     bool then_promoted = false;
 };
 
-std::vector<Binding> find_bindings(const Structure& structure, Outlook outlook);
+std::vector<Binding> find_bindings(const Structure& structure, Assumption assumption);
 
 } // namespace ocfkit::lint
