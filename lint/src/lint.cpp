@@ -23,18 +23,19 @@ void word_fixes(const config::Cluster& cluster, Finding& finding) {
     }
 }
 
-std::vector<Footing> footings_of(const Model& model) {
-    std::vector<Footing> footings;
-    footings.reserve(model.stackings.size());
+std::vector<Dependency> dependencies_of(const Model& model) {
+    std::vector<Dependency> dependencies;
+    dependencies.reserve(model.stackings.size());
     for (const auto& stacking : model.stackings) {
         const auto& need = *stacking.upper.need;
-        footings.push_back({stacking.upper.id, stacking.lower.id,
-                            need.value.text.empty() ? need.declared->kind
-                                                    : model.instances.shown(stacking.upper.id, need.value),
-                            stacking.promoted, stacking.soft, stacking.ordered == Truth::yes,
-                            stacking.placed == Truth::yes});
+        dependencies.push_back({stacking.upper.id, stacking.lower.id,
+                                need.value.text.empty()
+                                    ? need.declared->kind
+                                    : model.instances.shown(stacking.upper.id, need.value),
+                                stacking.promoted, stacking.soft, stacking.ordered == Truth::yes,
+                                stacking.placed == Truth::yes});
     }
-    return footings;
+    return dependencies;
 }
 
 /// Those that only a profile knows to be secret. The rest show by their names.
@@ -73,7 +74,7 @@ LintResult check(std::span<const Source* const> sources, const Context& context)
         }
     }
     sort_findings(result);
-    result.footings = footings_of(model);
+    result.dependencies = dependencies_of(model);
     result.secrets = declared_secrets(model);
     return result;
 }

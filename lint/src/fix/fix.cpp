@@ -46,9 +46,9 @@ std::vector<unsigned> heights_of(const LintResult& result) {
     std::vector<unsigned> heights(count);
     std::vector<unsigned> unsettled(count);
     std::vector<std::vector<config::ResourceId>> uppers(count);
-    for (const auto& footing : result.footings) {
-        ++unsettled[footing.upper];
-        uppers[footing.lower].push_back(footing.upper);
+    for (const auto& dependency : result.dependencies) {
+        ++unsettled[dependency.upper];
+        uppers[dependency.lower].push_back(dependency.upper);
     }
     std::vector<config::ResourceId> settled;
     for (config::ResourceId id = 0; id < count; ++id)
@@ -66,14 +66,16 @@ std::vector<unsigned> heights_of(const LintResult& result) {
 /// From the bottom up, and each upper's nearest lower first: those are the fixes that make others needless.
 std::vector<Pair> pairs_in_turn(const State& state) {
     const auto heights = heights_of(state.result);
-    auto footings = state.result.footings;
-    std::ranges::sort(footings, {}, [&](const Footing& footing) {
-        return std::tuple(heights[footing.upper], footing.upper, ~heights[footing.lower], ~footing.lower);
+    auto dependencies = state.result.dependencies;
+    std::ranges::sort(dependencies, {}, [&](const Dependency& dependency) {
+        return std::tuple(heights[dependency.upper], dependency.upper, ~heights[dependency.lower],
+                          ~dependency.lower);
     });
     std::vector<Pair> pairs;
     const auto& resources = state.result.cluster->resources;
-    for (const auto& footing : footings)
-        if (Pair pair{resources[footing.upper].id, resources[footing.lower].id}; state.faults.contains(pair))
+    for (const auto& dependency : dependencies)
+        if (Pair pair{resources[dependency.upper].id, resources[dependency.lower].id};
+            state.faults.contains(pair))
             pairs.push_back(std::move(pair));
     return pairs;
 }

@@ -24,10 +24,10 @@ std::string for_mermaid(std::string_view text) {
     return escaped;
 }
 
-std::string shortfall(const Footing& footing) {
-    if (!footing.ordered && !footing.placed)
+std::string shortfall(const Dependency& dependency) {
+    if (!dependency.ordered && !dependency.placed)
         return "no order, no colocation";
-    return !footing.ordered ? "no order" : !footing.placed ? "no colocation" : "";
+    return !dependency.ordered ? "no order" : !dependency.placed ? "no colocation" : "";
 }
 
 } // namespace
@@ -51,18 +51,19 @@ void Drawing::add(const LintResult& result) {
         }
         return place->second;
     };
-    for (const auto& footing : result.footings) {
-        const auto upper = vertex(footing.upper);
-        const auto lower = vertex(footing.lower);
-        const bool is_missing = !footing.ordered || !footing.placed;
-        const auto text = label(footing.what + (footing.promoted ? ", promoted" : ""), shortfall(footing));
+    for (const auto& dependency : result.dependencies) {
+        const auto upper = vertex(dependency.upper);
+        const auto lower = vertex(dependency.lower);
+        const bool is_missing = !dependency.ordered || !dependency.placed;
+        const auto text =
+            label(dependency.what + (dependency.promoted ? ", promoted" : ""), shortfall(dependency));
         if (is_dot)
             body_ += fmt::format("    r{} -> r{} [label=\" {}\"{}{}]\n", upper, lower, text,
-                                 footing.soft ? " style=dashed" : "",
+                                 dependency.soft ? " style=dashed" : "",
                                  is_missing ? " color=red fontcolor=red penwidth=2" : "");
         else
             body_ +=
-                fmt::format("    r{} {}|\"{}\"| r{}\n", upper, footing.soft ? "-.->" : "-->", text, lower);
+                fmt::format("    r{} {}|\"{}\"| r{}\n", upper, dependency.soft ? "-.->" : "-->", text, lower);
         if (!is_dot && is_missing)
             body_ += fmt::format("    linkStyle {} stroke:red,color:red,stroke-width:2px\n", edges_);
         ++edges_;

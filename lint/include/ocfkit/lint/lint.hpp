@@ -50,7 +50,7 @@ struct Finding {
 };
 
 /// One resource resting on another.
-struct Footing {
+struct Dependency {
     config::ResourceId upper = 0;
     config::ResourceId lower = 0;
     std::string what; ///< the thing needed
@@ -64,7 +64,7 @@ struct Footing {
 struct LintResult {
     std::unique_ptr<const config::Cluster> cluster;
     std::vector<Finding> findings; ///< in the input's order
-    std::vector<Footing> footings;
+    std::vector<Dependency> dependencies;
     std::vector<const config::Setting*> secrets; ///< those that their names do not give away
 };
 
