@@ -27,7 +27,7 @@ public:
         if (surroundings.fencing)
             values_[fencing_slot].push_back({"true"});
         for (const auto& definition : agent.profile.definitions)
-            if (values_[definition.slot].empty() && holds(definition.guard))
+            if (values_[definition.slot].empty() && holds(definition.condition))
                 define(definition);
     }
 
@@ -37,12 +37,12 @@ public:
                         .clone_options = applicable(profile.clone_options),
                         .cautions = applicable(profile.cautions)};
         for (const auto& identity : profile.identities)
-            if (holds(identity.guard))
+            if (holds(identity.condition))
                 add_keys(identity, result.keys);
         if (result.keys.empty())
             result.keys = keys_from_metadata();
         for (const auto& exclusion : profile.exclusions)
-            if (holds(exclusion.guard))
+            if (holds(exclusion.condition))
                 for (auto& parts : combinations(exclusion.parts))
                     result.excluded.push_back({&exclusion, std::move(parts)});
         for (const auto& provides : profile.provides)
@@ -56,23 +56,24 @@ public:
     }
 
 private:
-    [[nodiscard]] bool holds(const Guard& guard) const {
+    [[nodiscard]] bool holds(const Condition& condition) const {
         const auto is_set = [this](Slot slot) { return !values_[slot].empty(); };
-        return std::ranges::all_of(guard.all_set, is_set) && std::ranges::none_of(guard.none_set, is_set);
+        return std::ranges::all_of(condition.all_set, is_set) &&
+               std::ranges::none_of(condition.none_set, is_set);
     }
 
     template <class Statement>
     [[nodiscard]] std::vector<const Statement*> applicable(const std::vector<Statement>& statements) const {
         std::vector<const Statement*> found;
         for (const auto& statement : statements)
-            if (holds(statement.guard))
+            if (holds(statement.condition))
                 found.push_back(&statement);
         return found;
     }
 
     [[nodiscard]] std::span<const Item> items_of(const Relation& relation) const {
         static const Item valueless;
-        if (!holds(relation.guard))
+        if (!holds(relation.condition))
             return {};
         return relation.value ? std::span(values_[*relation.value]) : std::span(&valueless, 1);
     }

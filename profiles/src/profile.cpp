@@ -38,12 +38,12 @@ private:
             profile_.needs.push_back({relation(), text("node") != "any", flag("above"), flag("data"),
                                       flag("private"), slot("via")});
         else if (name == "cloning")
-            profile_.clone_limits.push_back({text("is") == "refused", sentence(), guard()});
+            profile_.clone_limits.push_back({text("is") == "refused", sentence(), condition()});
         else if (name == "clone-option")
             profile_.clone_options.push_back(
-                {text("name"), optional_flag("is"), parse_integer(text("at-most")), sentence(), guard()});
+                {text("name"), optional_flag("is"), parse_integer(text("at-most")), sentence(), condition()});
         else if (name == "caution")
-            profile_.cautions.push_back({sentence(), guard()});
+            profile_.cautions.push_back({sentence(), condition()});
     }
 
     Definition definition(bool is_parameter) {
@@ -55,7 +55,7 @@ private:
                            .required = optional_flag("required"),
                            .lenient = !is_parameter || flag("lenient"),
                            .secret = flag("secret"),
-                           .guard = guard()};
+                           .condition = condition()};
         if (has("list"))
             defined.separators = text("list") == "comma" ? ", \t\r\n" : blanks;
         if (const auto from = slot("from"))
@@ -85,20 +85,20 @@ private:
                 .distinct_by = slot("distinct-by"),
                 .same_node = flag("same-node"),
                 .numbers = slot("numbers"),
-                .guard = guard()};
+                .condition = condition()};
     }
 
     [[nodiscard]] Exclusion exclusion() const {
         if (flag("subtree") && slots("of").size() != 1)
             fail("'subtree' takes one value in 'of'");
-        return {text("kind"), slots("of"), flag("subtree"), flag("shared"), guard()};
+        return {text("kind"), slots("of"), flag("subtree"), flag("shared"), condition()};
     }
 
     [[nodiscard]] Relation relation() const {
-        return {text("kind"), slot("of"), flag("soft"), text("verb"), guard()};
+        return {text("kind"), slot("of"), flag("soft"), text("verb"), condition()};
     }
 
-    [[nodiscard]] Guard guard() const { return {slots("if"), slots("unless")}; }
+    [[nodiscard]] Condition condition() const { return {slots("if"), slots("unless")}; }
 
     [[nodiscard]] Template parse_template(std::string_view source) const {
         Template parsed;

@@ -16,7 +16,8 @@ using Slot = std::size_t;
 inline constexpr Slot instance_slot = 0; ///< ocf:instance
 inline constexpr Slot fencing_slot = 1;  ///< ocf:fencing
 
-struct Guard {
+/// A statement's `if` and `unless`.
+struct Condition {
     std::vector<Slot> all_set;
     std::vector<Slot> none_set;
 };
@@ -40,7 +41,7 @@ struct Definition {
     std::optional<bool> required;
     bool lenient = false;
     bool secret = false;
-    Guard guard;
+    Condition condition;
 };
 
 enum class Scope : std::uint8_t { node, cluster, unknown };
@@ -53,7 +54,7 @@ struct Identity {
     std::optional<Slot> distinct_by;
     bool same_node = false;
     std::optional<Slot> numbers;
-    Guard guard;
+    Condition condition;
 };
 
 struct Exclusion {
@@ -61,7 +62,7 @@ struct Exclusion {
     std::vector<Slot> parts;
     bool subtree = false;
     bool shared = false;
-    Guard guard;
+    Condition condition;
 };
 
 /// What <provides> and <needs> have in common.
@@ -70,7 +71,7 @@ struct Relation {
     std::optional<Slot> value;
     bool soft = false;
     std::string verb;
-    Guard guard;
+    Condition condition;
 };
 
 struct Provides : Relation {
@@ -91,7 +92,7 @@ struct Needs : Relation {
 struct CloneLimit {
     bool refused = false; ///< by the agent, so that even a clone of one copy fails
     std::string reason;
-    Guard guard;
+    Condition condition;
 };
 
 struct CloneOption {
@@ -99,12 +100,12 @@ struct CloneOption {
     std::optional<bool> is;
     std::optional<std::int64_t> at_most;
     std::string reason;
-    Guard guard;
+    Condition condition;
 };
 
 struct Caution {
     std::string text;
-    Guard guard;
+    Condition condition;
 };
 
 struct Profile {
