@@ -83,8 +83,8 @@ void Session::take(const lint::LintResult& result) {
 }
 
 void Session::take(const lint::Finding& finding) {
-    if (finding.standing != lint::Finding::Standing::open) {
-        ++(finding.standing == lint::Finding::Standing::waived ? waived_ : in_baseline_);
+    if (!finding.is_open()) {
+        ++(finding.suppression == lint::Finding::Suppression::waiver ? waived_ : in_baseline_);
     } else if (task_.kind == Kind::write_baseline) {
         new_baseline_.add(finding);
         ++in_baseline_;

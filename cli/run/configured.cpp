@@ -29,7 +29,7 @@ std::string node_for(const Command& command) {
 void show_errors(const lint::LintResult& linted) {
     const auto reporter = lint::text_reporter(false);
     for (const auto& finding : linted.findings)
-        if (finding.severity == lint::Severity::error && finding.standing == lint::Finding::Standing::open)
+        if (finding.is_open_error())
             write_all(STDERR_FILENO, reporter->add(finding));
 }
 

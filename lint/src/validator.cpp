@@ -32,7 +32,7 @@ std::vector<Diagnostic> validate(const std::vector<Input>& inputs, const Validat
     for (const auto& finding : result.findings) {
         const auto place = finding.place();
         const auto [line, column] = place.source->position_of(place.offset);
-        if (finding.standing == lint::Finding::Standing::open)
+        if (finding.is_open())
             diagnostics.push_back({std::string(finding.rule), finding.severity == lint::Severity::error,
                                    finding.resources, place.source->name(), line, column,
                                    mask_embedded(finding.message), mask_embedded(finding.why),

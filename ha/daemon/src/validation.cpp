@@ -14,7 +14,7 @@ namespace ocfkit::ha {
 namespace {
 
 bool is_open(const lint::Finding& finding) {
-    return finding.standing == lint::Finding::Standing::open;
+    return finding.is_open();
 }
 
 std::string open_findings(const lint::LintResult& linted, bool colour) {

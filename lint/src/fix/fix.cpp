@@ -35,8 +35,7 @@ std::set<std::string> errors_of(const LintResult& result) {
 /// What could not be followed may hold the very constraints that seem to be missing.
 bool is_incomplete(const LintResult& result) {
     return std::ranges::any_of(result.findings, [](const Finding& finding) {
-        return finding.rule == "not-followed" && finding.severity == Severity::error &&
-               finding.standing == Finding::Standing::open;
+        return finding.rule == "not-followed" && finding.is_open_error();
     });
 }
 
@@ -167,8 +166,7 @@ private:
         State state{std::move(sources), judge_(plain)};
         for (const std::string_view rule : {"stack-order", "stack-colocation"})
             for (const auto& finding : state.result.findings)
-                if (finding.rule == rule && finding.severity == Severity::error &&
-                    finding.standing == Finding::Standing::open)
+                if (finding.rule == rule && finding.is_open_error())
                     state.faults[finding.resources].push_back(&finding);
         return state;
     }

@@ -128,9 +128,8 @@ std::vector<Vertex> in_order(const Structure& structure, const Adjacency& forwar
 } // namespace
 
 void check_is_safe(const LintResult& result) {
-    const auto errors = std::ranges::count_if(result.findings, [](const Finding& finding) {
-        return finding.severity == Severity::error && finding.standing == Finding::Standing::open;
-    });
+    const auto errors = std::ranges::count_if(result.findings,
+                                              [](const Finding& finding) { return finding.is_open_error(); });
     if (errors > 0)
         throw UnsafeConfiguration(
             fmt::format("the configuration has {} error{}", errors, errors == 1 ? "" : "s"));

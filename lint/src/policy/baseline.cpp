@@ -57,11 +57,11 @@ void Baseline::add(const Finding& finding) {
 void Baseline::apply(LintResult& result) const {
     std::map<Key, std::size_t> taken;
     for (auto& finding : result.findings) {
-        if (finding.standing != Finding::Standing::open)
+        if (!finding.is_open())
             continue;
         if (const auto known = counts_.find(key_of(finding));
             known != counts_.end() && taken[known->first]++ < known->second)
-            finding.standing = Finding::Standing::in_baseline;
+            finding.suppression = Finding::Suppression::baseline;
     }
 }
 

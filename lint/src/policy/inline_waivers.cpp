@@ -144,7 +144,7 @@ Findings apply_inline_waivers(LintResult& result) {
             for (auto [next, end] = range; next != end; ++next)
                 if (covers(*next->second, finding)) {
                     next->second->used = true;
-                    finding.standing = Finding::Standing::waived;
+                    finding.suppression = Finding::Suppression::waiver;
                 }
         };
         for (const auto& id : finding.resources)

@@ -54,7 +54,7 @@ void grade(const Policy& policy, Finding& finding) {
     if (chosen != policy.severities.end() && chosen->second)
         finding.severity = *chosen->second;
     else if (chosen != policy.severities.end())
-        finding.standing = Finding::Standing::waived;
+        finding.suppression = Finding::Suppression::waiver;
 }
 
 } // namespace
@@ -73,7 +73,7 @@ void Policy::apply(LintResult& result) {
             for (auto& finding : result.findings)
                 if (finding.place().source == input && covers(waiver, finding)) {
                     waiver.used = true;
-                    finding.standing = Finding::Standing::waived;
+                    finding.suppression = Finding::Suppression::waiver;
                 }
         }
     }

@@ -139,7 +139,7 @@ std::string errors_in(const lint::LintResult& linted) {
     const auto reporter = lint::text_reporter(false);
     std::string text;
     for (const auto& finding : linted.findings)
-        if (finding.severity == lint::Severity::error && finding.standing == lint::Finding::Standing::open)
+        if (finding.is_open_error())
             text += reporter->add(finding);
     return text;
 }

@@ -32,7 +32,7 @@ struct Fix {
 };
 
 struct Finding {
-    enum class Standing : std::uint8_t { open, waived, in_baseline };
+    enum class Suppression : std::uint8_t { none, waiver, baseline };
 
     std::string_view rule;
     Severity severity = Severity::error;
@@ -44,9 +44,11 @@ struct Finding {
     std::string advice;
     std::vector<std::string> statements; ///< what the advice would write, in the input's dialect
     std::vector<Fix> fixes;              ///< alternatives, the smallest first
-    Standing standing = Standing::open;
+    Suppression suppression = Suppression::none;
 
     [[nodiscard]] Span place() const { return labels.front().span; }
+    [[nodiscard]] bool is_open() const { return suppression == Suppression::none; }
+    [[nodiscard]] bool is_open_error() const { return is_open() && severity == Severity::error; }
 };
 
 /// One resource resting on another.

@@ -48,7 +48,7 @@ struct Policy {
     std::string baseline_file;
     std::optional<Baseline> baseline;
 
-    /// Sets each finding's severity and standing, and adds findings about the waivers in the cluster's own
+    /// Sets each finding's severity and suppression, and adds findings about the waivers in the cluster's own
     /// text.
     void apply(LintResult& result);
     /// For the waivers of the settings file that have waived nothing so far.
