@@ -61,7 +61,7 @@ int show_plan(const Command& command, const lint::Plan& plan, runtime::Host& hos
     for (const auto& step : plan.steps()) {
         const auto* forwards = step.promote ? "promote" : "start";
         const auto* backwards = step.promote ? "demote" : "stop";
-        if (step.standing != lint::PlannedStep::Standing::dependant)
+        if (step.reason != lint::PlannedStep::Reason::dependant)
             requests.push_back(request_for(command, *step.resource,
                                            action == "up"     ? forwards
                                            : action == "down" ? backwards

@@ -14,7 +14,7 @@ namespace {
 using lint::PlannedStep;
 using runtime::Health;
 using runtime::health_of;
-using Standing = PlannedStep::Standing;
+using Reason = PlannedStep::Reason;
 
 bool succeeded(const Result& result) {
     return result.status == Status::exited && result.code == schema::ocf_success;
@@ -33,7 +33,7 @@ public:
     void up() {
         std::vector<const PlannedStep*> begun;
         for (const auto& step : steps_)
-            if (step.standing != Standing::dependant && (is_interrupted() || !bring_up(step, begun))) {
+            if (step.reason != Reason::dependant && (is_interrupted() || !bring_up(step, begun))) {
                 undo(begun);
                 return;
             }
@@ -49,7 +49,7 @@ public:
             if (!to_end[at] && users[at].empty() && is_in_effect(steps_[at], health_of(probe(steps_[at]))))
                 users[at] = id_at(at);
             keep_awaited(at, users);
-            if (steps_[at].standing == Standing::named && !users[at].empty() &&
+            if (steps_[at].reason == Reason::named && !users[at].empty() &&
                 health_of(probe(steps_[at])) != Health::stopped) {
                 fail(EX_CONFIG,
                      fmt::format("refused: {} is running, and needs {}. Take that down first, have "
@@ -182,9 +182,9 @@ private:
         for (std::size_t at = 0; at < steps_.size(); ++at) {
             const auto& step = steps_[at];
             above_named[at] =
-                step.standing == Standing::named ||
+                step.reason == Reason::named ||
                 std::ranges::any_of(step.awaited, [&](auto lower) { return above_named[lower]; });
-            if (step.standing != Standing::dependant || (command_.request.cascade && above_named[at]))
+            if (step.reason != Reason::dependant || (command_.request.cascade && above_named[at]))
                 ending.insert(step.resource.get());
             to_end[at] = ending.contains(step.resource.get());
         }
@@ -200,12 +200,11 @@ private:
     /// False if the sequence must end here.
     bool take_down(std::size_t at, std::vector<std::string>& users) {
         const auto& step = steps_[at];
-        if ((step.promote || step.standing == Standing::dependant) &&
-            !is_in_effect(step, health_of(probe(step))))
+        if ((step.promote || step.reason == Reason::dependant) && !is_in_effect(step, health_of(probe(step))))
             return true;
         // What is merely needed may serve others, and those are not ours to stop.
         const bool is_only_needed = std::ranges::any_of(steps_, [&](const PlannedStep& other) {
-            return other.resource == step.resource && other.standing == Standing::needed;
+            return other.resource == step.resource && other.reason == Reason::needed;
         });
         const std::string action = step.promote ? "demote" : "stop";
         const auto result = run(step, action, command_.request.cascade && !is_only_needed);

@@ -14,7 +14,7 @@
 namespace ocfkit::lint {
 namespace {
 
-using Standing = PlannedStep::Standing;
+using Reason = PlannedStep::Reason;
 
 /// A service, SERVICE.RESOURCE, or a resource whose own name no other has.
 ResourceId find_in_services(const Structure& structure, const config::ServiceFile& file,
@@ -171,19 +171,19 @@ Plan::Plan(const LintResult& result, const Context& context, const PlanGoal& goa
         if (!is_step(vertex) || (!goal.with_needs && !named[vertex]))
             continue;
         const auto event = Event::at(vertex);
-        const auto standing = named[vertex]    ? Standing::named
-                              : needed[vertex] ? Standing::needed
-                                               : Standing::dependant;
+        const auto reason = named[vertex]    ? Reason::named
+                            : needed[vertex] ? Reason::needed
+                                             : Reason::dependant;
         auto& resource = resources[event.id];
         try {
             if (!resource)
                 resource = std::make_shared<const PlannedResource>(plan_resource(model, event.id, goal.node));
         } catch (const InputError&) {
-            if (standing != Standing::dependant)
+            if (reason != Reason::dependant)
                 throw;
             continue; // it cannot have been run from here
         }
-        steps_.push_back({resource, event.promote, standing, std::move(last_steps[vertex])});
+        steps_.push_back({resource, event.promote, reason, std::move(last_steps[vertex])});
         last_steps[vertex] = {steps_.size() - 1};
     }
 }

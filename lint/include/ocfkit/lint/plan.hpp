@@ -27,7 +27,7 @@ struct PlannedResource {
 
 /// The start or the promotion of a resource.
 struct PlannedStep {
-    enum class Standing : std::uint8_t {
+    enum class Reason : std::uint8_t {
         named,    ///< the start of the resource that was asked for, or of a member of it
         needed,   ///< a named step waits for it
         dependant ///< it waits for one of the others
@@ -35,7 +35,7 @@ struct PlannedStep {
 
     std::shared_ptr<const PlannedResource> resource;
     bool promote = false;
-    Standing standing = Standing::needed;
+    Reason reason = Reason::needed;
     std::vector<std::size_t> awaited; ///< the places of the steps that it waits for directly
 };
 
