@@ -125,12 +125,12 @@ void Draft::note_dangling(const Reference& id_ref) {
           id_ref.span});
 }
 
-void Draft::offer(Appendix appendix, bool is_apt) {
-    const bool follows_it = appendix.after.source == cluster.appendix.after.source;
-    if (appendix_is_apt_ && !is_apt && (!follows_it || appendix.dialect == Dialect::cib))
+void Draft::offer(InsertionPoint insertion_point, bool is_apt) {
+    const bool follows_it = insertion_point.after.source == cluster.insertion_point.after.source;
+    if (insertion_point_is_apt_ && !is_apt && (!follows_it || insertion_point.dialect == Dialect::cib))
         return;
-    appendix_is_apt_ = is_apt || appendix_is_apt_;
-    cluster.appendix = std::move(appendix);
+    insertion_point_is_apt_ = is_apt || insertion_point_is_apt_;
+    cluster.insertion_point = std::move(insertion_point);
 }
 
 void Draft::detach(ResourceId child) {

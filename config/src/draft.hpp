@@ -37,7 +37,7 @@ public:
     void note_dangling(const Reference& id_ref);
     /// Proposes a place for further constraints. One among constraints, or in a script, beats one that is
     /// not.
-    void offer(Appendix appendix, bool is_apt);
+    void offer(InsertionPoint insertion_point, bool is_apt);
 
     /// Moves a resource into `parent`, beside one of its children or else to the end. Throws InputError if it
     /// cannot stand there.
@@ -82,7 +82,7 @@ private:
     std::vector<std::string> known_agents_;
     std::vector<Promise> promises_;
     bool rearranged_ = false;
-    bool appendix_is_apt_ = false;
+    bool insertion_point_is_apt_ = false;
 };
 
 /// Sets or replaces a value in the set of this score that has no rule. An empty value removes the setting.

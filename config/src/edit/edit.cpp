@@ -37,10 +37,10 @@ std::string on_one_line(std::string_view statement) {
 }
 
 Patch patch(const Cluster& cluster, const Addition& addition) {
-    if (cluster.appendix.dialect == Dialect::none)
+    if (cluster.insertion_point.dialect == Dialect::none)
         return {};
-    return cluster.appendix.dialect == Dialect::cib ? edit::add_to_cib(cluster, addition)
-                                                    : edit::add_statement(cluster, addition);
+    return cluster.insertion_point.dialect == Dialect::cib ? edit::add_to_cib(cluster, addition)
+                                                           : edit::add_statement(cluster, addition);
 }
 
 Patch patch(const Cluster& cluster, const Correction& correction) {
@@ -75,7 +75,7 @@ Patch patch(const Cluster& cluster, const Move& move) {
         const auto place = place_of(group.children[at]);
         // In a script, only members that one command lists can change places.
         const bool in_one_list =
-            cluster.appendix.dialect != Dialect::pcs || is_xml || !previous ||
+            cluster.insertion_point.dialect != Dialect::pcs || is_xml || !previous ||
             (place.source == previous.source && place.offset > previous.end() &&
              on_one_line(span_between(*place.source, previous.end(), place.offset).text()).empty());
         if (!place || (previous && (place.source != previous.source || place.offset < previous.end())) ||

@@ -21,7 +21,7 @@ bool is_plain_id(std::string_view id) {
 }
 
 Patch append(const Cluster& cluster, const std::string& statement) {
-    const auto& [dialect, after, prefix, chained] = cluster.appendix;
+    const auto& [dialect, after, prefix, chained] = cluster.insertion_point;
     const auto& source = *after.source;
     const std::string_view text = source.text();
     const auto command = prefix + statement;
@@ -161,11 +161,11 @@ Patch add_statement(const Cluster& cluster, const Addition& addition) {
     const auto* then = upper_promoted ? "promote" : "start";
     if (!is_plain_id(upper) || !is_plain_id(lower))
         return {};
-    if (cluster.appendix.dialect == Dialect::crm && tie == Tie::order)
+    if (cluster.insertion_point.dialect == Dialect::crm && tie == Tie::order)
         return append(cluster, names_actions ? fmt::format("order {} Mandatory: {}:{} {}:{}", id, lower,
                                                            first, upper, then)
                                              : fmt::format("order {} Mandatory: {} {}", id, lower, upper));
-    if (cluster.appendix.dialect == Dialect::crm)
+    if (cluster.insertion_point.dialect == Dialect::crm)
         return append(cluster, fmt::format("colocation {} inf: {} {}{}{}", id, upper, lower,
                                            promoted ? ":" : "", promoted ? role : ""));
     if (tie == Tie::colocation)
@@ -222,7 +222,7 @@ Patch move_by_command(const Cluster& cluster, const Move& move) {
             return {};
         members.append(" ").append(cluster.resources[id].id);
     }
-    if (cluster.appendix.dialect != Dialect::pcs || !is_plain_id(group) || !is_plain_id(neighbour.id))
+    if (cluster.insertion_point.dialect != Dialect::pcs || !is_plain_id(group) || !is_plain_id(neighbour.id))
         return {};
     return append(cluster, fmt::format("resource group add {}{} --{} {}", group, members,
                                        move.after ? "after" : "before", neighbour.id));

@@ -128,7 +128,7 @@ std::string indentation_step(Span tag, std::string_view outer) {
 } // namespace
 
 Patch add_to_cib(const Cluster& cluster, const Addition& addition) {
-    const auto tag = cluster.appendix.after;
+    const auto tag = cluster.insertion_point.after;
     const auto& source = *tag.source;
     const auto end = last_tag(tag);
     const auto outer = indentation(source, tag.offset);

@@ -193,7 +193,7 @@ struct ParseIssue {
 };
 
 /// Where a further constraint can be written.
-struct Appendix {
+struct InsertionPoint {
     Dialect dialect = Dialect::none;
     Span after;           ///< a statement; or the start tag of <constraints>, else of <resources>
     std::string prefix;   ///< what a statement begins with there, such as "sudo pcs -f new.xml "
@@ -219,7 +219,7 @@ struct Cluster {
     SettingSets resource_defaults;
     SettingSets operation_defaults;
     std::vector<ParseIssue> parse_issues;
-    Appendix appendix;
+    InsertionPoint insertion_point;
     bool takes_constraints = true; ///< or else lists alone order and place its resources
     bool old_role_names = false;   ///< it says Master, or its schema does not know Promoted yet
 };
