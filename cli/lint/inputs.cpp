@@ -86,7 +86,7 @@ bool Gatherer::add_found(const std::string& file) {
             return false;
         auto loaded = config::load(file);
         const auto recognition = config::recognise(*loaded.source);
-        if (recognition.belonging == config::Belonging::foreign)
+        if (recognition.grouping == config::Grouping::foreign)
             return false;
         is_meant = true;
         if (recognition.is_bystander && is_passed_over(*loaded.source))
@@ -109,7 +109,7 @@ void Gatherer::add_loaded(config::Loaded loaded, config::Recognition recognition
     const auto& name = loaded.source->name();
     if (all_are_one_) {
         waiting_[""].push_back(std::move(loaded));
-    } else if (recognition.belonging == config::Belonging::by_folder) {
+    } else if (recognition.grouping == config::Grouping::by_folder) {
         if (!gathered_.insert(real_path(name)).second && name != "-")
             return;
         read_alone(*loaded.source);

@@ -21,7 +21,7 @@ namespace {
 
 struct Format {
     std::string_view name;
-    Belonging belonging;
+    Grouping grouping;
     /// Whether a file that the user named is to be read as this format.
     bool (*fits)(const Source& source);
     /// Whether one that fits, and was only found in a folder, is sure to be meant.
@@ -51,7 +51,7 @@ bool is_prose(const Source& source) {
     return has_extension(source, "md rst adoc html tex log yml yaml j2 py rb pp pl");
 }
 
-constexpr Format cib_format{"Pacemaker CIB", Belonging::alone,
+constexpr Format cib_format{"Pacemaker CIB", Grouping::alone,
                             [](const Source& source) { return trim(source.text()).starts_with('<'); },
                             [](const Source& source) {
                                 const auto start = std::string_view(source.text()).substr(0, 4096);
@@ -65,7 +65,7 @@ constexpr Format cib_format{"Pacemaker CIB", Belonging::alone,
                             }};
 
 constexpr Format crm_format{
-    "crm text", Belonging::alone, [](const Source& source) { return crm::begins_like_crm(source.text()); },
+    "crm text", Grouping::alone, [](const Source& source) { return crm::begins_like_crm(source.text()); },
     [](const Source& source) {
         return has_extension(source, "crm") ||
                (!is_prose(source) && has_line_that_begins(source.text(), "primitive"));
@@ -75,7 +75,7 @@ constexpr Format crm_format{
     }};
 
 constexpr Format script_format{
-    "pcs or crm script", Belonging::alone,
+    "pcs or crm script", Grouping::alone,
     [](const Source& source) { return script::mentions_tool(source.text()); },
     [](const Source& source) {
         const auto first = trim(std::string_view(source.text()).substr(0, source.text().find('\n')));
@@ -86,13 +86,13 @@ constexpr Format script_format{
     },
     script::read};
 
-constexpr Format reactor_format{"drbd-reactor TOML", Belonging::alone,
+constexpr Format reactor_format{"drbd-reactor TOML", Grouping::alone,
                                 [](const Source& source) { return reactor::has_promoter(source.text()); },
                                 [](const Source& source) { return has_extension(source, "toml"); },
                                 reactor::read};
 
 constexpr Format services_format{
-    "ocf-ha TOML", Belonging::alone,
+    "ocf-ha TOML", Grouping::alone,
     [](const Source& source) { return services::is_service_file(source.text()); },
     [](const Source& source) {
         return has_extension(source, "toml") && services::has_resources(source.text());
@@ -101,7 +101,7 @@ constexpr Format services_format{
 
 constexpr Format proxmox_format{
     "Proxmox HA files",
-    Belonging::by_folder,
+    Grouping::by_folder,
     proxmox::is_ha_file,
     [](const Source& source) { return has_extension(source, "cfg") || has_no_extension(source); },
     nullptr,
@@ -109,7 +109,7 @@ constexpr Format proxmox_format{
 
 constexpr Format kubernetes_format{
     "Kubernetes manifests",
-    Belonging::by_folder,
+    Grouping::by_folder,
     kubernetes::is_manifest,
     [](const Source& source) { return has_extension(source, "yaml yml json") || has_no_extension(source); },
     nullptr,
@@ -164,10 +164,10 @@ void ExpansionBudget::spend(std::size_t count, Span where) {
 Recognition recognise(const Source& source) {
     const auto* format = format_of(source);
     if (format != nullptr && format->is_evident(source))
-        return {format->belonging, format->name,
+        return {format->grouping, format->name,
                 format->is_bystander != nullptr && format->is_bystander(source)};
     // Its name promises a configuration, so the reason why it is none is worth hearing.
-    return {has_extension(source, "xml crm pcs") ? Belonging::alone : Belonging::foreign};
+    return {has_extension(source, "xml crm pcs") ? Grouping::alone : Grouping::foreign};
 }
 
 Cluster read_cluster(std::span<const Source* const> sources, const ReadOptions& options) {

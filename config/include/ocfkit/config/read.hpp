@@ -40,14 +40,14 @@ struct Loaded {
 Loaded load(const std::string& path);
 
 /// How a file that nobody named belongs among its neighbours.
-enum class Belonging : std::uint8_t {
+enum class Grouping : std::uint8_t {
     foreign,   ///< it is no cluster's configuration
     alone,     ///< it is one cluster's
     by_folder, ///< with the other files of its format in its folder, it is one cluster's
 };
 
 struct Recognition {
-    Belonging belonging = Belonging::foreign;
+    Grouping grouping = Grouping::foreign;
     std::string_view format;
     bool is_bystander =
         false; ///< it can have no bearing on a finding, so a fault in it is not ours to report
