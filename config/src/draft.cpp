@@ -107,7 +107,7 @@ void Draft::add_node(Node node, const SettingSets& attributes, Span where) {
         return;
     }
     auto& known = cluster.nodes[place->second];
-    known.stand_in = known.stand_in && node.stand_in;
+    known.is_placeholder = known.is_placeholder && node.is_placeholder;
     known.attributes.insert(known.attributes.begin(), node.attributes.begin(), node.attributes.end());
     if (known.attributes.size() > most_settings_in_one_place)
         refuse_many_settings(where);

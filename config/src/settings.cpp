@@ -53,7 +53,7 @@ Truth evaluate_attribute(const Rule& rule, const RuleContext& context) {
         actual = node->id;
     else if (const auto* attribute = find_setting(node->attributes, rule.subject))
         actual = attribute->value;
-    else if (node->stand_in || !context.shows_attribute || !context.shows_attribute(rule.subject))
+    else if (node->is_placeholder || !context.shows_attribute || !context.shows_attribute(rule.subject))
         return Truth::unknown;
 
     const auto& how = rule.comparison;

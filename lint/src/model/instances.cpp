@@ -63,7 +63,7 @@ void Instances::add_node(config::Node node, Span where) {
 }
 
 bool Instances::nodes_are_listed() const {
-    return !std::ranges::all_of(structure_.cluster.nodes, &config::Node::stand_in);
+    return !std::ranges::all_of(structure_.cluster.nodes, &config::Node::is_placeholder);
 }
 
 NodeSet Instances::fewest_nodes() const {
@@ -100,15 +100,15 @@ void Instances::find_nodes() {
     for (const auto& location : cluster.locations)
         for (const auto& preference : location.preferences) {
             if (!preference.node.empty())
-                add_node({.name = preference.node, .stand_in = true}, location.span);
+                add_node({.name = preference.node, .is_placeholder = true}, location.span);
             if (preference.rule)
                 config::visit_expressions(*preference.rule, [&](const config::Rule& expression) {
                     if (expression.subject == "#uname" && !expression.value.empty())
-                        add_node({.name = expression.value, .stand_in = true}, location.span);
+                        add_node({.name = expression.value, .is_placeholder = true}, location.span);
                 });
         }
     for (const char* name : {"one node", "another node"})
-        add_node({.name = name, .stand_in = true}, cluster.span);
+        add_node({.name = name, .is_placeholder = true}, cluster.span);
 }
 
 std::optional<std::size_t> Instances::node_named(std::string_view name) const {

@@ -23,7 +23,7 @@ class Instances {
 public:
     Instances(const Structure& structure, const Context& context);
 
-    /// With remote and guest nodes. If the configuration lists none: those it names, and two stand-ins.
+    /// With remote and guest nodes. If the configuration lists none: those it names, and two placeholders.
     [[nodiscard]] const std::vector<config::Node>& nodes() const { return nodes_; }
     [[nodiscard]] bool nodes_are_listed() const;
     /// The nodes of the smallest cluster that the configuration could be for, which has at least two.

@@ -93,7 +93,7 @@ struct Node {
     std::string id;
     std::string kind = "cluster"; ///< or remote, or container
     std::vector<Setting> attributes;
-    bool stand_in = false; ///< only mentioned, or made up: the configuration does not list its nodes
+    bool is_placeholder = false; ///< only mentioned, or made up: the configuration does not list its nodes
 };
 
 enum class Role : std::uint8_t { any, promoted, unpromoted, stopped };

@@ -312,7 +312,7 @@ void Reader::read_resource_command(Words& words) {
 void Reader::read_node_command(Words& words) {
     if (!words.accept("attribute") || words.peek(1) != "set")
         return;
-    Node node{.name = words.take("").text, .stand_in = true};
+    Node node{.name = words.take("").text, .is_placeholder = true};
     words.take("");
     const auto& name = words.take_name("a name");
     const auto& value = words.take("a value");

@@ -176,13 +176,13 @@ void Reader::read_cluster_command(Words& words) {
         return;
     while (!words.empty() && !words.at("transport totem quorum"))
         if (const auto& word = words.take(""); !word.is_pair())
-            draft_.add_node({.name = word.text.substr(0, word.text.find(',')), .stand_in = !sets_up}, {},
-                            word.span);
+            draft_.add_node({.name = word.text.substr(0, word.text.find(',')), .is_placeholder = !sets_up},
+                            {}, word.span);
 }
 
 void Reader::read_node_attributes(Words& words) {
     words.take("");
-    Node node{.name = words.take_name("a node").text, .stand_in = true};
+    Node node{.name = words.take_name("a node").text, .is_placeholder = true};
     node.attributes = words.take_pairs();
     words.expect_end();
     draft_.add_node(std::move(node), {}, words.span);
@@ -193,8 +193,8 @@ void Reader::read_properties(Words& words) {
     const auto* node = call_->option("node");
     if (node != nullptr && !unsets)
         draft_.add_node(
-            {.name = std::string(node->value()), .attributes = words.take_pairs(), .stand_in = true}, {},
-            words.span);
+            {.name = std::string(node->value()), .attributes = words.take_pairs(), .is_placeholder = true},
+            {}, words.span);
     while (node == nullptr && (unsets ? !words.empty() : words.at_pair()))
         assign(cluster_.properties, words.take("").setting(), overriding);
     if (!unsets)

@@ -54,7 +54,7 @@ std::size_t name_length(std::string_view text);
 std::size_t after_brackets(const Source& source, std::size_t at);
 
 /// Whether all of the words are known; else it notes the first that is not. A password from the environment
-/// is as good as any, and gets a stand-in.
+/// is as good as any, and gets a placeholder.
 bool know_all(std::vector<Word>& words, Draft& draft);
 
 using CommandVisitor = std::function<void(const Command&, const Variables&)>;
