@@ -83,8 +83,8 @@ struct Tally {
 
 } // namespace
 
-std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances,
-                                Assumption assumption) {
+std::vector<AllowedNodes> locate(const Structure& structure, const Instances& instances,
+                                 Assumption assumption) {
     const auto none = NodeSet::none_of(instances.nodes().size());
     const auto all =
         assumption == Assumption::best ? instances.fewest_nodes() : NodeSet::all_of(instances.nodes().size());
@@ -111,7 +111,7 @@ std::vector<Whereabouts> locate(const Structure& structure, const Instances& ins
     const auto symmetric = structure.property("symmetric-cluster", true);
     const bool opt_in =
         symmetric == Truth::no || (symmetric == Truth::unknown && assumption == Assumption::best);
-    std::vector<Whereabouts> found(structure.size(), {all, all, all});
+    std::vector<AllowedNodes> found(structure.size(), {all, all, all});
     for (const auto leaf : structure.leaves()) {
         const auto& tally = tallies[leaf];
         const auto open = tally.exclusive.value_or(all);

@@ -5,7 +5,7 @@
 namespace ocfkit::lint {
 
 /// What location constraints alone allow one leaf.
-struct Whereabouts {
+struct AllowedNodes {
     NodeSet runs;
     NodeSet promoted;
     NodeSet probed;
@@ -14,7 +14,7 @@ struct Whereabouts {
 
 /// By resource. Assuming the worst gives all nodes that a leaf may be allowed, and the best only those that
 /// it surely is.
-std::vector<Whereabouts> locate(const Structure& structure, const Instances& instances,
-                                Assumption assumption);
+std::vector<AllowedNodes> locate(const Structure& structure, const Instances& instances,
+                                 Assumption assumption);
 
 } // namespace ocfkit::lint

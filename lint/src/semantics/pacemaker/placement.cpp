@@ -22,7 +22,7 @@ std::span<const ResourceId> facing(const config::ResourceSet& set, std::span<con
 
 /// Pacemaker ties a promotion to another promotion, or to a running resource that is no clone. It ignores the
 /// role of a cloned group.
-void weaken_for_promotion(const Structure& structure, Bond& tie) {
+void weaken_for_promotion(const Structure& structure, ColocationLink& tie) {
     const auto in_group = [&](InRole leaf) { return structure.group_of(leaf.id).has_value(); };
     const auto is_any_copy = [&](InRole leaf) { return structure.clone_of(leaf.id) && !leaf.promoted; };
     if (std::ranges::any_of(tie.dependents, in_group) || std::ranges::any_of(tie.primaries, is_any_copy))
@@ -36,7 +36,7 @@ void weaken_for_promotion(const Structure& structure, Bond& tie) {
 Placement::Placement(const Structure& structure, const Instances& instances, Assumption assumption)
     : structure_(structure), instances_(instances), assumption_(assumption),
       located_(locate(structure, instances, assumption)) {
-    std::vector<Bond> ties;
+    std::vector<ColocationLink> ties;
     for (std::size_t at = 0; at < structure.colocations.size(); ++at)
         add_colocation(ties, structure.cluster.colocations[at], structure.colocations[at]);
     const auto pairings = find_pairings();
@@ -44,7 +44,7 @@ Placement::Placement(const Structure& structure, const Instances& instances, Ass
 
     GraphPlan asked{vertices};
     add_groups(asked, 0);
-    for (const auto& list : {std::span<const Bond>(ties), std::span(pairings)})
+    for (const auto& list : {std::span<const ColocationLink>(ties), std::span(pairings)})
         for (const auto& tie : list)
             if (tie.binds)
                 add_tie(asked, tie.dependents, tie.primaries);
@@ -144,7 +144,7 @@ bool Placement::means_same_node(const config::Colocation& colocation, const Memb
     return holds(singles_out_nodes(instances_, colocation.node_attribute), assumption_);
 }
 
-void Placement::add_colocation(std::vector<Bond>& ties, const config::Colocation& colocation,
+void Placement::add_colocation(std::vector<ColocationLink>& ties, const config::Colocation& colocation,
                                const Members& members) {
     if (!holds(config::evaluate(colocation.lifetime, {}), assumption_) ||
         form_of(structure_, colocation) == Form::two_tags)
@@ -157,8 +157,9 @@ void Placement::add_colocation(std::vector<Bond>& ties, const config::Colocation
         const bool copy_by_copy = primary_role == Role::any && std::ranges::any_of(dependents, [&](auto id) {
                                       return is_interleaved(id);
                                   });
-        Bond added{ends(dependents, dependent_role, false), ends(primaries, primary_role, true, copy_by_copy),
-                   can_bind && score >= config::infinity};
+        ColocationLink added{ends(dependents, dependent_role, false),
+                             ends(primaries, primary_role, true, copy_by_copy),
+                             can_bind && score >= config::infinity};
         if (std::ranges::any_of(added.dependents, &InRole::promoted))
             weaken_for_promotion(structure_, added);
         if (score <= -config::infinity && primary_role != Role::unpromoted)
@@ -189,8 +190,8 @@ void Placement::add_colocation(std::vector<Bond>& ties, const config::Colocation
 }
 
 /// An order between clones is applied node by node if the later one is interleaved, and so places it too.
-std::vector<Bond> Placement::find_pairings() const {
-    std::vector<Bond> pairings;
+std::vector<ColocationLink> Placement::find_pairings() const {
+    std::vector<ColocationLink> pairings;
     if (std::ranges::none_of(structure_.leaves(),
                              [this](auto id) { return structure_.clone_of(id).has_value(); }))
         return pairings;
@@ -212,7 +213,7 @@ std::vector<Bond> Placement::find_pairings() const {
     return pairings;
 }
 
-void Placement::find_withdrawals(std::span<const Bond> pairings) {
+void Placement::find_withdrawals(std::span<const ColocationLink> pairings) {
     const auto& graph = kept_->graph();
     withdrawn_by_.resize(graph.members().size());
     for (const auto& pairing : pairings)

@@ -41,7 +41,7 @@ public:
     [[nodiscard]] bool keeps_apart(ResourceId left, ResourceId right) const;
     /// The nodes left to it by its own locations and by those of all that it follows.
     [[nodiscard]] const NodeSet& nodes(InRole leaf) const { return asked_->nodes(vertex_of(leaf)); }
-    [[nodiscard]] const Whereabouts& located(ResourceId id) const { return located_[id]; }
+    [[nodiscard]] const AllowedNodes& located(ResourceId id) const { return located_[id]; }
     /// The leaves that it is colocated with directly; the first `most` of them.
     [[nodiscard]] std::vector<InRole> primaries_of(InRole leaf, std::size_t most) const;
     /// A rule that could not be evaluated, and that bears on where it runs.
@@ -53,16 +53,16 @@ public:
 
 private:
     void add_groups(GraphPlan& plan, Vertex offset) const;
-    void add_colocation(std::vector<Bond>& ties, const config::Colocation& colocation,
+    void add_colocation(std::vector<ColocationLink>& ties, const config::Colocation& colocation,
                         const Members& members);
     [[nodiscard]] bool means_same_node(const config::Colocation& colocation, const Members& members) const;
-    [[nodiscard]] std::vector<Bond> find_pairings() const;
-    void find_withdrawals(std::span<const Bond> pairings);
+    [[nodiscard]] std::vector<ColocationLink> find_pairings() const;
+    void find_withdrawals(std::span<const ColocationLink> pairings);
     [[nodiscard]] bool is_interleaved(ResourceId id) const;
     [[nodiscard]] std::vector<InRole> ends(std::span<const ResourceId> members, config::Role role,
                                            bool as_primary, bool copy_by_copy = false) const;
 
-    [[nodiscard]] const Following& kept() const { return kept_ ? *kept_ : *asked_; }
+    [[nodiscard]] const ColocationGraph& kept() const { return kept_ ? *kept_ : *asked_; }
     /// Where a leaf's paths in kept() begin.
     [[nodiscard]] Vertex entry(InRole leaf) const {
         return vertex_of(leaf) + (structure_.clone_of(leaf.id) ? paired_ : 0);
@@ -71,11 +71,11 @@ private:
     const Structure& structure_;
     const Instances& instances_;
     Assumption assumption_;
-    std::vector<Whereabouts> located_;
+    std::vector<AllowedNodes> located_;
     std::vector<Separation> separations_;
     std::optional<Loops> loops_;
-    std::optional<Following> asked_;
-    std::optional<Following> kept_; ///< only if Pacemaker keeps to less than is asked
+    std::optional<ColocationGraph> asked_;
+    std::optional<ColocationGraph> kept_; ///< only if Pacemaker keeps to less than is asked
     /// Interleaved orders take effect after all is placed, so a path may go from them to colocations, and not
     /// back. In kept_ they link a second copy of the vertices, which begins here.
     Vertex paired_ = 0;

@@ -48,9 +48,9 @@ void add_tie(GraphPlan& plan, std::span<const InRole> dependents, std::span<cons
     plan.join(vertices_of(dependents, shifted), vertices_of(primaries, shifted));
 }
 
-Following::Following(const Structure& structure, const Instances& instances,
-                     std::span<const Whereabouts> located, const GraphPlan& plan,
-                     std::span<const Vertex> anchors)
+ColocationGraph::ColocationGraph(const Structure& structure, const Instances& instances,
+                                 std::span<const AllowedNodes> located, const GraphPlan& plan,
+                                 std::span<const Vertex> anchors)
     : graph_(plan), nodes_(graph_.members().size(), NodeSet::all_of(instances.nodes().size())),
       doubts_(nodes_.size()), anchors_(nodes_.size()) {
     for (const auto anchor : anchors)
@@ -68,7 +68,7 @@ Following::Following(const Structure& structure, const Instances& instances,
     }
 }
 
-void Following::inherit(Graph::Component component) {
+void ColocationGraph::inherit(Graph::Component component) {
     auto& anchors = anchors_[component];
     Anchors merged;
     for (const auto next : graph_.component_edges()[component]) {
@@ -87,7 +87,7 @@ void Following::inherit(Graph::Component component) {
     anchors = std::make_shared<const Anchors>(std::move(merged));
 }
 
-bool Following::share_an_anchor(Vertex left, Vertex right) const {
+bool ColocationGraph::share_an_anchor(Vertex left, Vertex right) const {
     const auto& ours = anchors_[graph_.component(left)];
     const auto& theirs = anchors_[graph_.component(right)];
     return ours && theirs && std::ranges::any_of(*ours, [&](auto anchor) {
@@ -95,7 +95,7 @@ bool Following::share_an_anchor(Vertex left, Vertex right) const {
            });
 }
 
-Loops::Loops(const Structure& structure, const Instances& instances, std::span<const Bond> ties) {
+Loops::Loops(const Structure& structure, const Instances& instances, std::span<const ColocationLink> ties) {
     for (ResourceId id = 0; id < structure.size(); ++id)
         top_.push_back(structure[id].parent ? top_[*structure[id].parent] : id);
     GraphPlan plan{structure.size()};
@@ -141,18 +141,18 @@ bool Loops::in_one(ResourceId left, ResourceId right) const {
     return top_[left] != top_[right] && loop_of(left) == loop_of(right);
 }
 
-bool Loops::keeps_either_way(const Following& kept, InRole upper, InRole lower) const {
+bool Loops::keeps_either_way(const ColocationGraph& kept, InRole upper, InRole lower) const {
     const auto found = halves_.find(loop_of(lower.id));
     if (found == halves_.end())
         return false;
     const auto follows = [&](InRole from, InRole to) {
         return kept.graph().reaches(vertex_of(from), vertex_of(to));
     };
-    const auto leads_down = [&](const Bond& half) {
+    const auto leads_down = [&](const ColocationLink& half) {
         return in_one(half.dependents[0].id, lower.id) && follows(upper, half.dependents[0]) &&
                follows(half.primaries[0], lower);
     };
-    const auto leads_up = [&](const Bond& half) {
+    const auto leads_up = [&](const ColocationLink& half) {
         const auto primary = half.primaries[0];
         return in_one(primary.id, lower.id) && follows(lower, half.dependents[0]) &&
                kept.share_an_anchor(vertex_of(primary), vertex_of(upper)) &&
@@ -161,7 +161,7 @@ bool Loops::keeps_either_way(const Following& kept, InRole upper, InRole lower) 
     return std::ranges::any_of(found->second, leads_down) && std::ranges::any_of(found->second, leads_up);
 }
 
-std::vector<Graph::Component> Loops::crossed_by(const Bond& tie) const {
+std::vector<Graph::Component> Loops::crossed_by(const ColocationLink& tie) const {
     const auto loops_of = [this](std::span<const InRole> leaves) {
         std::vector<Graph::Component> loops;
         for (const auto leaf : leaves)
@@ -176,7 +176,7 @@ std::vector<Graph::Component> Loops::crossed_by(const Bond& tie) const {
     return crossed;
 }
 
-std::vector<Vertex> Loops::add_surviving(GraphPlan& plan, std::span<const Bond> ties) const {
+std::vector<Vertex> Loops::add_surviving(GraphPlan& plan, std::span<const ColocationLink> ties) const {
     std::vector<Vertex> anchors;
     std::map<Graph::Component, Vertex> anchor_of_ring;
     for (const auto& tie : ties) {

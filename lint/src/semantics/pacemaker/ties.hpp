@@ -18,7 +18,7 @@ inline Vertex vertex_of(InRole leaf) {
 std::optional<InRole> leaf_at(const Structure& structure, Vertex at);
 
 /// One "these with those" of a colocation.
-struct Bond {
+struct ColocationLink {
     std::vector<InRole> dependents;
     std::vector<InRole> primaries;
     bool binds = false; ///< it is mandatory, and means the very same node
@@ -30,11 +30,12 @@ void add_tie(GraphPlan& plan, std::span<const InRole> dependents, std::span<cons
              Vertex offset = 0);
 
 /// A placement graph, with what each vertex inherits from all that it follows.
-class Following {
+class ColocationGraph {
 public:
     /// An anchor stands for one node, as does each leaf that runs once and follows no other anchor.
-    Following(const Structure& structure, const Instances& instances, std::span<const Whereabouts> located,
-              const GraphPlan& plan, std::span<const Vertex> anchors = {});
+    ColocationGraph(const Structure& structure, const Instances& instances,
+                    std::span<const AllowedNodes> located, const GraphPlan& plan,
+                    std::span<const Vertex> anchors = {});
 
     [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] const NodeSet& nodes(Vertex at) const { return nodes_[graph_.component(at)]; }
@@ -60,20 +61,20 @@ private:
 /// of them, and the order of the resources decides which. So none of them is a guarantee.
 class Loops {
 public:
-    Loops(const Structure& structure, const Instances& instances, std::span<const Bond> ties);
+    Loops(const Structure& structure, const Instances& instances, std::span<const ColocationLink> ties);
 
     /// Whether any binding tie gives less than it asks for.
     [[nodiscard]] bool any() const { return any_; }
     [[nodiscard]] bool in_one(ResourceId left, ResourceId right) const;
     /// Whether they are the two sides of a loop, and either half of it keeps `upper` with `lower`.
-    [[nodiscard]] bool keeps_either_way(const Following& kept, InRole upper, InRole lower) const;
+    [[nodiscard]] bool keeps_either_way(const ColocationGraph& kept, InRole upper, InRole lower) const;
     /// Adds what is left of the binding ties, and returns the anchors that this takes.
-    std::vector<Vertex> add_surviving(GraphPlan& plan, std::span<const Bond> ties) const;
+    std::vector<Vertex> add_surviving(GraphPlan& plan, std::span<const ColocationLink> ties) const;
 
 private:
     [[nodiscard]] Graph::Component loop_of(ResourceId id) const { return graph_.component(top_[id]); }
     /// The loops that hold both a dependent and a primary of this tie.
-    [[nodiscard]] std::vector<Graph::Component> crossed_by(const Bond& tie) const;
+    [[nodiscard]] std::vector<Graph::Component> crossed_by(const ColocationLink& tie) const;
 
     std::vector<ResourceId> top_; ///< each resource's outermost parent
     Graph graph_;
@@ -82,7 +83,7 @@ private:
     /// still keep them on one node.
     std::vector<bool> is_ring_;
     /// By component of two resources: its first few binding ties of one with one.
-    std::unordered_map<Graph::Component, std::vector<Bond>> halves_;
+    std::unordered_map<Graph::Component, std::vector<ColocationLink>> halves_;
     bool any_ = false;
 };
 
