@@ -48,7 +48,7 @@ lint::Plan plan_for(const Command& command, runtime::Host& host) {
     auto linted = lint::check(sources, context);
     lint::Policy().apply(linted); // the waivers in its own text
     try {
-        return {linted, context, {command.resource, node_for(command), is_up_or_down(command)}};
+        return {linted, {command.resource, node_for(command), is_up_or_down(command)}};
     } catch (const lint::UnsafeConfiguration&) {
         show_errors(linted);
         throw;

@@ -56,7 +56,8 @@ std::vector<const config::Setting*> declared_secrets(const Model& model) {
 LintResult check(std::span<const Source* const> sources, const Context& context) {
     LintResult result{std::make_unique<config::Cluster>(
         config::read_cluster(sources, {context.agent_names, context.facts.nodes}))};
-    const Model model(*result.cluster, context);
+    result.model = std::make_shared<const Model>(*result.cluster, context);
+    const auto& model = *result.model;
     // Several sets of parameters for one resource can show the same fault.
     std::unordered_set<std::string> seen;
     for (const auto* rule : all_rules()) {

@@ -61,7 +61,7 @@ bool services(const std::string& bytes) {
     const auto* plain = &source;
     const auto result = judge({&plain, 1});
     if (std::ranges::count(result.findings, lint::Severity::error, &lint::Finding::severity) == 0 &&
-        !lint::validated_deployment(result, context()).get())
+        !lint::validated_deployment(result).get())
         std::abort();
     return true;
 }

@@ -25,7 +25,7 @@ Deployment deploy(const std::string& text, bool knows_agents = true) {
     const auto* plain = &source;
     auto linted = lint::check({&plain, 1}, context);
     lint::Policy().apply(linted);
-    return *lint::validated_deployment(linted, context).get();
+    return *lint::validated_deployment(linted).get();
 }
 
 std::string resource(const std::string& id, const std::string& agent = "pacemaker:Dummy",

@@ -53,7 +53,7 @@ Validation Validator::validate(const Source& source, std::uint64_t version, bool
     Validation validation{.findings = open_findings(linted, colour)};
     try {
         validation.configuration = std::make_shared<const Configuration>(
-            Configuration{version, source.text(), lint::validated_deployment(linted, context_)});
+            Configuration{version, source.text(), lint::validated_deployment(linted)});
     } catch (const lint::UnsafeConfiguration& unsafe) {
         validation.fault = unsafe.what() + first_error(linted);
     }

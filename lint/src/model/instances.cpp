@@ -32,9 +32,8 @@ const Setting* Variant::parameter(std::string_view name) const {
 }
 
 Instances::Instances(const Structure& structure, const Context& context)
-    : structure_(structure), facts_(context.facts),
-      fencing_(structure.property("stonith-enabled", true) != Truth::no), agents_(structure.size()),
-      variants_(structure.size()) {
+    : structure_(structure), fencing_(structure.property("stonith-enabled", true) != Truth::no),
+      agents_(structure.size()), variants_(structure.size()) {
     for (const auto id : structure.leaves())
         if (const auto& name = structure.agent_of(id); name.starts_with("ocf:")) {
             auto& known = known_agents_[name];
@@ -46,7 +45,7 @@ Instances::Instances(const Structure& structure, const Context& context)
     for (const auto id : structure.leaves()) {
         variants_[id] = choose_parameters(id);
         for (auto& variant : variants_[id]) {
-            apply_profile(id, variant);
+            apply_profile(id, context.facts, variant);
             for (const auto& provision : variant.instance.provisions)
                 if (provision.declared->kind == "node-attribute")
                     managed_attributes_.insert(provision.value.text);
@@ -164,7 +163,7 @@ std::vector<Variant> Instances::choose_parameters(ResourceId id) const {
     return variants;
 }
 
-void Instances::apply_profile(ResourceId id, Variant& variant) const {
+void Instances::apply_profile(ResourceId id, const Facts& facts, Variant& variant) const {
     const auto& resource = structure_[id];
     if (agents_[id] != nullptr) {
         std::vector<profiles::Argument> arguments;
@@ -178,7 +177,7 @@ void Instances::apply_profile(ResourceId id, Variant& variant) const {
         } catch (const std::length_error& error) {
             throw InputError(resource.span, fmt::format("{}: {}", resource.id, error.what()));
         }
-        facts_.resolve(variant.instance);
+        facts.resolve(variant.instance);
         structure_.budget.spend(variant.instance.keys.size() + variant.instance.needs.size(), resource.span);
     }
     if (resource.mount_point) {

@@ -53,10 +53,9 @@ private:
     void add_node(config::Node node, Span where);
     void find_nodes();
     [[nodiscard]] std::vector<Variant> choose_parameters(ResourceId id) const;
-    void apply_profile(ResourceId id, Variant& variant) const;
+    void apply_profile(ResourceId id, const Facts& facts, Variant& variant) const;
 
     const Structure& structure_;
-    const Facts& facts_;
     bool fencing_;
     TextMap<std::shared_ptr<const profiles::Agent>> known_agents_;
     std::vector<const profiles::Agent*> agents_;

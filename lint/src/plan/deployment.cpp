@@ -140,14 +140,14 @@ std::string digest_of(const DeployedService& service, const Deployment& deployme
 
 struct Approval {};
 
-ValidatedDeployment validated_deployment(const LintResult& result, const Context& context) {
+ValidatedDeployment validated_deployment(const LintResult& result) {
     const auto& cluster = *result.cluster;
     if (!cluster.service_file)
         throw InputError(cluster.sources.front()->name(), 0,
                          "this is not in ocf-ha's format, which is TOML with [service.NAME] tables");
     check_is_safe(result);
     check_can_run(result);
-    const Model model(cluster, context);
+    const auto& model = *result.model;
     const auto& file = *cluster.service_file;
     Deployment deployment{.nodes = file.nodes,
                           .fence_timeout = file.fence_timeout,

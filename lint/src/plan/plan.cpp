@@ -135,9 +135,9 @@ void check_is_safe(const LintResult& result) {
             fmt::format("the configuration has {} error{}", errors, errors == 1 ? "" : "s"));
 }
 
-Plan::Plan(const LintResult& result, const Context& context, const PlanGoal& goal) {
+Plan::Plan(const LintResult& result, const PlanGoal& goal) {
     check_is_safe(result);
-    const Model model(*result.cluster, context);
+    const auto& model = *result.model;
     const auto& structure = model.structure;
     const auto forwards = order_of(model);
     const auto backwards = forwards.reversed();

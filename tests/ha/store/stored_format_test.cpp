@@ -36,7 +36,7 @@ Store::Snapshot frozen_sample() {
 ValidatedDeployment no_services() {
     static const Source source("empty.toml", "version = 1\n");
     const lint::Context context;
-    return {lint::check(std::array{&source}, context), context};
+    return lint::validated_deployment(lint::check(std::array{&source}, context));
 }
 
 struct Sample {

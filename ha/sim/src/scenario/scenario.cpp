@@ -154,7 +154,7 @@ ValidatedDeployment Validator::validate(Span text) {
     auto linted = lint::check(std::array{&source}, context_);
     lint::Policy().apply(linted);
     try {
-        return passed_.try_emplace(std::string(text.text()), lint::validated_deployment(linted, context_))
+        return passed_.try_emplace(std::string(text.text()), lint::validated_deployment(linted))
             .first->second;
     } catch (const lint::UnsafeConfiguration& unsafe) {
         throw lint::UnsafeConfiguration(

@@ -62,10 +62,13 @@ struct Dependency {
     bool placed = true;
 };
 
+class Model;
+
 /// All that is known of one cluster. It points into the cluster's sources.
 struct LintResult {
     std::unique_ptr<const config::Cluster> cluster;
-    std::vector<Finding> findings; ///< in the input's order
+    std::shared_ptr<const Model> model; ///< what the rules read; plans and deployments are made from it
+    std::vector<Finding> findings;      ///< in the input's order
     std::vector<Dependency> dependencies;
     std::vector<const config::Setting*> secrets; ///< those that their names do not give away
 };

@@ -55,7 +55,7 @@ public:
 class Plan {
 public:
     /// Throws UnsafeConfiguration; and InputError for a resource that is unknown or cannot be run.
-    Plan(const LintResult& result, const Context& context, const PlanGoal& goal);
+    Plan(const LintResult& result, const PlanGoal& goal);
 
     /// Each comes after all that it waits for.
     [[nodiscard]] const std::vector<PlannedStep>& steps() const { return steps_; }
