@@ -43,11 +43,10 @@ function(ocfkit_man_page page summary)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page}.gz DESTINATION share/man/man${section})
 endfunction()
 ocfkit_man_page(ocf-run.1 "run an OCF agent, never in parallel with a duplicate" reference/ocf-run.md
-                reference/stack-guard.md
-                guides/agent-authors.md guides/guard-pacemaker.md)
+                reference/stack-guard.md reference/agent-tests.md reference/guarded.md)
 ocfkit_man_page(ocf_ocfkit_mount.7 "an OCF agent for mounts and bind mounts" reference/mount-agent.md)
-ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and mend them" reference/ocf-lint.md
-                guides/lint-in-ci.md)
+ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and fix them" reference/ocf-lint.md
+                reference/lint-settings.md)
 ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" reference/stackable-1.md)
 
 if(OCFKIT_HA)
@@ -55,7 +54,8 @@ if(OCFKIT_HA)
     install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ocf-ha)
     install(FILES systemd/ocf-ha.service DESTINATION lib/systemd/system)
     ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several"
-                    reference/ocf-ha.md)
+                    reference/ocf-ha.md reference/ha-states.md reference/ha-configuration.md
+                    reference/ha-daemon.md reference/limits.md)
 endif()
 
 set(CPACK_GENERATOR DEB)

@@ -1,1 +1,1 @@
-"""Three ocf-ha nodes on one machine, to be broken on purpose. docs/guides/three-nodes.md describes it."""
+"""Three ocf-ha nodes on one machine, to be broken on purpose. docs/reference/rig.md describes it."""

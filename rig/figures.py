@@ -1,4 +1,4 @@
-"""The measurements of docs/guides/three-nodes.md."""
+"""The measurements of docs/reference/benchmarks.md."""
 
 import dataclasses
 import random

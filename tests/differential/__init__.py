@@ -1,1 +1,1 @@
-"""Compares ocf-lint's stack verdicts with Pacemaker's scheduler. See docs/reference/pacemaker.md."""
+"""Compares ocf-lint's stack verdicts with Pacemaker's scheduler. See docs/explanation/lint-accuracy.md."""

@@ -1,7 +1,7 @@
 #pragma once
 
 // The text of a claim: one file for each action that holds or awaits locks.
-// docs/explanation/locks.md has the format.
+// docs/reference/run-folder.md has the format.
 
 #include "locks/processes.hpp"
 

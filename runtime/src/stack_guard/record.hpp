@@ -1,6 +1,6 @@
 #pragma once
 
-// What the stack guard keeps of a started instance. docs/reference/stack-guard.md has the format.
+// What the stack guard keeps of a started instance. docs/reference/run-folder.md has the format.
 
 #include <ocfkit/runtime/plan.hpp>
 

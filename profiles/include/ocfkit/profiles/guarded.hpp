@@ -1,6 +1,6 @@
 #pragma once
 
-// The provider whose agents stand for others of the same type. See docs/guides/guard-pacemaker.md.
+// The provider whose agents stand for others of the same type. See docs/reference/guarded.md.
 
 #include <ocfkit/profiles/agent.hpp>
 

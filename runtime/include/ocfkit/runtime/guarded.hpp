@@ -1,6 +1,6 @@
 #pragma once
 
-// The guarded provider, through which Pacemaker's actions take our locks. See docs/guides/guard-pacemaker.md.
+// The guarded provider, through which Pacemaker's actions take our locks. See docs/reference/guarded.md.
 
 #include <ocfkit/runtime/host.hpp>
 
