@@ -4,5 +4,5 @@ add_dependencies(bench-executor ocf-run)
 
 if(OCFKIT_HA)
     add_executable(bench-placement placement.cpp)
-    target_link_libraries(bench-placement PRIVATE ocfkit::ha_daemon)
+    target_link_libraries(bench-placement PRIVATE ocfkit::ha_store)
 endif()

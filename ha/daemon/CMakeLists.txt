@@ -1,2 +1,1 @@
-# unity
-ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store ocfkit::lint PRIVATE ocfkit::runtime Threads::Threads)
+ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store PRIVATE ocfkit::runtime Threads::Threads)

@@ -3,6 +3,7 @@
 #include "state_file.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/ha/store.hpp>
 
 namespace ocfkit::ha {
 
@@ -13,7 +14,7 @@ public:
     explicit StateFolder(const std::string& folder);
 
     /// Lets `daemon_runs` tell this daemon from an earlier one.
-    void sign(std::string_view token) const;
+    void sign(std::string_view token) const { sign_daemon_lock(lock_.get(), token); }
 
     /// Absolute.
     [[nodiscard]] const std::string& path() const { return path_; }

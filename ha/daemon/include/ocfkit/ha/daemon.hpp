@@ -8,21 +8,6 @@
 
 namespace ocfkit::ha {
 
-struct StoreSettings {
-    std::string state_dir;            ///< empty for the default
-    std::optional<EtcdSettings> etcd; ///< or else SQLite, in the state folder
-};
-
-/// /var/lib/ocf-ha for root, and else ocf-ha in $XDG_STATE_HOME or ~/.local/state. Throws StoreError.
-std::string default_state_dir();
-
-/// Throws StoreError.
-std::unique_ptr<Store> open_store(const StoreSettings& settings, bool may_create);
-
-/// Whether a daemon holds the state folder; with a token, whether it is that one. Not for the daemon itself,
-/// which would lose its lock.
-bool daemon_runs(const StoreSettings& settings, std::string_view token = {});
-
 struct DaemonSettings {
     std::string file;
     StoreSettings store;

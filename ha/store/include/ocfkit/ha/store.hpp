@@ -71,4 +71,22 @@ std::unique_ptr<Store> open_sqlite(const std::string& folder, bool may_create);
 /// It makes no request yet. Throws StoreError for faulty settings.
 std::unique_ptr<Store> open_etcd(EtcdSettings settings);
 
+struct StoreSettings {
+    std::string state_dir;            ///< empty for the default
+    std::optional<EtcdSettings> etcd; ///< or else SQLite, in the state folder
+};
+
+/// /var/lib/ocf-ha for root, and else ocf-ha in $XDG_STATE_HOME or ~/.local/state. Throws StoreError.
+std::string default_state_dir();
+
+/// Throws StoreError.
+std::unique_ptr<Store> open_store(const StoreSettings& settings, bool may_create);
+
+/// Whether a daemon holds the state folder; with a token, whether it is that one. Not for the daemon itself,
+/// which would lose its lock.
+bool daemon_runs(const StoreSettings& settings, std::string_view token = {});
+
+/// Lets `daemon_runs` tell the holder of this lock on daemon.lock from an earlier one.
+void sign_daemon_lock(int lock, std::string_view token);
+
 } // namespace ocfkit::ha

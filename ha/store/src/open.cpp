@@ -1,14 +1,15 @@
-#include <ocfkit/ha/daemon.hpp>
+#include <ocfkit/ha/store.hpp>
 
-#include <cstdlib>
+#include <ocfkit/base/system.hpp>
+
 #include <unistd.h>
 
 namespace ocfkit::ha {
 namespace {
 
 std::string absolute_path_in(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr && *value == '/' ? value : "";
+    const auto value = environment_variable(variable).value_or("");
+    return value.starts_with('/') ? value : "";
 }
 
 } // namespace

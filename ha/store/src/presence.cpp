@@ -1,10 +1,9 @@
 // How a client tells which daemon holds a state folder. The length of the lock stands for the daemon's token,
 // so nothing is written, and a full disk does not matter.
 
-#include "startup/state_folder.hpp"
-
+#include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/text.hpp>
-#include <ocfkit/ha/daemon.hpp>
+#include <ocfkit/ha/store.hpp>
 
 #include <fcntl.h>
 
@@ -17,9 +16,9 @@ off_t lock_length(std::string_view token) {
 
 } // namespace
 
-void StateFolder::sign(std::string_view token) const {
+void sign_daemon_lock(int lock, std::string_view token) {
     struct flock rest{.l_type = F_UNLCK, .l_whence = SEEK_SET, .l_start = lock_length(token)};
-    ::fcntl(lock_.get(), F_SETLK, &rest);
+    ::fcntl(lock, F_SETLK, &rest);
 }
 
 // It only asks about the lock: to take it, however briefly, could turn a daemon away.
