@@ -14,7 +14,8 @@ target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)
 
 if(OCFKIT_HA)
     add_executable(ocf-ha)
-    ocfkit_sources(ocf-ha ha)
+    ocfkit_sources(ocf-ha ha ../ha/client/src)
+    target_include_directories(ocf-ha PRIVATE ../ha/client/src)
     target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_daemon ocfkit::ha_replay ocfkit::ha_sim
                                          nlohmann_json::nlohmann_json)
 endif()

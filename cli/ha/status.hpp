@@ -3,7 +3,7 @@
 // The views for people, and for programs.
 
 #include "ha/output.hpp"
-#include "ha/survey.hpp"
+#include "survey.hpp"
 
 namespace ocfkit::cli {
 

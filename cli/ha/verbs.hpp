@@ -2,7 +2,7 @@
 
 // The commands that do more than read. Each gives its exit status.
 
-#include "ha/survey.hpp"
+#include "survey.hpp"
 
 namespace ocfkit::cli {
 

@@ -2,7 +2,7 @@
 
 // What a picture of the store means to an operator. An empty text stands for "none" or "not known".
 
-#include "ha/connection.hpp"
+#include "connection.hpp"
 
 namespace ocfkit::cli {
 

@@ -1,4 +1,4 @@
-#include "ha/survey.hpp"
+#include "survey.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -1,4 +1,4 @@
-#include "ha/connection.hpp"
+#include "connection.hpp"
 
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/suggest.hpp>

@@ -1,5 +1,5 @@
+#include "changes.hpp"
 #include "common/terminal.hpp"
-#include "ha/changes.hpp"
 #include "ha/status.hpp"
 #include "ha/verbs.hpp"
 

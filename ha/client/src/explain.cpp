@@ -1,4 +1,4 @@
-#include "ha/changes.hpp"
+#include "changes.hpp"
 #include "ha/status.hpp"
 
 #include <ocfkit/base/text.hpp>
