@@ -16,17 +16,17 @@ int inform(const Invocation& invocation) {
         show(invocation.json ? events_as_json(history) : events_as_text(history));
         return 0;
     }
-    const auto& picture = connection.listen();
+    const auto& snapshot = connection.listen();
     if (invocation.verb == "status") {
-        show(invocation.json ? status_as_json(survey(picture)) : status_as_text(survey(picture)));
+        show(invocation.json ? status_as_json(survey(snapshot)) : status_as_text(survey(snapshot)));
         return 0;
     }
     const auto& service = invocation.operands[0];
-    if (const auto fault = unknown_name("service", service, picture.service_names()); !fault.empty()) {
+    if (const auto fault = unknown_name("service", service, snapshot.service_names()); !fault.empty()) {
         complain(program, fault);
         return exit_refused;
     }
-    show(explanation(picture, service, connection.history()));
+    show(explanation(snapshot, service, connection.history()));
     return 0;
 }
 

@@ -9,9 +9,9 @@ namespace ocfkit::cli {
 
 std::string status_as_text(const Survey& survey);
 std::string status_as_json(const Survey& survey);
-std::string events_as_text(std::span<const ha::HistoryEvent> events, std::string_view indent = "");
-std::string events_as_json(std::span<const ha::HistoryEvent> events);
-std::string explanation(const Picture& picture, const std::string& service,
+std::string events_as_text(std::span<const ha::HistoryEvent> happenings, std::string_view indent = "");
+std::string events_as_json(std::span<const ha::HistoryEvent> happenings);
+std::string explanation(const ClusterSnapshot& snapshot, const std::string& service,
                         std::vector<ha::HistoryEvent> history);
 
 /// Such as "started on n1", or "migrate from n1 to n2".

@@ -21,8 +21,8 @@ int refuse(std::string_view reason) {
     return exit_refused;
 }
 
-std::vector<std::string> dropped_nodes(const Picture& picture, const Deployment& next) {
-    auto names = picture.node_names();
+std::vector<std::string> dropped_nodes(const ClusterSnapshot& snapshot, const Deployment& next) {
+    auto names = snapshot.node_names();
     std::erase_if(names, [&](const std::string& name) {
         return next.nodes.empty() ||
                std::ranges::find(next.nodes, name, &NodeSettings::name) != next.nodes.end();
@@ -31,14 +31,14 @@ std::vector<std::string> dropped_nodes(const Picture& picture, const Deployment&
 }
 
 /// Why this cluster cannot take a configuration that is safe in itself. Empty if it can.
-std::string objection(const Picture& picture, const Deployment& next) {
-    if (picture.is_alone && next.nodes.size() > 1)
+std::string objection(const ClusterSnapshot& snapshot, const Deployment& next) {
+    if (snapshot.is_alone && next.nodes.size() > 1)
         return fmt::format("it lists {} nodes, but this store serves one; several need --etcd",
                            next.nodes.size());
-    if (!picture.is_alone && next.nodes.empty())
+    if (!snapshot.is_alone && next.nodes.empty())
         return "it lists no nodes, which a cluster on etcd needs in [cluster]";
-    for (const auto& node : dropped_nodes(picture, next))
-        if (const auto services = services_on(picture, node); !services.empty())
+    for (const auto& node : dropped_nodes(snapshot, next))
+        if (const auto services = services_on(snapshot, node); !services.empty())
             return fmt::format(
                 "it drops the node {0}, which still has {1}; first stop or move what is there, "
                 "as 'ocf-ha maintenance on {0}' does",
@@ -47,11 +47,12 @@ std::string objection(const Picture& picture, const Deployment& next) {
 }
 
 /// An unknown agent is only a warning. But a slip in a name must not stop a resource that works.
-std::string lost_agent(const Picture& picture, const Deployment& next, const lint::Context& context) {
-    if (picture.deployment() == nullptr)
+std::string lost_agent(const ClusterSnapshot& snapshot, const Deployment& next,
+                       const lint::Context& context) {
+    if (snapshot.deployment() == nullptr)
         return "";
     ByName<std::string> agents;
-    for (const auto& resource : picture.deployment()->resources)
+    for (const auto& resource : snapshot.deployment()->resources)
         agents[resource.id] = resource.agent;
     for (const auto& resource : next.resources)
         if (const auto before = agents.find(resource.id); before != agents.end() &&
@@ -62,30 +63,30 @@ std::string lost_agent(const Picture& picture, const Deployment& next, const lin
     return "";
 }
 
-std::string changes_as_text(const Picture& picture, const Deployment& next) {
-    if (!picture.view.configuration_fault.empty())
+std::string changes_as_text(const ClusterSnapshot& snapshot, const Deployment& next) {
+    if (!snapshot.view.configuration_fault.empty())
         return line("The changes cannot be shown, as the stored configuration is not valid on this host: " +
-                    picture.view.configuration_fault);
+                    snapshot.view.configuration_fault);
     const Deployment none;
-    const auto& before = picture.deployment() != nullptr ? *picture.deployment() : none;
-    auto rows = resource_changes(before, next, picture.manager_status());
+    const auto& before = snapshot.deployment() != nullptr ? *snapshot.deployment() : none;
+    auto rows = resource_changes(before, next, snapshot.manager_status());
     std::ranges::move(setting_changes(before, next), std::back_inserter(rows));
     return rows.empty() ? "No resource is touched.\n" : table(rows);
 }
 
 /// Empty if it is stored, and else why not. Throws StoreError if that is not known.
 std::string store(Connection& connection, const std::shared_ptr<const ha::Configuration>& next) {
-    const auto& picture = connection.picture();
+    const auto& snapshot = connection.snapshot();
     const auto& deployment = *next->deployment.get();
     const ha::Key key{ha::Key::Kind::configuration};
-    const auto basis = picture.stored.revision;
+    const auto basis = snapshot.stored.revision;
     std::string lost;
     for (int tries = 0; tries < most_commits; ++tries) {
         ha::Transaction transaction{{{key, basis}}, {{key, next}}};
         // A node that was found empty must still be so.
-        if (!dropped_nodes(picture, deployment).empty())
+        if (!dropped_nodes(snapshot, deployment).empty())
             transaction.preconditions.push_back(
-                {{ha::Key::Kind::manager_status}, picture.view.manager_status.revision});
+                {{ha::Key::Kind::manager_status}, snapshot.view.manager_status.revision});
         const auto receipt = connection.commit(transaction);
         if (receipt.outcome == ha::CommitOutcome::committed)
             return "";
@@ -96,9 +97,9 @@ std::string store(Connection& connection, const std::shared_ptr<const ha::Config
         } catch (const ha::StoreError& error) {
             throw ha::StoreError(fmt::format("it is not known whether it was stored: {}", error.what()));
         }
-        if (picture.stored.revision != basis)
-            return picture.stored.text == next->text ? "" : "another configuration was applied meanwhile";
-        if (auto reason = objection(picture, deployment); !reason.empty())
+        if (snapshot.stored.revision != basis)
+            return snapshot.stored.text == next->text ? "" : "another configuration was applied meanwhile";
+        if (auto reason = objection(snapshot, deployment); !reason.empty())
             return reason;
     }
     if (!lost.empty())
@@ -107,14 +108,14 @@ std::string store(Connection& connection, const std::shared_ptr<const ha::Config
 }
 
 int finish(Connection& connection, bool waits) {
-    if (connection.picture().is_alone && !connection.picture().is_locked) {
+    if (connection.snapshot().is_alone && !connection.snapshot().is_locked) {
         complain(program, "no daemon runs, so nothing happens until one does");
         return waits ? exit_refused : 0;
     }
     if (!waits)
         return 0;
     const bool is_done =
-        await_configuration(connection) && await_services(connection, connection.picture().service_names());
+        await_configuration(connection) && await_services(connection, connection.snapshot().service_names());
     return is_done ? 0 : exit_refused;
 }
 
@@ -131,19 +132,19 @@ int apply(const Invocation& invocation) {
         return refuse(file + " is unsafe");
 
     Connection connection(invocation.settings);
-    const auto& picture = connection.read();
-    if (picture.stored.version != 0 && picture.stored.text == source.text()) {
-        show(fmt::format("That is configuration {} already.\n", picture.stored.version));
+    const auto& snapshot = connection.read();
+    if (snapshot.stored.version != 0 && snapshot.stored.text == source.text()) {
+        show(fmt::format("That is configuration {} already.\n", snapshot.stored.version));
         return invocation.waits ? finish(connection, true) : 0;
     }
     const auto next = std::make_shared<const ha::Configuration>(
-        ha::Configuration{picture.stored.version + 1, source.text(), validation.configuration->deployment});
-    if (const auto reason = objection(picture, *next->deployment.get()); !reason.empty())
+        ha::Configuration{snapshot.stored.version + 1, source.text(), validation.configuration->deployment});
+    if (const auto reason = objection(snapshot, *next->deployment.get()); !reason.empty())
         return refuse(fmt::format("{}: {}", file, reason));
-    if (const auto reason = lost_agent(picture, *next->deployment.get(), validator.context());
+    if (const auto reason = lost_agent(snapshot, *next->deployment.get(), validator.context());
         !reason.empty())
         return refuse(fmt::format("{}: {}", file, reason));
-    show(changes_as_text(picture, *next->deployment.get()));
+    show(changes_as_text(snapshot, *next->deployment.get()));
     if (invocation.dry_run) {
         show("Nothing is changed: this is a dry run.\n");
         return 0;

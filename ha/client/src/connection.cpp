@@ -27,11 +27,11 @@ void add_names(std::set<std::string>& names, const ByName<Value>& entries) {
 
 } // namespace
 
-const Deployment* Picture::deployment() const {
+const Deployment* ClusterSnapshot::deployment() const {
     return view.configuration.value ? view.configuration.value->deployment.get().get() : nullptr;
 }
 
-ha::Timing Picture::timing() const {
+ha::Timing ClusterSnapshot::timing() const {
     auto longest = deployment() != nullptr ? deployment()->fence_timeout : Milliseconds(0);
     for (const auto& [node, session] : view.sessions)
         if (may_have_daemon(session.value.get()))
@@ -39,7 +39,7 @@ ha::Timing Picture::timing() const {
     return {longest};
 }
 
-std::string Picture::master() const {
+std::string ClusterSnapshot::master() const {
     const auto& mastership = view.master.value;
     if (!mastership || !heard.contains(mastership->node))
         return "";
@@ -47,14 +47,14 @@ std::string Picture::master() const {
                                                                                        : "";
 }
 
-const ha::Report* Picture::current_report(std::string_view node) const {
+const ha::Report* ClusterSnapshot::current_report(std::string_view node) const {
     const auto& report = entry_of(view.reports, node).value;
     const bool is_current =
         report && heard.contains(node) && report->epoch == entry_of(view.sessions, node).value->epoch;
     return is_current ? report.get() : nullptr;
 }
 
-std::vector<std::string> Picture::node_names() const {
+std::vector<std::string> ClusterSnapshot::node_names() const {
     std::set<std::string> names(heard.begin(), heard.end());
     add_names(names, manager_status().nodes);
     if (deployment() != nullptr)
@@ -63,7 +63,7 @@ std::vector<std::string> Picture::node_names() const {
     return {names.begin(), names.end()};
 }
 
-std::vector<std::string> Picture::service_names() const {
+std::vector<std::string> ClusterSnapshot::service_names() const {
     std::set<std::string> names;
     add_names(names, manager_status().services);
     if (deployment() != nullptr)
@@ -77,31 +77,31 @@ std::vector<std::string> Picture::service_names() const {
 Connection::Connection(const ha::DaemonSettings& settings)
     : settings_(settings.store), validator_(settings.profile_folders),
       store_(ha::open_store(settings.store, false)) {
-    picture_.is_alone = !settings_.etcd;
+    snapshot_.is_alone = !settings_.etcd;
 }
 
-const Picture& Connection::read() {
-    snapshot_ = store_->read(snapshot_, request_timeout);
-    picture_.view = decoder_.decode(snapshot_);
-    if (!picture_.view.manager_status.value)
-        picture_.view.manager_status.value = std::make_shared<const ha::ManagerStatus>();
+const ClusterSnapshot& Connection::read() {
+    entries_ = store_->read(entries_, request_timeout);
+    snapshot_.view = decoder_.decode(entries_);
+    if (!snapshot_.view.manager_status.value)
+        snapshot_.view.manager_status.value = std::make_shared<const ha::ManagerStatus>();
     validate_stored();
     take_pulses();
-    return picture_;
+    return snapshot_;
 }
 
-const Picture& Connection::listen() {
+const ClusterSnapshot& Connection::listen() {
     read();
     const auto deadline = Clock::now() + patience();
-    while (!picture_.is_alone && !has_heard_all() && Clock::now() < deadline) {
+    while (!snapshot_.is_alone && !has_heard_all() && Clock::now() < deadline) {
         pause();
         read();
     }
-    return picture_;
+    return snapshot_;
 }
 
 void Connection::pause() {
-    store_->wait(snapshot_.revision, longest_pause);
+    store_->wait(entries_.revision, longest_pause);
 }
 
 ha::Store::Receipt Connection::commit(const ha::Transaction& transaction) {
@@ -109,48 +109,48 @@ ha::Store::Receipt Connection::commit(const ha::Transaction& transaction) {
 }
 
 void Connection::validate_stored() {
-    auto stored = ha::configuration_in(snapshot_).value_or(ha::StoredConfiguration());
-    if (stored.revision != picture_.stored.revision) {
+    auto stored = ha::configuration_in(entries_).value_or(ha::StoredConfiguration());
+    if (stored.revision != snapshot_.stored.revision) {
         try {
             validation_ =
                 validator_.validate(Source("the stored configuration", stored.text), stored.version);
         } catch (const InputError& error) {
             validation_ = {.fault = error.what()};
         }
-        picture_.stored = std::move(stored);
+        snapshot_.stored = std::move(stored);
     }
-    picture_.view.configuration = {validation_.configuration, picture_.stored.revision};
-    picture_.view.configuration_fault = validation_.fault;
+    snapshot_.view.configuration = {validation_.configuration, snapshot_.stored.revision};
+    snapshot_.view.configuration_fault = validation_.fault;
 }
 
 // A session outlives a daemon that is killed, and a heartbeat holds no time. So only a change is a sign of
 // life.
 void Connection::take_pulses() {
     const auto now = Clock::now();
-    picture_.is_locked = picture_.is_alone && ha::daemon_runs(settings_);
-    picture_.heard.clear();
-    for (const auto& [node, session] : picture_.view.sessions) {
-        const auto revision = entry_of(picture_.view.heartbeats, node).revision;
+    snapshot_.is_locked = snapshot_.is_alone && ha::daemon_runs(settings_);
+    snapshot_.heard.clear();
+    for (const auto& [node, session] : snapshot_.view.sessions) {
+        const auto revision = entry_of(snapshot_.view.heartbeats, node).revision;
         auto& pulse = pulses_.try_emplace(node, Pulse{revision}).first->second;
         if (pulse.revision != revision)
             pulse = {revision, now};
         const bool beats = pulse.changed && now - *pulse.changed < patience();
         if (may_have_daemon(session.value.get()) &&
-            (picture_.is_alone ? ha::daemon_runs(settings_, session.value->owner) : beats))
-            picture_.heard.insert(node);
+            (snapshot_.is_alone ? ha::daemon_runs(settings_, session.value->owner) : beats))
+            snapshot_.heard.insert(node);
     }
 }
 
 Milliseconds Connection::patience() const {
-    return std::max(3 * picture_.timing().heartbeat(), least_patience);
+    return std::max(3 * snapshot_.timing().heartbeat(), least_patience);
 }
 
 bool Connection::has_heard_all() const {
-    return std::ranges::all_of(picture_.view.sessions, [&](const auto& entry) {
-        const auto* state = find_in(picture_.manager_status().nodes, entry.first);
+    return std::ranges::all_of(snapshot_.view.sessions, [&](const auto& entry) {
+        const auto* state = find_in(snapshot_.manager_status().nodes, entry.first);
         const bool is_given_up = state != nullptr && *state != ha::NodeState::online &&
-                                 *state != ha::NodeState::maintenance && !picture_.master().empty();
-        return picture_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) ||
+                                 *state != ha::NodeState::maintenance && !snapshot_.master().empty();
+        return snapshot_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) ||
                is_given_up;
     });
 }

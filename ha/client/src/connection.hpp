@@ -13,7 +13,7 @@ namespace ocfkit::cli {
 using Clock = std::chrono::steady_clock;
 
 /// The store at one moment.
-struct Picture {
+struct ClusterSnapshot {
     ha::View view; ///< it has a manager status; and the stored configuration, if that is valid on this host
     ha::StoredConfiguration stored;           ///< version 0 if there is none
     std::set<std::string, std::less<>> heard; ///< the nodes whose daemons are known to run
@@ -36,15 +36,15 @@ class Connection {
 public:
     explicit Connection(const ha::DaemonSettings& settings);
 
-    const Picture& read();
+    const ClusterSnapshot& read();
     /// Also takes the time to learn which daemons run: on etcd, until each has sent a heartbeat.
-    const Picture& listen();
+    const ClusterSnapshot& listen();
     /// Returns when the store may have changed since the last read, and in any case soon.
     void pause();
     ha::Store::Receipt commit(const ha::Transaction& transaction);
 
-    [[nodiscard]] const Picture& picture() const { return picture_; }
-    [[nodiscard]] std::vector<ha::HistoryEvent> history() const { return ha::history_in(snapshot_); }
+    [[nodiscard]] const ClusterSnapshot& snapshot() const { return snapshot_; }
+    [[nodiscard]] std::vector<ha::HistoryEvent> history() const { return ha::history_in(entries_); }
 
 private:
     struct Pulse {
@@ -60,11 +60,11 @@ private:
     ha::StoreSettings settings_;
     ha::Validator validator_;
     std::unique_ptr<ha::Store> store_;
-    ha::Store::Snapshot snapshot_;
+    ha::Store::Snapshot entries_;
     ha::ViewDecoder decoder_;
     ha::Validation validation_;
     ByName<Pulse> pulses_;
-    Picture picture_;
+    ClusterSnapshot snapshot_;
 };
 
 template <class Value>

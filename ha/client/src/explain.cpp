@@ -15,18 +15,18 @@ std::string section(std::string_view title, const std::string& body) {
     return body.empty() ? "" : fmt::format("\n{}:\n{}", title, body);
 }
 
-std::string summary(const Picture& picture, const ServiceStatus& service) {
+std::string summary(const ClusterSnapshot& snapshot, const ServiceStatus& service) {
     auto text = line(
         fmt::format("{}: {}{}", service.name, whereabouts(service), service.is_running ? ", running" : ""));
     if (service.requested) {
-        const auto configured = picture.deployment()->services.at(service.name).requested;
+        const auto configured = snapshot.deployment()->services.at(service.name).requested;
         text += line(fmt::format(
             "  requested: {}{}", ha::name_of(*service.requested),
             configured == *service.requested
                 ? ""
                 : fmt::format(" by a command; the configuration says {}", ha::name_of(configured))));
     }
-    if (const auto* record = find_in(picture.manager_status().services, service.name)) {
+    if (const auto* record = find_in(snapshot.manager_status().services, service.name)) {
         if (service.trouble.why.find(record->reason) == std::string::npos)
             text += line("  reason: " + record->reason);
         if (!record->maintenance_node.empty())
@@ -74,12 +74,12 @@ std::string rules(const Deployment& deployment, const std::string& service) {
     return table(rows, "  ");
 }
 
-std::string node_obstacle(const Picture& picture, const std::string& node) {
-    const auto* report = picture.current_report(node);
-    const auto* state = find_in(picture.manager_status().nodes, node);
+std::string node_obstacle(const ClusterSnapshot& snapshot, const std::string& node) {
+    const auto* report = snapshot.current_report(node);
+    const auto* state = find_in(snapshot.manager_status().nodes, node);
     if (report == nullptr)
         return "its daemon is not heard";
-    if (picture.manager_status().maintenance.contains(node))
+    if (snapshot.manager_status().maintenance.contains(node))
         return "it is in maintenance";
     if (state == nullptr || *state != ha::NodeState::online)
         return fmt::format("its state is {}", state != nullptr ? name_of(*state) : "unknown");
@@ -88,9 +88,9 @@ std::string node_obstacle(const Picture& picture, const std::string& node) {
     return report->fault.empty() ? "" : "it cannot use the configuration: " + report->fault;
 }
 
-void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture, const std::string& service,
-                        const std::string& node) {
-    const auto& deployment = *picture.deployment();
+void add_rule_obstacles(std::vector<std::string>& found, const ClusterSnapshot& snapshot,
+                        const std::string& service, const std::string& node) {
+    const auto& deployment = *snapshot.deployment();
     const auto* ties = find_in(deployment.affinities.services, service);
     if (ties == nullptr)
         return;
@@ -98,7 +98,7 @@ void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture,
         found.push_back(
             fmt::format("the strict rule {} does not list it", deployment.rules[*ties->node_rule].id));
     for (const auto& partner : ties->apart)
-        if (const auto* record = find_in(picture.manager_status().services, partner);
+        if (const auto* record = find_in(snapshot.manager_status().services, partner);
             record != nullptr && record->state != ha::ServiceState::stopped &&
             (record->node == node || record->target == node))
             found.push_back(fmt::format("{}, which must be apart from it, is {}", partner,
@@ -106,12 +106,12 @@ void add_rule_obstacles(std::vector<std::string>& found, const Picture& picture,
 }
 
 /// The promotion scores that a node's agents have set for a service.
-std::vector<std::string> scores(const Picture& picture, const DeployedService& service,
+std::vector<std::string> scores(const ClusterSnapshot& snapshot, const DeployedService& service,
                                 const std::string& node) {
     std::vector<std::string> found;
-    const auto* report = picture.current_report(node);
+    const auto* report = snapshot.current_report(node);
     for (const auto at : service.resources)
-        if (const auto& resource = picture.deployment()->resources[at];
+        if (const auto& resource = snapshot.deployment()->resources[at];
             resource.is_promotable && report != nullptr) {
             const auto* score = find_in(report->attributes, "master-" + resource.id);
             found.push_back(score != nullptr
@@ -121,28 +121,28 @@ std::vector<std::string> scores(const Picture& picture, const DeployedService& s
     return found;
 }
 
-Row verdict_on(const Picture& picture, const ServiceStatus& service, const std::string& node) {
-    const auto& deployment = *picture.deployment();
+Row verdict_on(const ClusterSnapshot& snapshot, const ServiceStatus& service, const std::string& node) {
+    const auto& deployment = *snapshot.deployment();
     const auto& configured = deployment.services.at(service.name);
     std::vector<std::string> obstacles;
-    if (auto obstacle = node_obstacle(picture, node); !obstacle.empty())
+    if (auto obstacle = node_obstacle(snapshot, node); !obstacle.empty())
         obstacles.push_back(std::move(obstacle));
-    add_rule_obstacles(obstacles, picture, service.name, node);
+    add_rule_obstacles(obstacles, snapshot, service.name, node);
     if (std::ranges::find(service.failed_nodes, node) != service.failed_nodes.end())
         obstacles.emplace_back("it has failed there");
-    auto remarks = scores(picture, configured, node);
+    auto remarks = scores(snapshot, configured, node);
     for (const auto& need : configured.needs) {
         const auto& needed = deployment.services.at(need.service);
-        const auto* copy = report_on(picture, node, need.service);
+        const auto* copy = report_on(snapshot, node, need.service);
         if (needed.kind != DeployedService::Kind::single && copy != nullptr && !copy->copy_runs)
             obstacles.push_back(fmt::format("no copy of {} runs there", need.service));
         if (need.promoted)
-            std::ranges::move(scores(picture, needed, node), std::back_inserter(remarks));
+            std::ranges::move(scores(snapshot, needed, node), std::back_inserter(remarks));
     }
     if (const auto priority = priority_of(deployment, service.name, node); priority.value_or(0) != 0)
         remarks.push_back(*priority < 0 ? "only if no listed node can"
                                         : fmt::format("priority {}", *priority));
-    if (const auto* report = report_on(picture, node, service.name);
+    if (const auto* report = report_on(snapshot, node, service.name);
         report != nullptr && !report->detail.empty())
         remarks.push_back(report->detail);
     const bool is_there = node == service.node && service.is_running;
@@ -153,22 +153,22 @@ Row verdict_on(const Picture& picture, const ServiceStatus& service, const std::
 
 } // namespace
 
-std::string explanation(const Picture& picture, const std::string& service,
+std::string explanation(const ClusterSnapshot& snapshot, const std::string& service,
                         std::vector<ha::HistoryEvent> history) {
-    const auto status = survey_service(picture, service);
-    const auto* deployment = picture.deployment();
-    auto text = summary(picture, status) +
+    const auto status = survey_service(snapshot, service);
+    const auto* deployment = snapshot.deployment();
+    auto text = summary(snapshot, status) +
                 section("Resources, in the order of their start", stack(deployment, status));
     if (deployment == nullptr) {
         text +=
             "\n" +
             line(
                 "The stored configuration is not valid on this host, so its order and rules are not shown: " +
-                picture.view.configuration_fault);
+                snapshot.view.configuration_fault);
     } else if (deployment->services.contains(service)) {
         std::vector<Row> nodes;
-        for (const auto& node : picture.node_names())
-            nodes.push_back(verdict_on(picture, status, node));
+        for (const auto& node : snapshot.node_names())
+            nodes.push_back(verdict_on(snapshot, status, node));
         text += section("Rules", rules(*deployment, service)) +
                 section("Which node can take it", table(nodes, "  "));
     }

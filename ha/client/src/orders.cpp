@@ -77,23 +77,23 @@ ha::Command command_for(const std::string& verb, const std::vector<std::string>&
     return {.kind = Kind::request, .service = first, .requested = requests.at(verb)};
 }
 
-std::string the_one_node(const Picture& picture) {
-    const auto nodes = picture.node_names();
+std::string the_one_node(const ClusterSnapshot& snapshot) {
+    const auto nodes = snapshot.node_names();
     if (nodes.size() != 1)
         throw UsageError(nodes.empty() ? "name the node" : "name one of the nodes " + enumerate(nodes));
     return nodes[0];
 }
 
 /// Empty if only the master can tell whether it will do.
-std::string objection(const Picture& picture, const ha::Command& command) {
-    if (picture.stored.version == 0)
+std::string objection(const ClusterSnapshot& snapshot, const ha::Command& command) {
+    if (snapshot.stored.version == 0)
         return "no configuration is stored, so no daemon has run on this store";
-    if (picture.deployment() == nullptr)
+    if (snapshot.deployment() == nullptr)
         return "";
     if (command.kind == Kind::request || command.kind == Kind::migrate || command.kind == Kind::relocate)
-        if (auto fault = unknown_name("service", command.service, picture.service_names()); !fault.empty())
+        if (auto fault = unknown_name("service", command.service, snapshot.service_names()); !fault.empty())
             return fault;
-    return command.node.empty() ? "" : unknown_name("node", command.node, picture.node_names());
+    return command.node.empty() ? "" : unknown_name("node", command.node, snapshot.node_names());
 }
 
 ha::Answer refusal(std::string reason) {
@@ -104,7 +104,7 @@ ha::Answer refusal(std::string reason) {
 class Errand {
 public:
     Errand(Connection& connection, const ha::Command& command)
-        : connection_(connection), picture_(connection.picture()),
+        : connection_(connection), snapshot_(connection.snapshot()),
           command_(std::make_shared<const ha::Command>(command)), key_{ha::Key::Kind::command, command.id} {}
 
     /// Throws StoreError if the command's fate is not known.
@@ -112,7 +112,7 @@ public:
         const Interruptions interruptions;
         // Long enough for another node to become master.
         const auto limit =
-            std::max(least_answer_time, picture_.is_alone ? Milliseconds(0) : picture_.timing().overdue());
+            std::max(least_answer_time, snapshot_.is_alone ? Milliseconds(0) : snapshot_.timing().overdue());
         const auto deadline = Clock::now() + limit;
         do {
             if (!was_stored_)
@@ -141,7 +141,7 @@ private:
             fault_ = error.what();
             return std::nullopt;
         }
-        const auto& answers = picture_.manager_status().answers;
+        const auto& answers = snapshot_.manager_status().answers;
         if (const auto found = std::ranges::find(answers, key_.name, &ha::Answer::id); found != answers.end())
             return *found;
         was_stored_ = was_stored_ || revision() != 0;
@@ -170,11 +170,11 @@ private:
     }
 
     [[nodiscard]] ha::Revision revision() const {
-        return entry_of(picture_.view.commands, key_.name).revision;
+        return entry_of(snapshot_.view.commands, key_.name).revision;
     }
 
     Connection& connection_;
-    const Picture& picture_;
+    const ClusterSnapshot& snapshot_;
     std::shared_ptr<const ha::Command> command_;
     ha::Key key_;
     bool was_stored_ = false;
@@ -183,28 +183,28 @@ private:
 };
 
 ha::Answer answer_to(Connection& connection, const ha::Command& command, bool is_dry_run) {
-    const auto& picture = connection.picture();
-    if (auto reason = objection(picture, command); !reason.empty())
+    const auto& snapshot = connection.snapshot();
+    if (auto reason = objection(snapshot, command); !reason.empty())
         return refusal(std::move(reason));
-    if (picture.is_alone && !picture.is_locked)
+    if (snapshot.is_alone && !snapshot.is_locked)
         return refusal("no daemon runs; start one with 'systemctl start ocf-ha', or 'ocf-ha run FILE'");
     if (!is_dry_run)
         return Errand(connection, command).run();
-    if (picture.deployment() == nullptr)
+    if (snapshot.deployment() == nullptr)
         throw std::runtime_error("the stored configuration is not valid on this host: " +
-                                 picture.view.configuration_fault);
-    return judge_command(picture.manager_status(), scheduler_input_in(picture.view), command);
+                                 snapshot.view.configuration_fault);
+    return judge_command(snapshot.manager_status(), scheduler_input_in(snapshot.view), command);
 }
 
 bool await_outcome(Connection& connection, const ha::Command& command) {
-    const auto& picture = connection.listen();
+    const auto& snapshot = connection.listen();
     if (command.kind == Kind::enter_maintenance)
         return await_empty_node(connection, command.node);
     if (command.kind == Kind::leave_maintenance)
         return await_return(connection, command.node);
     if (!await_services(connection, {command.service}))
         return false;
-    if (command.kind == Kind::request || survey_service(picture, command.service).node == command.node)
+    if (command.kind == Kind::request || survey_service(snapshot, command.service).node == command.node)
         return true;
     complain(program, fmt::format("{0} has not moved to {1}; see 'ocf-ha explain {0}'", command.service,
                                   command.node));
@@ -219,9 +219,9 @@ int give_order(const Invocation& invocation) {
     auto command = command_for(invocation.verb, invocation.operands);
     command.id = new_id();
     Connection connection(invocation.settings);
-    const auto& picture = connection.read();
+    const auto& snapshot = connection.read();
     if (invocation.verb == "maintenance" && command.node.empty())
-        command.node = the_one_node(picture);
+        command.node = the_one_node(snapshot);
 
     const auto answer = answer_to(connection, command, invocation.dry_run);
     for (const auto& text : answer.lines) {

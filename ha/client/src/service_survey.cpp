@@ -33,31 +33,31 @@ bool is_stuck(const ServiceReport& report) {
 }
 
 /// Whether the service has a hold that ends by itself.
-bool passes(const Picture& picture, const std::string& name) {
-    const auto* hold = find_in(picture.manager_status().holds, name);
+bool passes(const ClusterSnapshot& snapshot, const std::string& name) {
+    const auto* hold = find_in(snapshot.manager_status().holds, name);
     if (hold == nullptr || hold->cause != "needs")
         return hold != nullptr && is_one_of(hold->cause, "probing copies-starting fencing failed-move");
     const auto* service =
-        picture.deployment() != nullptr ? find_in(picture.deployment()->services, name) : nullptr;
+        snapshot.deployment() != nullptr ? find_in(snapshot.deployment()->services, name) : nullptr;
     return service != nullptr && std::ranges::any_of(service->needs, [&](const auto& need) {
-               return passes(picture, need.service);
+               return passes(snapshot, need.service);
            });
 }
 
 class Surveyor {
 public:
-    Surveyor(const Picture& picture, const std::string& name)
-        : picture_(picture), deployment_(picture.deployment()),
+    Surveyor(const ClusterSnapshot& snapshot, const std::string& name)
+        : snapshot_(snapshot), deployment_(snapshot.deployment()),
           service_(deployment_ != nullptr ? find_in(deployment_->services, name) : nullptr),
-          record_(find_in(picture.manager_status().services, name)), status_{.name = name} {
-        for (const auto& node : picture.heard)
-            if (const auto* report = report_on(picture, node, name))
+          record_(find_in(snapshot.manager_status().services, name)), status_{.name = name} {
+        for (const auto& node : snapshot.heard)
+            if (const auto* report = report_on(snapshot, node, name))
                 reports_[node] = report;
     }
 
     ServiceStatus run() {
         if (service_ != nullptr)
-            status_.requested = ha::requested_state(*service_, picture_.manager_status());
+            status_.requested = ha::requested_state(*service_, snapshot_.manager_status());
         status_.state = state();
         if (record_ != nullptr) {
             status_.node = record_->node;
@@ -96,7 +96,7 @@ private:
     /// That of its node; and of a service without one, that of the node where most of it runs.
     [[nodiscard]] const ServiceReport* main_report() const {
         if (record_ != nullptr)
-            return report_on(picture_, record_->node, status_.name);
+            return report_on(snapshot_, record_->node, status_.name);
         const auto best = std::ranges::max_element(reports_, {}, [](const auto& entry) {
             return std::pair(is_all_up(*entry.second), !is_all_down(*entry.second));
         });
@@ -105,7 +105,7 @@ private:
 
     /// The LRM no longer monitors these, so its report is only a memory.
     [[nodiscard]] bool is_unwatched() const {
-        const auto& disarm = picture_.manager_status().disarm;
+        const auto& disarm = snapshot_.manager_status().disarm;
         return status_.requested == Requested::ignored || (disarm && disarm->is_complete);
     }
 
@@ -157,7 +157,7 @@ private:
     }
 
     [[nodiscard]] bool wants_copy(const std::string& node) const {
-        return has_copies() && should_run() && !picture_.manager_status().maintenance.contains(node) &&
+        return has_copies() && should_run() && !snapshot_.manager_status().maintenance.contains(node) &&
                priority_of(*deployment_, status_.name, node).has_value();
     }
 
@@ -188,11 +188,11 @@ private:
     }
 
     void diagnose() {
-        if (const auto trouble = standstill(picture_); trouble && !status_.is_running)
-            return blame(picture_.heard.empty() ? "no-daemon" : "no-master", *trouble, false);
-        if (const auto* hold = find_in(picture_.manager_status().holds, status_.name))
+        if (const auto trouble = standstill(snapshot_); trouble && !status_.is_running)
+            return blame(snapshot_.heard.empty() ? "no-daemon" : "no-master", *trouble, false);
+        if (const auto* hold = find_in(snapshot_.manager_status().holds, status_.name))
             return blame(hold->cause, {with_detail(hold->text), hold->remedy},
-                         !passes(picture_, status_.name));
+                         !passes(snapshot_, status_.name));
         if (is_unwatched()) {
             const bool is_ignored = status_.requested == Requested::ignored;
             status_.is_settled = is_ignored && record_ == nullptr;
@@ -221,7 +221,7 @@ private:
 
     void diagnose_record() {
         const auto& node = record_->node;
-        const auto* report = picture_.current_report(node);
+        const auto* report = snapshot_.current_report(node);
         if (report == nullptr)
             return blame("silent-node", {fmt::format("nothing is heard from {}; {}", node, record_->reason)},
                          false);
@@ -250,7 +250,7 @@ private:
         return adds ? fmt::format("{}; {}", text, report->detail) : text;
     }
 
-    const Picture& picture_;
+    const ClusterSnapshot& snapshot_;
     const Deployment* deployment_;
     const DeployedService* service_;
     const ha::ServiceStatusRecord* record_;
@@ -260,15 +260,16 @@ private:
 
 } // namespace
 
-const ServiceReport* report_on(const Picture& picture, std::string_view node, std::string_view service) {
+const ServiceReport* report_on(const ClusterSnapshot& snapshot, std::string_view node,
+                               std::string_view service) {
     static const ServiceReport stopped;
     static const ServiceReport unexamined{.is_probing = true};
-    const auto* report = picture.current_report(node);
+    const auto* report = snapshot.current_report(node);
     if (report == nullptr)
         return nullptr;
     if (const auto* found = find_in(report->services, service))
         return found;
-    return report->configuration == picture.stored.version ? &stopped : &unexamined;
+    return report->configuration == snapshot.stored.version ? &stopped : &unexamined;
 }
 
 std::optional<int> priority_of(const Deployment& deployment, std::string_view service,
@@ -277,8 +278,8 @@ std::optional<int> priority_of(const Deployment& deployment, std::string_view se
     return ties != nullptr && ties->node_rule ? priority_on(deployment.rules[*ties->node_rule], node) : 0;
 }
 
-ServiceStatus survey_service(const Picture& picture, const std::string& name) {
-    return Surveyor(picture, name).run();
+ServiceStatus survey_service(const ClusterSnapshot& snapshot, const std::string& name) {
+    return Surveyor(snapshot, name).run();
 }
 
 } // namespace ocfkit::cli

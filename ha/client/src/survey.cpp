@@ -8,25 +8,25 @@
 namespace ocfkit::cli {
 namespace {
 
-std::vector<std::string> fencing_of(const Picture& picture, const std::string& node) {
+std::vector<std::string> fencing_of(const ClusterSnapshot& snapshot, const std::string& node) {
     std::vector<std::string> means;
-    if (const auto& session = entry_of(picture.view.sessions, node).value; session && session->has_watchdog)
+    if (const auto& session = entry_of(snapshot.view.sessions, node).value; session && session->has_watchdog)
         means.emplace_back("watchdog");
-    if (const auto* deployment = picture.deployment())
+    if (const auto* deployment = snapshot.deployment())
         for (const auto& configured : deployment->nodes)
             if (configured.name == node && !configured.fence_agent.empty())
                 means.emplace_back("fence-agent");
     return means;
 }
 
-Trouble trouble_of(const Picture& picture, const std::string& node) {
-    if (const auto* report = picture.current_report(node); report != nullptr && !report->fault.empty())
+Trouble trouble_of(const ClusterSnapshot& snapshot, const std::string& node) {
+    if (const auto* report = snapshot.current_report(node); report != nullptr && !report->fault.empty())
         return {
             fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
             fmt::format("give {} the same agents and profiles as the others, or apply a mended file", node)};
-    if (picture.heard.contains(node) || picture.is_alone)
+    if (snapshot.heard.contains(node) || snapshot.is_alone)
         return {};
-    const auto& session = entry_of(picture.view.sessions, node).value;
+    const auto& session = entry_of(snapshot.view.sessions, node).value;
     const auto start = fmt::format("see that ocf-ha runs on {}, and reaches etcd", node);
     if (!session)
         return {"its daemon has never joined", start};
@@ -40,35 +40,35 @@ Trouble trouble_of(const Picture& picture, const std::string& node) {
     return {"it is out of the cluster, and runs nothing", start};
 }
 
-NodeStatus survey_node(const Picture& picture, const std::string& name) {
+NodeStatus survey_node(const ClusterSnapshot& snapshot, const std::string& name) {
     NodeStatus node{.name = name,
                     .state = "unknown",
-                    .fencing = fencing_of(picture, name),
-                    .is_heard = picture.heard.contains(name),
-                    .trouble = trouble_of(picture, name)};
-    if (const auto* state = find_in(picture.manager_status().nodes, name))
+                    .fencing = fencing_of(snapshot, name),
+                    .is_heard = snapshot.heard.contains(name),
+                    .trouble = trouble_of(snapshot, name)};
+    if (const auto* state = find_in(snapshot.manager_status().nodes, name))
         if (node.is_heard || *state != ha::NodeState::online)
             node.state = name_of(*state);
-    if (const auto& report = entry_of(picture.view.reports, name).value)
+    if (const auto& report = entry_of(snapshot.view.reports, name).value)
         node.mode = name_of(report->mode);
     return node;
 }
 
-std::vector<Trouble> warnings_for(const Picture& picture, const std::vector<NodeStatus>& nodes) {
+std::vector<Trouble> warnings_for(const ClusterSnapshot& snapshot, const std::vector<NodeStatus>& nodes) {
     std::vector<Trouble> warnings;
-    if (const auto trouble = standstill(picture))
+    if (const auto trouble = standstill(snapshot))
         warnings.push_back(*trouble);
-    if (!picture.view.configuration_fault.empty())
+    if (!snapshot.view.configuration_fault.empty())
         warnings.push_back(
             {"the stored configuration is not valid on this host, so some facts are missing: " +
-                 picture.view.configuration_fault,
+                 snapshot.view.configuration_fault,
              "ask on a node of the cluster, with the daemon's --profiles"});
-    if (picture.manager_status().disarm)
+    if (snapshot.manager_status().disarm)
         warnings.push_back(
             {"the cluster is disarmed: no node is fenced, and no service recovered", "ocf-ha arm"});
     std::vector<std::string> unfenced;
     for (const auto& node : nodes)
-        if (node.fencing.empty() && entry_of(picture.view.sessions, node.name).value)
+        if (node.fencing.empty() && entry_of(snapshot.view.sessions, node.name).value)
             unfenced.push_back(node.name);
     if (nodes.size() > 1 && !unfenced.empty())
         warnings.push_back(
@@ -81,28 +81,28 @@ std::vector<Trouble> warnings_for(const Picture& picture, const std::vector<Node
 
 } // namespace
 
-std::optional<Trouble> standstill(const Picture& picture) {
-    if (picture.heard.empty() && picture.is_locked)
+std::optional<Trouble> standstill(const ClusterSnapshot& snapshot) {
+    if (snapshot.heard.empty() && snapshot.is_locked)
         return Trouble{"the daemon is starting or ending, or cannot write to its store, so what is stored "
                        "may be out of date",
                        "if this lasts, read its log"};
-    if (picture.heard.empty())
+    if (snapshot.heard.empty())
         return Trouble{"no daemon runs, so nothing is watched, and what is stored may be out of date",
                        "start one: 'systemctl start ocf-ha', or 'ocf-ha run FILE'"};
-    if (picture.master().empty())
+    if (snapshot.master().empty())
         return Trouble{"no node is master, so nothing is decided",
                        "wait for a node to take over; if none does, read the daemons' logs"};
     return std::nullopt;
 }
 
-std::vector<std::string> services_on(const Picture& picture, const std::string& node) {
+std::vector<std::string> services_on(const ClusterSnapshot& snapshot, const std::string& node) {
     std::set<std::string> names;
-    for (const auto& [name, record] : picture.manager_status().services)
+    for (const auto& [name, record] : snapshot.manager_status().services)
         if ((record.node == node && record.state != ha::ServiceState::stopped) || record.target == node ||
             record.sweep_node == node)
             names.insert(name);
-    const auto& session = entry_of(picture.view.sessions, node).value;
-    const auto& report = entry_of(picture.view.reports, node).value;
+    const auto& session = entry_of(snapshot.view.sessions, node).value;
+    const auto& report = entry_of(snapshot.view.reports, node).value;
     if (report && session && session->state != ha::Session::State::closed)
         for (const auto& [name, service] : report->services)
             if (service.is_active || service.copy_runs || service.has_leftovers)
@@ -110,15 +110,15 @@ std::vector<std::string> services_on(const Picture& picture, const std::string& 
     return {names.begin(), names.end()};
 }
 
-Survey survey(const Picture& picture) {
-    Survey found{.master = picture.master(), .configuration = picture.stored.version};
-    if (const auto& disarm = picture.manager_status().disarm)
+Survey survey(const ClusterSnapshot& snapshot) {
+    Survey found{.master = snapshot.master(), .configuration = snapshot.stored.version};
+    if (const auto& disarm = snapshot.manager_status().disarm)
         found.disarmed = disarm->freezes ? "freeze" : "ignore";
-    for (const auto& name : picture.node_names())
-        found.nodes.push_back(survey_node(picture, name));
-    for (const auto& name : picture.service_names())
-        found.services.push_back(survey_service(picture, name));
-    found.warnings = warnings_for(picture, found.nodes);
+    for (const auto& name : snapshot.node_names())
+        found.nodes.push_back(survey_node(snapshot, name));
+    for (const auto& name : snapshot.service_names())
+        found.services.push_back(survey_service(snapshot, name));
+    found.warnings = warnings_for(snapshot, found.nodes);
     return found;
 }
 

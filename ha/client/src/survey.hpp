@@ -1,6 +1,6 @@
 #pragma once
 
-// What a picture of the store means to an operator. An empty text stands for "none" or "not known".
+// What a snapshot of the store means to an operator. An empty text stands for "none" or "not known".
 
 #include "connection.hpp"
 
@@ -55,19 +55,20 @@ struct Survey {
     std::vector<ServiceStatus> services;
 };
 
-Survey survey(const Picture& picture);
-ServiceStatus survey_service(const Picture& picture, const std::string& name);
+Survey survey(const ClusterSnapshot& snapshot);
+ServiceStatus survey_service(const ClusterSnapshot& snapshot, const std::string& name);
 
 /// Why nothing is decided at present, if that is so.
-std::optional<Trouble> standstill(const Picture& picture);
+std::optional<Trouble> standstill(const ClusterSnapshot& snapshot);
 
 /// What a node's daemon says of a service. Nothing if it is not heard.
-const ha::ServiceReport* report_on(const Picture& picture, std::string_view node, std::string_view service);
+const ha::ServiceReport* report_on(const ClusterSnapshot& snapshot, std::string_view node,
+                                   std::string_view service);
 
 /// How much its node rule likes a node. Nothing if that forbids it.
 std::optional<int> priority_of(const Deployment& deployment, std::string_view service, std::string_view node);
 
 /// The services that are, or may be, active on a node, or on their way to it.
-std::vector<std::string> services_on(const Picture& picture, const std::string& node);
+std::vector<std::string> services_on(const ClusterSnapshot& snapshot, const std::string& node);
 
 } // namespace ocfkit::cli

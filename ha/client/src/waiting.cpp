@@ -20,13 +20,13 @@ constexpr Milliseconds second_thoughts{1000};
 enum class Progress : std::uint8_t { done, held, under_way };
 
 /// False if nothing is decided for so long that waiting is useless. Throws StoreError.
-bool await(Connection& connection, const std::function<Progress(const Picture&)>& judge) {
-    const auto& picture = connection.listen();
+bool await(Connection& connection, const std::function<Progress(const ClusterSnapshot&)>& judge) {
+    const auto& snapshot = connection.listen();
     const auto grace =
-        std::max(least_grace, picture.is_alone ? Milliseconds(0) : picture.timing().fence_timeout);
+        std::max(least_grace, snapshot.is_alone ? Milliseconds(0) : snapshot.timing().fence_timeout);
     for (auto last_life = Clock::now(), last_motion = last_life;;) {
-        const auto trouble = standstill(picture);
-        const auto progress = trouble ? Progress::under_way : judge(picture);
+        const auto trouble = standstill(snapshot);
+        const auto progress = trouble ? Progress::under_way : judge(snapshot);
         if (progress == Progress::under_way)
             last_motion = Clock::now();
         else if (progress == Progress::done || Clock::now() - last_motion > second_thoughts)
@@ -46,10 +46,10 @@ bool await(Connection& connection, const std::function<Progress(const Picture&)>
     }
 }
 
-Progress progress_of(const Picture& picture, const std::vector<std::string>& names) {
+Progress progress_of(const ClusterSnapshot& snapshot, const std::vector<std::string>& names) {
     auto worst = Progress::done;
     for (const auto& name : names) {
-        const auto service = survey_service(picture, name);
+        const auto service = survey_service(snapshot, name);
         if (!service.is_settled && !service.is_held)
             return Progress::under_way;
         if (!service.is_settled)
@@ -58,10 +58,10 @@ Progress progress_of(const Picture& picture, const std::vector<std::string>& nam
     return worst;
 }
 
-bool tell_endings(const Picture& picture, const std::vector<std::string>& names) {
+bool tell_endings(const ClusterSnapshot& snapshot, const std::vector<std::string>& names) {
     bool is_well = true;
     for (const auto& name : names) {
-        const auto service = survey_service(picture, name);
+        const auto service = survey_service(snapshot, name);
         if (names.size() == 1 || !service.is_settled)
             show(line(fmt::format("{}: {}", name, whereabouts(service))));
         if (!service.is_settled)
@@ -74,37 +74,37 @@ bool tell_endings(const Picture& picture, const std::vector<std::string>& names)
 }
 
 /// Of a service at rest. A copy, unlike it, is yet to stop unless one that stays needs it.
-bool stays(const Picture& picture, const std::string& name, const std::string& node) {
-    const auto service = survey_service(picture, name);
+bool stays(const ClusterSnapshot& snapshot, const std::string& name, const std::string& node) {
+    const auto service = survey_service(snapshot, name);
     return service.node == node || service.is_held || service.requested == Requested::ignored;
 }
 
-bool has_taken_up(const Picture& picture, const std::string& node) {
-    const auto* report = picture.current_report(node);
-    return report != nullptr && (report->configuration >= picture.stored.version || !report->fault.empty());
+bool has_taken_up(const ClusterSnapshot& snapshot, const std::string& node) {
+    const auto* report = snapshot.current_report(node);
+    return report != nullptr && (report->configuration >= snapshot.stored.version || !report->fault.empty());
 }
 
 } // namespace
 
 bool await_services(Connection& connection, const std::vector<std::string>& names) {
-    return await(connection, [&](const Picture& picture) { return progress_of(picture, names); }) &&
-           tell_endings(connection.picture(), names);
+    return await(connection, [&](const ClusterSnapshot& snapshot) { return progress_of(snapshot, names); }) &&
+           tell_endings(connection.snapshot(), names);
 }
 
 bool await_empty_node(Connection& connection, const std::string& node) {
     std::set<std::string> leavers;
     std::vector<std::string> left;
-    const bool is_over = await(connection, [&](const Picture& picture) {
-        left = services_on(picture, node);
+    const bool is_over = await(connection, [&](const ClusterSnapshot& snapshot) {
+        left = services_on(snapshot, node);
         leavers.insert(left.begin(), left.end());
-        if (!picture.manager_status().maintenance.contains(node))
+        if (!snapshot.manager_status().maintenance.contains(node))
             return Progress::done;
-        const auto* state = find_in(picture.manager_status().nodes, node);
-        const auto is_staying = [&](const std::string& name) { return stays(picture, name, node); };
+        const auto* state = find_in(snapshot.manager_status().nodes, node);
+        const auto is_staying = [&](const std::string& name) { return stays(snapshot, name, node); };
         if ((state != nullptr && *state == ha::NodeState::online) ||
             (!left.empty() && std::ranges::none_of(left, is_staying)))
             return Progress::under_way;
-        return std::max(progress_of(picture, {leavers.begin(), leavers.end()}),
+        return std::max(progress_of(snapshot, {leavers.begin(), leavers.end()}),
                         left.empty() ? Progress::done : Progress::held);
     });
     if (is_over && left.empty())
@@ -116,31 +116,31 @@ bool await_empty_node(Connection& connection, const std::string& node) {
 }
 
 bool await_return(Connection& connection, const std::string& node) {
-    const auto is_back = [&](const Picture& picture) {
-        const auto* state = find_in(picture.manager_status().nodes, node);
+    const auto is_back = [&](const ClusterSnapshot& snapshot) {
+        const auto* state = find_in(snapshot.manager_status().nodes, node);
         const bool is_leaving = state != nullptr && *state == ha::NodeState::maintenance &&
-                                !picture.manager_status().maintenance.contains(node);
+                                !snapshot.manager_status().maintenance.contains(node);
         return is_leaving ? Progress::under_way : Progress::done;
     };
-    return await(connection, is_back) && await_services(connection, connection.picture().service_names());
+    return await(connection, is_back) && await_services(connection, connection.snapshot().service_names());
 }
 
 bool await_configuration(Connection& connection) {
-    const auto is_known = [](const Picture& picture) {
-        if (!std::ranges::all_of(picture.heard,
-                                 [&](const auto& node) { return has_taken_up(picture, node); }))
+    const auto is_known = [](const ClusterSnapshot& snapshot) {
+        if (!std::ranges::all_of(snapshot.heard,
+                                 [&](const auto& node) { return has_taken_up(snapshot, node); }))
             return Progress::under_way;
         // In a cluster a new rule may move what looks settled, and no record shows that the master has read
         // it.
-        return picture.is_alone ? Progress::done : Progress::held;
+        return snapshot.is_alone ? Progress::done : Progress::held;
     };
     if (!await(connection, is_known))
         return false;
-    const auto& picture = connection.picture();
+    const auto& snapshot = connection.snapshot();
     bool is_well = true;
-    for (const auto& node : picture.heard)
-        if (const auto& report = *picture.current_report(node);
-            report.configuration < picture.stored.version) {
+    for (const auto& node : snapshot.heard)
+        if (const auto& report = *snapshot.current_report(node);
+            report.configuration < snapshot.stored.version) {
             complain(program, fmt::format("{} cannot use it: {}", node, report.fault));
             is_well = false;
         }
