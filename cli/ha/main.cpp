@@ -18,7 +18,8 @@ int inform(const Invocation& invocation) {
     }
     const auto& snapshot = connection.listen();
     if (invocation.verb == "status") {
-        show(invocation.json ? status_as_json(survey(snapshot)) : status_as_text(survey(snapshot)));
+        show(invocation.json ? status_as_json(cluster_status(snapshot))
+                             : status_as_text(cluster_status(snapshot)));
         return 0;
     }
     const auto& service = invocation.operands[0];

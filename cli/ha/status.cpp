@@ -12,21 +12,21 @@ std::string or_dash(std::string_view text) {
     return std::string(text.empty() ? "-" : text);
 }
 
-void add_trouble(std::vector<Row>& rows, const Trouble& trouble) {
-    if (!trouble.why.empty())
-        rows.push_back({"  why: " + trouble.why});
-    if (!trouble.remedy.empty())
-        rows.push_back({"  remedy: " + trouble.remedy});
+void add_problem(std::vector<Row>& rows, const Problem& problem) {
+    if (!problem.why.empty())
+        rows.push_back({"  why: " + problem.why});
+    if (!problem.remedy.empty())
+        rows.push_back({"  remedy: " + problem.remedy});
 }
 
-std::string nodes_as_text(const Survey& survey) {
+std::string nodes_as_text(const ClusterStatus& cluster) {
     std::vector<Row> rows{{"NODE", "STATE", "MODE", "FENCING", "ROLE"}};
-    for (const auto& node : survey.nodes) {
-        const std::string none = survey.nodes.size() == 1 ? "none (a lone node needs none)" : "none";
+    for (const auto& node : cluster.nodes) {
+        const std::string none = cluster.nodes.size() == 1 ? "none (a lone node needs none)" : "none";
         rows.push_back({node.name, node.state, or_dash(node.mode),
                         node.fencing.empty() ? none : join(node.fencing, ", "),
-                        node.name == survey.master ? "master" : "-"});
-        add_trouble(rows, node.trouble);
+                        node.name == cluster.master ? "master" : "-"});
+        add_problem(rows, node.problem);
     }
     return table(rows);
 }
@@ -53,25 +53,27 @@ void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tell
     if (!service.failed_nodes.empty())
         rows.push_back({"  tried: " + join(service.failed_nodes, ", ")});
     if (tells_why)
-        add_trouble(rows, service.trouble);
+        add_problem(rows, service.problem);
 }
 
-std::string services_as_text(const Survey& survey) {
-    if (survey.services.empty())
+std::string services_as_text(const ClusterStatus& cluster) {
+    if (cluster.services.empty())
         return "There are no services.\n";
     std::vector<Row> rows{{"SERVICE", "STATE", "REQUESTED", "NODE", "RESOURCES"}};
-    for (const auto& service : survey.services)
-        add_service(rows, service, survey.warnings.empty() || service.trouble.why != survey.warnings[0].why);
+    for (const auto& service : cluster.services)
+        add_service(rows, service,
+                    cluster.warnings.empty() || service.problem.why != cluster.warnings[0].why);
     return table(rows);
 }
 
 } // namespace
 
-std::string status_as_text(const Survey& survey) {
-    const auto heading = survey.configuration == 0 ? "No configuration is stored.\n"
-                                                   : fmt::format("Configuration {}\n", survey.configuration);
-    return fmt::format("{}{}\n{}\n{}", heading, warnings_as_text(survey.warnings), nodes_as_text(survey),
-                       services_as_text(survey));
+std::string status_as_text(const ClusterStatus& cluster) {
+    const auto heading = cluster.configuration == 0
+                             ? "No configuration is stored.\n"
+                             : fmt::format("Configuration {}\n", cluster.configuration);
+    return fmt::format("{}{}\n{}\n{}", heading, warnings_as_text(cluster.warnings), nodes_as_text(cluster),
+                       services_as_text(cluster));
 }
 
 std::string events_as_text(std::span<const ha::HistoryEvent> events, std::string_view indent) {
@@ -88,16 +90,16 @@ std::string whereabouts(const ServiceStatus& service) {
     return service.node.empty() ? service.state : fmt::format("{} on {}", service.state, service.node);
 }
 
-std::string trouble_as_text(const Trouble& trouble) {
+std::string problem_as_text(const Problem& problem) {
     std::vector<Row> rows;
-    add_trouble(rows, trouble);
+    add_problem(rows, problem);
     return table(rows);
 }
 
-std::string warnings_as_text(const std::vector<Trouble>& warnings) {
+std::string warnings_as_text(const std::vector<Problem>& warnings) {
     std::string text;
     for (const auto& warning : warnings)
-        text += line("warning: " + warning.why) + trouble_as_text({"", warning.remedy});
+        text += line("warning: " + warning.why) + problem_as_text({"", warning.remedy});
     return text;
 }
 

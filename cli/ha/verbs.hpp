@@ -2,7 +2,7 @@
 
 // The commands that do more than read. Each gives its exit status.
 
-#include "survey.hpp"
+#include "cluster_status.hpp"
 
 namespace ocfkit::cli {
 

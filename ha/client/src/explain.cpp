@@ -27,7 +27,7 @@ std::string summary(const ClusterSnapshot& snapshot, const ServiceStatus& servic
                 : fmt::format(" by a command; the configuration says {}", ha::name_of(configured))));
     }
     if (const auto* record = find_in(snapshot.manager_status().services, service.name)) {
-        if (service.trouble.why.find(record->reason) == std::string::npos)
+        if (service.problem.why.find(record->reason) == std::string::npos)
             text += line("  reason: " + record->reason);
         if (!record->maintenance_node.empty())
             text +=
@@ -35,7 +35,7 @@ std::string summary(const ClusterSnapshot& snapshot, const ServiceStatus& servic
     }
     if (!service.failed_nodes.empty())
         text += line("  tried: " + join(service.failed_nodes, ", "));
-    return text + trouble_as_text(service.trouble);
+    return text + problem_as_text(service.problem);
 }
 
 std::string clones(const Deployment& deployment, const DeployedResource& resource) {
@@ -155,7 +155,7 @@ Row verdict_on(const ClusterSnapshot& snapshot, const ServiceStatus& service, co
 
 std::string explanation(const ClusterSnapshot& snapshot, const std::string& service,
                         std::vector<ha::HistoryEvent> history) {
-    const auto status = survey_service(snapshot, service);
+    const auto status = service_status(snapshot, service);
     const auto* deployment = snapshot.deployment();
     auto text = summary(snapshot, status) +
                 section("Resources, in the order of their start", stack(deployment, status));

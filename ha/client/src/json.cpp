@@ -21,8 +21,8 @@ Json node_object(const NodeStatus& node) {
             {"mode", or_null(node.mode)},
             {"heard", node.is_heard},
             {"fencing", node.fencing},
-            {"why", or_null(node.trouble.why)},
-            {"remedy", or_null(node.trouble.remedy)}};
+            {"why", or_null(node.problem.why)},
+            {"remedy", or_null(node.problem.remedy)}};
 }
 
 Json service_object(const ServiceStatus& service) {
@@ -40,27 +40,27 @@ Json service_object(const ServiceStatus& service) {
             {"running", service.is_running},
             {"failed_nodes", service.failed_nodes},
             {"cause", or_null(service.cause)},
-            {"why", or_null(service.trouble.why)},
-            {"remedy", or_null(service.trouble.remedy)},
+            {"why", or_null(service.problem.why)},
+            {"remedy", or_null(service.problem.remedy)},
             {"copies", std::move(copies)},
             {"resources", std::move(resources)}};
 }
 
 } // namespace
 
-std::string status_as_json(const Survey& survey) {
+std::string status_as_json(const ClusterStatus& cluster) {
     auto warnings = Json::array();
-    for (const auto& warning : survey.warnings)
+    for (const auto& warning : cluster.warnings)
         warnings.push_back({{"why", warning.why}, {"remedy", warning.remedy}});
     auto nodes = Json::array();
-    for (const auto& node : survey.nodes)
+    for (const auto& node : cluster.nodes)
         nodes.push_back(node_object(node));
     auto services = Json::array();
-    for (const auto& service : survey.services)
+    for (const auto& service : cluster.services)
         services.push_back(service_object(service));
-    return dump({{"master", or_null(survey.master)},
-                 {"configuration", survey.configuration},
-                 {"disarmed", or_null(survey.disarmed)},
+    return dump({{"master", or_null(cluster.master)},
+                 {"configuration", cluster.configuration},
+                 {"disarmed", or_null(cluster.disarmed)},
                  {"warnings", std::move(warnings)},
                  {"nodes", std::move(nodes)},
                  {"services", std::move(services)}});

@@ -204,7 +204,7 @@ bool await_outcome(Connection& connection, const ha::Command& command) {
         return await_return(connection, command.node);
     if (!await_services(connection, {command.service}))
         return false;
-    if (command.kind == Kind::request || survey_service(snapshot, command.service).node == command.node)
+    if (command.kind == Kind::request || service_status(snapshot, command.service).node == command.node)
         return true;
     complain(program, fmt::format("{0} has not moved to {1}; see 'ocf-ha explain {0}'", command.service,
                                   command.node));

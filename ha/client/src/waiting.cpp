@@ -25,19 +25,19 @@ bool await(Connection& connection, const std::function<Progress(const ClusterSna
     const auto grace =
         std::max(least_grace, snapshot.is_alone ? Milliseconds(0) : snapshot.timing().fence_timeout);
     for (auto last_life = Clock::now(), last_motion = last_life;;) {
-        const auto trouble = standstill(snapshot);
-        const auto progress = trouble ? Progress::under_way : judge(snapshot);
+        const auto problem = lack_of_master(snapshot);
+        const auto progress = problem ? Progress::under_way : judge(snapshot);
         if (progress == Progress::under_way)
             last_motion = Clock::now();
         else if (progress == Progress::done || Clock::now() - last_motion > second_thoughts)
             return true;
-        if (trouble && Clock::now() - last_life > grace) {
-            complain(program, "gave up waiting: " + trouble->why);
+        if (problem && Clock::now() - last_life > grace) {
+            complain(program, "gave up waiting: " + problem->why);
             return false;
         }
         connection.pause();
         try {
-            if (!standstill(connection.read()))
+            if (!lack_of_master(connection.read()))
                 last_life = Clock::now();
         } catch (const ha::StoreError&) {
             if (Clock::now() - last_life > grace)
@@ -49,7 +49,7 @@ bool await(Connection& connection, const std::function<Progress(const ClusterSna
 Progress progress_of(const ClusterSnapshot& snapshot, const std::vector<std::string>& names) {
     auto worst = Progress::done;
     for (const auto& name : names) {
-        const auto service = survey_service(snapshot, name);
+        const auto service = service_status(snapshot, name);
         if (!service.is_settled && !service.is_held)
             return Progress::under_way;
         if (!service.is_settled)
@@ -61,11 +61,11 @@ Progress progress_of(const ClusterSnapshot& snapshot, const std::vector<std::str
 bool tell_endings(const ClusterSnapshot& snapshot, const std::vector<std::string>& names) {
     bool is_well = true;
     for (const auto& name : names) {
-        const auto service = survey_service(snapshot, name);
+        const auto service = service_status(snapshot, name);
         if (names.size() == 1 || !service.is_settled)
             show(line(fmt::format("{}: {}", name, whereabouts(service))));
         if (!service.is_settled)
-            show(trouble_as_text(service.trouble));
+            show(problem_as_text(service.problem));
         is_well = is_well && service.is_settled;
     }
     if (is_well && names.size() != 1)
@@ -75,7 +75,7 @@ bool tell_endings(const ClusterSnapshot& snapshot, const std::vector<std::string
 
 /// Of a service at rest. A copy, unlike it, is yet to stop unless one that stays needs it.
 bool stays(const ClusterSnapshot& snapshot, const std::string& name, const std::string& node) {
-    const auto service = survey_service(snapshot, name);
+    const auto service = service_status(snapshot, name);
     return service.node == node || service.is_held || service.requested == Requested::ignored;
 }
 

@@ -1,4 +1,4 @@
-#include "survey.hpp"
+#include "cluster_status.hpp"
 
 #include <ocfkit/base/text.hpp>
 
@@ -19,7 +19,7 @@ std::vector<std::string> fencing_of(const ClusterSnapshot& snapshot, const std::
     return means;
 }
 
-Trouble trouble_of(const ClusterSnapshot& snapshot, const std::string& node) {
+Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
     if (const auto* report = snapshot.current_report(node); report != nullptr && !report->fault.empty())
         return {
             fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
@@ -40,12 +40,12 @@ Trouble trouble_of(const ClusterSnapshot& snapshot, const std::string& node) {
     return {"it is out of the cluster, and runs nothing", start};
 }
 
-NodeStatus survey_node(const ClusterSnapshot& snapshot, const std::string& name) {
+NodeStatus node_status(const ClusterSnapshot& snapshot, const std::string& name) {
     NodeStatus node{.name = name,
                     .state = "unknown",
                     .fencing = fencing_of(snapshot, name),
                     .is_heard = snapshot.heard.contains(name),
-                    .trouble = trouble_of(snapshot, name)};
+                    .problem = problem_of(snapshot, name)};
     if (const auto* state = find_in(snapshot.manager_status().nodes, name))
         if (node.is_heard || *state != ha::NodeState::online)
             node.state = name_of(*state);
@@ -54,10 +54,10 @@ NodeStatus survey_node(const ClusterSnapshot& snapshot, const std::string& name)
     return node;
 }
 
-std::vector<Trouble> warnings_for(const ClusterSnapshot& snapshot, const std::vector<NodeStatus>& nodes) {
-    std::vector<Trouble> warnings;
-    if (const auto trouble = standstill(snapshot))
-        warnings.push_back(*trouble);
+std::vector<Problem> warnings_for(const ClusterSnapshot& snapshot, const std::vector<NodeStatus>& nodes) {
+    std::vector<Problem> warnings;
+    if (const auto problem = lack_of_master(snapshot))
+        warnings.push_back(*problem);
     if (!snapshot.view.configuration_fault.empty())
         warnings.push_back(
             {"the stored configuration is not valid on this host, so some facts are missing: " +
@@ -81,16 +81,16 @@ std::vector<Trouble> warnings_for(const ClusterSnapshot& snapshot, const std::ve
 
 } // namespace
 
-std::optional<Trouble> standstill(const ClusterSnapshot& snapshot) {
+std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot) {
     if (snapshot.heard.empty() && snapshot.is_locked)
-        return Trouble{"the daemon is starting or ending, or cannot write to its store, so what is stored "
+        return Problem{"the daemon is starting or ending, or cannot write to its store, so what is stored "
                        "may be out of date",
                        "if this lasts, read its log"};
     if (snapshot.heard.empty())
-        return Trouble{"no daemon runs, so nothing is watched, and what is stored may be out of date",
+        return Problem{"no daemon runs, so nothing is watched, and what is stored may be out of date",
                        "start one: 'systemctl start ocf-ha', or 'ocf-ha run FILE'"};
     if (snapshot.master().empty())
-        return Trouble{"no node is master, so nothing is decided",
+        return Problem{"no node is master, so nothing is decided",
                        "wait for a node to take over; if none does, read the daemons' logs"};
     return std::nullopt;
 }
@@ -110,14 +110,14 @@ std::vector<std::string> services_on(const ClusterSnapshot& snapshot, const std:
     return {names.begin(), names.end()};
 }
 
-Survey survey(const ClusterSnapshot& snapshot) {
-    Survey found{.master = snapshot.master(), .configuration = snapshot.stored.version};
+ClusterStatus cluster_status(const ClusterSnapshot& snapshot) {
+    ClusterStatus found{.master = snapshot.master(), .configuration = snapshot.stored.version};
     if (const auto& disarm = snapshot.manager_status().disarm)
         found.disarmed = disarm->freezes ? "freeze" : "ignore";
     for (const auto& name : snapshot.node_names())
-        found.nodes.push_back(survey_node(snapshot, name));
+        found.nodes.push_back(node_status(snapshot, name));
     for (const auto& name : snapshot.service_names())
-        found.services.push_back(survey_service(snapshot, name));
+        found.services.push_back(service_status(snapshot, name));
     found.warnings = warnings_for(snapshot, found.nodes);
     return found;
 }

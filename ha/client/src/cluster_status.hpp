@@ -6,7 +6,7 @@
 
 namespace ocfkit::cli {
 
-struct Trouble {
+struct Problem {
     std::string why;
     std::string remedy;
 };
@@ -17,7 +17,7 @@ struct NodeStatus {
     std::string mode;
     std::vector<std::string> fencing; ///< watchdog, fence-agent
     bool is_heard = false;
-    Trouble trouble;
+    Problem problem;
 };
 
 struct ServiceStatus {
@@ -43,23 +43,23 @@ struct ServiceStatus {
     bool is_settled = false;         ///< it is as requested, and nothing is under way
     bool is_held = false;            ///< time alone will not settle it
     std::string cause;
-    Trouble trouble;
+    Problem problem;
 };
 
-struct Survey {
+struct ClusterStatus {
     std::string master;
     std::uint64_t configuration = 0;
     std::string disarmed; ///< freeze or ignore
-    std::vector<Trouble> warnings;
+    std::vector<Problem> warnings;
     std::vector<NodeStatus> nodes;
     std::vector<ServiceStatus> services;
 };
 
-Survey survey(const ClusterSnapshot& snapshot);
-ServiceStatus survey_service(const ClusterSnapshot& snapshot, const std::string& name);
+ClusterStatus cluster_status(const ClusterSnapshot& snapshot);
+ServiceStatus service_status(const ClusterSnapshot& snapshot, const std::string& name);
 
 /// Why nothing is decided at present, if that is so.
-std::optional<Trouble> standstill(const ClusterSnapshot& snapshot);
+std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot);
 
 /// What a node's daemon says of a service. Nothing if it is not heard.
 const ha::ServiceReport* report_on(const ClusterSnapshot& snapshot, std::string_view node,

@@ -1,4 +1,4 @@
-#include "survey.hpp"
+#include "cluster_status.hpp"
 
 #include <ocfkit/base/text.hpp>
 
@@ -44,9 +44,9 @@ bool passes(const ClusterSnapshot& snapshot, const std::string& name) {
            });
 }
 
-class Surveyor {
+class ServiceStatusBuilder {
 public:
-    Surveyor(const ClusterSnapshot& snapshot, const std::string& name)
+    ServiceStatusBuilder(const ClusterSnapshot& snapshot, const std::string& name)
         : snapshot_(snapshot), deployment_(snapshot.deployment()),
           service_(deployment_ != nullptr ? find_in(deployment_->services, name) : nullptr),
           record_(find_in(snapshot.manager_status().services, name)), status_{.name = name} {
@@ -181,27 +181,27 @@ private:
                record_->running && (service_ == nullptr || record_->definition == service_->digest);
     }
 
-    void blame(std::string cause, Trouble trouble, bool is_held) {
+    void set_cause(std::string cause, Problem problem, bool is_held) {
         status_.cause = std::move(cause);
-        status_.trouble = std::move(trouble);
+        status_.problem = std::move(problem);
         status_.is_held = is_held;
     }
 
     void diagnose() {
-        if (const auto trouble = standstill(snapshot_); trouble && !status_.is_running)
-            return blame(snapshot_.heard.empty() ? "no-daemon" : "no-master", *trouble, false);
+        if (const auto problem = lack_of_master(snapshot_); problem && !status_.is_running)
+            return set_cause(snapshot_.heard.empty() ? "no-daemon" : "no-master", *problem, false);
         if (const auto* hold = find_in(snapshot_.manager_status().holds, status_.name))
-            return blame(hold->cause, {with_detail(hold->text), hold->remedy},
-                         !passes(snapshot_, status_.name));
+            return set_cause(hold->cause, {with_detail(hold->text), hold->remedy},
+                             !passes(snapshot_, status_.name));
         if (is_unwatched()) {
             const bool is_ignored = status_.requested == Requested::ignored;
             status_.is_settled = is_ignored && record_ == nullptr;
             return is_ignored
-                       ? blame("ignored",
-                               {"it is not watched, and may be running", "ocf-ha start " + status_.name},
-                               false)
-                       : blame("disarmed", {"the cluster is disarmed, so it is not watched", "ocf-ha arm"},
-                               true);
+                       ? set_cause("ignored",
+                                   {"it is not watched, and may be running", "ocf-ha start " + status_.name},
+                                   false)
+                       : set_cause("disarmed",
+                                   {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
         }
         if (!has_arrived() && record_ != nullptr)
             return diagnose_record();
@@ -212,36 +212,36 @@ private:
         if (status_.is_settled)
             return;
         if (is_plain_clone())
-            return blame(
+            return set_cause(
                 "no-node",
                 {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"},
                 true);
-        blame("under-way", {"the master has not placed it yet"}, false);
+        set_cause("under-way", {"the master has not placed it yet"}, false);
     }
 
     void diagnose_record() {
         const auto& node = record_->node;
         const auto* report = snapshot_.current_report(node);
         if (report == nullptr)
-            return blame("silent-node", {fmt::format("nothing is heard from {}; {}", node, record_->reason)},
-                         false);
+            return set_cause("silent-node",
+                             {fmt::format("nothing is heard from {}; {}", node, record_->reason)}, false);
         if (!report->fault.empty())
-            return blame("node-fault",
-                         {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
-                          "install there what it lacks, or apply a mended file"},
-                         true);
-        blame("under-way", {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)},
-              false);
+            return set_cause("node-fault",
+                             {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
+                              "install there what it lacks, or apply a mended file"},
+                             true);
+        set_cause("under-way", {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)},
+                  false);
     }
 
     void diagnose_node(const std::string& node, const ServiceReport& report) {
         const bool has_failed = report.copy_failed || is_stuck(report);
         const auto* doing = wants_copy(node) ? "its copy does not run yet" : "a part of it is still to stop";
-        Trouble trouble{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
+        Problem problem{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
         if (has_failed)
-            trouble.remedy = fmt::format(
+            problem.remedy = fmt::format(
                 "mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
-        blame(has_failed ? "failed-on-node" : "under-way", std::move(trouble), has_failed);
+        set_cause(has_failed ? "failed-on-node" : "under-way", std::move(problem), has_failed);
     }
 
     [[nodiscard]] std::string with_detail(const std::string& text) const {
@@ -278,8 +278,8 @@ std::optional<int> priority_of(const Deployment& deployment, std::string_view se
     return ties != nullptr && ties->node_rule ? priority_on(deployment.rules[*ties->node_rule], node) : 0;
 }
 
-ServiceStatus survey_service(const ClusterSnapshot& snapshot, const std::string& name) {
-    return Surveyor(snapshot, name).run();
+ServiceStatus service_status(const ClusterSnapshot& snapshot, const std::string& name) {
+    return ServiceStatusBuilder(snapshot, name).run();
 }
 
 } // namespace ocfkit::cli
