@@ -43,7 +43,7 @@ int run(std::span<char*> words) {
         return inform(*invocation);
     if (invocation->verb == "sim")
         return simulate(*invocation);
-    return invocation->verb == "apply" ? apply(*invocation) : give_order(*invocation);
+    return invocation->verb == "apply" ? apply(*invocation) : send_command(*invocation);
 }
 
 } // namespace

@@ -8,7 +8,7 @@ namespace ocfkit::cli {
 
 int apply(const Invocation& invocation);
 /// All that is a command to the master.
-int give_order(const Invocation& invocation);
+int send_command(const Invocation& invocation);
 int simulate(const Invocation& invocation);
 
 /// Waits until each service is settled or held, and says how it ended. False unless all are settled.

@@ -101,9 +101,9 @@ ha::Answer refusal(std::string reason) {
 }
 
 /// One command's way to the master, and its answer's way back.
-class Errand {
+class PendingCommand {
 public:
-    Errand(Connection& connection, const ha::Command& command)
+    PendingCommand(Connection& connection, const ha::Command& command)
         : connection_(connection), snapshot_(connection.snapshot()),
           command_(std::make_shared<const ha::Command>(command)), key_{ha::Key::Kind::command, command.id} {}
 
@@ -116,7 +116,7 @@ public:
         const auto deadline = Clock::now() + limit;
         do {
             if (!was_stored_)
-                hand_in();
+                submit();
             if (const auto answer = look())
                 return *answer;
             connection_.pause();
@@ -126,7 +126,7 @@ public:
     }
 
 private:
-    void hand_in() {
+    void submit() {
         const auto receipt = connection_.commit({{{key_, 0}}, {{key_, command_}}});
         was_stored_ = receipt.outcome != ha::CommitOutcome::unknown;
         if (!was_stored_)
@@ -189,7 +189,7 @@ ha::Answer answer_to(Connection& connection, const ha::Command& command, bool is
     if (snapshot.is_alone && !snapshot.is_locked)
         return refusal("no daemon runs; start one with 'systemctl start ocf-ha', or 'ocf-ha run FILE'");
     if (!is_dry_run)
-        return Errand(connection, command).run();
+        return PendingCommand(connection, command).run();
     if (snapshot.deployment() == nullptr)
         throw std::runtime_error("the stored configuration is not valid on this host: " +
                                  snapshot.view.configuration_fault);
@@ -213,7 +213,7 @@ bool await_outcome(Connection& connection, const ha::Command& command) {
 
 } // namespace
 
-int give_order(const Invocation& invocation) {
+int send_command(const Invocation& invocation) {
     if (std::ranges::any_of(invocation.operands, &std::string::empty))
         throw UsageError("an operand is empty");
     auto command = command_for(invocation.verb, invocation.operands);
