@@ -1,28 +1,28 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
 #include "ha/status.hpp"
-#include "ha/verbs.hpp"
+#include "ha/subcommands.hpp"
 
 #include <ocfkit/base/text.hpp>
 
 namespace ocfkit::cli {
 namespace {
 
-int inform(const Invocation& invocation) {
-    Connection connection(invocation.settings);
-    if (invocation.verb == "events") {
+int inform(const Arguments& arguments) {
+    Connection connection(arguments.settings);
+    if (arguments.subcommand == "events") {
         connection.read();
         const auto history = connection.history();
-        show(invocation.json ? events_as_json(history) : events_as_text(history));
+        show(arguments.json ? events_as_json(history) : events_as_text(history));
         return 0;
     }
     const auto& snapshot = connection.listen();
-    if (invocation.verb == "status") {
-        show(invocation.json ? status_as_json(cluster_status(snapshot))
-                             : status_as_text(cluster_status(snapshot)));
+    if (arguments.subcommand == "status") {
+        show(arguments.json ? status_as_json(cluster_status(snapshot))
+                            : status_as_text(cluster_status(snapshot)));
         return 0;
     }
-    const auto& service = invocation.operands[0];
+    const auto& service = arguments.operands[0];
     if (const auto fault = unknown_name("service", service, snapshot.service_names()); !fault.empty()) {
         complain(program, fault);
         return exit_refused;
@@ -32,18 +32,18 @@ int inform(const Invocation& invocation) {
 }
 
 int run(std::span<char*> words) {
-    auto invocation = read_invocation(words);
-    if (!invocation)
+    auto arguments = parse_arguments(words);
+    if (!arguments)
         return 0;
-    if (invocation->verb == "run") {
-        invocation->settings.file = invocation->operands[0];
-        return ha::run_daemon(invocation->settings);
+    if (arguments->subcommand == "run") {
+        arguments->settings.file = arguments->operands[0];
+        return ha::run_daemon(arguments->settings);
     }
-    if (is_one_of(invocation->verb, "status explain events"))
-        return inform(*invocation);
-    if (invocation->verb == "sim")
-        return simulate(*invocation);
-    return invocation->verb == "apply" ? apply(*invocation) : send_command(*invocation);
+    if (is_one_of(arguments->subcommand, "status explain events"))
+        return inform(*arguments);
+    if (arguments->subcommand == "sim")
+        return simulate(*arguments);
+    return arguments->subcommand == "apply" ? apply(*arguments) : send_command(*arguments);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "common/options.hpp"
 #include "ha/output.hpp"
-#include "ha/verbs.hpp"
+#include "ha/subcommands.hpp"
 
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/config/read.hpp>
@@ -10,31 +10,30 @@
 namespace ocfkit::cli {
 namespace {
 
-void check_usage(const Invocation& invocation) {
-    if (invocation.schedules ? !invocation.operands.empty() || invocation.proxmox
-                             : invocation.operands.empty())
+void check_usage(const Arguments& arguments) {
+    if (arguments.schedules ? !arguments.operands.empty() || arguments.proxmox : arguments.operands.empty())
         throw UsageError("sim takes one of SCENARIO, --proxmox DIR and --random COUNT");
-    if (invocation.seed && !invocation.schedules)
+    if (arguments.seed && !arguments.schedules)
         throw UsageError("--seed needs --random");
-    if (invocation.outcome && !invocation.proxmox)
+    if (arguments.outcome && !arguments.proxmox)
         throw UsageError("--outcome needs --proxmox");
 }
 
-ha::SimResult play(const Invocation& invocation) {
-    const ha::Validator validator(invocation.settings.profile_folders);
-    if (invocation.schedules)
-        return ha::run_random(*invocation.schedules, invocation.seed.value_or(1), validator.context());
-    const auto& file = invocation.operands[0];
-    if (invocation.proxmox)
-        return {true, ha::replay_proxmox(file, invocation.outcome)};
+ha::SimResult play(const Arguments& arguments) {
+    const ha::Validator validator(arguments.settings.profile_folders);
+    if (arguments.schedules)
+        return ha::run_random(*arguments.schedules, arguments.seed.value_or(1), validator.context());
+    const auto& file = arguments.operands[0];
+    if (arguments.proxmox)
+        return {true, ha::replay_proxmox(file, arguments.outcome)};
     return ha::run_scenario(Source(file, read_file(file, config::largest_input)), validator.context());
 }
 
 } // namespace
 
-int simulate(const Invocation& invocation) {
-    check_usage(invocation);
-    const auto result = play(invocation);
+int simulate(const Arguments& arguments) {
+    check_usage(arguments);
+    const auto result = play(arguments);
     show(result.text);
     return result.passed ? 0 : exit_refused;
 }

@@ -1,7 +1,7 @@
 #include "changes.hpp"
 #include "common/terminal.hpp"
 #include "ha/status.hpp"
-#include "ha/verbs.hpp"
+#include "ha/subcommands.hpp"
 
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>
@@ -121,21 +121,21 @@ int finish(Connection& connection, bool waits) {
 
 } // namespace
 
-int apply(const Invocation& invocation) {
-    const auto& file = invocation.operands[0];
+int apply(const Arguments& arguments) {
+    const auto& file = arguments.operands[0];
     const Source source(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
                                           : read_file(file, config::largest_input));
-    const ha::Validator validator(invocation.settings.profile_folders);
+    const ha::Validator validator(arguments.settings.profile_folders);
     const auto validation = validator.validate(source, 0, wants_colour());
     show(validation.findings);
     if (!validation.configuration)
         return refuse(file + " is unsafe");
 
-    Connection connection(invocation.settings);
+    Connection connection(arguments.settings);
     const auto& snapshot = connection.read();
     if (snapshot.stored.version != 0 && snapshot.stored.text == source.text()) {
         show(fmt::format("That is configuration {} already.\n", snapshot.stored.version));
-        return invocation.waits ? finish(connection, true) : 0;
+        return arguments.waits ? finish(connection, true) : 0;
     }
     const auto next = std::make_shared<const ha::Configuration>(
         ha::Configuration{snapshot.stored.version + 1, source.text(), validation.configuration->deployment});
@@ -145,14 +145,14 @@ int apply(const Invocation& invocation) {
         !reason.empty())
         return refuse(fmt::format("{}: {}", file, reason));
     show(changes_as_text(snapshot, *next->deployment.get()));
-    if (invocation.dry_run) {
+    if (arguments.dry_run) {
         show("Nothing is changed: this is a dry run.\n");
         return 0;
     }
     if (const auto reason = store(connection, next); !reason.empty())
         return refuse(fmt::format("{}: {}", file, reason));
     show(fmt::format("Configuration {} is stored.\n", next->version));
-    return finish(connection, invocation.waits);
+    return finish(connection, arguments.waits);
 }
 
 } // namespace ocfkit::cli

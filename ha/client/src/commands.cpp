@@ -1,7 +1,7 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
 #include "ha/status.hpp"
-#include "ha/verbs.hpp"
+#include "ha/subcommands.hpp"
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/engine.hpp>
@@ -50,22 +50,22 @@ std::string new_id() {
     return fmt::format("{:016x}-{:016x}", now.count(), salt);
 }
 
-ha::Command command_for(const std::string& verb, const std::vector<std::string>& operands) {
-    if (verb == "arm")
+ha::Command command_for(const std::string& subcommand, const std::vector<std::string>& operands) {
+    if (subcommand == "arm")
         return {.kind = Kind::arm};
     const auto& first = operands[0];
-    if (verb == "migrate" || verb == "relocate")
-        return {.kind = verb == "migrate" ? Kind::migrate : Kind::relocate,
+    if (subcommand == "migrate" || subcommand == "relocate")
+        return {.kind = subcommand == "migrate" ? Kind::migrate : Kind::relocate,
                 .service = first,
                 .node = operands[1]};
-    if (verb == "confirm-down")
+    if (subcommand == "confirm-down")
         return {.kind = Kind::confirm_down, .node = first};
-    if (verb == "disarm") {
+    if (subcommand == "disarm") {
         if (!is_one_of(first, "freeze ignore"))
             throw UsageError("disarm takes freeze or ignore");
         return {.kind = first == "freeze" ? Kind::disarm_freeze : Kind::disarm_ignore};
     }
-    if (verb == "maintenance") {
+    if (subcommand == "maintenance") {
         if (!is_one_of(first, "on off enable disable"))
             throw UsageError("maintenance takes on or off, and then a node");
         return {.kind = is_one_of(first, "on enable") ? Kind::enter_maintenance : Kind::leave_maintenance,
@@ -74,7 +74,7 @@ ha::Command command_for(const std::string& verb, const std::vector<std::string>&
     using enum Requested;
     const ByName<Requested> requests{
         {"start", started}, {"stop", stopped}, {"disable", disabled}, {"ignore", ignored}};
-    return {.kind = Kind::request, .service = first, .requested = requests.at(verb)};
+    return {.kind = Kind::request, .service = first, .requested = requests.at(subcommand)};
 }
 
 std::string the_one_node(const ClusterSnapshot& snapshot) {
@@ -213,17 +213,17 @@ bool await_outcome(Connection& connection, const ha::Command& command) {
 
 } // namespace
 
-int send_command(const Invocation& invocation) {
-    if (std::ranges::any_of(invocation.operands, &std::string::empty))
+int send_command(const Arguments& arguments) {
+    if (std::ranges::any_of(arguments.operands, &std::string::empty))
         throw UsageError("an operand is empty");
-    auto command = command_for(invocation.verb, invocation.operands);
+    auto command = command_for(arguments.subcommand, arguments.operands);
     command.id = new_id();
-    Connection connection(invocation.settings);
+    Connection connection(arguments.settings);
     const auto& snapshot = connection.read();
-    if (invocation.verb == "maintenance" && command.node.empty())
+    if (arguments.subcommand == "maintenance" && command.node.empty())
         command.node = the_one_node(snapshot);
 
-    const auto answer = answer_to(connection, command, invocation.dry_run);
+    const auto answer = answer_to(connection, command, arguments.dry_run);
     for (const auto& text : answer.lines) {
         if (answer.accepted)
             show(line(text));
@@ -232,9 +232,9 @@ int send_command(const Invocation& invocation) {
     }
     if (!answer.accepted)
         return exit_refused;
-    if (invocation.dry_run)
+    if (arguments.dry_run)
         show("Nothing is changed: this is a dry run.\n");
-    return !invocation.waits || await_outcome(connection, command) ? 0 : exit_refused;
+    return !arguments.waits || await_outcome(connection, command) ? 0 : exit_refused;
 }
 
 } // namespace ocfkit::cli

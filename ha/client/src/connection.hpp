@@ -2,7 +2,7 @@
 
 // A client's hold on the store, and what it can tell of the daemons behind it.
 
-#include "ha/invocation.hpp"
+#include "ha/arguments.hpp"
 
 #include <ocfkit/ha/stored_format.hpp>
 #include <ocfkit/ha/timing.hpp>

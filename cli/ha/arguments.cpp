@@ -1,4 +1,4 @@
-#include "ha/invocation.hpp"
+#include "ha/arguments.hpp"
 
 #include "common/options.hpp"
 
@@ -15,30 +15,31 @@
 namespace ocfkit::cli {
 namespace {
 
-struct Verb {
+struct Subcommand {
     std::string_view name;
     std::string_view operands; ///< one in brackets may be left out
     std::string_view options;  ///< beside those of the store
     std::string_view help;
 };
 
-constexpr std::array verbs{
-    Verb{"run", "FILE", "node watchdog metrics on-exit", "be this node's daemon"},
-    Verb{"status", "", "json", "show the nodes and services, and why anything does not run"},
-    Verb{"explain", "SERVICE", "", "show a service's stack, rules, possible nodes and latest events"},
-    Verb{"events", "", "json", "show the cluster's history"},
-    Verb{"apply", "FILE", "dry-run wait", "validate a configuration, and put it in force"},
-    Verb{"start", "SERVICE", "dry-run wait", "start it, and keep it running"},
-    Verb{"stop", "SERVICE", "dry-run wait", "stop it, and keep it stopped"},
-    Verb{"disable", "SERVICE", "dry-run wait", "stop it, and clear its error"},
-    Verb{"ignore", "SERVICE", "dry-run wait", "leave it as it is, unwatched"},
-    Verb{"migrate", "SERVICE NODE", "dry-run wait", "move it, live if its agent can"},
-    Verb{"relocate", "SERVICE NODE", "dry-run wait", "stop it, and start it there"},
-    Verb{"maintenance", "on|off [NODE]", "dry-run wait", "move a node's services away, or let them return"},
-    Verb{"disarm", "freeze|ignore", "dry-run", "turn fencing and recovery off"},
-    Verb{"arm", "", "dry-run", "turn them on again"},
-    Verb{"confirm-down", "NODE", "dry-run", "vouch that a silent node is off"},
-    Verb{"sim", "[SCENARIO]", "random seed proxmox outcome", "play faults on a simulated cluster"},
+constexpr std::array subcommands{
+    Subcommand{"run", "FILE", "node watchdog metrics on-exit", "be this node's daemon"},
+    Subcommand{"status", "", "json", "show the nodes and services, and why anything does not run"},
+    Subcommand{"explain", "SERVICE", "", "show a service's stack, rules, possible nodes and latest events"},
+    Subcommand{"events", "", "json", "show the cluster's history"},
+    Subcommand{"apply", "FILE", "dry-run wait", "validate a configuration, and put it in force"},
+    Subcommand{"start", "SERVICE", "dry-run wait", "start it, and keep it running"},
+    Subcommand{"stop", "SERVICE", "dry-run wait", "stop it, and keep it stopped"},
+    Subcommand{"disable", "SERVICE", "dry-run wait", "stop it, and clear its error"},
+    Subcommand{"ignore", "SERVICE", "dry-run wait", "leave it as it is, unwatched"},
+    Subcommand{"migrate", "SERVICE NODE", "dry-run wait", "move it, live if its agent can"},
+    Subcommand{"relocate", "SERVICE NODE", "dry-run wait", "stop it, and start it there"},
+    Subcommand{"maintenance", "on|off [NODE]", "dry-run wait",
+               "move a node's services away, or let them return"},
+    Subcommand{"disarm", "freeze|ignore", "dry-run", "turn fencing and recovery off"},
+    Subcommand{"arm", "", "dry-run", "turn them on again"},
+    Subcommand{"confirm-down", "NODE", "dry-run", "vouch that a silent node is off"},
+    Subcommand{"sim", "[SCENARIO]", "random seed proxmox outcome", "play faults on a simulated cluster"},
 };
 
 constexpr std::string_view etcd_options = "cluster etcd-ca etcd-cert etcd-key etcd-user etcd-password-file";
@@ -55,9 +56,9 @@ using Given = ByName<std::vector<std::string>>;
 
 std::string usage() {
     std::string text = "Keeps stacks of OCF resources running, on one node or several.\n\nUsage:\n";
-    for (const auto& verb : verbs)
-        text +=
-            fmt::format("  ocf-ha {:<26} {}\n", fmt::format("{} {}", verb.name, verb.operands), verb.help);
+    for (const auto& subcommand : subcommands)
+        text += fmt::format("  ocf-ha {:<26} {}\n",
+                            fmt::format("{} {}", subcommand.name, subcommand.operands), subcommand.help);
     return text;
 }
 
@@ -93,26 +94,28 @@ std::vector<Option> options_for(Given& given) {
     return options;
 }
 
-const Verb& find_verb(const std::vector<std::string>& words) {
+const Subcommand& find_subcommand(const std::vector<std::string>& words) {
     if (words.empty())
         throw UsageError("name a command, such as status");
     std::vector<std::string> known;
-    for (const auto& verb : verbs) {
-        if (verb.name == words[0])
-            return verb;
-        known.emplace_back(verb.name);
+    for (const auto& subcommand : subcommands) {
+        if (subcommand.name == words[0])
+            return subcommand;
+        known.emplace_back(subcommand.name);
     }
     throw UsageError(fmt::format("there is no command '{}'{}", words[0], did_you_mean(words[0], known)));
 }
 
-void check_words(const Verb& verb, std::size_t count, const Given& given) {
-    const auto most = split(verb.operands).size();
-    if (count > most || count + (verb.operands.ends_with(']') ? 1 : 0) < most)
-        throw UsageError(fmt::format("{} takes {}", verb.name, most == 0 ? "no operand" : verb.operands));
+void check_words(const Subcommand& subcommand, std::size_t count, const Given& given) {
+    const auto most = split(subcommand.operands).size();
+    if (count > most || count + (subcommand.operands.ends_with(']') ? 1 : 0) < most)
+        throw UsageError(
+            fmt::format("{} takes {}", subcommand.name, most == 0 ? "no operand" : subcommand.operands));
     for (const auto& [name, values] : given) {
         const bool is_of_store = is_one_of(name, store_options) || is_one_of(name, etcd_options);
-        if (is_of_store ? verb.name == "sim" : name != "profiles" && !is_one_of(name, verb.options))
-            throw UsageError(fmt::format("{} takes no --{}", verb.name, name));
+        if (is_of_store ? subcommand.name == "sim"
+                        : name != "profiles" && !is_one_of(name, subcommand.options))
+            throw UsageError(fmt::format("{} takes no --{}", subcommand.name, name));
     }
 }
 
@@ -188,25 +191,25 @@ ha::DaemonSettings settings_in(Given& given, bool uses_store) {
 
 } // namespace
 
-std::optional<Invocation> read_invocation(std::span<char*> words) {
+std::optional<Arguments> parse_arguments(std::span<char*> words) {
     Given given;
     const auto operands = parse_command_line(words, options_for(given), usage(), epilogue);
     if (!operands)
         return std::nullopt;
-    const auto& verb = find_verb(*operands);
-    check_words(verb, operands->size() - 1, given);
+    const auto& subcommand = find_subcommand(*operands);
+    check_words(subcommand, operands->size() - 1, given);
     if (given.contains("dry-run") && given.contains("wait"))
         throw UsageError("--dry-run changes nothing, so there is nothing to --wait for");
-    return Invocation{.verb = operands->front(),
-                      .operands = {operands->begin() + 1, operands->end()},
-                      .settings = settings_in(given, verb.name != "sim"),
-                      .json = given.contains("json"),
-                      .dry_run = given.contains("dry-run"),
-                      .waits = given.contains("wait"),
-                      .proxmox = given.contains("proxmox"),
-                      .outcome = given.contains("outcome"),
-                      .schedules = number_of(given, "random", 1),
-                      .seed = number_of(given, "seed", 0)};
+    return Arguments{.subcommand = operands->front(),
+                     .operands = {operands->begin() + 1, operands->end()},
+                     .settings = settings_in(given, subcommand.name != "sim"),
+                     .json = given.contains("json"),
+                     .dry_run = given.contains("dry-run"),
+                     .waits = given.contains("wait"),
+                     .proxmox = given.contains("proxmox"),
+                     .outcome = given.contains("outcome"),
+                     .schedules = number_of(given, "random", 1),
+                     .seed = number_of(given, "seed", 0)};
 }
 
 } // namespace ocfkit::cli

@@ -6,10 +6,10 @@
 
 namespace ocfkit::cli {
 
-int apply(const Invocation& invocation);
+int apply(const Arguments& arguments);
 /// All that is a command to the master.
-int send_command(const Invocation& invocation);
-int simulate(const Invocation& invocation);
+int send_command(const Arguments& arguments);
+int simulate(const Arguments& arguments);
 
 /// Waits until each service is settled or held, and says how it ended. False unless all are settled.
 bool await_services(Connection& connection, const std::vector<std::string>& names);

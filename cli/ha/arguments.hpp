@@ -10,9 +10,9 @@ inline constexpr std::string_view program = "ocf-ha";
 inline constexpr int exit_refused = 1;
 inline constexpr int exit_unread = 2;
 
-struct Invocation {
-    std::string verb;
-    std::vector<std::string> operands; ///< as many as the verb takes
+struct Arguments {
+    std::string subcommand;
+    std::vector<std::string> operands; ///< as many as the subcommand takes
     ha::DaemonSettings settings;
     bool json = false;
     bool dry_run = false;
@@ -24,6 +24,6 @@ struct Invocation {
 };
 
 /// Nothing after --help or --version. Throws UsageError, and InputError for a password file.
-std::optional<Invocation> read_invocation(std::span<char*> words);
+std::optional<Arguments> parse_arguments(std::span<char*> words);
 
 } // namespace ocfkit::cli
