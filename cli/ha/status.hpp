@@ -9,8 +9,8 @@ namespace ocfkit::cli {
 
 std::string status_as_text(const ClusterStatus& cluster);
 std::string status_as_json(const ClusterStatus& cluster);
-std::string events_as_text(std::span<const ha::HistoryEvent> happenings, std::string_view indent = "");
-std::string events_as_json(std::span<const ha::HistoryEvent> happenings);
+std::string events_as_text(std::span<const ha::HistoryEvent> events, std::string_view indent = "");
+std::string events_as_json(std::span<const ha::HistoryEvent> events);
 std::string explanation(const ClusterSnapshot& snapshot, const std::string& service,
                         std::vector<ha::HistoryEvent> history);
 

@@ -66,9 +66,9 @@ std::string status_as_json(const ClusterStatus& cluster) {
                  {"services", std::move(services)}});
 }
 
-std::string events_as_json(std::span<const ha::HistoryEvent> events) {
+std::string events_as_json(std::span<const ha::HistoryEvent> history) {
     auto events = Json::array();
-    for (const auto& [time, node, entry] : events)
+    for (const auto& [time, node, entry] : history)
         events.push_back({{"time", format_time(time)},
                           {"node", node},
                           {"level", level_name(entry.level)},
