@@ -2,7 +2,7 @@
 
 // The commands that do more than read. Each gives its exit status.
 
-#include "cluster_status.hpp"
+#include "snapshot.hpp"
 
 namespace ocfkit::cli {
 

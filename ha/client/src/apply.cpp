@@ -1,7 +1,7 @@
 #include "changes.hpp"
 #include "common/terminal.hpp"
-#include "ha/status.hpp"
 #include "ha/subcommands.hpp"
+#include "ha/text.hpp"
 
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>

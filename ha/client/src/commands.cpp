@@ -1,7 +1,7 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
-#include "ha/status.hpp"
 #include "ha/subcommands.hpp"
+#include "ha/text.hpp"
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/engine.hpp>

@@ -1,5 +1,5 @@
 #include "changes.hpp"
-#include "ha/status.hpp"
+#include "ha/text.hpp"
 
 #include <ocfkit/base/text.hpp>
 

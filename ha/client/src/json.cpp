@@ -1,4 +1,4 @@
-#include "ha/status.hpp"
+#include "ha/text.hpp"
 
 #include <nlohmann/json.hpp>
 

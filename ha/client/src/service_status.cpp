@@ -1,4 +1,4 @@
-#include "cluster_status.hpp"
+#include "snapshot.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -1,6 +1,6 @@
 #include "common/terminal.hpp"
-#include "ha/status.hpp"
 #include "ha/subcommands.hpp"
+#include "ha/text.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -2,8 +2,8 @@
 
 // The views for people, and for programs.
 
-#include "cluster_status.hpp"
 #include "ha/output.hpp"
+#include "snapshot.hpp"
 
 namespace ocfkit::cli {
 
