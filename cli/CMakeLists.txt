@@ -1,3 +1,4 @@
+# unity
 add_library(ocfkit_cli STATIC)
 ocfkit_sources(ocfkit_cli common)
 target_include_directories(ocfkit_cli PUBLIC .)
@@ -14,8 +15,7 @@ target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)
 
 if(OCFKIT_HA)
     add_executable(ocf-ha)
-    ocfkit_sources(ocf-ha ha ../ha/client/src)
-    target_include_directories(ocf-ha PRIVATE ../ha/client/src)
-    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_daemon ocfkit::ha_replay ocfkit::ha_sim
-                                         nlohmann_json::nlohmann_json)
+    ocfkit_sources(ocf-ha ha)
+    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_client ocfkit::ha_daemon ocfkit::ha_replay
+                                         ocfkit::ha_sim)
 endif()

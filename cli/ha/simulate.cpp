@@ -6,6 +6,7 @@
 #include <ocfkit/config/read.hpp>
 #include <ocfkit/ha/replay.hpp>
 #include <ocfkit/ha/sim.hpp>
+#include <ocfkit/ha/validation.hpp>
 
 namespace ocfkit::cli {
 namespace {

@@ -1,12 +1,23 @@
 #include "ha/text.hpp"
 
+#include "ha/output.hpp"
+
 #include <ocfkit/base/text.hpp>
 
-#include <ctime>
 #include <fmt/core.h>
 
 namespace ocfkit::cli {
+
+using namespace ha::client;
+
 namespace {
+
+/// A dash for none.
+template <class Enum>
+std::string word(const Enum& value) {
+    const auto name = ha::client::name_of(value);
+    return std::string(name.empty() ? "-" : name);
+}
 
 std::string or_dash(std::string_view text) {
     return std::string(text.empty() ? "-" : text);
@@ -22,9 +33,12 @@ void add_problem(std::vector<Row>& rows, const Problem& problem) {
 std::string nodes_as_text(const ClusterStatus& cluster) {
     std::vector<Row> rows{{"NODE", "STATE", "MODE", "FENCING", "ROLE"}};
     for (const auto& node : cluster.nodes) {
+        std::vector<std::string> fencing;
+        for (const auto method : node.fencing)
+            fencing.push_back(word(method));
         const std::string none = cluster.nodes.size() == 1 ? "none (a lone node needs none)" : "none";
-        rows.push_back({node.name, node.state, or_dash(node.mode),
-                        node.fencing.empty() ? none : join(node.fencing, ", "),
+        rows.push_back({node.name, word(node.state), word(node.mode),
+                        node.fencing.empty() ? none : join(fencing, ", "),
                         node.name == cluster.master ? "master" : "-"});
         add_problem(rows, node.problem);
     }
@@ -40,14 +54,13 @@ std::string resources_as_text(const ServiceStatus& service) {
 }
 
 void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tells_why) {
-    rows.push_back({service.name, service.state,
-                    or_dash(service.requested ? ha::name_of(*service.requested) : ""),
+    rows.push_back({service.name, word(service.state), word(service.requested),
                     or_dash(service.node) + (service.target.empty() ? "" : " -> " + service.target),
                     or_dash(resources_as_text(service))});
     std::vector<std::string> copies;
     copies.reserve(service.copies.size());
     for (const auto& copy : service.copies)
-        copies.push_back(copy.node + " " + copy.role);
+        copies.push_back(copy.node + " " + word(copy.role));
     if (!copies.empty())
         rows.push_back({"  copies: " + join(copies, ", ")});
     if (!service.failed_nodes.empty())
@@ -66,30 +79,6 @@ std::string services_as_text(const ClusterStatus& cluster) {
     return table(rows);
 }
 
-} // namespace
-
-std::string status_as_text(const ClusterStatus& cluster) {
-    const auto heading = cluster.configuration == 0
-                             ? "No configuration is stored.\n"
-                             : fmt::format("Configuration {}\n", cluster.configuration);
-    return fmt::format("{}{}\n{}\n{}", heading, warnings_as_text(cluster.warnings), nodes_as_text(cluster),
-                       services_as_text(cluster));
-}
-
-std::string events_as_text(std::span<const ha::HistoryEvent> events, std::string_view indent) {
-    std::vector<Row> rows;
-    for (const auto& [time, node, entry] : events)
-        rows.push_back({format_time(time), node, std::string(level_name(entry.level)),
-                        entry.service.empty() ? entry.text : entry.service + ": " + entry.text});
-    return table(rows, indent);
-}
-
-std::string whereabouts(const ServiceStatus& service) {
-    if (!service.target.empty())
-        return fmt::format("{} from {} to {}", service.state, service.node, service.target);
-    return service.node.empty() ? service.state : fmt::format("{} on {}", service.state, service.node);
-}
-
 std::string problem_as_text(const Problem& problem) {
     std::vector<Row> rows;
     add_problem(rows, problem);
@@ -103,21 +92,111 @@ std::string warnings_as_text(const std::vector<Problem>& warnings) {
     return text;
 }
 
-std::string_view level_name(ha::LogEntry::Level level) {
-    switch (level) {
-    case ha::LogEntry::Level::info: return "info";
-    case ha::LogEntry::Level::warning: return "warning";
-    case ha::LogEntry::Level::error: break;
-    }
-    return "error";
+std::vector<Row> event_rows(std::span<const ha::HistoryEvent> history) {
+    std::vector<Row> rows;
+    for (const auto& [time, node, entry] : history)
+        rows.push_back({format_time(time), node, word(entry.level),
+                        entry.service.empty() ? entry.text : entry.service + ": " + entry.text});
+    return rows;
 }
 
-std::string format_time(std::int64_t milliseconds) {
-    const std::time_t seconds = milliseconds / 1000;
-    std::tm parts{};
-    ::gmtime_r(&seconds, &parts);
-    return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", parts.tm_year + 1900, parts.tm_mon + 1,
-                       parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec, milliseconds % 1000);
+/// Such as "web: started on n1", or "web: migrate from n1 to n2".
+std::string headline(const ServiceStatus& service) {
+    const auto text = service.name + ": " + word(service.state);
+    if (!service.target.empty())
+        return fmt::format("{} from {} to {}", text, service.node, service.target);
+    return service.node.empty() ? text : fmt::format("{} on {}", text, service.node);
+}
+
+std::string summary(const Explanation& explanation) {
+    const auto& service = explanation.status;
+    auto text = line(headline(service) + (service.is_running ? ", running" : ""));
+    if (service.requested != explanation.configured)
+        text += fmt::format("  requested: {} by a command; the configuration says {}\n",
+                            word(service.requested), word(explanation.configured));
+    else if (service.requested)
+        text += line("  requested: " + word(service.requested));
+    if (service.problem.why.find(explanation.reason) == std::string::npos)
+        text += line("  reason: " + explanation.reason);
+    if (!explanation.maintenance_node.empty())
+        text +=
+            line(fmt::format("  it returns to {} after the maintenance there", explanation.maintenance_node));
+    if (!service.failed_nodes.empty())
+        text += line("  tried: " + join(service.failed_nodes, ", "));
+    return text + problem_as_text(service.problem);
+}
+
+std::vector<Row> stack_rows(const Explanation& explanation) {
+    std::vector<Row> rows;
+    for (const auto& [name, state] : explanation.status.resources)
+        rows.push_back({name, word(state)});
+    for (std::size_t at = 0; const auto& [agent, lowers] : explanation.resources) {
+        auto& row = rows.at(at++);
+        row.insert(row.end(), {agent, lowers.empty() ? "" : "on " + join(lowers, ", ")});
+    }
+    return rows;
+}
+
+std::string section(std::string_view title, const std::vector<Row>& rows) {
+    return rows.empty() ? "" : fmt::format("\n{}:\n{}", title, table(rows, "  "));
+}
+
+} // namespace
+
+std::string status_as_text(const ClusterStatus& cluster) {
+    const auto heading = cluster.configuration == 0
+                             ? "No configuration is stored.\n"
+                             : fmt::format("Configuration {}\n", cluster.configuration);
+    return fmt::format("{}{}\n{}\n{}", heading, warnings_as_text(cluster.warnings), nodes_as_text(cluster),
+                       services_as_text(cluster));
+}
+
+std::string events_as_text(std::span<const ha::HistoryEvent> history) {
+    return table(event_rows(history));
+}
+
+std::string explanation_as_text(const Explanation& explanation) {
+    auto text =
+        summary(explanation) + section("Resources, in the order of their start", stack_rows(explanation));
+    if (!explanation.configuration_fault.empty())
+        text +=
+            "\n" +
+            line(
+                "The stored configuration is not valid on this host, so its order and rules are not shown: " +
+                explanation.configuration_fault);
+    std::vector<Row> rules;
+    for (const auto& rule : explanation.rules)
+        rules.push_back({rule.id, rule.description});
+    std::vector<Row> nodes;
+    for (const auto& node : explanation.nodes)
+        nodes.push_back({node.name, word(node.eligibility), join(node.remarks, "; ")});
+    return text + section("Rules", rules) + section("Which node can take it", nodes) +
+           section("Latest events", event_rows(explanation.events));
+}
+
+std::string changes_as_text(const ApplyResult& result) {
+    if (!result.configuration_fault.empty())
+        return line("The changes cannot be shown, as the stored configuration is not valid on this host: " +
+                    result.configuration_fault);
+    std::vector<Row> rows;
+    for (const auto& change : result.changes)
+        rows.push_back({word(change.kind), change.subject, change.detail});
+    return rows.empty() ? "No resource is touched.\n" : table(rows);
+}
+
+std::string outcomes_as_text(const std::vector<ServiceStatus>& services) {
+    std::string text;
+    for (const auto& service : services) {
+        if (services.size() == 1 || !service.is_settled)
+            text += line(headline(service));
+        if (!service.is_settled)
+            text += problem_as_text(service.problem);
+    }
+    return text.empty() ? "Every service is as requested.\n" : text;
+}
+
+std::string refusal_as_text(const Refusal& refusal) {
+    return refusal.remedy.empty() ? refusal.text : refusal.text + "; " + refusal.remedy;
 }
 
 } // namespace ocfkit::cli

@@ -1,19 +1,17 @@
 #pragma once
 
-// What a new configuration changes. Parameters and options are named, and their values never shown.
+// What a new configuration changes.
 
-#include "ha/output.hpp"
+#include <ocfkit/ha/client/results.hpp>
 
-#include <ocfkit/ha/records.hpp>
+namespace ocfkit::ha::client {
 
-namespace ocfkit::cli {
+/// The stops from the top down, and then the rest from the bottom up.
+std::vector<Change> resource_changes(const Deployment& before, const Deployment& after,
+                                     const ManagerStatus& manager_status);
 
-/// Rows of deed, resource and reason: the stops from the top down, and then the rest from the bottom up.
-std::vector<Row> resource_changes(const Deployment& before, const Deployment& after,
-                                  const ha::ManagerStatus& manager_status);
-
-/// Rows of deed, table and difference, for all that takes no action of an agent.
-std::vector<Row> setting_changes(const Deployment& before, const Deployment& after);
+/// All that takes no action of an agent.
+std::vector<Change> setting_changes(const Deployment& before, const Deployment& after);
 
 /// Such as "prefers n1:2, n2", or "keeps a and b apart".
 std::string describe_rule(const AffinityRule& rule);
@@ -29,4 +27,4 @@ std::vector<std::string> differing_keys(const Map& before, const Map& after) {
     return {keys.begin(), keys.end()};
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

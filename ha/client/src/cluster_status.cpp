@@ -1,22 +1,22 @@
-#include "snapshot.hpp"
+#include "connection.hpp"
 
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
 
-std::vector<std::string> fencing_of(const ClusterSnapshot& snapshot, const std::string& node) {
-    std::vector<std::string> means;
+std::vector<FencingMethod> fencing_of(const ClusterSnapshot& snapshot, const std::string& node) {
+    std::vector<FencingMethod> methods;
     if (const auto& session = entry_of(snapshot.view.sessions, node).value; session && session->has_watchdog)
-        means.emplace_back("watchdog");
+        methods.push_back(FencingMethod::watchdog);
     if (const auto* deployment = snapshot.deployment())
         for (const auto& configured : deployment->nodes)
             if (configured.name == node && !configured.fence_agent.empty())
-                means.emplace_back("fence-agent");
-    return means;
+                methods.push_back(FencingMethod::fence_agent);
+    return methods;
 }
 
 Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
@@ -31,26 +31,24 @@ Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
     if (!session)
         return {"its daemon has never joined", start};
     switch (session->state) {
-    case ha::Session::State::open: return {"its heartbeats have stopped", start};
-    case ha::Session::State::parked:
-        return {"its daemon has left, and its services may run on unwatched", start};
-    case ha::Session::State::ended: return {"it is being fenced, and its services may still run", start};
-    case ha::Session::State::closed: break;
+    case Session::State::open: return {"its heartbeats have stopped", start};
+    case Session::State::parked: return {"its daemon has left, and its services may run on unwatched", start};
+    case Session::State::ended: return {"it is being fenced, and its services may still run", start};
+    case Session::State::closed: break;
     }
     return {"it is out of the cluster, and runs nothing", start};
 }
 
 NodeStatus node_status(const ClusterSnapshot& snapshot, const std::string& name) {
     NodeStatus node{.name = name,
-                    .state = "unknown",
                     .fencing = fencing_of(snapshot, name),
                     .is_heard = snapshot.heard.contains(name),
                     .problem = problem_of(snapshot, name)};
     if (const auto* state = find_in(snapshot.manager_status().nodes, name))
-        if (node.is_heard || *state != ha::NodeState::online)
-            node.state = name_of(*state);
+        if (node.is_heard || *state != NodeState::online)
+            node.state = *state;
     if (const auto& report = entry_of(snapshot.view.reports, name).value)
-        node.mode = name_of(report->mode);
+        node.mode = report->mode;
     return node;
 }
 
@@ -82,7 +80,7 @@ std::vector<Problem> warnings_for(const ClusterSnapshot& snapshot, const std::ve
 } // namespace
 
 std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot) {
-    if (snapshot.heard.empty() && snapshot.is_locked)
+    if (snapshot.heard.empty() && snapshot.has_local_daemon)
         return Problem{"the daemon is starting or ending, or cannot write to its store, so what is stored "
                        "may be out of date",
                        "if this lasts, read its log"};
@@ -95,25 +93,11 @@ std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot) {
     return std::nullopt;
 }
 
-std::vector<std::string> services_on(const ClusterSnapshot& snapshot, const std::string& node) {
-    std::set<std::string> names;
-    for (const auto& [name, record] : snapshot.manager_status().services)
-        if ((record.node == node && record.state != ha::ServiceState::stopped) || record.target == node ||
-            record.sweep_node == node)
-            names.insert(name);
-    const auto& session = entry_of(snapshot.view.sessions, node).value;
-    const auto& report = entry_of(snapshot.view.reports, node).value;
-    if (report && session && session->state != ha::Session::State::closed)
-        for (const auto& [name, service] : report->services)
-            if (service.is_active || service.copy_runs || service.has_leftovers)
-                names.insert(name);
-    return {names.begin(), names.end()};
-}
-
-ClusterStatus cluster_status(const ClusterSnapshot& snapshot) {
+ClusterStatus Client::status(const std::stop_token& stop) {
+    const auto& snapshot = connection_->read_with_heartbeats(stop);
     ClusterStatus found{.master = snapshot.master(), .configuration = snapshot.stored.version};
     if (const auto& disarm = snapshot.manager_status().disarm)
-        found.disarmed = disarm->freezes ? "freeze" : "ignore";
+        found.disarmed = disarm->freezes ? DisarmMode::freeze : DisarmMode::ignore;
     for (const auto& name : snapshot.node_names())
         found.nodes.push_back(node_status(snapshot, name));
     for (const auto& name : snapshot.service_names())
@@ -122,4 +106,4 @@ ClusterStatus cluster_status(const ClusterSnapshot& snapshot) {
     return found;
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

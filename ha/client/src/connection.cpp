@@ -1,115 +1,60 @@
 #include "connection.hpp"
 
 #include <ocfkit/base/source.hpp>
-#include <ocfkit/base/suggest.hpp>
-#include <ocfkit/base/text.hpp>
 
 #include <algorithm>
-#include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
 
 constexpr Milliseconds request_timeout{10'000};
-constexpr Milliseconds longest_pause{250};
-constexpr Milliseconds least_patience{1500};
-
-bool may_have_daemon(const ha::Session* session) {
-    using enum ha::Session::State;
-    return session != nullptr && (session->state == open || session->state == parked);
-}
-
-template <class Value>
-void add_names(std::set<std::string>& names, const ByName<Value>& entries) {
-    for (const auto& [name, value] : entries)
-        names.insert(name);
-}
+constexpr Milliseconds longest_wait{250};
+constexpr Milliseconds least_heartbeat_timeout{1500};
 
 } // namespace
 
-const Deployment* ClusterSnapshot::deployment() const {
-    return view.configuration.value ? view.configuration.value->deployment.get().get() : nullptr;
-}
-
-ha::Timing ClusterSnapshot::timing() const {
-    auto longest = deployment() != nullptr ? deployment()->fence_timeout : Milliseconds(0);
-    for (const auto& [node, session] : view.sessions)
-        if (may_have_daemon(session.value.get()))
-            longest = std::max(longest, session.value->fence_timeout);
-    return {longest};
-}
-
-std::string ClusterSnapshot::master() const {
-    const auto& mastership = view.master.value;
-    if (!mastership || !heard.contains(mastership->node))
-        return "";
-    return entry_of(view.sessions, mastership->node).value->owner == mastership->owner ? mastership->node
-                                                                                       : "";
-}
-
-const ha::Report* ClusterSnapshot::current_report(std::string_view node) const {
-    const auto& report = entry_of(view.reports, node).value;
-    const bool is_current =
-        report && heard.contains(node) && report->epoch == entry_of(view.sessions, node).value->epoch;
-    return is_current ? report.get() : nullptr;
-}
-
-std::vector<std::string> ClusterSnapshot::node_names() const {
-    std::set<std::string> names(heard.begin(), heard.end());
-    add_names(names, manager_status().nodes);
-    if (deployment() != nullptr)
-        for (const auto& node : deployment()->nodes)
-            names.insert(node.name);
-    return {names.begin(), names.end()};
-}
-
-std::vector<std::string> ClusterSnapshot::service_names() const {
-    std::set<std::string> names;
-    add_names(names, manager_status().services);
-    if (deployment() != nullptr)
-        add_names(names, deployment()->services);
-    for (const auto& node : heard)
-        if (const auto* report = current_report(node))
-            add_names(names, report->services);
-    return {names.begin(), names.end()};
-}
-
-Connection::Connection(const ha::DaemonSettings& settings)
-    : settings_(settings.store), validator_(settings.profile_folders),
-      store_(ha::open_store(settings.store, false)) {
+Connection::Connection(StoreSettings settings, const Validator& validator)
+    : settings_(std::move(settings)), validator_(validator) {
     snapshot_.is_alone = !settings_.etcd;
 }
 
 const ClusterSnapshot& Connection::read() {
+    if (!store_)
+        store_ = open_store(settings_, false);
+    // A heartbeat that changed while nobody looked may be as old as that pause.
+    if (Clock::now() - last_read_ > heartbeat_timeout())
+        heartbeats_.clear();
     entries_ = store_->read(entries_, request_timeout);
     snapshot_.view = decoder_.decode(entries_);
     if (!snapshot_.view.manager_status.value)
-        snapshot_.view.manager_status.value = std::make_shared<const ha::ManagerStatus>();
+        snapshot_.view.manager_status.value = std::make_shared<const ManagerStatus>();
     validate_stored();
-    take_pulses();
+    note_heartbeats();
+    last_read_ = Clock::now();
     return snapshot_;
 }
 
-const ClusterSnapshot& Connection::listen() {
+const ClusterSnapshot& Connection::read_with_heartbeats(const std::stop_token& stop) {
     read();
-    const auto deadline = Clock::now() + patience();
-    while (!snapshot_.is_alone && !has_heard_all() && Clock::now() < deadline) {
-        pause();
+    const auto deadline = Clock::now() + heartbeat_timeout();
+    while (!snapshot_.is_alone && !has_heard_all() && Clock::now() < deadline && !stop.stop_requested()) {
+        wait_for_change(stop);
         read();
     }
     return snapshot_;
 }
 
-void Connection::pause() {
-    store_->wait(entries_.revision, longest_pause);
+void Connection::wait_for_change(const std::stop_token& stop) {
+    const std::stop_callback wake(stop, [this] { store_->interrupt(); });
+    store_->wait(entries_.revision, longest_wait);
 }
 
-ha::Store::Receipt Connection::commit(const ha::Transaction& transaction) {
-    return store_->commit(ha::encode(transaction), request_timeout);
+Store::Receipt Connection::commit(const Transaction& transaction) {
+    return store_->commit(encode(transaction), request_timeout);
 }
 
 void Connection::validate_stored() {
-    auto stored = ha::configuration_in(entries_).value_or(ha::StoredConfiguration());
+    auto stored = configuration_in(entries_).value_or(StoredConfiguration());
     if (stored.revision != snapshot_.stored.revision) {
         try {
             validation_ =
@@ -125,44 +70,44 @@ void Connection::validate_stored() {
 
 // A session outlives a daemon that is killed, and a heartbeat holds no time. So only a change is a sign of
 // life.
-void Connection::take_pulses() {
+void Connection::note_heartbeats() {
     const auto now = Clock::now();
-    snapshot_.is_locked = snapshot_.is_alone && ha::daemon_runs(settings_);
+    snapshot_.has_local_daemon = snapshot_.is_alone && daemon_runs(settings_);
     snapshot_.heard.clear();
     for (const auto& [node, session] : snapshot_.view.sessions) {
         const auto revision = entry_of(snapshot_.view.heartbeats, node).revision;
-        auto& pulse = pulses_.try_emplace(node, Pulse{revision}).first->second;
-        if (pulse.revision != revision)
-            pulse = {revision, now};
-        const bool beats = pulse.changed && now - *pulse.changed < patience();
+        auto& seen = heartbeats_.try_emplace(node, SeenHeartbeat{revision}).first->second;
+        if (seen.revision != revision)
+            seen = {revision, now};
+        const bool is_fresh = seen.changed && now - *seen.changed < heartbeat_timeout();
         if (may_have_daemon(session.value.get()) &&
-            (snapshot_.is_alone ? ha::daemon_runs(settings_, session.value->owner) : beats))
+            (snapshot_.is_alone ? daemon_runs(settings_, session.value->owner) : is_fresh))
             snapshot_.heard.insert(node);
     }
 }
 
-Milliseconds Connection::patience() const {
-    return std::max(3 * snapshot_.timing().heartbeat(), least_patience);
+Milliseconds Connection::heartbeat_timeout() const {
+    return std::max(3 * snapshot_.timing().heartbeat(), least_heartbeat_timeout);
 }
 
 bool Connection::has_heard_all() const {
     return std::ranges::all_of(snapshot_.view.sessions, [&](const auto& entry) {
         const auto* state = find_in(snapshot_.manager_status().nodes, entry.first);
-        const bool is_given_up = state != nullptr && *state != ha::NodeState::online &&
-                                 *state != ha::NodeState::maintenance && !snapshot_.master().empty();
+        const bool is_given_up = state != nullptr && *state != NodeState::online &&
+                                 *state != NodeState::maintenance && !snapshot_.master().empty();
         return snapshot_.heard.contains(entry.first) || !may_have_daemon(entry.second.value.get()) ||
                is_given_up;
     });
 }
 
-std::string unknown_name(std::string_view kind, const std::string& name,
-                         const std::vector<std::string>& known) {
-    if (std::ranges::find(known, name) != known.end())
-        return "";
-    auto hint = did_you_mean(name, known);
-    if (hint.empty() && !known.empty())
-        hint = fmt::format("; there {} {}", known.size() == 1 ? "is" : "are", enumerate(known));
-    return fmt::format("there is no {} '{}'{}", kind, name, hint);
+Client::Client(StoreSettings store, const Validator& validator)
+    : connection_(std::make_unique<Connection>(std::move(store), validator)) {}
+
+Client::~Client() = default;
+
+std::vector<HistoryEvent> Client::events() {
+    connection_->read();
+    return connection_->history();
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

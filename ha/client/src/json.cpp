@@ -1,8 +1,8 @@
-#include "ha/text.hpp"
+#include <ocfkit/ha/client/json.hpp>
 
 #include <nlohmann/json.hpp>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -16,11 +16,14 @@ Json or_null(std::string_view text) {
 }
 
 Json node_object(const NodeStatus& node) {
+    auto fencing = Json::array();
+    for (const auto method : node.fencing)
+        fencing.push_back(name_of(method));
     return {{"name", node.name},
-            {"state", node.state},
-            {"mode", or_null(node.mode)},
+            {"state", name_of(node.state)},
+            {"mode", or_null(name_of(node.mode))},
             {"heard", node.is_heard},
-            {"fencing", node.fencing},
+            {"fencing", std::move(fencing)},
             {"why", or_null(node.problem.why)},
             {"remedy", or_null(node.problem.remedy)}};
 }
@@ -28,18 +31,18 @@ Json node_object(const NodeStatus& node) {
 Json service_object(const ServiceStatus& service) {
     auto copies = Json::array();
     for (const auto& copy : service.copies)
-        copies.push_back({{"node", copy.node}, {"role", copy.role}});
+        copies.push_back({{"node", copy.node}, {"role", name_of(copy.role)}});
     auto resources = Json::array();
     for (const auto& resource : service.resources)
         resources.push_back({{"name", resource.name}, {"state", name_of(resource.state)}});
     return {{"name", service.name},
-            {"state", service.state},
-            {"requested", or_null(service.requested ? ha::name_of(*service.requested) : "")},
+            {"state", name_of(service.state)},
+            {"requested", or_null(name_of(service.requested))},
             {"node", or_null(service.node)},
             {"target", or_null(service.target)},
             {"running", service.is_running},
             {"failed_nodes", service.failed_nodes},
-            {"cause", or_null(service.cause)},
+            {"cause", or_null(name_of(service.cause))},
             {"why", or_null(service.problem.why)},
             {"remedy", or_null(service.problem.remedy)},
             {"copies", std::move(copies)},
@@ -60,21 +63,21 @@ std::string status_as_json(const ClusterStatus& cluster) {
         services.push_back(service_object(service));
     return dump({{"master", or_null(cluster.master)},
                  {"configuration", cluster.configuration},
-                 {"disarmed", or_null(cluster.disarmed)},
+                 {"disarmed", or_null(name_of(cluster.disarmed))},
                  {"warnings", std::move(warnings)},
                  {"nodes", std::move(nodes)},
                  {"services", std::move(services)}});
 }
 
-std::string events_as_json(std::span<const ha::HistoryEvent> history) {
+std::string events_as_json(std::span<const HistoryEvent> history) {
     auto events = Json::array();
     for (const auto& [time, node, entry] : history)
         events.push_back({{"time", format_time(time)},
                           {"node", node},
-                          {"level", level_name(entry.level)},
+                          {"level", name_of(entry.level)},
                           {"service", or_null(entry.service)},
                           {"text", entry.text}});
     return dump({{"events", std::move(events)}});
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

@@ -5,13 +5,13 @@
 #include <fmt/core.h>
 #include <utility>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
 
 /// One deployment, and which of its resources are meant to run.
 class Side {
 public:
-    Side(const Deployment& of, const ha::ManagerStatus& manager_status)
+    Side(const Deployment& of, const ManagerStatus& manager_status)
         : deployment(of), manager_status_(manager_status) {
         for (const auto& resource : deployment.resources) {
             by_id_[resource.id] = &resource;
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] bool ignores(const std::string& service) const {
         const auto found = deployment.services.find(service);
         return found != deployment.services.end() &&
-               ha::requested_state(found->second, manager_status_) == Requested::ignored;
+               requested_state(found->second, manager_status_) == Requested::ignored;
     }
     [[nodiscard]] std::vector<std::string> lowers_of(const DeployedResource& resource) const {
         std::vector<std::string> ids;
@@ -49,11 +49,11 @@ public:
 
 private:
     [[nodiscard]] std::string find_idleness(const DeployedResource& resource) const {
-        if (const auto requested = ha::requested_state(service_of(resource), manager_status_);
+        if (const auto requested = requested_state(service_of(resource), manager_status_);
             requested != Requested::started)
-            return fmt::format("{} is {}", resource.service, ha::name_of(requested));
+            return fmt::format("{} is {}", resource.service, name_of(requested));
         if (const auto record = manager_status_.services.find(resource.service);
-            record != manager_status_.services.end() && record->second.state == ha::ServiceState::error)
+            record != manager_status_.services.end() && record->second.state == ServiceState::error)
             return resource.service + " is in error";
         for (const auto& lower : lowers_of(resource))
             if (!runs(lower) && !ignores(find(lower)->service))
@@ -61,12 +61,12 @@ private:
         return "";
     }
 
-    const ha::ManagerStatus& manager_status_;
+    const ManagerStatus& manager_status_;
     ByName<const DeployedResource*> by_id_;
     ByName<std::string> idle_;
 };
 
-std::string difference(const DeployedResource& before, const DeployedResource& after) {
+std::string resource_difference(const DeployedResource& before, const DeployedResource& after) {
     if (before.agent != after.agent)
         return "its agent changes";
     const auto names = differing_keys(before.parameters, after.parameters);
@@ -78,30 +78,30 @@ class Comparison {
 public:
     Comparison(Side before, Side after) : before_(std::move(before)), after_(std::move(after)) {}
 
-    std::vector<Row> rows() {
-        std::vector<Row> found;
+    std::vector<Change> changes() {
+        std::vector<Change> found;
         const auto& old = before_.deployment.resources;
         for (auto resource = old.rbegin(); resource != old.rend(); ++resource)
-            if (auto row = departure(*resource); !row.empty())
-                found.push_back(std::move(row));
+            if (auto change = change_of_old(*resource))
+                found.push_back(std::move(*change));
         // The old order and the new one may differ, so one pass may not find all.
         for (bool has_grown = true; std::exchange(has_grown, false);)
             for (const auto& resource : old)
                 if (auto reason = restart_reason(resource); !reason.empty())
                     has_grown |= restarts_.try_emplace(resource.id, std::move(reason)).second;
         for (const auto& resource : after_.deployment.resources)
-            if (auto row = arrival(resource); !row.empty())
-                found.push_back(std::move(row));
+            if (auto change = change_of_new(resource))
+                found.push_back(std::move(*change));
         return found;
     }
 
 private:
-    [[nodiscard]] Row departure(const DeployedResource& old) const {
+    [[nodiscard]] std::optional<Change> change_of_old(const DeployedResource& old) const {
         if (before_.runs(old.id) && !after_.runs(old.id) && !after_.ignores(old.service))
-            return {"stop", old.id, after_.why_idle(old.id)};
+            return Change{Change::Kind::stop, old.id, after_.why_idle(old.id)};
         if (after_.find(old.id) == nullptr)
-            return {"remove", old.id, after_.why_idle(old.id)};
-        return {};
+            return Change{Change::Kind::remove, old.id, after_.why_idle(old.id)};
+        return std::nullopt;
     }
 
     [[nodiscard]] std::string restart_reason(const DeployedResource& old) const {
@@ -110,7 +110,7 @@ private:
         const auto& now = *after_.find(old.id);
         if (old.digest != now.digest &&
             (old.restart_digest != now.restart_digest || now.reload_action.empty()))
-            return difference(old, now);
+            return resource_difference(old, now);
         for (const auto& lower : before_.lowers_of(old)) {
             if (restarts_.contains(lower))
                 return fmt::format("it lies on {}, which restarts", lower);
@@ -123,19 +123,22 @@ private:
         return "";
     }
 
-    [[nodiscard]] Row arrival(const DeployedResource& now) const {
+    [[nodiscard]] std::optional<Change> change_of_new(const DeployedResource& now) const {
         const auto* old = before_.find(now.id);
         const bool differs = old != nullptr && old->digest != now.digest;
         if (!after_.runs(now.id)) {
             if (old == nullptr)
-                return {"add", now.id, "it is not started: " + after_.why_idle(now.id)};
-            return differs ? Row{"change", now.id, difference(*old, now)} : Row();
+                return Change{Change::Kind::add, now.id, "it is not started: " + after_.why_idle(now.id)};
+            return differs
+                       ? std::optional(Change{Change::Kind::change, now.id, resource_difference(*old, now)})
+                       : std::nullopt;
         }
         if (!before_.runs(now.id))
-            return {"start", now.id, old == nullptr ? "it is new" : "it is now to run"};
+            return Change{Change::Kind::start, now.id, old == nullptr ? "it is new" : "it is now to run"};
         if (restarts_.contains(now.id))
-            return {"restart", now.id, restarts_.at(now.id)};
-        return differs ? Row{"reload", now.id, difference(*old, now)} : Row();
+            return Change{Change::Kind::restart, now.id, restarts_.at(now.id)};
+        return differs ? std::optional(Change{Change::Kind::reload, now.id, resource_difference(*old, now)})
+                       : std::nullopt;
     }
 
     Side before_;
@@ -145,9 +148,9 @@ private:
 
 } // namespace
 
-std::vector<Row> resource_changes(const Deployment& before, const Deployment& after,
-                                  const ha::ManagerStatus& manager_status) {
-    return Comparison(Side(before, manager_status), Side(after, manager_status)).rows();
+std::vector<Change> resource_changes(const Deployment& before, const Deployment& after,
+                                     const ManagerStatus& manager_status) {
+    return Comparison(Side(before, manager_status), Side(after, manager_status)).changes();
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

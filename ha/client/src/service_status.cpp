@@ -5,13 +5,8 @@
 #include <algorithm>
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
-
-using ha::ResourceState;
-using ha::ServiceReport;
-using ha::ServiceState;
-using Kind = DeployedService::Kind;
 
 bool is_up(ResourceState state) {
     return state == ResourceState::running || state == ResourceState::promoted;
@@ -33,14 +28,14 @@ bool is_stuck(const ServiceReport& report) {
 }
 
 /// Whether the service has a hold that ends by itself.
-bool passes(const ClusterSnapshot& snapshot, const std::string& name) {
+bool is_hold_transient(const ClusterSnapshot& snapshot, const std::string& name) {
     const auto* hold = find_in(snapshot.manager_status().holds, name);
     if (hold == nullptr || hold->cause != "needs")
         return hold != nullptr && is_one_of(hold->cause, "probing copies-starting fencing failed-move");
     const auto* service =
         snapshot.deployment() != nullptr ? find_in(snapshot.deployment()->services, name) : nullptr;
     return service != nullptr && std::ranges::any_of(service->needs, [&](const auto& need) {
-               return passes(snapshot, need.service);
+               return is_hold_transient(snapshot, need.service);
            });
 }
 
@@ -51,13 +46,13 @@ public:
           service_(deployment_ != nullptr ? find_in(deployment_->services, name) : nullptr),
           record_(find_in(snapshot.manager_status().services, name)), status_{.name = name} {
         for (const auto& node : snapshot.heard)
-            if (const auto* report = report_on(snapshot, node, name))
+            if (const auto* report = snapshot.report_on(node, name))
                 reports_[node] = report;
     }
 
     ServiceStatus run() {
         if (service_ != nullptr)
-            status_.requested = ha::requested_state(*service_, snapshot_.manager_status());
+            status_.requested = requested_state(*service_, snapshot_.manager_status());
         status_.state = state();
         if (record_ != nullptr) {
             status_.node = record_->node;
@@ -72,8 +67,12 @@ public:
     }
 
 private:
-    [[nodiscard]] bool has_copies() const { return service_ != nullptr && service_->kind != Kind::single; }
-    [[nodiscard]] bool is_plain_clone() const { return service_ != nullptr && service_->kind == Kind::clone; }
+    [[nodiscard]] bool has_copies() const {
+        return service_ != nullptr && service_->kind != ServiceKind::single;
+    }
+    [[nodiscard]] bool is_plain_clone() const {
+        return service_ != nullptr && service_->kind == ServiceKind::clone;
+    }
     [[nodiscard]] bool is_dropped() const { return deployment_ != nullptr && service_ == nullptr; }
 
     /// Without a configuration, the master's word stands in.
@@ -83,27 +82,29 @@ private:
         return !is_dropped() && (record_ == nullptr || record_->state != ServiceState::stopped);
     }
 
-    [[nodiscard]] std::string state() const {
+    [[nodiscard]] std::variant<UnplacedState, ServiceState> state() const {
         if (record_ != nullptr)
-            return std::string(name_of(record_->state));
+            return record_->state;
         if (status_.requested == Requested::ignored)
-            return "ignored";
+            return UnplacedState::ignored;
         if (is_plain_clone())
-            return should_run() ? "started" : "stopped";
-        return is_dropped() ? "removed" : service_ != nullptr ? "queued" : "unknown";
+            return should_run() ? ServiceState::started : ServiceState::stopped;
+        if (is_dropped())
+            return UnplacedState::removed;
+        return service_ != nullptr ? UnplacedState::queued : UnplacedState::unknown;
     }
 
     /// That of its node; and of a service without one, that of the node where most of it runs.
     [[nodiscard]] const ServiceReport* main_report() const {
         if (record_ != nullptr)
-            return report_on(snapshot_, record_->node, status_.name);
+            return snapshot_.report_on(record_->node, status_.name);
         const auto best = std::ranges::max_element(reports_, {}, [](const auto& entry) {
             return std::pair(is_all_up(*entry.second), !is_all_down(*entry.second));
         });
         return best == reports_.end() ? nullptr : best->second;
     }
 
-    /// The LRM no longer monitors these, so its report is only a memory.
+    /// The LRM no longer monitors these, so its report may be out of date.
     [[nodiscard]] bool is_unwatched() const {
         const auto& disarm = snapshot_.manager_status().disarm;
         return status_.requested == Requested::ignored || (disarm && disarm->is_complete);
@@ -116,9 +117,9 @@ private:
             const bool is_promoted = std::ranges::any_of(
                 report->resources, [](const auto& entry) { return entry.second == ResourceState::promoted; });
             if (report->copy_runs)
-                status_.copies.push_back({node, is_promoted ? "promoted" : "running"});
+                status_.copies.push_back({node, is_promoted ? CopyRole::promoted : CopyRole::running});
             else if (report->copy_failed || !is_all_down(*report))
-                status_.copies.push_back({node, report->copy_failed ? "failed" : "partial"});
+                status_.copies.push_back({node, report->copy_failed ? CopyRole::failed : CopyRole::partial});
         }
     }
 
@@ -162,7 +163,7 @@ private:
     }
 
     /// Whether a node has something left to do for it, or has failed to do it.
-    [[nodiscard]] bool is_amiss_on(const std::string& node, const ServiceReport& report) const {
+    [[nodiscard]] bool is_unfinished_on(const std::string& node, const ServiceReport& report) const {
         if (report.has_leftovers || is_stuck(report))
             return true;
         if (has_copies() && should_run())
@@ -170,18 +171,18 @@ private:
         return (!should_run() || (record_ != nullptr && node != record_->node)) && !is_all_down(report);
     }
 
-    [[nodiscard]] bool has_arrived() const {
+    [[nodiscard]] bool is_in_requested_state() const {
         if (record_ == nullptr)
             return should_run() ? status_.is_running && (is_plain_clone() || service_ == nullptr)
                                 : is_plain_clone() || is_dropped();
         if (!should_run())
             return record_->state == ServiceState::stopped && status_.target.empty();
         return record_->state == ServiceState::started && status_.is_running && status_.target.empty() &&
-               main_report()->uid == record_->uid && main_report()->result == ha::Result::success &&
+               main_report()->uid == record_->uid && main_report()->result == Result::success &&
                record_->running && (service_ == nullptr || record_->definition == service_->digest);
     }
 
-    void set_cause(std::string cause, Problem problem, bool is_held) {
+    void set_cause(std::variant<Cause, std::string> cause, Problem problem, bool is_held) {
         status_.cause = std::move(cause);
         status_.problem = std::move(problem);
         status_.is_held = is_held;
@@ -189,49 +190,49 @@ private:
 
     void diagnose() {
         if (const auto problem = lack_of_master(snapshot_); problem && !status_.is_running)
-            return set_cause(snapshot_.heard.empty() ? "no-daemon" : "no-master", *problem, false);
+            return set_cause(snapshot_.heard.empty() ? Cause::no_daemon : Cause::no_master, *problem, false);
         if (const auto* hold = find_in(snapshot_.manager_status().holds, status_.name))
             return set_cause(hold->cause, {with_detail(hold->text), hold->remedy},
-                             !passes(snapshot_, status_.name));
+                             !is_hold_transient(snapshot_, status_.name));
         if (is_unwatched()) {
             const bool is_ignored = status_.requested == Requested::ignored;
             status_.is_settled = is_ignored && record_ == nullptr;
             return is_ignored
-                       ? set_cause("ignored",
+                       ? set_cause(Cause::ignored,
                                    {"it is not watched, and may be running", "ocf-ha start " + status_.name},
                                    false)
-                       : set_cause("disarmed",
+                       : set_cause(Cause::disarmed,
                                    {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
         }
-        if (!has_arrived() && record_ != nullptr)
+        if (!is_in_requested_state() && record_ != nullptr)
             return diagnose_record();
         for (const auto& [node, report] : reports_)
-            if (is_amiss_on(node, *report))
+            if (is_unfinished_on(node, *report))
                 return diagnose_node(node, *report);
-        status_.is_settled = has_arrived();
+        status_.is_settled = is_in_requested_state();
         if (status_.is_settled)
             return;
         if (is_plain_clone())
             return set_cause(
-                "no-node",
+                Cause::no_node,
                 {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"},
                 true);
-        set_cause("under-way", {"the master has not placed it yet"}, false);
+        set_cause(Cause::under_way, {"the master has not placed it yet"}, false);
     }
 
     void diagnose_record() {
         const auto& node = record_->node;
         const auto* report = snapshot_.current_report(node);
         if (report == nullptr)
-            return set_cause("silent-node",
+            return set_cause(Cause::silent_node,
                              {fmt::format("nothing is heard from {}; {}", node, record_->reason)}, false);
         if (!report->fault.empty())
-            return set_cause("node-fault",
+            return set_cause(Cause::node_fault,
                              {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
                               "install there what it lacks, or apply a mended file"},
                              true);
-        set_cause("under-way", {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)},
-                  false);
+        set_cause(Cause::under_way,
+                  {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)}, false);
     }
 
     void diagnose_node(const std::string& node, const ServiceReport& report) {
@@ -241,7 +242,7 @@ private:
         if (has_failed)
             problem.remedy = fmt::format(
                 "mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
-        set_cause(has_failed ? "failed-on-node" : "under-way", std::move(problem), has_failed);
+        set_cause(has_failed ? Cause::failed_on_node : Cause::under_way, std::move(problem), has_failed);
     }
 
     [[nodiscard]] std::string with_detail(const std::string& text) const {
@@ -253,24 +254,12 @@ private:
     const ClusterSnapshot& snapshot_;
     const Deployment* deployment_;
     const DeployedService* service_;
-    const ha::ServiceStatusRecord* record_;
+    const ServiceStatusRecord* record_;
     ByName<const ServiceReport*> reports_;
     ServiceStatus status_;
 };
 
 } // namespace
-
-const ServiceReport* report_on(const ClusterSnapshot& snapshot, std::string_view node,
-                               std::string_view service) {
-    static const ServiceReport stopped;
-    static const ServiceReport unexamined{.is_probing = true};
-    const auto* report = snapshot.current_report(node);
-    if (report == nullptr)
-        return nullptr;
-    if (const auto* found = find_in(report->services, service))
-        return found;
-    return report->configuration == snapshot.stored.version ? &stopped : &unexamined;
-}
 
 std::optional<int> priority_of(const Deployment& deployment, std::string_view service,
                                std::string_view node) {
@@ -282,4 +271,4 @@ ServiceStatus service_status(const ClusterSnapshot& snapshot, const std::string&
     return ServiceStatusBuilder(snapshot, name).run();
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

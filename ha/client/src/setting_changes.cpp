@@ -1,11 +1,11 @@
 #include "changes.hpp"
+#include "names.hpp"
 
 #include <ocfkit/base/text.hpp>
 
-#include <array>
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
 
 using Values = ByName<std::string>;
@@ -15,11 +15,6 @@ using Tables = ByName<Values>;
 template <class Value>
 std::string text_of(const Value& value) {
     return fmt::format("{}", value);
-}
-
-template <class Enum, class... Names>
-std::string pick(Enum value, Names... names) {
-    return std::array{names...}.at(static_cast<std::size_t>(value));
 }
 
 Values cluster_values(const Deployment& deployment) {
@@ -49,7 +44,7 @@ Values node_values(const NodeSettings& node) {
 }
 
 Values service_values(const DeployedService& service) {
-    Values values{{"state", std::string(ha::name_of(service.requested))},
+    Values values{{"state", std::string(name_of(service.requested))},
                   {"kind", pick(service.kind, "single", "clone", "promotable")},
                   {"max_restart", text_of(service.max_restart)},
                   {"max_relocate", text_of(service.max_relocate)},
@@ -84,7 +79,7 @@ Tables tables_of(const Deployment& deployment) {
     return tables;
 }
 
-std::string difference(const std::string& key, const Values& before, const Values& after) {
+std::string setting_difference(const std::string& key, const Values& before, const Values& after) {
     if (key.starts_with("fence_options.") || key.starts_with("meta."))
         return key + " changes";
     const auto in = [&](const Values& values) { return values.contains(key) ? values.at(key) : "unset"; };
@@ -106,23 +101,24 @@ std::string describe_rule(const AffinityRule& rule) {
                        rule.strict ? "only" : "by preference", join(ranked, ", "));
 }
 
-std::vector<Row> setting_changes(const Deployment& before, const Deployment& after) {
+std::vector<Change> setting_changes(const Deployment& before, const Deployment& after) {
     const auto old_tables = tables_of(before);
     const auto new_tables = tables_of(after);
-    std::vector<Row> rows;
+    std::vector<Change> changes;
     for (const auto& name : differing_keys(old_tables, new_tables)) {
         if (old_tables.contains(name) && new_tables.contains(name)) {
             for (const auto& key : differing_keys(old_tables.at(name), new_tables.at(name)))
-                rows.push_back({"set", name, difference(key, old_tables.at(name), new_tables.at(name))});
+                changes.push_back({Change::Kind::set, name,
+                                   setting_difference(key, old_tables.at(name), new_tables.at(name))});
         } else if (!name.ends_with(' ') &&
-                   !name.starts_with("service.")) { // those have their resources' rows
+                   !name.starts_with("service.")) { // those have their resources' changes
             const bool is_new = new_tables.contains(name);
             const auto& values = (is_new ? new_tables : old_tables).at(name);
-            rows.push_back(
-                {is_new ? "add" : "remove", name, values.contains("rule") ? values.at("rule") : ""});
+            changes.push_back({is_new ? Change::Kind::add : Change::Kind::remove, name,
+                               values.contains("rule") ? values.at("rule") : ""});
         }
     }
-    return rows;
+    return changes;
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

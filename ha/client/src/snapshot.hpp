@@ -1,74 +1,52 @@
 #pragma once
 
-// What a snapshot of the store means to an operator. An empty text stands for "none" or "not known".
+#include <ocfkit/ha/client/results.hpp>
+#include <ocfkit/ha/timing.hpp>
 
-#include "connection.hpp"
+namespace ocfkit::ha::client {
 
-namespace ocfkit::cli {
+/// The store at one moment, and which daemons were known to run then.
+struct ClusterSnapshot {
+    /// It has a manager status; and the stored configuration, if that is valid on this host.
+    View view;
+    StoredConfiguration stored;               ///< version 0 if there is none
+    std::set<std::string, std::less<>> heard; ///< the nodes whose daemons are known to run
+    bool is_alone = false;
+    bool has_local_daemon =
+        false; ///< a daemon holds the lone node's folder, though perhaps without a session
 
-struct Problem {
-    std::string why;
-    std::string remedy;
+    [[nodiscard]] const ManagerStatus& manager_status() const { return *view.manager_status.value; }
+    [[nodiscard]] const Deployment* deployment() const;
+    [[nodiscard]] Timing timing() const;
+    /// Empty unless its daemon is heard.
+    [[nodiscard]] std::string master() const;
+    /// Nothing unless it comes from a daemon that is heard.
+    [[nodiscard]] const Report* current_report(std::string_view node) const;
+    /// What a node's daemon says of a service. Nothing if it is not heard.
+    [[nodiscard]] const ServiceReport* report_on(std::string_view node, std::string_view service) const;
+    [[nodiscard]] std::vector<std::string> node_names() const;
+    [[nodiscard]] std::vector<std::string> service_names() const;
+    /// The services that are, or may be, active on a node, or on their way to it.
+    [[nodiscard]] std::vector<std::string> services_on(const std::string& node) const;
 };
 
-struct NodeStatus {
-    std::string name;
-    std::string state;
-    std::string mode;
-    std::vector<std::string> fencing; ///< watchdog, fence-agent
-    bool is_heard = false;
-    Problem problem;
-};
+template <class Value>
+const Value* find_in(const ByName<Value>& entries, std::string_view name) {
+    const auto found = entries.find(name);
+    return found == entries.end() ? nullptr : &found->second;
+}
 
-struct ServiceStatus {
-    struct Copy {
-        std::string node;
-        std::string role; ///< running, promoted, failed or partial
-    };
+bool may_have_daemon(const Session* session);
 
-    struct Resource {
-        std::string name;
-        ha::ResourceState state = ha::ResourceState::unknown;
-    };
-
-    std::string name;
-    std::string state;
-    std::optional<Requested> requested;
-    std::string node;
-    std::string target;
-    std::vector<std::string> failed_nodes;
-    std::vector<Copy> copies;
-    std::vector<Resource> resources; ///< in the order of their start
-    bool is_running = false;         ///< all of it, by the word of a daemon that is heard
-    bool is_settled = false;         ///< it is as requested, and nothing is under way
-    bool is_held = false;            ///< time alone will not settle it
-    std::string cause;
-    Problem problem;
-};
-
-struct ClusterStatus {
-    std::string master;
-    std::uint64_t configuration = 0;
-    std::string disarmed; ///< freeze or ignore
-    std::vector<Problem> warnings;
-    std::vector<NodeStatus> nodes;
-    std::vector<ServiceStatus> services;
-};
-
-ClusterStatus cluster_status(const ClusterSnapshot& snapshot);
-ServiceStatus service_status(const ClusterSnapshot& snapshot, const std::string& name);
+std::optional<Refusal> check_service(const ClusterSnapshot& snapshot, const std::string& name);
+std::optional<Refusal> check_node(const ClusterSnapshot& snapshot, const std::string& name);
 
 /// Why nothing is decided at present, if that is so.
 std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot);
 
-/// What a node's daemon says of a service. Nothing if it is not heard.
-const ha::ServiceReport* report_on(const ClusterSnapshot& snapshot, std::string_view node,
-                                   std::string_view service);
+ServiceStatus service_status(const ClusterSnapshot& snapshot, const std::string& name);
 
 /// How much its node rule likes a node. Nothing if that forbids it.
 std::optional<int> priority_of(const Deployment& deployment, std::string_view service, std::string_view node);
 
-/// The services that are, or may be, active on a node, or on their way to it.
-std::vector<std::string> services_on(const ClusterSnapshot& snapshot, const std::string& node);
-
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

@@ -1,49 +1,51 @@
-#include "common/terminal.hpp"
-#include "ha/subcommands.hpp"
-#include "ha/text.hpp"
+// Waits until a change has had its effect, or cannot have it.
+
+#include "connection.hpp"
 
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::ha::client {
 namespace {
 
 /// How long a wait outlasts a daemon's restart, a change of master, or a store that does not answer.
 constexpr Milliseconds least_grace{10'000};
 
-/// The master may not yet have seen the report or the configuration that ends a hold.
-constexpr Milliseconds second_thoughts{1000};
+/// How long a hold must last to count. The master may not yet have seen the report or the configuration that
+/// ends it.
+constexpr Milliseconds least_hold{1000};
 
 /// From best to worst for one who waits.
 enum class Progress : std::uint8_t { done, held, under_way };
 
-/// False if nothing is decided for so long that waiting is useless. Throws StoreError.
-bool await(Connection& connection, const std::function<Progress(const ClusterSnapshot&)>& judge) {
-    const auto& snapshot = connection.listen();
+/// Refuses if it is stopped, or if nothing is decided for so long that waiting is useless.
+std::optional<Refusal> await(Connection& connection, const std::stop_token& stop,
+                             const std::function<Progress(const ClusterSnapshot&)>& measure) {
+    const auto& snapshot = connection.read_with_heartbeats(stop);
     const auto grace =
         std::max(least_grace, snapshot.is_alone ? Milliseconds(0) : snapshot.timing().fence_timeout);
-    for (auto last_life = Clock::now(), last_motion = last_life;;) {
+    for (auto last_master = Clock::now(), last_under_way = last_master; !stop.stop_requested();) {
         const auto problem = lack_of_master(snapshot);
-        const auto progress = problem ? Progress::under_way : judge(snapshot);
+        const auto progress = problem ? Progress::under_way : measure(snapshot);
         if (progress == Progress::under_way)
-            last_motion = Clock::now();
-        else if (progress == Progress::done || Clock::now() - last_motion > second_thoughts)
-            return true;
-        if (problem && Clock::now() - last_life > grace) {
-            complain(program, "gave up waiting: " + problem->why);
-            return false;
-        }
-        connection.pause();
+            last_under_way = Clock::now();
+        else if (progress == Progress::done || Clock::now() - last_under_way > least_hold)
+            return std::nullopt;
+        if (problem && Clock::now() - last_master > grace)
+            return Refusal{snapshot.heard.empty() ? Refusal::Kind::no_daemon : Refusal::Kind::no_master,
+                           "gave up waiting: " + problem->why};
+        connection.wait_for_change(stop);
         try {
             if (!lack_of_master(connection.read()))
-                last_life = Clock::now();
-        } catch (const ha::StoreError&) {
-            if (Clock::now() - last_life > grace)
+                last_master = Clock::now();
+        } catch (const StoreError&) {
+            if (Clock::now() - last_master > grace)
                 throw;
         }
     }
+    return Refusal{Refusal::Kind::interrupted, "the wait was interrupted, and the change goes on"};
 }
 
 Progress progress_of(const ClusterSnapshot& snapshot, const std::vector<std::string>& names) {
@@ -58,19 +60,25 @@ Progress progress_of(const ClusterSnapshot& snapshot, const std::vector<std::str
     return worst;
 }
 
-bool tell_endings(const ClusterSnapshot& snapshot, const std::vector<std::string>& names) {
-    bool is_well = true;
-    for (const auto& name : names) {
-        const auto service = service_status(snapshot, name);
-        if (names.size() == 1 || !service.is_settled)
-            show(line(fmt::format("{}: {}", name, whereabouts(service))));
-        if (!service.is_settled)
-            show(problem_as_text(service.problem));
-        is_well = is_well && service.is_settled;
-    }
-    if (is_well && names.size() != 1)
-        show("Every service is as requested.\n");
-    return is_well;
+WaitResult await_services(Connection& connection, const std::vector<std::string>& names,
+                          const std::stop_token& stop) {
+    const auto measure = [&](const ClusterSnapshot& snapshot) { return progress_of(snapshot, names); };
+    if (const auto refusal = await(connection, stop, measure))
+        return {.refusals = {*refusal}};
+    std::vector<ServiceStatus> services;
+    services.reserve(names.size());
+    for (const auto& name : names)
+        services.push_back(service_status(connection.snapshot(), name));
+    return {.services = std::move(services)};
+}
+
+WaitResult await_move(Connection& connection, const Command& command, const std::stop_token& stop) {
+    auto result = await_services(connection, {command.service}, stop);
+    if (result.has_succeeded() && result.services->front().node != command.node)
+        result.refusals.push_back({Refusal::Kind::not_moved,
+                                   fmt::format("{} has not moved to {}", command.service, command.node),
+                                   fmt::format("see 'ocf-ha explain {}'", command.service)});
+    return result;
 }
 
 /// Of a service at rest. A copy, unlike it, is yet to stop unless one that stays needs it.
@@ -79,72 +87,87 @@ bool stays(const ClusterSnapshot& snapshot, const std::string& name, const std::
     return service.node == node || service.is_held || service.requested == Requested::ignored;
 }
 
-bool has_taken_up(const ClusterSnapshot& snapshot, const std::string& node) {
-    const auto* report = snapshot.current_report(node);
-    return report != nullptr && (report->configuration >= snapshot.stored.version || !report->fault.empty());
-}
-
-} // namespace
-
-bool await_services(Connection& connection, const std::vector<std::string>& names) {
-    return await(connection, [&](const ClusterSnapshot& snapshot) { return progress_of(snapshot, names); }) &&
-           tell_endings(connection.snapshot(), names);
-}
-
-bool await_empty_node(Connection& connection, const std::string& node) {
-    std::set<std::string> leavers;
+/// Until a node in maintenance runs nothing, or what is left there is held.
+WaitResult await_empty_node(Connection& connection, const std::string& node, const std::stop_token& stop) {
+    std::set<std::string> leaving;
     std::vector<std::string> left;
-    const bool is_over = await(connection, [&](const ClusterSnapshot& snapshot) {
-        left = services_on(snapshot, node);
-        leavers.insert(left.begin(), left.end());
+    const auto measure = [&](const ClusterSnapshot& snapshot) {
+        left = snapshot.services_on(node);
+        leaving.insert(left.begin(), left.end());
         if (!snapshot.manager_status().maintenance.contains(node))
             return Progress::done;
         const auto* state = find_in(snapshot.manager_status().nodes, node);
         const auto is_staying = [&](const std::string& name) { return stays(snapshot, name, node); };
-        if ((state != nullptr && *state == ha::NodeState::online) ||
+        if ((state != nullptr && *state == NodeState::online) ||
             (!left.empty() && std::ranges::none_of(left, is_staying)))
             return Progress::under_way;
-        return std::max(progress_of(snapshot, {leavers.begin(), leavers.end()}),
+        return std::max(progress_of(snapshot, {leaving.begin(), leaving.end()}),
                         left.empty() ? Progress::done : Progress::held);
-    });
-    if (is_over && left.empty())
-        show(line(node + " runs nothing"));
-    else if (is_over)
-        complain(program,
-                 fmt::format("{} still has {}; 'ocf-ha explain SERVICE' says why", node, enumerate(left)));
-    return is_over && left.empty();
+    };
+    if (const auto refusal = await(connection, stop, measure))
+        return {.refusals = {*refusal}};
+    if (left.empty())
+        return {};
+    return {
+        .refusals = {{Refusal::Kind::node_not_empty, fmt::format("{} still has {}", node, enumerate(left)),
+                      "'ocf-ha explain SERVICE' says why"}}};
 }
 
-bool await_return(Connection& connection, const std::string& node) {
-    const auto is_back = [&](const ClusterSnapshot& snapshot) {
+/// Until a node is out of maintenance, and the services are settled or held.
+WaitResult await_return(Connection& connection, const std::string& node, const std::stop_token& stop) {
+    const auto measure = [&](const ClusterSnapshot& snapshot) {
         const auto* state = find_in(snapshot.manager_status().nodes, node);
-        const bool is_leaving = state != nullptr && *state == ha::NodeState::maintenance &&
+        const bool is_leaving = state != nullptr && *state == NodeState::maintenance &&
                                 !snapshot.manager_status().maintenance.contains(node);
         return is_leaving ? Progress::under_way : Progress::done;
     };
-    return await(connection, is_back) && await_services(connection, connection.snapshot().service_names());
+    if (const auto refusal = await(connection, stop, measure))
+        return {.refusals = {*refusal}};
+    return await_services(connection, connection.snapshot().service_names(), stop);
 }
 
-bool await_configuration(Connection& connection) {
-    const auto is_known = [](const ClusterSnapshot& snapshot) {
-        if (!std::ranges::all_of(snapshot.heard,
-                                 [&](const auto& node) { return has_taken_up(snapshot, node); }))
+Progress progress_of_configuration(const ClusterSnapshot& snapshot) {
+    for (const auto& node : snapshot.heard)
+        if (const auto* report = snapshot.current_report(node);
+            report == nullptr || (report->configuration < snapshot.stored.version && report->fault.empty()))
             return Progress::under_way;
-        // In a cluster a new rule may move what looks settled, and no record shows that the master has read
-        // it.
-        return snapshot.is_alone ? Progress::done : Progress::held;
-    };
-    if (!await(connection, is_known))
-        return false;
-    const auto& snapshot = connection.snapshot();
-    bool is_well = true;
+    // In a cluster a new rule may move what looks settled, and no record shows that the master has read it.
+    return snapshot.is_alone ? Progress::done : Progress::held;
+}
+
+} // namespace
+
+bool WaitResult::has_succeeded() const {
+    return refusals.empty() && (!services || std::ranges::all_of(*services, &ServiceStatus::is_settled));
+}
+
+WaitResult Client::wait_for(const Command& command, const std::stop_token& stop) {
+    using enum Command::Kind;
+    switch (command.kind) {
+    case request: return await_services(*connection_, {command.service}, stop);
+    case migrate:
+    case relocate: return await_move(*connection_, command, stop);
+    case enter_maintenance: return await_empty_node(*connection_, command.node, stop);
+    case leave_maintenance: return await_return(*connection_, command.node, stop);
+    case disarm_freeze:
+    case disarm_ignore:
+    case arm:
+    case confirm_down: break;
+    }
+    return {};
+}
+
+WaitResult Client::wait_for_configuration(const std::stop_token& stop) {
+    if (const auto refusal = await(*connection_, stop, progress_of_configuration))
+        return {.refusals = {*refusal}};
+    const auto& snapshot = connection_->snapshot();
+    WaitResult result;
     for (const auto& node : snapshot.heard)
         if (const auto& report = *snapshot.current_report(node);
-            report.configuration < snapshot.stored.version) {
-            complain(program, fmt::format("{} cannot use it: {}", node, report.fault));
-            is_well = false;
-        }
-    return is_well;
+            report.configuration < snapshot.stored.version)
+            result.refusals.push_back(
+                {Refusal::Kind::invalid_on_node, fmt::format("{} cannot use it: {}", node, report.fault)});
+    return result.refusals.empty() ? await_services(*connection_, snapshot.service_names(), stop) : result;
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::ha::client

@@ -1,0 +1,2 @@
+# unity
+ocfkit_layer(ha_client PUBLIC ocfkit::ha_store PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,139 @@
+#pragma once
+
+// The cluster as an operator sees it. All is plain data, which outlives the client that made it. An empty
+// text stands for "none" or "not known".
+
+#include <ocfkit/ha/stored_format.hpp>
+
+namespace ocfkit::ha::client {
+
+/// What is not as it should be.
+struct Problem {
+    std::string why;
+    std::string remedy;
+};
+
+enum class FencingMethod : std::uint8_t { watchdog, fence_agent };
+enum class DisarmMode : std::uint8_t { freeze, ignore };
+enum class CopyRole : std::uint8_t { running, promoted, failed, partial };
+
+/// The state of a service that the master has no record of.
+enum class UnplacedState : std::uint8_t { queued, ignored, removed, unknown };
+
+/// Why a service that the master does not hold is not as requested.
+enum class Cause : std::uint8_t {
+    under_way,
+    silent_node,
+    node_fault,
+    failed_on_node,
+    no_node,
+    ignored,
+    disarmed,
+    no_master,
+    no_daemon,
+};
+
+struct NodeStatus {
+    std::string name;
+    NodeState state = NodeState::unknown;
+    std::optional<Mode> mode; ///< none before its first report
+    std::vector<FencingMethod> fencing;
+    bool is_heard = false; ///< its daemon is known to run, so its reports count
+    Problem problem;
+};
+
+struct ServiceStatus {
+    struct Copy {
+        std::string node;
+        CopyRole role = CopyRole::partial;
+    };
+
+    struct Resource {
+        std::string name;
+        ResourceState state = ResourceState::unknown;
+    };
+
+    std::string name;
+    std::variant<UnplacedState, ServiceState> state = UnplacedState::unknown;
+    std::optional<Requested> requested; ///< none unless the configuration has the service
+    std::string node;
+    std::string target; ///< of a move
+    std::vector<std::string> failed_nodes;
+    std::vector<Copy> copies;
+    std::vector<Resource> resources; ///< in the order of their start
+    bool is_running = false;         ///< all of it, by the word of a daemon that is heard
+    bool is_settled = false;         ///< it is as requested, and nothing is under way
+    bool is_held = false;            ///< time alone will not settle it
+    std::optional<std::variant<Cause, std::string>> cause;
+    Problem problem;
+};
+
+struct ClusterStatus {
+    std::string master;
+    std::uint64_t configuration = 0; ///< the stored version; 0 if there is none
+    std::optional<DisarmMode> disarmed;
+    std::vector<Problem> warnings;
+    std::vector<NodeStatus> nodes;
+    std::vector<ServiceStatus> services;
+};
+
+/// One service in depth: what it is made of, what constrains it, and where it could run.
+struct Explanation {
+    struct Resource {
+        std::string agent;
+        std::vector<std::string> lowers; ///< such as "data", or "disk.drbd (promoted)"
+    };
+
+    struct Rule {
+        std::string id;
+        std::string description;
+    };
+
+    enum class Eligibility : std::uint8_t { has_it, can, cannot };
+
+    struct Node {
+        std::string name;
+        Eligibility eligibility = Eligibility::cannot;
+        std::vector<std::string> remarks; ///< its obstacles come first
+    };
+
+    ServiceStatus status;
+    std::optional<Requested> configured; ///< differs from `status.requested` after a command
+    std::string reason;                  ///< the master's, for the state
+    std::string maintenance_node;        ///< it returns there
+    /// Why the stored configuration is not valid on this host. The next three lists are then empty.
+    std::string configuration_fault;
+    std::vector<Resource> resources; ///< `status.resources` has these first, and then any leftovers
+    std::vector<Rule> rules;         ///< also those of the services that it must be together with
+    std::vector<Node> nodes;
+    std::vector<HistoryEvent> events; ///< the latest few, oldest first
+};
+
+// The words that the JSON and the tables use.
+using ha::name_of;
+std::string_view name_of(FencingMethod method);
+std::string_view name_of(DisarmMode mode);
+std::string_view name_of(CopyRole role);
+std::string_view name_of(UnplacedState state);
+std::string_view name_of(Cause cause);
+std::string_view name_of(Explanation::Eligibility eligibility);
+std::string_view name_of(LogEntry::Level level);
+inline std::string_view name_of(const std::string& word) {
+    return word;
+}
+
+template <class... Enums>
+std::string_view name_of(const std::variant<Enums...>& value) {
+    return std::visit([](const auto& held) { return name_of(held); }, value);
+}
+
+/// Empty for none.
+template <class Enum>
+std::string_view name_of(const std::optional<Enum>& value) {
+    return value ? name_of(*value) : "";
+}
+
+/// An event's time as RFC 3339, in UTC.
+std::string format_time(std::int64_t milliseconds);
+
+} // namespace ocfkit::ha::client

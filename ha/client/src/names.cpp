@@ -1,0 +1,47 @@
+#include "names.hpp"
+
+#include <ocfkit/ha/client/results.hpp>
+
+#include <fmt/chrono.h>
+
+namespace ocfkit::ha::client {
+
+std::string_view name_of(FencingMethod method) {
+    return pick(method, "watchdog", "fence-agent");
+}
+
+std::string_view name_of(DisarmMode mode) {
+    return pick(mode, "freeze", "ignore");
+}
+
+std::string_view name_of(CopyRole role) {
+    return pick(role, "running", "promoted", "failed", "partial");
+}
+
+std::string_view name_of(UnplacedState state) {
+    return pick(state, "queued", "ignored", "removed", "unknown");
+}
+
+std::string_view name_of(Cause cause) {
+    return pick(cause, "under-way", "silent-node", "node-fault", "failed-on-node", "no-node", "ignored",
+                "disarmed", "no-master", "no-daemon");
+}
+
+std::string_view name_of(Explanation::Eligibility eligibility) {
+    return pick(eligibility, "has it", "can", "cannot");
+}
+
+std::string_view name_of(Change::Kind kind) {
+    return pick(kind, "start", "stop", "restart", "reload", "add", "remove", "change", "set");
+}
+
+std::string_view name_of(LogEntry::Level level) {
+    return pick(level, "info", "warning", "error");
+}
+
+std::string format_time(std::int64_t milliseconds) {
+    return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(static_cast<std::time_t>(milliseconds / 1000)),
+                       milliseconds % 1000);
+}
+
+} // namespace ocfkit::ha::client
