@@ -3,10 +3,7 @@
 // The simulator: the production engine on each node of a made-up world, watched by invariants.
 
 #include <ocfkit/ha/engine.hpp>
-
-namespace ocfkit {
-class Source;
-}
+#include <ocfkit/lint/lint.hpp>
 
 namespace ocfkit::ha {
 
