@@ -242,10 +242,10 @@ private:
             return;
         auto cluster = config::read_cluster(sources, {});
         scenario_.rules = std::move(cluster.affinity_rules);
-        for (const auto& slip : cluster.slips)
-            if (slip.kind != config::Slip::Kind::reference && slip.span)
+        for (const auto& issue : cluster.parse_issues)
+            if (issue.kind != config::ParseIssue::Kind::reference && issue.span)
                 scenario_.warnings.push_back(
-                    fmt::format("{}:{}: {}", slip.span.source->name(), slip.span.line(), slip.message));
+                    fmt::format("{}:{}: {}", issue.span.source->name(), issue.span.line(), issue.message));
     }
 
     std::string folder_;
