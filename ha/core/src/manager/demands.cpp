@@ -1,6 +1,5 @@
 #include "manager/demands.hpp"
 
-#include "manager/load.hpp"
 #include "score.hpp"
 
 #include <algorithm>

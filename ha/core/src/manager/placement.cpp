@@ -1,7 +1,6 @@
 #include "manager/placement.hpp"
 
 #include "manager/demands.hpp"
-#include "manager/load.hpp"
 
 #include <algorithm>
 
@@ -51,7 +50,15 @@ public:
     [[nodiscard]] Node* least_loaded(const SchedulerState& scheduler, Capacity size) const {
         if (nodes.size() < 2)
             return nodes.empty() ? nullptr : nodes.front();
-        const auto scores = score_nodes(scheduler, size);
+        if (scheduler.load_model == Scheduling::Load::basic)
+            return highest([](const Node& node) { return -node.occupants; });
+        std::vector<Load> loads;
+        for (const auto* node : scheduler.online) {
+            loads.push_back({node->capacity, node->reserved});
+            if (scheduler.load_model == Scheduling::Load::dynamic)
+                add(loads.back().used, node->facts->load.used);
+        }
+        const auto scores = score_nodes(loads, size);
         return highest([&](const Node& node) { return scores[*node.place]; });
     }
 };

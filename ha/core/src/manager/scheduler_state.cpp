@@ -1,7 +1,5 @@
 #include "manager/scheduler_state.hpp"
 
-#include "manager/load.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -221,10 +219,10 @@ void SchedulerState::count(const Service& service, int sign) {
         if (occupied != nullptr) {
             occupied->occupants += sign;
             if (load_model == Scheduling::Load::fixed)
-                add(occupied->reserved, reservation(size, *occupied), sign);
+                add(occupied->reserved, reservation(size, occupied->capacity), sign);
         }
     if (load_model == Scheduling::Load::dynamic && allocation.starts_on != nullptr)
-        add(allocation.starts_on->reserved, reservation(size, *allocation.starts_on), sign);
+        add(allocation.starts_on->reserved, reservation(size, allocation.starts_on->capacity), sign);
     if (service.group != nullptr)
         service.group->presence.add(service, sign);
 }

@@ -3,6 +3,7 @@
 // The manager status and the facts of one round, joined and indexed. Loads and affinities follow each change
 // at once.
 
+#include <ocfkit/ha/load.hpp>
 #include <ocfkit/ha/manager.hpp>
 
 #include <deque>
