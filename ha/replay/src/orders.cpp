@@ -62,8 +62,7 @@ private:
     }
 
     void queue(Kind kind, std::string service, std::string node) {
-        world_.commands.push_back({kind, fmt::format("{:010}", ++world_.last_id), std::move(service),
-                                   std::move(node), Requested::stopped});
+        world_.commands.push_back({kind, {}, std::move(service), std::move(node), Requested::stopped});
     }
 
     void skip_rounds(std::string_view daemon) {
@@ -86,22 +85,17 @@ private:
             one_of("set");
             word();
         } else {
-            target.departure = verb == "restart-lrm" ? Departure::restart_lrm
-                               : verb == "reboot"    ? Departure::reboot
-                                                     : Departure::shutdown;
-            ask_lrm_to_exit(world_, target);
+            world_.ask_to_exit(target, verb == "restart-lrm" ? ExitRequested::Kind::restart
+                                       : verb == "reboot"    ? ExitRequested::Kind::reboot
+                                                             : ExitRequested::Kind::power_off);
         }
     }
 
     void on_crm(Host& target) {
         const auto action =
             one_of("start stop enable-node-maintenance disable-node-maintenance disarm-ha arm-ha");
-        if (action == "start") {
-            if (!target.crm)
-                target.crm.emplace(CrmDaemon{});
-        } else if (action == "stop") {
-            if (target.crm)
-                target.crm->is_exiting = true;
+        if (action == "start" || action == "stop") {
+            world_.switch_crm(target, action == "start");
         } else if (action == "disarm-ha") {
             queue(one_of("freeze ignore") == "freeze" ? Kind::disarm_freeze : Kind::disarm_ignore, {}, {});
         } else if (action == "arm-ha") {
@@ -141,7 +135,6 @@ private:
         if (has_more() && one_of("0 1") == "1")
             owner.running.insert(id);
         world_.histories[id];
-        world_.known_guests = std::make_shared<const Deployment>(world_.deploy(true));
     }
 
     void edit(Guest& guest, std::string_view action) {

@@ -14,63 +14,13 @@ namespace ocfkit::ha {
 namespace replay {
 namespace {
 
-constexpr Seconds round_length = 20;
-constexpr Seconds watchdog_timeout = 60;
 constexpr Seconds time_to_settle = 500;
 constexpr Seconds longest_run = 10'000;
 constexpr int rounds_between_batches = 5;
 
-bool is_going_down(const Host& host) {
-    return host.departure == Departure::reboot || host.departure == Departure::shutdown;
-}
-
-void run_crm(World& world, Host& host) {
-    if (!take_crm_turn(world, host)) {
-        host.crm.reset();
-        if (is_going_down(host)) {
-            const bool reboots = host.departure == Departure::reboot;
-            world.log(host.name, reboots ? "reboots" : "powers off");
-            world.set_power(host, false);
-            world.set_power(host, reboots);
-        }
-    }
-    ++world.now;
-}
-
-void run_lrm(World& world, Host& host) {
-    if (!take_lrm_turn(world, host)) {
-        world.log(host.name + "/lrm", "exits");
-        host.lrm.reset();
-        if (!is_going_down(host)) {
-            host.departure = Departure::none;
-            host.lrm.emplace(LrmDaemon{});
-        } else if (host.crm) {
-            host.crm->is_exiting = true;
-        }
-    }
-    ++world.now;
-}
-
-void check_watchdogs(World& world) {
-    const auto has_run_out = [&](std::optional<Seconds> fed) {
-        return fed && world.now - *fed > watchdog_timeout;
-    };
-    for (auto& [name, host] : world.hosts)
-        if (has_run_out(host.crm_watchdog) || has_run_out(host.lrm_watchdog)) {
-            world.log(name, "its watchdog powers it off");
-            world.set_power(host, false);
-        }
-}
-
-void run_daemons(World& world) {
+void play_round(World& world) {
     const auto start = world.now;
-    for (auto& [name, host] : world.hosts) {
-        if (host.crm && world.skipped_crm_rounds == 0)
-            run_crm(world, host);
-        if (host.lrm && world.skipped_lrm_rounds == 0)
-            run_lrm(world, host);
-        check_watchdogs(world);
-    }
+    world.run_daemons();
     world.skipped_crm_rounds = std::max(world.skipped_crm_rounds - 1, 0);
     world.skipped_lrm_rounds = std::max(world.skipped_lrm_rounds - 1, 0);
     world.now = start + round_length;
@@ -81,7 +31,7 @@ bool run(World& world) {
     auto batch = world.scenario.batches.begin();
     Seconds last_order = 0;
     for (int rounds = 0; world.now <= longest_run;) {
-        run_daemons(world);
+        play_round(world);
         if (world.now < world.delay_ends || rounds++ % rounds_between_batches != 0)
             continue;
         if (batch == world.scenario.batches.end()) {
@@ -121,7 +71,8 @@ std::string outcome_of(const World& world) {
 } // namespace replay
 
 std::string replay_proxmox(const std::string& folder, bool as_outcome) {
-    replay::World world(replay::read_scenario(folder));
+    const auto made = replay::proxmox_world(replay::read_scenario(folder));
+    auto& world = *made;
     for (const auto& warning : world.scenario.warnings)
         world.log("scenario", "warning: " + warning);
     if (!replay::run(world))

@@ -21,6 +21,11 @@ struct Guest {
     bool is_deleted = false;
 };
 
+/// Only a virtual machine moves live by itself.
+inline bool is_vm(std::string_view id) {
+    return id.starts_with("vm:");
+}
+
 struct Hardware {
     bool has_power = false;
     bool has_network = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Replays a scenario of Proxmox's HA simulator, with our manager and LRM in place of its own.
+// Replays a scenario of Proxmox's HA simulator.
 
 #include <string>
 

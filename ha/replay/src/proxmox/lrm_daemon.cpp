@@ -1,13 +1,14 @@
 // The life of an LRM daemon: its mode, its lock and watchdog, and how it exits.
 
-#include "world.hpp"
+#include "proxmox/cluster.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-namespace ocfkit::ha::replay {
+namespace ocfkit::ha::replay::proxmox {
 namespace {
 
 using State = LrmDaemon::State;
@@ -17,7 +18,8 @@ constexpr Seconds lost_restart_patience = 90;
 
 class Turn {
 public:
-    Turn(World& world, Host& host) : world_(world), host_(host), daemon_(*host.lrm) {}
+    Turn(Cluster& cluster, Host& host)
+        : cluster_(cluster), host_(host), daemons_(cluster.on(host)), daemon_(*daemons_.lrm) {}
 
     bool take() {
         if (!daemon_.has_published && !publish())
@@ -34,10 +36,10 @@ public:
     void begin_exit() {
         if (daemon_.exiting_since)
             return;
-        daemon_.exiting_since = world_.now;
+        daemon_.exiting_since = cluster_.now;
         if (mode() != Mode::maintenance)
             set_mode(mode_for_exit());
-        if (mode() != Mode::maintenance && host_.departure != Departure::restart_lrm)
+        if (mode() != Mode::maintenance && daemons_.departure != ExitRequested::Kind::restart)
             for (const auto& [id, record] : daemon_.manager_status.services)
                 if (record.node == host_.name)
                     daemon_.to_stop.push_back(id);
@@ -49,9 +51,9 @@ private:
 
     [[nodiscard]] Mode mode_for_exit() const {
         using enum ShutdownPolicy;
-        const auto policy = world_.scenario.shutdown_policy;
-        if (host_.departure == Departure::restart_lrm || policy == freeze ||
-            (policy == conditional && host_.departure == Departure::reboot))
+        const auto policy = cluster_.scenario.shutdown_policy;
+        if (daemons_.departure == ExitRequested::Kind::restart || policy == freeze ||
+            (policy == conditional && daemons_.departure == ExitRequested::Kind::reboot))
             return Mode::restart;
         return policy == migrate ? Mode::maintenance : Mode::shutdown;
     }
@@ -61,17 +63,17 @@ private:
             log(fmt::format("takes the mode {}", name_of(next)));
     }
 
-    void log(std::string_view text) { world_.log(host_.name + "/lrm", text); }
+    void log(std::string_view text) { cluster_.log(host_.name + "/lrm", text); }
 
     bool publish() {
-        if (!world_.is_member(host_) || !host_.can_read)
+        if (!cluster_.is_member(host_) || !host_.can_read)
             return false;
-        host_.published = std::make_shared<const Report>(daemon_.report);
+        daemons_.published = std::make_shared<const Report>(daemon_.report);
         return daemon_.has_published = true;
     }
 
     void read_manager_status() {
-        const auto& manager_status = daemon_.manager_status = world_.scenario.manager_status;
+        const auto& manager_status = daemon_.manager_status = cluster_.scenario.manager_status;
         if (daemon_.exiting_since)
             return;
         if (manager_status.maintenance.contains(host_.name))
@@ -95,15 +97,15 @@ private:
     }
 
     bool renew() {
-        if (has_fence_request(daemon_.manager_status, host_.name) || !world_.take_lock(host_, host_.name))
+        if (has_fence_request(daemon_.manager_status, host_.name) || !cluster_.take_lock(host_, host_.name))
             return false;
-        host_.lrm_watchdog = world_.now;
+        daemons_.lrm_watchdog = cluster_.now;
         return true;
     }
 
     void let_go() {
-        if (std::exchange(host_.lrm_watchdog, std::nullopt))
-            world_.free_lock(host_, host_.name);
+        if (std::exchange(daemons_.lrm_watchdog, std::nullopt))
+            cluster_.free_lock(host_, host_.name);
     }
 
     State after_working() {
@@ -152,7 +154,7 @@ private:
     bool work_until_exit() {
         if (mode() == Mode::restart && is_busy())
             return true;
-        if (stop_guests(world_, host_, daemon_.to_stop) || mode() == Mode::restart)
+        if (stop_guests(cluster_, host_, daemon_.to_stop) || mode() == Mode::restart)
             let_go();
         return false;
     }
@@ -163,7 +165,7 @@ private:
             if (daemon_.exiting_since)
                 return false;
         }
-        run_jobs(world_, host_);
+        run_jobs(cluster_, host_);
         return true;
     }
 
@@ -171,8 +173,8 @@ private:
         if (!daemon_.exiting_since)
             return true;
         if (is_busy())
-            return mode() != Mode::restart || world_.now - *daemon_.exiting_since <= lost_restart_patience;
-        host_.lrm_watchdog.reset();
+            return mode() != Mode::restart || cluster_.now - *daemon_.exiting_since <= lost_restart_patience;
+        daemons_.lrm_watchdog.reset();
         return false;
     }
 
@@ -187,24 +189,24 @@ private:
             return drain();
         if (daemon_.exiting_since)
             return work_until_exit();
-        run_jobs(world_, host_);
+        run_jobs(cluster_, host_);
         return true;
     }
 
-    World& world_;
+    Cluster& cluster_;
     Host& host_;
+    Daemons& daemons_;
     LrmDaemon& daemon_;
 };
 
 } // namespace
 
-bool take_lrm_turn(World& world, Host& host) {
-    return Turn(world, host).take();
+bool take_lrm_turn(Cluster& cluster, Host& host) {
+    return Turn(cluster, host).take();
 }
 
-void ask_lrm_to_exit(World& world, Host& host) {
-    if (host.lrm)
-        Turn(world, host).begin_exit();
+void ask_lrm_to_exit(Cluster& cluster, Host& host) {
+    Turn(cluster, host).begin_exit();
 }
 
-} // namespace ocfkit::ha::replay
+} // namespace ocfkit::ha::replay::proxmox
