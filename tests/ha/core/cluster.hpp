@@ -81,8 +81,9 @@ struct Cluster {
         for (const auto& entry : next.log_entries)
             log += entry.service + ": " + entry.text + "\n";
         fenced.insert(fenced.end(), next.fenced.begin(), next.fenced.end());
-        for (const auto& assignment : next.assignments)
-            paths[assignment.service] += (paths[assignment.service].empty() ? "" : " ") + assignment.node;
+        for (const auto& [name, record] : manager_status.services)
+            if (auto& path = paths[name]; !path.ends_with(record.node))
+                path += (path.empty() ? "" : " ") + record.node;
         return next;
     }
 

@@ -41,7 +41,7 @@ void Lrm::Work::take_desired_state(Job& job, lrm::DesiredState desired) {
             allow_another_stop(job);
         if (job.desired.task != Task::run && job.desired.most == Level::stopped)
             job.failure.clear();
-        if ((before.is_unwatched && !job.desired.is_unwatched) || (is_replay() && is_new_request))
+        if (before.is_unwatched && !job.desired.is_unwatched)
             forget_states(job);
         touch_around(job);
     }
@@ -59,12 +59,12 @@ const ServiceReport* Lrm::Work::peer_report(const Job& job) const {
 
 /// Whether another node's migrate_to may yet make the service active here.
 bool Lrm::Work::awaits_guest(const Job& job) const {
-    return !is_replay() && (job.desired.task == Task::receive ||
-                            (job.desired.task == Task::sweep && peer_report(job) == nullptr));
+    return job.desired.task == Task::receive ||
+           (job.desired.task == Task::sweep && peer_report(job) == nullptr);
 }
 
 bool Lrm::Work::can_receive(const Job& job) const {
-    return !is_replay() && lrm_mode == LrmMode::manage && apart_partner_of(job) == nullptr &&
+    return lrm_mode == LrmMode::manage && apart_partner_of(job) == nullptr &&
            std::ranges::all_of(job.units, [&](const Unit& unit) {
                return unit.state != ResourceState::unknown && stacks.clones(unit) == lrm::Support::firm;
            });
@@ -98,8 +98,8 @@ void Lrm::Work::set_levels(Job& job) {
             return unit.is_at(Level::running) || unit.state == ResourceState::unknown;
         });
         const bool is_under_way = !all_units([](const Unit& unit) { return unit.step != Step::migrate_to; });
-        if (runs && !is_under_way && !is_replay() && lrm_mode == LrmMode::manage &&
-            !peers.contains(desired.peer) && job.verdict == Result::none) {
+        if (runs && !is_under_way && lrm_mode == LrmMode::manage && !peers.contains(desired.peer) &&
+            job.verdict == Result::none) {
             job.verdict = Result::failed;
             job.failure = "the target of its move is not a member";
         }

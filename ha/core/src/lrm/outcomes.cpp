@@ -96,7 +96,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
 void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
     auto& job = *unit.job;
     suspect_neighbours(job);
-    if (job.service == nullptr || job.least == Level::stopped || (is_replay() && step == Step::monitor))
+    if (job.service == nullptr || job.least == Level::stopped)
         return;
     if (!std::exchange(job.is_repairing, true))
         ++job.failures;
@@ -179,7 +179,7 @@ void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
 void Lrm::Work::after_success(Unit& unit, Step step) {
     if (step == Step::migrate_to) {
         unit.job->was_sent = true;
-        set_state(unit, is_replay() ? ResourceState::stopped : ResourceState::failed); // a stop cleans up
+        set_state(unit, ResourceState::failed); // a stop cleans up
         unit.has_run = false;
     } else if (step != Step::reload) {
         // A demote does not heal what had failed.
@@ -207,8 +207,6 @@ void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
         unit.start_code = done.code;
     if (step == Step::start || step == Step::promote || step == Step::monitor)
         count_failure(unit, step, done.code);
-    if (is_replay())
-        set_state(unit, ResourceState::stopped);
 }
 
 void Lrm::Work::finish(const AgentDone& done) {

@@ -66,8 +66,7 @@ Result Lrm::Work::result_of(Job& job) const {
     const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
     // A node that leaves in the middle of a move waits for the master, who waits for this.
     if (lrm_mode == LrmMode::stop_all)
-        return is_released && !is_replay() && task != Task::run && task != Task::receive ? Result::success
-                                                                                         : Result::none;
+        return is_released && task != Task::run && task != Task::receive ? Result::success : Result::none;
     if (task == Task::receive) {
         if (lrm_mode != LrmMode::manage || is_probing(job))
             return Result::none;
@@ -85,7 +84,7 @@ Result Lrm::Work::result_of(Job& job) const {
         return Result::none;
     if (job.verdict != Result::none)
         return is_released ? job.verdict : Result::none;
-    if (is_up(job, job.desired.most) && (!job.desired.is_on_probation || is_replay() || is_proven(job)))
+    if (is_up(job, job.desired.most) && (!job.desired.is_on_probation || is_proven(job)))
         job.has_succeeded = true;
     return job.has_succeeded ? Result::success : Result::none;
 }
@@ -132,14 +131,12 @@ void Lrm::Work::report(Job& job) {
             job.is_repairing = false;
             job.failure.clear();
         }
-        if (is_replay())
-            job.failures = 0;
     }
     ServiceReport now_true{
         .uid = job.desired.uid,
         .result = result_of(job),
         .is_probing = is_probing(job) || job.desired.is_unwatched,
-        .is_active = job.holds_role() || (!is_replay() && any_unit(was_last_seen_active)),
+        .is_active = job.holds_role() || any_unit(was_last_seen_active),
         .copy_runs = job.is_clone() && is_up(job, Level::running),
         .copy_failed = job.copy_failed || (job.is_clone() && is_blocked(job)),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),

@@ -14,7 +14,7 @@ using lrm::Support;
 /// An `apart` partner that is here, or may be, while this service is not.
 const Job* Lrm::Work::apart_partner_of(const Job& job) const {
     const auto ties = deployment->affinities.services.find(job.name);
-    if (is_replay() || ties == deployment->affinities.services.end())
+    if (ties == deployment->affinities.services.end())
         return nullptr;
     for (const auto& name : ties->second.apart) {
         const auto& apart_partner = stacks.jobs.at(name);
@@ -98,7 +98,7 @@ Step Lrm::Work::next_step(const Unit& unit) const {
     if (job.desired.task == Task::send && job.verdict == Result::none &&
         stacks.active_upper(unit, Level::running) == nullptr) {
         const auto* target = peer_report(job);
-        if (is_replay() || (target != nullptr && target->result == Result::expecting))
+        if (target != nullptr && target->result == Result::expecting)
             return Step::migrate_to;
     }
     if (unit.running_as->digest != unit.resource->digest && job.least > Level::stopped)

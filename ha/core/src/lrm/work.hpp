@@ -68,8 +68,6 @@ public:
     [[nodiscard]] bool is_blocked(const Job& job) const;
     [[nodiscard]] std::string waits_for(const Job& job) const;
 
-    [[nodiscard]] bool is_replay() const { return settings.manner == Manner::proxmox; }
-
     struct Flight {
         Unit* unit = nullptr;
         Pool pool = changes;

@@ -127,7 +127,7 @@ const Node* first_unready(SchedulerState& scheduler) {
     for (auto& [name, node] : scheduler.nodes)
         if (node.is_configured &&
             (node.facts->is_member ? !scheduler.is_up_to_date(node) || node.mode == Mode::disarm
-                                   : !scheduler.is_overdue(node) && !node.is_down()))
+                                   : !node.is_overdue() && !node.is_down()))
             return &node;
     return nullptr;
 }
@@ -241,17 +241,6 @@ void drop_if_done(SchedulerState& scheduler, Service& service) {
         scheduler.drop_record(service, "the configuration no longer places it");
 }
 
-void admit_on_owners(SchedulerState& scheduler) {
-    for (auto& service : scheduler.services)
-        if (service.record != nullptr && !service.is_placed()) {
-            scheduler.drop_record(service, "it is deleted");
-        } else if (is_new(service)) {
-            scheduler.add_record(service, scheduler.node(scheduler.input.proxmox->owners.at(service.name)),
-                                 service.should_run() ? request_start : request_stop, "it is new");
-            define(service, identity_keys_of(scheduler, service));
-        }
-}
-
 } // namespace
 
 bool is_rid_of(const SchedulerState& scheduler, const Node& node, const Service& service) {
@@ -267,8 +256,6 @@ void keep_records(SchedulerState& scheduler) {
         if (service.record != nullptr)
             drop_if_done(scheduler, service);
     }
-    if (!scheduler.is_own())
-        return admit_on_owners(scheduler);
 
     OldIdentityKeys old_keys;
     std::vector<Service*> changed;
@@ -292,11 +279,6 @@ void forget_locations(SchedulerState& scheduler) {
     for (auto& service : scheduler.services) {
         if (service.record == nullptr || !service.is_placed())
             continue;
-        if (!scheduler.is_own()) {
-            scheduler.assign(service, scheduler.node(scheduler.input.proxmox->owners.at(service.name)));
-            scheduler.recount(service);
-            continue;
-        }
         const bool is_at_rest =
             service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop);
         if (!is_at_rest || !service.record->sweep_node.empty() ||

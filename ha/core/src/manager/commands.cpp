@@ -48,19 +48,11 @@ Answer move(SchedulerState& scheduler, Service& service, const Command& command)
         return no_such_node(command);
     if (!service.is_placed())
         return refuse(fmt::format("{} is a clone, which runs on every node", service.name));
-    if (scheduler.is_own() && scheduler.manager_status().disarm)
+    if (scheduler.manager_status().disarm)
         return refuse_while_disarmed();
     if (service.record == nullptr || service.requested == Requested::ignored)
         return refuse(fmt::format("{0} is on no node; see `ocf-ha explain {0}`", service.name));
     return order_move(scheduler, service, *target, command.kind == Kind::migrate);
-}
-
-/// Proxmox's stop waits on the record, like a move, and is lost if the state changes first.
-Answer queue_stop(Service& service) {
-    if (service.record == nullptr)
-        return refuse(fmt::format("{} is on no node", service.name));
-    service.record->pending = ServiceStatusRecord::Move{};
-    return accept(fmt::format("{} is to stop", service.name));
 }
 
 void tell_of_needs(SchedulerState& scheduler, const Service& service, std::vector<std::string>& lines) {
@@ -116,7 +108,7 @@ Answer command_service(SchedulerState& scheduler, const Command& command) {
         return refuse(fmt::format("there is no service {}", command.service));
     if (command.kind != Kind::request)
         return move(scheduler, *service, command);
-    return scheduler.is_own() ? request(scheduler, *service, command.requested) : queue_stop(*service);
+    return request(scheduler, *service, command.requested);
 }
 
 Answer enter_maintenance(SchedulerState& scheduler, Node& node) {

@@ -16,7 +16,7 @@ void sweep(SchedulerState& scheduler, Service& service) {
     const bool is_swept = result == Result::success || (&node == service.node && result != Result::none);
     if (!is_swept) {
         if (!node.is_down()) {
-            if (scheduler.is_overdue(node))
+            if (node.is_overdue())
                 scheduler.set_state(node, NodeState::fence,
                                     fmt::format("it may hold a part of {}", service.name));
             return;
@@ -34,7 +34,7 @@ void fence_nodes(SchedulerState& scheduler) {
         if (service.is_in(ServiceState::fence) && service.node->state != NodeState::fence) {
             scheduler.set_state(*service.node, NodeState::fence,
                                 fmt::format("{} may run there", service.name));
-            scheduler.changes += scheduler.is_own() ? 1U : 0U;
+            ++scheduler.changes;
         }
     for (auto& service : scheduler.services)
         if (service.is_in(ServiceState::fence) && service.node->is_down())

@@ -12,19 +12,18 @@ using enum ServiceState;
 
 const std::string& destination_of(const Service& service) {
     const auto& record = *service.record;
-    if (record.pending && !record.pending->target.empty())
+    if (record.pending)
         return record.pending->target;
     return service.has_target() ? record.target : record.node;
 }
 
-std::vector<Service*> followers_of(const SchedulerState& scheduler, const Service& service,
-                                   const Node& target) {
+std::vector<Service*> followers_of(const Service& service, const Node& target) {
     std::vector<Service*> followers;
     if (service.group == nullptr)
         return followers;
     for (auto* partner : service.group->members)
         if (partner != &service && partner->record != nullptr && destination_of(*partner) != target.name &&
-            !(scheduler.is_own() && (partner->is_in(error) || partner->is_in(request_stop))))
+            !partner->is_in(error) && !partner->is_in(request_stop))
             followers.push_back(partner);
     return followers;
 }
@@ -63,32 +62,27 @@ std::vector<std::string> objections(SchedulerState& scheduler, const Service& se
         return {fmt::format("{} takes no services now: its state is {}, and its mode {}", target.name,
                             name_of(target.state), name_of(target.mode))};
     std::vector<std::string> lines;
-    for (const auto* apart_partner : scheduler.anti_affinity_of(service))
+    for (const auto* apart_partner : service.apart_partners())
         if (apart_partner->record != nullptr &&
             (apart_partner->node == &target || apart_partner->record->target == target.name ||
              destination_of(*apart_partner) == target.name))
             lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", apart_partner->name,
                                         apart_partner->node == &target ? "on" : "on its way to", target.name,
                                         service.name, service.group != nullptr ? " and its partners" : ""));
-    if (scheduler.is_own()) {
-        lines.push_back(why_not_movable(service));
-        for (const auto* follower : followers_of(scheduler, service, target))
-            lines.push_back(why_not_movable(*follower));
-        lines.push_back(why_unfit(scheduler, service, target));
-        std::erase(lines, std::string());
-    }
+    lines.push_back(why_not_movable(service));
+    for (const auto* follower : followers_of(service, target))
+        lines.push_back(why_not_movable(*follower));
+    lines.push_back(why_unfit(scheduler, service, target));
+    std::erase(lines, std::string());
     return lines;
 }
 
 bool make_pending(SchedulerState& scheduler, Service& service, const Node& target, bool live) {
     auto& record = *service.record;
-    if (scheduler.is_own())
-        live = live && service.definition->moves_live && record.running;
+    live = live && service.definition->moves_live && record.running;
     record.pending = {target.name, live};
-    if (scheduler.is_own()) {
-        record.failed_nodes.clear();
-        scheduler.recount(service);
-    }
+    record.failed_nodes.clear();
+    scheduler.recount(service);
     return live;
 }
 
@@ -107,13 +101,13 @@ Answer order_move(SchedulerState& scheduler, Service& service, Node& target, boo
     if (auto lines = objections(scheduler, service, target); !lines.empty())
         return {{}, false, std::move(lines)};
     Answer answer{{}, true};
-    const auto followers = followers_of(scheduler, service, target);
+    const auto followers = followers_of(service, target);
     answer.lines.push_back(describe(service, target, make_pending(scheduler, service, target, live)));
     for (auto* follower : followers)
         answer.lines.push_back(fmt::format(
             "{}, to stay together with {}",
             describe(*follower, target, make_pending(scheduler, *follower, target, live)), service.name));
-    if (scheduler.is_own() && service.should_run())
+    if (service.should_run())
         if (const auto* home = select(scheduler, service, Preference::stay).node;
             home != nullptr && home != &target)
             answer.lines.push_back(

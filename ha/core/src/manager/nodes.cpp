@@ -59,7 +59,7 @@ void SchedulerState::track(Node& node) {
         return;
     if (node.facts->is_member) {
         const bool joins = node.state == unknown || node.state == gone;
-        if (in_maintenance && (!joins || is_own()))
+        if (in_maintenance)
             set_state(node, maintenance, "it reports that mode");
         else
             set_state(node, NodeState::online, joins ? "it is a member" : "its maintenance is over");
@@ -103,24 +103,14 @@ void SchedulerState::rely_on_down(const Node& node) {
 }
 
 bool SchedulerState::accepts(const Node& node) const {
-    if (!node.place || !is_own())
-        return node.place.has_value();
-    return node.state == NodeState::online && node.is_configured && node.mode != Mode::restart &&
-           node.mode != Mode::shutdown && (!node.facts->report || node.facts->report->fault.empty()) &&
+    return node.place && node.state == NodeState::online && node.is_configured &&
+           node.mode != Mode::restart && node.mode != Mode::shutdown &&
+           (!node.facts->report || node.facts->report->fault.empty()) &&
            !round.manager_status.maintenance.contains(node.name);
 }
 
 bool SchedulerState::is_up_to_date(const Node& node) const {
     return node.report != nullptr && node.report->configuration == input.configuration;
-}
-
-bool SchedulerState::is_overdue(Node& node) {
-    if (node.state == NodeState::online)
-        return false;
-    if (!node.is_awaited)
-        round.awaited.push_back(node.name);
-    node.is_awaited = true;
-    return node.facts->is_overdue || node.is_confirmed_down || (is_own() && node.state == NodeState::fence);
 }
 
 } // namespace ocfkit::ha::manager

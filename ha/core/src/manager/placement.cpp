@@ -68,44 +68,11 @@ using Bans = std::vector<const Service*>;
 
 Bans bans_on(const SchedulerState& scheduler, const Service& service) {
     Bans bans(scheduler.online.size());
-    for (const auto* apart_partner : scheduler.anti_affinity_of(service))
+    for (const auto* apart_partner : service.apart_partners())
         for (const auto* node : {apart_partner->allocation.node, apart_partner->allocation.target})
             if (node != nullptr)
                 bans[*node->place] = apart_partner;
     return bans;
-}
-
-Field top_priority(const SchedulerState& scheduler, const Service& service) {
-    Field field(scheduler);
-    field.keep([&](const Node& node) { return service.priority_on(node).has_value(); });
-    field.keep_highest([&](const Node& node) { return service.priority_on(node); });
-    return field;
-}
-
-/// Proxmox places each service by itself, and never retreats to a lower priority.
-Node* select_singly(SchedulerState& scheduler, const Service& service, Preference preference) {
-    const auto& record = *service.record;
-    const auto bans = bans_on(scheduler, service);
-    const auto is_free = [&](const Node& node) { return bans[*node.place] == nullptr; };
-    const auto votes = [&](const Node& node) {
-        if (service.group == nullptr)
-            return 0;
-        return service.group->presence.on[*node.place].votes - (service.allocation.vote == &node ? 1 : 0);
-    };
-    auto& here = *service.node;
-    const bool stays = preference == Preference::stay;
-    if (stays && !service.definition->failback && here.place && service.priority_on(here) &&
-        (votes(here) > 0 || is_free(here)))
-        return &here;
-
-    auto field = top_priority(scheduler, service);
-    if (preference == Preference::next)
-        field.keep([&](const Node& node) { return std::ranges::count(record.failed_nodes, node.name) == 0; });
-    field.keep(is_free);
-    if (auto* voted = field.highest(votes); voted != nullptr && votes(*voted) > 0)
-        return voted;
-    field.prefer([&](const Node& node) { return node.name == record.maintenance_node; });
-    return stays && field.has(&here) ? &here : field.least_loaded(scheduler, service.definition->size);
 }
 
 /// Finds the node of a whole colocation group. Every member gets the same answer, so they cannot chase each
@@ -191,14 +158,14 @@ private:
     }
 
     std::optional<Choice> keep_free() {
-        if (scheduler_.anti_affinity_of(service_).empty())
+        if (service_.apart_partners().empty())
             return std::nullopt;
         auto bans = bans_on(scheduler_, service_);
         // Of two that have met, one leaves: the one that does not run, or else the first.
         for (const auto* node : field_.nodes)
             if (count(*node).votes > 0)
                 bans[*node->place] = nullptr;
-        for (const auto* apart_partner : scheduler_.anti_affinity_of(service_))
+        for (const auto* apart_partner : service_.apart_partners())
             if (const auto* node = apart_partner->allocation.target != nullptr
                                        ? apart_partner->allocation.target
                                        : apart_partner->allocation.node;
@@ -208,7 +175,7 @@ private:
                 bans[*node->place] = apart_partner;
         // A node starts nothing beside one that is ignored or cannot be stopped, whatever the records say.
         const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
-        for (const auto* apart_partner : scheduler_.anti_affinity_of(service_))
+        for (const auto* apart_partner : service_.apart_partners())
             for (const auto* node : field_.nodes)
                 if (const auto& report = node->report_on(apart_partner->name);
                     report.is_active && (apart_partner->requested == Requested::ignored ||
@@ -290,8 +257,6 @@ bool is_untied_and_settled(const SchedulerState& scheduler, const Service& servi
 Choice select(SchedulerState& scheduler, const Service& service, Preference preference) {
     if (preference == Preference::stay && is_untied_and_settled(scheduler, service))
         return {service.node};
-    if (!scheduler.is_own())
-        return {select_singly(scheduler, service, preference)};
     if (!service.should_run())
         return select_resting_place(scheduler, service);
     const auto choice = Search(scheduler, service).choose(preference);
@@ -301,8 +266,7 @@ Choice select(SchedulerState& scheduler, const Service& service, Preference pref
 }
 
 std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service) {
-    auto nodes =
-        scheduler.is_own() ? Search(scheduler, service).equals() : top_priority(scheduler, service).nodes;
+    auto nodes = Search(scheduler, service).equals();
     const auto bans = bans_on(scheduler, service);
     std::erase_if(nodes,
                   [&](const Node* node) { return node == service.node || bans[*node->place] != nullptr; });

@@ -11,16 +11,7 @@ namespace ocfkit::ha::manager {
 namespace {
 
 bool is_on_the_move(const Service& service) {
-    return service.is_moving() ||
-           (service.record != nullptr && service.record->pending && !service.record->pending->target.empty());
-}
-
-Capacity use_of(const SchedulerState& scheduler, const Service& service) {
-    if (scheduler.load_model == Scheduling::Load::dynamic && scheduler.input.proxmox != nullptr)
-        if (const auto found = scheduler.input.proxmox->use.find(service.name);
-            found != scheduler.input.proxmox->use.end())
-            return found->second;
-    return service.definition->size;
+    return service.is_moving() || (service.record != nullptr && service.record->pending);
 }
 
 std::vector<Load> loads_of(const SchedulerState& scheduler) {
@@ -32,9 +23,8 @@ std::vector<Load> loads_of(const SchedulerState& scheduler) {
 }
 
 bool can_be_shifted(const SchedulerState& scheduler, const Service& service) {
-    return service.is_placed() && service.node->place &&
-           (!scheduler.is_own() || (service.should_run() && service.record->running &&
-                                    service.record->sweep_node.empty() && scheduler.accepts(*service.node)));
+    return service.should_run() && service.record->running && service.record->sweep_node.empty() &&
+           scheduler.accepts(*service.node);
 }
 
 /// The use of the started members of the service's colocation group, if it is the first and they share a
@@ -48,7 +38,7 @@ std::optional<Capacity> unit_led_by(const SchedulerState& scheduler, Service& se
             continue;
         if (member < &service || member->node != service.node || !can_be_shifted(scheduler, *member))
             return std::nullopt;
-        add(use, use_of(scheduler, *member), 1);
+        add(use, member->definition->size);
     }
     return use;
 }
@@ -94,12 +84,11 @@ void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
     auto& target = *scheduler.online[shifts[best].to];
     const auto after = imbalance_of(after_shift(loads, shifts[best]));
     // Even without a margin, a move that gains nothing would only be undone by the next.
-    if ((before - after) / before < settings.margin ||
-        (scheduler.is_own() && rounded(after) >= rounded(before)))
+    if ((before - after) / before < settings.margin || rounded(after) >= rounded(before))
         return;
     if (!order_move(scheduler, leader, target, leader.definition->moves_live).accepted)
         return;
-    if (scheduler.is_own() && scheduler.load_model == Scheduling::Load::dynamic)
+    if (scheduler.load_model == Scheduling::Load::dynamic)
         memory.moved_at[leader.name].push_back(before);
     scheduler.log(LogEntry::Level::info, leader.name,
                   fmt::format("rebalancing moves it to {}: the imbalance falls from {:.2f} to {:.2f}",

@@ -37,11 +37,11 @@ void answer_commands(SchedulerState& scheduler) {
 }
 
 /// What disarming waits for.
-bool is_under_way(const SchedulerState& scheduler, const Service& service) {
+bool is_under_way(const Service& service) {
     if (service.record == nullptr)
         return false;
-    return service.is_in(fence) || service.is_in(recovery) || service.is_moving() ||
-           (scheduler.is_own() && (service.has_target() || !service.record->sweep_node.empty()));
+    return service.is_in(fence) || service.is_in(recovery) || service.has_target() ||
+           !service.record->sweep_node.empty();
 }
 
 void complete_disarm(SchedulerState& scheduler) {
@@ -52,10 +52,6 @@ void complete_disarm(SchedulerState& scheduler) {
         service.record->pending.reset();
         if (service.is_in(error) && disarm.freezes)
             continue;
-        if (!scheduler.is_own()) {
-            service.record->failed_nodes.clear();
-            service.record->running = false;
-        }
         if (disarm.freezes && !service.is_in(freeze))
             scheduler.change(service, freeze, "HA is disarmed");
     }
@@ -77,8 +73,7 @@ void settle(SchedulerState& scheduler, Pass pass) {
 
 void work_armed(SchedulerState& scheduler) {
     settle(scheduler, [&] {
-        if (scheduler.is_own())
-            keep_records(scheduler);
+        keep_records(scheduler);
         for (auto& service : scheduler.services)
             if (service.record != nullptr && service.requested != Requested::ignored)
                 step(scheduler, service);
@@ -86,18 +81,16 @@ void work_armed(SchedulerState& scheduler) {
 }
 
 void work_disarmed(SchedulerState& scheduler) {
-    const auto under_way = [&](const Service& service) { return is_under_way(scheduler, service); };
     std::vector<Service*> finishing;
     for (auto& service : scheduler.services)
-        if (under_way(service))
+        if (is_under_way(service))
             finishing.push_back(&service);
-    if (!finishing.empty() || scheduler.is_own())
-        settle(scheduler, [&] {
-            for (auto* service : finishing)
-                if (!scheduler.is_own() || under_way(*service))
-                    step(scheduler, *service);
-        });
-    if (scheduler.is_own() ? std::ranges::none_of(scheduler.services, under_way) : finishing.empty())
+    settle(scheduler, [&] {
+        for (auto* service : finishing)
+            if (is_under_way(*service))
+                step(scheduler, *service);
+    });
+    if (std::ranges::none_of(scheduler.services, is_under_way))
         complete_disarm(scheduler);
 }
 
@@ -125,19 +118,7 @@ void forget_gone_nodes(SchedulerState& scheduler) {
     }
 }
 
-/// Proxmox's master does nothing while its own node is being fenced.
-bool master_stands_by(SchedulerState& scheduler) {
-    const auto state = scheduler.node(scheduler.input.proxmox->master).state;
-    return state != NodeState::online && state != NodeState::maintenance;
-}
-
 void run(SchedulerState& scheduler, MasterMemory& memory) {
-    if (!scheduler.is_own()) {
-        if (master_stands_by(scheduler))
-            return;
-        if (!scheduler.manager_status().disarm)
-            keep_records(scheduler);
-    }
     drop_stale_overrides(scheduler);
     answer_commands(scheduler);
     if (scheduler.manager_status().disarm) {
@@ -146,10 +127,8 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
         rebalance(scheduler, memory);
         work_armed(scheduler);
     }
-    if (scheduler.is_own()) {
-        forget_gone_nodes(scheduler);
-        record_holds(scheduler);
-    }
+    forget_gone_nodes(scheduler);
+    record_holds(scheduler);
 }
 
 } // namespace

@@ -105,10 +105,6 @@ Result SchedulerState::result_on(const Node& node, const Service& service) {
     return report.uid == service.record->uid ? report.result : Result::none;
 }
 
-const std::vector<Service*>& SchedulerState::anti_affinity_of(const Service& service) const {
-    return is_own() && service.group != nullptr ? service.group->anti_affinity : service.anti_affinity;
-}
-
 void SchedulerState::log(LogEntry::Level level, std::string_view service, std::string text) {
     round.log_entries.push_back({level, std::string(service), std::move(text)});
 }
@@ -119,7 +115,8 @@ void SchedulerState::add_record(Service& service, Node& node, ServiceState state
         &manager_status().services.try_emplace(manager_status().services.end(), service.name)->second;
     service.record->state = state;
     service.record->reason = std::move(reason);
-    assign(service, node);
+    service.record->node = node.name;
+    service.node = &node;
     renew_uid(service);
     recount(service);
     ++changes;
@@ -138,7 +135,7 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
     auto& record = *service.record;
     const auto before = record.state;
     // Part of it may have reached the target.
-    if (is_own() && before == migrate && other == nullptr)
+    if (before == migrate && other == nullptr)
         record.sweep_node = record.target;
     record.state = state;
     record.target.clear();
@@ -147,8 +144,8 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
     if (service.has_target()) {
         record.target = other->name;
     } else if (other != nullptr) {
-        assign(service, *other);
-        round.assignments.back().is_recovery = before == recovery;
+        record.node = other->name;
+        service.node = other;
     }
     log(level_of(state), service.name,
         fmt::format("{} -> {} {}: {}", name_of(before), name_of(state),
@@ -159,12 +156,6 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
     renew_uid(service);
     recount(service);
     ++changes;
-}
-
-void SchedulerState::assign(Service& service, Node& node) {
-    service.node = &node;
-    service.record->node = node.name;
-    round.assignments.push_back({service.name, node.name});
 }
 
 void SchedulerState::renew_uid(Service& service) {
@@ -185,20 +176,18 @@ Allocation SchedulerState::allocation_of(const Service& service) {
         return allocation;
     const auto& record = *service.record;
     const auto state = record.state;
-    const bool is_off = state == stopped || state == request_start || state == request_start_balance ||
-                        (is_own() && state == recovery);
+    const bool is_off =
+        state == stopped || state == request_start || state == request_start_balance || state == recovery;
     allocation.node = !is_off && service.node->place ? service.node : nullptr;
     allocation.target = service.has_target() ? if_online(record.target) : nullptr;
-    if (is_own() && record.pending)
+    if (record.pending)
         allocation.target = if_online(record.pending->target);
     allocation.runs = record.running;
-    if (allocation.target != nullptr && (is_own() || allocation.node == nullptr))
+    if (allocation.target != nullptr)
         allocation.starts_on = allocation.target;
     else if (state == started && !record.running)
         allocation.starts_on = allocation.node;
     allocation.vote = allocation.target != nullptr ? allocation.target : allocation.node;
-    if (!is_own())
-        return allocation;
 
     if (!service.should_run() || state == error || state == fence || state == request_stop)
         allocation.vote = nullptr;

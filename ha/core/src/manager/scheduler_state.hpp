@@ -21,7 +21,6 @@ struct Node {
     Mode mode = Mode::active;
     bool is_configured = false;
     bool is_confirmed_down = false;
-    bool is_awaited = false;
     std::optional<std::size_t> place; ///< in SchedulerState::online
 
     int occupants = 0;
@@ -31,6 +30,10 @@ struct Node {
     [[nodiscard]] bool is_down() const { return facts->is_down || is_confirmed_down; }
     [[nodiscard]] bool is_present() const {
         return facts->is_member && (state == NodeState::online || state == NodeState::maintenance);
+    }
+    [[nodiscard]] bool is_overdue() const {
+        return state != NodeState::online &&
+               (facts->is_overdue || is_confirmed_down || state == NodeState::fence);
     }
     /// From its current report. All is false and empty for a service that is stopped there.
     [[nodiscard]] const ServiceReport& report_on(std::string_view service) const;
@@ -115,6 +118,10 @@ struct Service {
     [[nodiscard]] bool has_target() const {
         return is_moving() || is_in(ServiceState::request_start_balance);
     }
+    /// A colocation group is placed as one, so each member avoids the `apart` partners of all.
+    [[nodiscard]] const std::vector<Service*>& apart_partners() const {
+        return group != nullptr ? group->anti_affinity : anti_affinity;
+    }
     /// Nothing if a strict rule forbids the node.
     [[nodiscard]] std::optional<int> priority_on(const Node& candidate) const;
 };
@@ -136,7 +143,6 @@ public:
     std::size_t changes = 0; ///< rises when a record comes, goes or changes its state
 
     [[nodiscard]] ManagerStatus& manager_status() { return round.manager_status; }
-    [[nodiscard]] bool is_own() const { return input.manner == Manner::own; }
     Node& node(std::string_view name);
     [[nodiscard]] Service* find(std::string_view name);
 
@@ -144,11 +150,8 @@ public:
     [[nodiscard]] bool accepts(const Node& node) const;
     /// Whether its report speaks of the present session and configuration.
     [[nodiscard]] bool is_up_to_date(const Node& node) const;
-    bool is_overdue(Node& node);
     /// What `node` says under the record's present uid.
     [[nodiscard]] static Result result_on(const Node& node, const Service& service);
-    /// A colocation group is placed as one, so it avoids the partners of all its members.
-    [[nodiscard]] const std::vector<Service*>& anti_affinity_of(const Service& service) const;
 
     void log(LogEntry::Level level, std::string_view service, std::string text);
     void set_state(Node& node, NodeState state, std::string_view reason);
@@ -159,7 +162,6 @@ public:
     void drop_record(Service& service, std::string_view reason);
     /// The one place where a state changes. `other` is the target of a move, or else the record's new node.
     void change(Service& service, ServiceState state, std::string reason, Node* other = nullptr);
-    void assign(Service& service, Node& node);
     void renew_uid(Service& service);
     /// Counts the service anew, after a change to its record.
     void recount(Service& service);

@@ -19,7 +19,7 @@ bool has_tried(const Service& service, const Node& node) {
 }
 
 void set_running(SchedulerState& scheduler, Service& service, bool runs) {
-    if (std::exchange(service.record->running, runs) != runs && scheduler.is_own())
+    if (std::exchange(service.record->running, runs) != runs)
         scheduler.recount(service);
 }
 
@@ -28,14 +28,13 @@ void begin_move(SchedulerState& scheduler, Service& service, Node& target, std::
     if (record.maintenance_node != record.node)
         record.maintenance_node.clear();
     // A live move that failed once is not repeated.
-    const bool is_live = service.definition->moves_live &&
-                         (!scheduler.is_own() || (record.running && !has_tried(service, target)));
+    const bool is_live = service.definition->moves_live && record.running && !has_tried(service, target);
     scheduler.change(service, is_live ? migrate : relocate, std::move(reason), &target);
 }
 
 void move_with_partners(SchedulerState& scheduler, Service& service, Node& target, std::string reason) {
     begin_move(scheduler, service, target, std::move(reason));
-    if (!scheduler.is_own() || service.group == nullptr)
+    if (service.group == nullptr)
         return;
     for (auto* partner : service.group->members)
         if (partner->is_in(started) && partner->should_run() && partner->node != &target &&
@@ -57,7 +56,7 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
     if (service.priority_on(here) < service.priority_on(target))
         return fmt::format("rule {} {}", service.node_rule->id,
                            service.priority_on(here) ? "prefers that node" : "forbids its node");
-    for (const auto* apart_partner : scheduler.anti_affinity_of(service))
+    for (const auto* apart_partner : service.apart_partners())
         if (apart_partner->allocation.node == &here || apart_partner->allocation.target == &here)
             return fmt::format("it is kept apart from {}", apart_partner->name);
     const auto demands = demands_of(scheduler, service);
@@ -72,8 +71,6 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
 /// otherwise be sent straight back.
 void forget_tried_nodes(SchedulerState& scheduler, Service& service) {
     auto& tried = service.record->failed_nodes;
-    if (!scheduler.is_own())
-        return tried.clear();
     if (tried.empty() || (service.group != nullptr && service.group->presence.waiting > 0))
         return;
     std::erase_if(tried, [&](const std::string& name) { return !scheduler.node(name).place; });
@@ -99,21 +96,19 @@ void remain(SchedulerState& scheduler, Service& service) {
     auto& record = *service.record;
     if (record.maintenance_node == record.node && service.node->state == NodeState::online) {
         record.maintenance_node.clear();
-        if (scheduler.is_own())
-            scheduler.recount(service);
+        scheduler.recount(service);
     }
 }
 
 void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     auto& record = *service.record;
     // What ran has used up its repairs here. To start it here again would never end.
-    const bool had_run = scheduler.is_own() && record.running;
+    const bool had_run = record.running;
     if (had_run)
         record.failed_nodes.clear();
     record.failed_nodes.push_back(record.node);
     record.running = false;
-    if (scheduler.is_own())
-        scheduler.recount(service);
+    scheduler.recount(service);
 
     const auto failure = with_detail(service, fmt::format("it failed on {}", record.node));
     const auto end = [&](std::string_view why) {
@@ -149,16 +144,12 @@ std::string why_barred(SchedulerState& scheduler, const Service& service) {
     return {};
 }
 
-void keep_placed(SchedulerState& scheduler, Service& service, bool had_result) {
+void keep_placed(SchedulerState& scheduler, Service& service) {
     auto* node = select(scheduler, service, Preference::stay).node;
     if (node != nullptr && node != service.node)
         return move_with_partners(scheduler, service, *node, why_move(scheduler, service, *node));
     remain(scheduler, service);
-    if (!scheduler.is_own()) {
-        // Proxmox's LRM looks at a service once for each uid.
-        if (had_result)
-            scheduler.renew_uid(service);
-    } else if (node == nullptr) {
+    if (node == nullptr) {
         if (auto reason = why_barred(scheduler, service); !reason.empty())
             scheduler.change(service, request_stop, std::move(reason));
     }
@@ -172,8 +163,6 @@ bool check_node(SchedulerState& scheduler, Service& service) {
     const bool is_fenced = fence_if_overdue(scheduler, service);
     if (node.state == NodeState::maintenance)
         service.record->maintenance_node = node.name;
-    if (!scheduler.is_own())
-        return node.state == NodeState::maintenance;
     if (!is_fenced && !node.is_present())
         set_running(scheduler, service, false);
     return !is_fenced && node.is_present();
@@ -196,14 +185,14 @@ void step_started(SchedulerState& scheduler, Service& service) {
                             result == Result::fatal || result == Result::stuck;
     if (result == Result::success)
         take_success(scheduler, service);
-    else if (scheduler.is_own() && !has_failed)
+    else if (!has_failed)
         set_running(scheduler, service, false);
     if (!service.record->sweep_node.empty())
         return;
     if (has_failed)
         take_failure(scheduler, service, result);
     else
-        keep_placed(scheduler, service, result != Result::none);
+        keep_placed(scheduler, service);
 }
 
 } // namespace ocfkit::ha::manager

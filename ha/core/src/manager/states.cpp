@@ -29,10 +29,7 @@ Preference preference_at_start(const SchedulerState& scheduler) {
 }
 
 void step_request_start(SchedulerState& scheduler, Service& service) {
-    const auto preference = preference_at_start(scheduler);
-    auto* node = scheduler.is_own() || preference == Preference::best
-                     ? select(scheduler, service, preference).node
-                     : nullptr;
+    auto* node = select(scheduler, service, preference_at_start(scheduler)).node;
     if (node != nullptr && node != service.node)
         scheduler.change(service, request_start_balance, "that node is the better one to start on", node);
     else
@@ -42,8 +39,7 @@ void step_request_start(SchedulerState& scheduler, Service& service) {
 void step_request_stop(SchedulerState& scheduler, Service& service) {
     const auto result = result_of(service);
     if (result == Result::success) {
-        if (scheduler.is_own())
-            service.record->failed_nodes.clear();
+        service.record->failed_nodes.clear();
         scheduler.change(service, stopped, "its node has stopped it");
     } else if (result == Result::none || result == Result::expecting) {
         fence_if_overdue(scheduler, service);
@@ -52,38 +48,28 @@ void step_request_stop(SchedulerState& scheduler, Service& service) {
     }
 }
 
-void follow_owner(SchedulerState& scheduler, Service& service) {
-    const auto& owners = scheduler.input.proxmox->owners;
-    if (const auto owner = owners.find(service.name);
-        owner != owners.end() && owner->second != service.record->node)
-        scheduler.assign(service, scheduler.node(owner->second));
-}
-
 bool can_start(SchedulerState& scheduler, const Service& service) {
     return service.node->is_present() && service.record->sweep_node.empty() &&
            select(scheduler, service, preference_at_start(scheduler)).node != nullptr;
 }
 
 void step_stopped(SchedulerState& scheduler, Service& service) {
-    if (!scheduler.is_own())
-        follow_owner(scheduler, service);
-    else if (result_of(service) == Result::stuck)
+    if (result_of(service) == Result::stuck)
         return give_up(scheduler, service, with_detail(service, "it is active, and could not be stopped"));
     if (take_pending(scheduler, service) || is_disabled(service))
         return;
     // A node in maintenance may be switched off, and what is stopped there stays.
-    const bool may_stay =
-        service.node->state == NodeState::maintenance && !(scheduler.is_own() && service.should_run());
+    const bool may_stay = service.node->state == NodeState::maintenance && !service.should_run();
     if (!may_stay && fence_if_overdue(scheduler, service))
         return;
-    if (service.should_run() && (!scheduler.is_own() || can_start(scheduler, service)))
+    if (service.should_run() && can_start(scheduler, service))
         scheduler.change(service, request_start, "it is requested to run");
 }
 
 void arrive(SchedulerState& scheduler, Service& service, Node& target) {
     const bool is_live = service.is_in(migrate);
     const auto source = service.record->node;
-    if (scheduler.is_own() && !is_live && !scheduler.accepts(target))
+    if (!is_live && !scheduler.accepts(target))
         return scheduler.change(service, stopped,
                                 fmt::format("its target {} takes no services now", target.name));
     scheduler.change(service, wanted(service), fmt::format("it has moved from {}", source), &target);
@@ -93,7 +79,7 @@ void arrive(SchedulerState& scheduler, Service& service, Node& target) {
 
 /// The source of a live move waits for the target's word, which may never come.
 bool is_called_off(const SchedulerState& scheduler, const Service& service, const Node& target) {
-    return scheduler.is_own() && service.is_in(migrate) && !scheduler.accepts(target) &&
+    return service.is_in(migrate) && !scheduler.accepts(target) &&
            !(target.is_present() && SchedulerState::result_on(target, service) == Result::expecting);
 }
 
@@ -109,8 +95,7 @@ void step_move(SchedulerState& scheduler, Service& service) {
     case Result::ignored: return scheduler.change(service, wanted(service), "it already runs, so it stays");
     case Result::failed:
     case Result::failed_hard:
-        if (scheduler.is_own())
-            service.record->failed_nodes.push_back(target.name);
+        service.record->failed_nodes.push_back(target.name);
         return scheduler.change(service, wanted(service), failure());
     case Result::none:
     case Result::expecting:
@@ -135,7 +120,7 @@ void step_freeze(SchedulerState& scheduler, Service& service) {
     const auto mode = service.node->mode;
     if (service.node->is_confirmed_down)
         fence_if_overdue(scheduler, service);
-    else if (scheduler.is_own() ? mode != Mode::restart && mode != Mode::disarm : mode == Mode::active)
+    else if (mode != Mode::restart && mode != Mode::disarm)
         scheduler.change(service, wanted(service), "its node is at work again");
 }
 
@@ -145,10 +130,9 @@ void step_error(SchedulerState& scheduler, Service& service) {
     auto& failed_nodes = service.record->failed_nodes;
     const auto& node = *service.node;
     if (!is_disabled(service)) {
-        if (scheduler.is_own() && failed_nodes.empty())
+        if (failed_nodes.empty())
             failed_nodes.push_back(node.name);
-    } else if (!scheduler.is_own() || !failed_nodes.empty() ||
-               (service.is_placed() && is_rid_of(scheduler, node, service))) {
+    } else if (!failed_nodes.empty() || (service.is_placed() && is_rid_of(scheduler, node, service))) {
         leave_error(scheduler, service);
     }
 }
@@ -205,7 +189,7 @@ std::string with_detail(const Service& service, std::string what) {
 }
 
 bool fence_if_overdue(SchedulerState& scheduler, Service& service) {
-    if (!scheduler.is_overdue(*service.node))
+    if (!service.node->is_overdue())
         return false;
     scheduler.change(service, fence, "its node is silent");
     return true;
@@ -215,14 +199,6 @@ bool take_pending(SchedulerState& scheduler, Service& service) {
     const auto move = std::exchange(service.record->pending, std::nullopt);
     if (!move)
         return false;
-    if (move->target.empty()) {
-        if (!service.is_in(started))
-            return false;
-        scheduler.manager_status().overrides[service.name] = {Requested::stopped,
-                                                              service.definition->requested};
-        scheduler.change(service, request_stop, "a stop was ordered");
-        return true;
-    }
     auto& target = scheduler.node(move->target);
     if (!scheduler.accepts(target) || &target == service.node) {
         scheduler.log(LogEntry::Level::warning, service.name,
@@ -235,7 +211,7 @@ bool take_pending(SchedulerState& scheduler, Service& service) {
 }
 
 void give_up(SchedulerState& scheduler, Service& service, std::string reason) {
-    if (scheduler.is_own() && is_disabled(service))
+    if (is_disabled(service))
         service.record->failed_nodes.clear();
     scheduler.change(service, error, std::move(reason));
 }
@@ -246,12 +222,6 @@ void leave_error(SchedulerState& scheduler, Service& service) {
 }
 
 void step(SchedulerState& scheduler, Service& service) {
-    if (!scheduler.is_own()) {
-        if (service.is_placed())
-            step_by_state(scheduler, service);
-        freeze_if_restarting(scheduler, service);
-        return;
-    }
     sweep(scheduler, service);
     if ((service.is_placed() || !service.node->is_down()) && freeze_if_restarting(scheduler, service))
         return;

@@ -31,7 +31,6 @@ class Lrm {
 public:
     struct Settings {
         std::string node;
-        Manner manner = Manner::own;
         std::size_t most_actions = 16;  ///< at once; when clearing, four times as many
         Milliseconds retry_delay{1000}; ///< between a failed start and the next
         bool stops_bottom_up = false;   ///< a planted bug, which the simulator must catch

@@ -6,9 +6,6 @@
 
 namespace ocfkit::ha {
 
-/// Whose behaviour to show where Proxmox has a flaw. Only the replay of its scenarios asks for Proxmox's.
-enum class Manner : std::uint8_t { own, proxmox };
-
 struct NodeFacts {
     bool is_member = false;  ///< its heartbeats arrive
     bool is_overdue = false; ///< it has been silent for long enough to be fenced
@@ -20,27 +17,12 @@ struct NodeFacts {
     Load load;
 };
 
-/// What Proxmox's manager knows, and ours does not.
-struct ProxmoxFacts {
-    std::string master;
-    ByName<std::string> owners; ///< the node that holds each guest's configuration
-    ByName<Capacity> use;       ///< what each guest is measured to use
-};
-
 struct SchedulerInput {
     const Deployment* deployment = nullptr;
     std::uint64_t configuration = 0; ///< its version
     ByName<NodeFacts> nodes;         ///< the configured nodes, and any other that the manager status names
     std::vector<Command> commands;   ///< in the order given
     bool is_tick = false;            ///< one of the regular rounds, which automatic rebalancing counts
-    Manner manner = Manner::own;
-    const ProxmoxFacts* proxmox = nullptr; ///< with Manner::proxmox
-};
-
-struct Assignment {
-    std::string service;
-    std::string node;
-    bool is_recovery = false;
 };
 
 struct Round {
@@ -49,8 +31,6 @@ struct Round {
     /// The nodes whose `is_down` was relied on. The manager status may be stored only while that still holds.
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
-    std::vector<Assignment> assignments;     ///< each node that a record came to name, in order
-    std::vector<std::string> awaited;        ///< the nodes whose `is_overdue` was asked
 };
 
 /// What a master remembers between rounds, and its successor does without.
