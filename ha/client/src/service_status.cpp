@@ -30,8 +30,9 @@ bool is_stuck(const ServiceReport& report) {
 /// Whether the service has a hold that ends by itself.
 bool is_hold_transient(const ClusterSnapshot& snapshot, const std::string& name) {
     const auto* hold = find_in(snapshot.manager_status().holds, name);
-    if (hold == nullptr || hold->cause != "needs")
-        return hold != nullptr && is_one_of(hold->cause, "probing copies-starting fencing failed-move");
+    if (hold == nullptr || hold->cause != Hold::Cause::needs)
+        return hold != nullptr &&
+               is_one_of(name_of(hold->cause), "probing copies-starting fencing failed-move");
     const auto* service =
         snapshot.deployment() != nullptr ? find_in(snapshot.deployment()->services, name) : nullptr;
     return service != nullptr && std::ranges::any_of(service->needs, [&](const auto& need) {
@@ -192,7 +193,7 @@ private:
         if (const auto problem = lack_of_master(snapshot_); problem && !status_.is_running)
             return set_cause(snapshot_.heard.empty() ? Cause::no_daemon : Cause::no_master, *problem, false);
         if (const auto* hold = find_in(snapshot_.manager_status().holds, status_.name))
-            return set_cause(hold->cause, {with_detail(hold->text), hold->remedy},
+            return set_cause(std::string(name_of(hold->cause)), {with_detail(hold->text), hold->remedy},
                              !is_hold_transient(snapshot_, status_.name));
         if (is_unwatched()) {
             const bool is_ignored = status_.requested == Requested::ignored;

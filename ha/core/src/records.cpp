@@ -26,6 +26,10 @@ std::string_view name_of(Mode mode) {
     return pick(mode, "active", "maintenance", "restart", "shutdown", "disarm");
 }
 
+std::string_view name_of(Hold::Cause cause) {
+    return Hold::cause_names.at(static_cast<std::size_t>(cause));
+}
+
 std::string_view name_of(Requested requested) {
     return pick(requested, "started", "stopped", "disabled", "ignored");
 }

@@ -166,7 +166,7 @@ struct Cluster {
                 name + "@" + record.node +
                 (record.state == ServiceState::started ? "" : ":" + std::string(name_of(record.state))));
         for (const auto& [name, hold] : manager_status.holds)
-            parts.push_back(name + "!" + hold.cause);
+            parts.push_back(name + "!" + std::string(name_of(hold.cause)));
         return join(parts, " ");
     }
 

@@ -62,7 +62,7 @@ struct Sample {
                                  .nodes = {{"n1", NodeState::online}, {"n2", NodeState::fence}},
                                  .services = {{"db", record}, {"idle", {}}},
                                  .overrides = {{"db", {Requested::disabled, Requested::stopped}}},
-                                 .holds = {{"db", {"no-fencing", "n2 is silent", "confirm"}}},
+                                 .holds = {{"db", {Hold::Cause::no_fencing, "n2 is silent", "confirm"}}},
                                  .maintenance = {"n3"},
                                  .disarm = Disarm{false, true},
                                  .answers = {{"0000", true, {"a", "b"}}}};
@@ -172,6 +172,12 @@ TEST_CASE("unknown keys and fields are passed over") {
         snapshot_of({{"master", R"({"format":1,"node":"n1","new":[{}]})"}, {"ledgers", "?"}}));
     CHECK(view.master.value->node == "n1");
     CHECK(view.manager_status.value == nullptr);
+}
+
+TEST_CASE("a hold whose cause is of a later release keeps its text") {
+    const View view = ViewDecoder().decode(
+        snapshot_of({{"ledger", R"({"format":1,"holds":{"a":{"cause":"new","text":"why"}}})"}}));
+    CHECK(view.manager_status.value->holds.at("a") == Hold{Hold::Cause::unknown, "why"});
 }
 
 TEST_CASE("a damaged or later record is refused, with its key and place") {

@@ -72,7 +72,7 @@ public:
             if (const auto found = holders_.find(identity_key); found != holders_.end()) {
                 const auto& holder = *found->second;
                 return Hold{
-                    "resource-in-use",
+                    Hold::Cause::resource_in_use,
                     fmt::format("one of its resources may still be active on {} as a part of {}",
                                 holder.record->node, holder.name),
                     fmt::format("wait until it is stopped there; see `ocf-ha explain {}`", holder.name)};
@@ -113,13 +113,14 @@ void redefine(SchedulerState& scheduler, Service& service, const OldIdentityKeys
 
 Hold waiting_for(const Node& node) {
     if (!node.facts->is_member)
-        return {"probing", fmt::format("{} has not joined, and it may be active there", node.name),
+        return {Hold::Cause::probing, fmt::format("{} has not joined, and it may be active there", node.name),
                 fmt::format("start `ocf-ha run` on {}, or wait until that node is overdue", node.name)};
     if (node.report != nullptr && !node.report->fault.empty())
-        return {"node-fault",
+        return {Hold::Cause::node_fault,
                 fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
                 fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
-    return {"probing", "the nodes are looking whether it is already active", "wait; see `ocf-ha status`"};
+    return {Hold::Cause::probing, "the nodes are looking whether it is already active",
+            "wait; see `ocf-ha status`"};
 }
 
 /// A node that can say nothing yet about any new service.
@@ -207,7 +208,7 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
         service.hold = old_keys.against(scheduler, service);
         if (const auto* keeper = first_absent_keeper(scheduler, service))
             service.hold = Hold{
-                "no-fencing",
+                Hold::Cause::no_fencing,
                 fmt::format("it was active, and not managed, on {}, which is silent", keeper->name),
                 fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
                             keeper->name)};
@@ -224,8 +225,9 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
     }
     for (auto* service : inactive)
         if (undecided.contains(service->group))
-            service->hold = Hold{"probing", "the nodes are looking whether its partners are already active",
-                                 "wait; see `ocf-ha status`"};
+            service->hold =
+                Hold{Hold::Cause::probing, "the nodes are looking whether its partners are already active",
+                     "wait; see `ocf-ha status`"};
         else if (const auto choice = select(scheduler, *service, Preference::best); choice.node != nullptr)
             admit(scheduler, *service, *choice.node, "it is new, and that node is the best");
         else

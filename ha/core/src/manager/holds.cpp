@@ -22,17 +22,18 @@ std::string bring_back(const Node& node) {
 
 Hold silent(const Node& node) {
     if (!node.facts->fencing_obstacle.empty())
-        return {"no-fencing",
+        return {Hold::Cause::no_fencing,
                 fmt::format("it may be active on {}, which is silent and cannot be fenced: {}", node.name,
                             node.facts->fencing_obstacle),
                 bring_back(node)};
-    return {"fencing", fmt::format("it may be active on {}, which is silent and not yet fenced", node.name),
+    return {Hold::Cause::fencing,
+            fmt::format("it may be active on {}, which is silent and not yet fenced", node.name),
             "wait; or " + bring_back(node)};
 }
 
 Hold in_error(const Service& service) {
     const bool is_disabled = !service.is_placed() || service.requested == Requested::disabled;
-    return {"error", service.record->reason,
+    return {Hold::Cause::error, service.record->reason,
             fmt::format("mend the cause, and run `ocf-ha disable {}`{}", service.name,
                         is_disabled ? " to try the stop again"
                                     : fmt::format(" and then `ocf-ha start {}`", service.name))};
@@ -42,7 +43,7 @@ Hold unswept(SchedulerState& scheduler, const Service& service) {
     const auto& node = scheduler.node(service.record->sweep_node);
     if (!node.is_present())
         return silent(node);
-    return {"failed-move", fmt::format("a live move may have left a part of it on {}", node.name),
+    return {Hold::Cause::failed_move, fmt::format("a live move may have left a part of it on {}", node.name),
             fmt::format("wait until {} has stopped that; see `ocf-ha events`", node.name)};
 }
 
@@ -55,7 +56,7 @@ std::optional<Hold> while_disarmed(const Service& service) {
     const bool is_active = service.record != nullptr && service.node->report_on(service.name).is_active;
     if (is_active == service.should_run())
         return std::nullopt;
-    return Hold{"disarmed", "HA is disarmed", "run `ocf-ha arm`"};
+    return Hold{Hold::Cause::disarmed, "HA is disarmed", "run `ocf-ha arm`"};
 }
 
 std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& service) {
@@ -67,7 +68,8 @@ std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& ser
         if (report.copy_runs || (!report.copy_failed && node.state != NodeState::maintenance))
             return std::nullopt;
         if (report.copy_failed && !hold)
-            hold = Hold{"copies-failed", fmt::format("every copy has failed; on {}: {}", name, report.detail),
+            hold = Hold{Hold::Cause::copies_failed,
+                        fmt::format("every copy has failed; on {}: {}", name, report.detail),
                         fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
                                     service.name)};
     }
@@ -103,13 +105,13 @@ std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service)
         return while_disarmed(service);
     if (!node.is_present())
         return service.is_in(freeze)
-                   ? Hold{"frozen", fmt::format("it is frozen on {}, which is away", node.name),
+                   ? Hold{Hold::Cause::frozen, fmt::format("it is frozen on {}, which is away", node.name),
                           bring_back(node)}
                    : silent(node);
     if (service.hold || runs(service))
         return service.hold;
     if (node.report != nullptr && !node.report->fault.empty())
-        return Hold{"node-fault",
+        return Hold{Hold::Cause::node_fault,
                     fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
                     fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
     if (service.should_run() && (service.is_in(started) || service.is_in(stopped)))
@@ -137,11 +139,11 @@ std::optional<Hold> for_want_of_a_need(SchedulerState& scheduler, const Service&
         if (is_copy ? beside.copy_runs : needed->requested == Requested::ignored && beside.is_active)
             continue;
         if (needed->requested != Requested::started)
-            return Hold{"needs",
+            return Hold{Hold::Cause::needs,
                         fmt::format("it needs {}, which is {}", needed->name, name_of(needed->requested)),
                         fmt::format("run `ocf-ha start {}`", needed->name)};
         if (needed->hold)
-            return Hold{"needs", fmt::format("it needs {}, which does not run", needed->name),
+            return Hold{Hold::Cause::needs, fmt::format("it needs {}, which does not run", needed->name),
                         explain(*needed)};
     }
     return std::nullopt;
@@ -165,35 +167,37 @@ void pass_holds_upwards(SchedulerState& scheduler) {
 Hold hold_for(const Service& service, const Choice& choice) {
     switch (choice.obstacle) {
     case Obstacle::rule:
-        return {"strict-rule",
+        return {Hold::Cause::strict_rule,
                 fmt::format("the strict rule {} allows no node that can take it now", service.node_rule->id),
                 "bring one of the rule's nodes online, or widen the rule with `ocf-ha apply`"};
     case Obstacle::clone:
-        return {"needs", fmt::format("no node that can take it can run a copy of {}", choice.culprit->name),
+        return {Hold::Cause::needs,
+                fmt::format("no node that can take it can run a copy of {}", choice.culprit->name),
                 explain(*choice.culprit)};
     case Obstacle::copies_starting:
-        return {"copies-starting", fmt::format("copies of {} are still starting", choice.culprit->name),
+        return {Hold::Cause::copies_starting,
+                fmt::format("copies of {} are still starting", choice.culprit->name),
                 "wait; " + explain(*choice.culprit)};
     case Obstacle::no_copy:
         return {
-            "no-promotable-copy",
+            Hold::Cause::no_promotable_copy,
             fmt::format("no promotable copy of {}: no node that can take it runs one with a score above 0",
                         choice.culprit->name),
             "bring back a node that has current data; " + explain(*choice.culprit)};
     case Obstacle::apart_partner:
         return {
-            "apart",
+            Hold::Cause::apart,
             fmt::format("every node that can take it has a service that it is kept apart from, such as {}",
                         choice.culprit->name),
             fmt::format("bring another node online, or run `ocf-ha {} {}`",
                         choice.culprit->is_in(error) ? "disable" : "stop", choice.culprit->name)};
     case Obstacle::partners:
-        return {"together", "its partners are on a node that takes no services now",
+        return {Hold::Cause::together, "its partners are on a node that takes no services now",
                 "wait until that node is at work again; see `ocf-ha status`"};
     case Obstacle::no_node:
     case Obstacle::tried: break;
     }
-    return {"no-node", "no node is left that can take it",
+    return {Hold::Cause::no_node, "no node is left that can take it",
             "bring a node online, or end its maintenance with `ocf-ha maintenance off NODE`"};
 }
 
@@ -207,7 +211,7 @@ void record_holds(SchedulerState& scheduler) {
         if (!service.hold)
             continue;
         const auto& hold = *service.hold;
-        const bool passes = hold.cause == "probing" || hold.cause == "copies-starting";
+        const bool passes = hold.cause == Hold::Cause::probing || hold.cause == Hold::Cause::copies_starting;
         if (const auto found = before.find(service.name); found == before.end() || found->second != hold)
             scheduler.log(passes ? LogEntry::Level::info : LogEntry::Level::warning, service.name,
                           fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));

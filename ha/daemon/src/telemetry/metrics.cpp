@@ -46,7 +46,7 @@ std::string ledger_text(const ManagerStatus& manager_status) {
         ++nodes[std::string(name_of(state))];
     Counts holds;
     for (const auto& [name, hold] : manager_status.holds)
-        ++holds[hold.cause];
+        ++holds[std::string(name_of(hold.cause))];
     return labelled("services", "Services that the master places, by state.", "state", services) +
            labelled("nodes", "Nodes, by state.", "state", nodes) +
            labelled("holds", "Services that are kept from running as requested, by cause.", "cause", holds);

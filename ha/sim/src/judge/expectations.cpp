@@ -32,7 +32,7 @@ bool is_true(const World& world, const Phrase& condition) {
                          [&](const ServiceStatusRecord& record) { return name_of(record.state) == word; });
     case Verb::is_held:
         return has_entry(manager_status.holds, subject,
-                         [&](const Hold& hold) { return word.empty() || hold.cause == word; });
+                         [&](const Hold& hold) { return word.empty() || name_of(hold.cause) == word; });
     case Verb::node_is_on: return world.node(condition.node).host().is_on;
     case Verb::node_is_master: return world.node(condition.node).is_master();
     case Verb::node_is_in_state:

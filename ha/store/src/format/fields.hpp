@@ -35,6 +35,10 @@ constexpr auto names(Mode) {
     return std::array{"active", "maintenance", "restart", "shutdown", "disarm"};
 }
 
+constexpr auto names(Hold::Cause) {
+    return Hold::cause_names;
+}
+
 constexpr auto names(Requested) {
     return std::array{"started", "stopped", "disabled", "ignored"};
 }

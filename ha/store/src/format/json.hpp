@@ -121,8 +121,10 @@ void read(const Json& json, Type& value) {
     } else if constexpr (std::is_enum_v<Type>) {
         const auto known = names(value);
         const auto found = std::ranges::find(known, text_from_json(json));
-        expect(found != known.end(), "is a word that this version does not know");
-        value = static_cast<Type>(found - known.begin());
+        // A hold is only shown, so a later release may add a cause. Other words are acted on.
+        expect(found != known.end() || std::is_same_v<Type, Hold::Cause>,
+               "is a word that this version does not know");
+        value = found != known.end() ? static_cast<Type>(found - known.begin()) : Type{};
     } else if constexpr (std::is_same_v<Type, bool>) {
         expect(json.is_boolean(), "is neither true nor false");
         value = json.get<bool>();

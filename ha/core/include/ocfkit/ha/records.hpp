@@ -4,6 +4,8 @@
 
 #include <ocfkit/deployment/deployment.hpp>
 
+#include <array>
+
 namespace ocfkit::ha {
 
 /// Time on one node's monotonic clock. Those of two nodes cannot be compared.
@@ -98,7 +100,39 @@ struct ServiceStatusRecord {
 
 /// What keeps a service from running as requested.
 struct Hold {
-    std::string cause; ///< one word for programs, such as no-fencing
+    enum class Cause : std::uint8_t {
+        unknown, ///< a later release has stored a word that this one does not know
+        probing,
+        node_fault,
+        resource_in_use,
+        fencing,
+        no_fencing,
+        frozen,
+        failed_move,
+        no_node,
+        strict_rule,
+        apart,
+        together,
+        copies_starting,
+        no_promotable_copy,
+        copies_failed,
+        needs,
+        error,
+        disarmed,
+    };
+
+    /// As they are stored and shown, in the order of `Cause`.
+    static constexpr std::array cause_names{"unknown",         "probing",
+                                            "node-fault",      "resource-in-use",
+                                            "fencing",         "no-fencing",
+                                            "frozen",          "failed-move",
+                                            "no-node",         "strict-rule",
+                                            "apart",           "together",
+                                            "copies-starting", "no-promotable-copy",
+                                            "copies-failed",   "needs",
+                                            "error",           "disarmed"};
+
+    Cause cause = Cause::unknown;
     std::string text;
     std::string remedy;
 
@@ -211,6 +245,7 @@ struct Mastership {
 std::string_view name_of(ServiceState state);
 std::string_view name_of(NodeState state);
 std::string_view name_of(Mode mode);
+std::string_view name_of(Hold::Cause cause);
 std::string_view name_of(Requested requested);
 std::string_view name_of(Result result);
 std::string_view name_of(ResourceState state);
