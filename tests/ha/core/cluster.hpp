@@ -170,6 +170,14 @@ struct Cluster {
         return join(parts, " ");
     }
 
+    /// Each node, with its obstacle if it has one.
+    [[nodiscard]] std::string obstacles(const std::string& service) const {
+        std::vector<std::string> parts;
+        for (const auto& [node, obstacle] : obstacles_for(manager_status, input, service))
+            parts.push_back(obstacle ? node + ": " + describe(*obstacle) : node);
+        return join(parts, "; ");
+    }
+
     std::string settled() {
         settle();
         return picture();

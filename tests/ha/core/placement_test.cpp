@@ -163,6 +163,52 @@ TEST_CASE("promotion scores place the promoted role, and what needs it") {
     CHECK(cluster.settled() == "app@n2 disk@n2");
 }
 
+TEST_CASE("each node has the obstacle that placement meets there") {
+    Cluster cluster("a b", "n1 n2 n3 n4 n5 n6");
+    cluster.rule(nodes, "a", "n1 n2 n3 n4 n5", true);
+    cluster.rule(apart, "a b");
+    cluster.silence("n3", true);
+    cluster.reports["n4"].mode = Mode::shutdown;
+    cluster.failures["a@n1"] = Result::failed;
+    CHECK(cluster.settled() == "a@n5 b@n2");
+    const std::string others = "; n2: b, which must be apart from it, is there; n3: its state is unknown; "
+                               "n4: its mode is shutdown; n5; n6: the strict rule r does not list it";
+    CHECK(cluster.obstacles("a") == "n1" + others);
+    cluster.manager_status.services["a"].failed_nodes = {"n1"};
+    CHECK(cluster.obstacles("a") == "n1: it has failed there" + others);
+    cluster.request("a", Requested::stopped);
+    CHECK(cluster.settled() == "a@n5:stopped b@n2");
+    CHECK(cluster.obstacles("a") == "n1" + others);
+    CHECK(cluster.obstacles("absent").empty());
+}
+
+TEST_CASE("a node without a promotion score has an obstacle, for the promoted role and its partners") {
+    Cluster cluster("app disk", "n1 n2");
+    cluster["disk"].kind = Kind::promotable;
+    cluster.deployment.resources.back().is_promotable = true;
+    cluster.rule(together, "app disk");
+    cluster.on("n1", "disk").copy_runs = true;
+    cluster.settle();
+    CHECK(cluster.obstacles("app") ==
+          "n1: copies of disk are still starting; n2: copies of disk are still starting");
+    cluster.on("n2", "disk").copy_runs = true;
+    CHECK(cluster.settled() == "app!no-promotable-copy disk!no-promotable-copy");
+    const std::string no_score = "its copy of disk has no promotion score above 0";
+    CHECK(cluster.obstacles("disk") == "n1: " + no_score + "; n2: " + no_score);
+    cluster.reports["n2"].attributes["master-disk.r"] = "1";
+    CHECK(cluster.settled() == "app@n2 disk@n2");
+    CHECK(cluster.obstacles("app") == "n1: " + no_score + "; n2");
+}
+
+TEST_CASE("a clone's obstacles are those of its copies") {
+    Cluster cluster("fs");
+    cluster["fs"].kind = Kind::clone;
+    cluster.on("n2", "fs").copy_failed = true;
+    cluster.settle();
+    cluster.order({.kind = Command::Kind::enter_maintenance, .node = "n3"});
+    CHECK(cluster.obstacles("fs") == "n1; n2: no copy of fs can run there; n3: it is in maintenance");
+}
+
 TEST_CASE("each scheduler goes by its own figures") {
     const std::vector<std::tuple<Scheduling::Load, bool, std::string>> cases{
         {Scheduling::Load::basic, true, "a@n1 b@n2 c@n3"},

@@ -231,7 +231,7 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
         else if (const auto choice = select(scheduler, *service, Preference::best); choice.node != nullptr)
             admit(scheduler, *service, *choice.node, "it is new, and that node is the best");
         else
-            service->hold = hold_for(*service, choice);
+            service->hold = hold_for(scheduler, choice.obstacle);
 }
 
 void drop_if_done(SchedulerState& scheduler, Service& service) {

@@ -85,10 +85,7 @@ Answer request(SchedulerState& scheduler, Service& service, Requested requested)
         else
             scheduler.manager_status().overrides[service.name] = {requested, service.definition->requested};
     }
-    service.requested = requested;
-    if (service.group != nullptr)
-        service.group->demands.reset();
-    scheduler.recount(service);
+    scheduler.set_requested(service, requested);
 
     auto answer = accept(fmt::format("{} is to be {}", service.name, name_of(requested)));
     if (service.definition != nullptr)

@@ -93,7 +93,7 @@ bool rests_on_a_clone(SchedulerState& scheduler, const Service& service) {
 Demands demands_of(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> members;
     if (service.group == nullptr) {
-        if (service.should_run())
+        if (service.definition != nullptr && service.requested == Requested::started)
             members.push_back(&service);
         return gather(scheduler, members);
     }

@@ -11,8 +11,8 @@ namespace {
 
 using enum ServiceState;
 
-std::string explain(const Service& service) {
-    return fmt::format("see `ocf-ha explain {}`", service.name);
+std::string see_explain(std::string_view service) {
+    return fmt::format("see `ocf-ha explain {}`", service);
 }
 
 std::string bring_back(const Node& node) {
@@ -59,7 +59,7 @@ std::optional<Hold> while_disarmed(const Service& service) {
     return Hold{Hold::Cause::disarmed, "HA is disarmed", "run `ocf-ha arm`"};
 }
 
-std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& service) {
+std::optional<Hold> of_clone(SchedulerState& scheduler, const Service& service) {
     std::optional<Hold> hold;
     for (const auto& [name, node] : scheduler.nodes) {
         if (!node.is_present() || !service.priority_on(node))
@@ -73,20 +73,23 @@ std::optional<Hold> of_clone(const SchedulerState& scheduler, const Service& ser
                         fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
                                     service.name)};
     }
-    if (scheduler.round.manager_status.disarm)
+    if (hold || scheduler.manager_status().disarm)
         return hold;
-    return hold ? hold
-                : hold_for(service,
-                           {nullptr, service.node_rule != nullptr ? Obstacle::rule : Obstacle::no_node});
+    return hold_for(scheduler, service.node_rule != nullptr
+                                   ? Obstacle{Obstacle::Cause::strict_rule, service.node_rule->id}
+                                   : Obstacle{});
 }
 
 std::optional<Hold> for_want_of_a_node(SchedulerState& scheduler, const Service& service) {
     const auto choice = select(scheduler, service, Preference::stay);
+    if (choice.node != nullptr)
+        return std::nullopt;
+    const auto hold = hold_for(scheduler, choice.obstacle);
     // What is started may well go on to run on a node that takes nothing new.
-    const bool may_run = service.is_in(started) && choice.obstacle != Obstacle::apart_partner &&
-                         choice.obstacle != Obstacle::clone && choice.obstacle != Obstacle::no_copy &&
-                         choice.obstacle != Obstacle::copies_starting;
-    return choice.node != nullptr || may_run ? std::nullopt : std::optional(hold_for(service, choice));
+    const bool may_run = service.is_in(started) &&
+                         (hold.cause == Hold::Cause::no_node || hold.cause == Hold::Cause::strict_rule ||
+                          hold.cause == Hold::Cause::together);
+    return may_run ? std::nullopt : std::optional(hold);
 }
 
 std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service) {
@@ -144,7 +147,7 @@ std::optional<Hold> for_want_of_a_need(SchedulerState& scheduler, const Service&
                         fmt::format("run `ocf-ha start {}`", needed->name)};
         if (needed->hold)
             return Hold{Hold::Cause::needs, fmt::format("it needs {}, which does not run", needed->name),
-                        explain(*needed)};
+                        see_explain(needed->name)};
     }
     return std::nullopt;
 }
@@ -164,38 +167,39 @@ void pass_holds_upwards(SchedulerState& scheduler) {
 
 } // namespace
 
-Hold hold_for(const Service& service, const Choice& choice) {
-    switch (choice.obstacle) {
-    case Obstacle::rule:
+Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle) {
+    using Cause = Obstacle::Cause;
+    const auto& subject = obstacle.subject;
+    switch (obstacle.cause) {
+    case Cause::strict_rule:
         return {Hold::Cause::strict_rule,
-                fmt::format("the strict rule {} allows no node that can take it now", service.node_rule->id),
+                fmt::format("the strict rule {} allows no node that can take it now", subject),
                 "bring one of the rule's nodes online, or widen the rule with `ocf-ha apply`"};
-    case Obstacle::clone:
-        return {Hold::Cause::needs,
-                fmt::format("no node that can take it can run a copy of {}", choice.culprit->name),
-                explain(*choice.culprit)};
-    case Obstacle::copies_starting:
-        return {Hold::Cause::copies_starting,
-                fmt::format("copies of {} are still starting", choice.culprit->name),
-                "wait; " + explain(*choice.culprit)};
-    case Obstacle::no_copy:
+    case Cause::clone_missing:
+        return {Hold::Cause::needs, fmt::format("no node that can take it can run a copy of {}", subject),
+                see_explain(subject)};
+    case Cause::copies_starting:
+        return {Hold::Cause::copies_starting, fmt::format("copies of {} are still starting", subject),
+                "wait; " + see_explain(subject)};
+    case Cause::copy_not_running:
+    case Cause::no_promotion_score:
         return {
             Hold::Cause::no_promotable_copy,
             fmt::format("no promotable copy of {}: no node that can take it runs one with a score above 0",
-                        choice.culprit->name),
-            "bring back a node that has current data; " + explain(*choice.culprit)};
-    case Obstacle::apart_partner:
+                        subject),
+            "bring back a node that has current data; " + see_explain(subject)};
+    case Cause::apart_partner:
+    case Cause::apart_partner_coming:
         return {
             Hold::Cause::apart,
             fmt::format("every node that can take it has a service that it is kept apart from, such as {}",
-                        choice.culprit->name),
+                        subject),
             fmt::format("bring another node online, or run `ocf-ha {} {}`",
-                        choice.culprit->is_in(error) ? "disable" : "stop", choice.culprit->name)};
-    case Obstacle::partners:
+                        scheduler.find(subject)->is_in(error) ? "disable" : "stop", subject)};
+    case Cause::group_elsewhere:
         return {Hold::Cause::together, "its partners are on a node that takes no services now",
                 "wait until that node is at work again; see `ocf-ha status`"};
-    case Obstacle::no_node:
-    case Obstacle::tried: break;
+    default: break;
     }
     return {Hold::Cause::no_node, "no node is left that can take it",
             "bring a node online, or end its maintenance with `ocf-ha maintenance off NODE`"};

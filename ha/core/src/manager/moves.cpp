@@ -1,6 +1,6 @@
 // Moves that are ordered, by an operator or by the rebalancer.
 
-#include "manager/demands.hpp"
+#include "manager/filters.hpp"
 #include "manager/phases.hpp"
 
 #include <fmt/core.h>
@@ -42,37 +42,46 @@ std::string why_not_movable(const Service& service) {
     return {};
 }
 
-std::string why_unfit(SchedulerState& scheduler, const Service& service, const Node& target) {
-    if (!service.priority_on(target))
-        return fmt::format("the strict rule {} forbids {} on {}", service.node_rule->id, service.name,
+std::string why_unfit(const Service& service, const Node& target, const Obstacle& obstacle) {
+    using Cause = Obstacle::Cause;
+    switch (obstacle.cause) {
+    case Cause::strict_rule:
+        return fmt::format("the strict rule {} forbids {} on {}", obstacle.subject, service.name,
                            target.name);
-    const auto demands = demands_of(scheduler, service);
-    const auto& clones = demands.clones[*target.place];
-    if (demands.promotable != nullptr && (clones.is_starting || clones.score <= 0))
-        return fmt::format("{} has no promotable copy of {}", target.name, demands.promotable->name);
-    if (clones.lacks != nullptr)
-        return fmt::format("{} cannot run a copy of {}, which is needed", target.name, clones.lacks->name);
-    return {};
+    case Cause::clone_missing:
+        return fmt::format("{} cannot run a copy of {}, which is needed", target.name, obstacle.subject);
+    case Cause::copies_starting:
+    case Cause::copy_not_running:
+    case Cause::no_promotion_score:
+        return fmt::format("{} has no promotable copy of {}", target.name, obstacle.subject);
+    default: return fmt::format("{} cannot take {}: {}", target.name, service.name, describe(obstacle));
+    }
 }
 
-std::vector<std::string> objections(SchedulerState& scheduler, const Service& service, const Node& target) {
+std::vector<std::string> objections(SchedulerState& scheduler, const Service& service, Node& target) {
     if (service.node == &target)
         return {fmt::format("{} is already on {}", service.name, target.name)};
     if (!scheduler.accepts(target))
         return {fmt::format("{} takes no services now: its state is {}, and its mode {}", target.name,
                             name_of(target.state), name_of(target.mode))};
     std::vector<std::string> lines;
-    for (const auto* apart_partner : service.apart_partners())
-        if (apart_partner->record != nullptr &&
-            (apart_partner->node == &target || apart_partner->record->target == target.name ||
-             destination_of(*apart_partner) == target.name))
-            lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", apart_partner->name,
-                                        apart_partner->node == &target ? "on" : "on its way to", target.name,
+    auto obstacle = obstacle_on(scheduler, service, target);
+    // Unlike the filters, this counts a partner that is stopped: an operator can move that one first.
+    for (const auto* partner : service.apart_partners())
+        if (partner->record != nullptr &&
+            (partner->node == &target || partner->record->target == target.name ||
+             destination_of(*partner) == target.name)) {
+            lines.push_back(fmt::format("{} is {} {}, and is kept apart from {}{}", partner->name,
+                                        partner->node == &target ? "on" : "on its way to", target.name,
                                         service.name, service.group != nullptr ? " and its partners" : ""));
+            if (obstacle && obstacle->subject == partner->name)
+                obstacle.reset();
+        }
     lines.push_back(why_not_movable(service));
     for (const auto* follower : followers_of(service, target))
         lines.push_back(why_not_movable(*follower));
-    lines.push_back(why_unfit(scheduler, service, target));
+    if (obstacle)
+        lines.push_back(why_unfit(service, target, *obstacle));
     std::erase(lines, std::string());
     return lines;
 }
@@ -86,7 +95,7 @@ bool make_pending(SchedulerState& scheduler, Service& service, const Node& targe
     return live;
 }
 
-std::string describe(const Service& service, const Node& target, bool live) {
+std::string describe_move(const Service& service, const Node& target, bool live) {
     if (live)
         return fmt::format("{} moves live from {} to {}", service.name, service.node->name, target.name);
     if (service.is_in(stopped))
@@ -102,11 +111,12 @@ Answer order_move(SchedulerState& scheduler, Service& service, Node& target, boo
         return {{}, false, std::move(lines)};
     Answer answer{{}, true};
     const auto followers = followers_of(service, target);
-    answer.lines.push_back(describe(service, target, make_pending(scheduler, service, target, live)));
+    answer.lines.push_back(describe_move(service, target, make_pending(scheduler, service, target, live)));
     for (auto* follower : followers)
-        answer.lines.push_back(fmt::format(
-            "{}, to stay together with {}",
-            describe(*follower, target, make_pending(scheduler, *follower, target, live)), service.name));
+        answer.lines.push_back(
+            fmt::format("{}, to stay together with {}",
+                        describe_move(*follower, target, make_pending(scheduler, *follower, target, live)),
+                        service.name));
     if (service.should_run())
         if (const auto* home = select(scheduler, service, Preference::stay).node;
             home != nullptr && home != &target)

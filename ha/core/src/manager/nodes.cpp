@@ -102,11 +102,19 @@ void SchedulerState::rely_on_down(const Node& node) {
         round.fenced.push_back(node.name);
 }
 
-bool SchedulerState::accepts(const Node& node) const {
-    return node.place && node.state == NodeState::online && node.is_configured &&
-           node.mode != Mode::restart && node.mode != Mode::shutdown &&
-           (!node.facts->report || node.facts->report->fault.empty()) &&
-           !round.manager_status.maintenance.contains(node.name);
+std::optional<Obstacle> SchedulerState::why_unavailable(const Node& node) const {
+    using Cause = Obstacle::Cause;
+    if (!node.is_configured)
+        return Obstacle{Cause::unlisted};
+    if (node.state == NodeState::maintenance || round.manager_status.maintenance.contains(node.name))
+        return Obstacle{Cause::maintenance};
+    if (!node.place || node.state != NodeState::online)
+        return Obstacle{Cause::offline, std::string(name_of(node.state))};
+    if (node.mode == Mode::restart || node.mode == Mode::shutdown)
+        return Obstacle{Cause::leaving, std::string(name_of(node.mode))};
+    if (node.facts->report && !node.facts->report->fault.empty())
+        return Obstacle{Cause::node_fault, node.facts->report->fault};
+    return std::nullopt;
 }
 
 bool SchedulerState::is_up_to_date(const Node& node) const {

@@ -35,7 +35,8 @@ std::string with_detail(const Service& service, std::string what);
 void sweep(SchedulerState& scheduler, Service& service);
 void fence_nodes(SchedulerState& scheduler);
 
-Hold hold_for(const Service& service, const Choice& choice);
+/// For a service that no node can take.
+Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle);
 void record_holds(SchedulerState& scheduler);
 
 } // namespace ocfkit::ha::manager

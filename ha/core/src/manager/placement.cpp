@@ -1,276 +1,192 @@
+// Choosing a node: the filters say which nodes can take a service, and the preferences here pick one.
+//
+// Services are stepped one at a time, and a move takes many rounds. Suppose that `a` and `b` must be
+// together, `a` is on n1 and `b` on n2, and that each simply went to its partner's node:
+//
+//   1. `a` sees `b` on n2, and begins to move there.
+//   2. `b` sees `a` on n1, where it still runs, and begins to move there.
+//   3. Both arrive, find themselves apart, and start again.
+//
+// Two things prevent that. A search is for the whole colocation group: it reads the demands, failures and
+// votes of all members, the asking one included, so `a` and `b` get the same answer, here n1. And a service
+// votes for the node that it is going to, from the moment that its state changes (SchedulerState::recount).
+// So once `b` has set out, n1 has both votes, in this pass and in every later round, under any master.
+//
+// The same recount keeps `apart` partners from racing. When n3 is fenced with `c` and `d` on it, `c` is
+// recovered to n1 and occupies it at once, so that the search for `d`, later in the same pass, rejects n1. A
+// moving service occupies both of its nodes, since the move may fail and leave it where it was.
+
 #include "manager/placement.hpp"
 
 #include "manager/demands.hpp"
+#include "manager/filters.hpp"
+
+#include <ocfkit/base/assert.hpp>
 
 #include <algorithm>
 
 namespace ocfkit::ha::manager {
 namespace {
 
-/// The nodes that are still in the running, in the order of their names.
-class Field {
-public:
-    explicit Field(const SchedulerState& scheduler) : nodes(scheduler.online) {}
+using Nodes = std::vector<Node*>;
 
-    std::vector<Node*> nodes;
-
-    template <class Test>
-    bool keep(Test test) {
-        std::erase_if(nodes, [&](const Node* node) { return !test(*node); });
-        return !nodes.empty();
-    }
-
-    /// Keeps those that pass, unless none does.
-    template <class Test>
-    bool prefer(Test test) {
-        return std::ranges::any_of(nodes, [&](const Node* node) { return test(*node); }) && keep(test);
-    }
-
-    template <class Measure>
-    void keep_highest(Measure measure) {
-        if (const auto* best = highest(measure))
-            keep([&, top = measure(*best)](const Node& node) { return measure(node) == top; });
-    }
-
-    /// The first of them.
-    template <class Measure>
-    [[nodiscard]] Node* highest(Measure measure) const {
-        Node* best = nullptr;
-        decltype(measure(*best)) top{};
-        for (auto* node : nodes)
-            if (const auto value = measure(*node); best == nullptr || top < value) {
-                best = node;
-                top = value;
-            }
-        return best;
-    }
-
-    [[nodiscard]] bool has(const Node* node) const { return std::ranges::find(nodes, node) != nodes.end(); }
-
-    [[nodiscard]] Node* least_loaded(const SchedulerState& scheduler, Capacity size) const {
-        if (nodes.size() < 2)
-            return nodes.empty() ? nullptr : nodes.front();
-        if (scheduler.load_model == Scheduling::Load::basic)
-            return highest([](const Node& node) { return -node.occupants; });
-        std::vector<Load> loads;
-        for (const auto* node : scheduler.online) {
-            loads.push_back({node->capacity, node->reserved});
-            if (scheduler.load_model == Scheduling::Load::dynamic)
-                add(loads.back().used, node->facts->load.used);
-        }
-        const auto scores = score_nodes(loads, size);
-        return highest([&](const Node& node) { return scores[*node.place]; });
-    }
-};
-
-/// By place in SchedulerState::online, a `apart` partner that occupies the node.
-using Bans = std::vector<const Service*>;
-
-Bans bans_on(const SchedulerState& scheduler, const Service& service) {
-    Bans bans(scheduler.online.size());
-    for (const auto* apart_partner : service.apart_partners())
-        for (const auto* node : {apart_partner->allocation.node, apart_partner->allocation.target})
-            if (node != nullptr)
-                bans[*node->place] = apart_partner;
-    return bans;
+/// The first of those that measure most. There must be a node.
+template <class Measure>
+Node* highest(const Nodes& nodes, Measure measure) {
+    return *std::ranges::max_element(nodes, {}, [&](const Node* node) { return measure(*node); });
 }
 
-/// Finds the node of a whole colocation group. Every member gets the same answer, so they cannot chase each
-/// other.
-class Search {
-public:
-    Search(SchedulerState& scheduler, const Service& service)
-        : scheduler_(scheduler), service_(service), demands_(demands_of(scheduler, service)),
-          field_(scheduler) {
-        if (service.group != nullptr) {
-            presence_ = service.group->presence;
-        } else {
-            presence_.on.resize(scheduler.online.size());
-            presence_.add(service, 1);
-        }
-    }
+template <class Measure>
+void keep_highest(Nodes& nodes, Measure measure) {
+    const auto top = measure(*highest(nodes, measure));
+    std::erase_if(nodes, [&](const Node* node) { return measure(*node) < top; });
+}
 
-    Choice choose(Preference preference) && {
-        if (auto failure = keep_possible())
-            return *failure;
-        const bool has_untried = preference == Preference::afresh || prefer_untried();
-        if (!has_untried && preference == Preference::next)
-            return {nullptr, Obstacle::tried};
-        prefer_best_copies();
-        auto* node = pick(preference, demands_.fails_back && has_untried);
-        // Its partners are on a node that takes nothing now.
-        if (!scheduler_.accepts(*node) && node != service_.allocation.vote)
-            return {nullptr, Obstacle::partners};
-        return {node};
-    }
+void keep_top_priority(Nodes& nodes, const Service& service) {
+    if (service.node_rule != nullptr)
+        keep_highest(nodes, [&](const Node& node) { return service.priority_on(node); });
+}
 
-    /// For a service that needs no copy itself, while no node has those that its partners need.
-    Search& without_clones() {
-        std::ranges::fill(demands_.clones, CloneAvailability{});
-        demands_.promotable = nullptr;
-        return *this;
-    }
+/// The promoted role stays while it can, and never goes to a worse copy by choice.
+void keep_best_copies(Nodes& nodes, const Search& search) {
+    if (search.demands.promotable == nullptr)
+        return;
+    const auto score = [&](const Node& node) { return search.clones(node).score; };
+    const auto* held = highest(nodes, [&](const Node& node) { return search.count(node).promoted; });
+    const auto least = score(search.count(*held).promoted > 0 ? *held : *highest(nodes, score));
+    std::erase_if(nodes, [&](const Node* node) { return score(*node) < least; });
+}
 
-    std::vector<Node*> equals() && {
-        if (keep_possible() || !field_.keep([&](const Node& node) { return scheduler_.accepts(node); }))
-            return {};
-        prefer_untried();
-        prefer_best_copies();
-        keep_top_priority();
-        return std::move(field_.nodes);
+Node* least_loaded(const SchedulerState& scheduler, const Nodes& nodes, Capacity size) {
+    if (nodes.size() == 1 || scheduler.load_model == Scheduling::Load::basic)
+        return highest(nodes, [](const Node& node) { return -node.occupants; });
+    std::vector<Load> loads;
+    for (const auto* node : scheduler.online) {
+        loads.push_back({node->capacity, node->reserved});
+        if (scheduler.load_model == Scheduling::Load::dynamic)
+            add(loads.back().used, node->facts->load.used);
     }
+    const auto scores = score_nodes(loads, size);
+    return highest(nodes, [&](const Node& node) { return scores[*node.place]; });
+}
 
-private:
-    [[nodiscard]] const Presence::Count& count(const Node& node) const { return presence_.on[*node.place]; }
-    [[nodiscard]] const CloneAvailability& clones(const Node& node) const {
-        return demands_.clones[*node.place];
-    }
+bool has_apart_partner(const Node& node, const Service& service) {
+    return std::ranges::any_of(service.apart_partners(), [&](const Service* partner) {
+        return partner->allocation.node == &node || partner->allocation.target == &node;
+    });
+}
 
-    std::optional<Choice> keep_possible() {
-        if (!field_.keep([&](const Node& node) {
-                return scheduler_.accepts(node) ||
-                       (count(node).votes > 0 && node.is_configured && node.state == NodeState::online);
-            }))
-            return Choice{nullptr, Obstacle::no_node};
-        if (!field_.keep([&](const Node& node) { return service_.priority_on(node).has_value(); }))
-            return Choice{nullptr, Obstacle::rule};
-        const auto* clone = clones(*field_.nodes.front()).lacks;
-        if (!field_.keep([&](const Node& node) { return clones(node).lacks == nullptr; }))
-            return Choice{nullptr, Obstacle::clone, clone};
-        if (demands_.promotable != nullptr)
-            if (const auto obstacle = keep_promotable())
-                return Choice{nullptr, *obstacle, demands_.promotable};
-        return keep_free();
-    }
+/// The preferences, the strongest first. There must be a candidate.
+Node* pick(const Search& search, Preference preference) {
+    const auto& service = search.service;
+    auto nodes = search.candidates;
+    keep_best_copies(nodes, search);
+    // Failback to a node that has failed already would never come to rest.
+    if (search.demands.fails_back && search.count(*nodes.front()).tried == 0)
+        keep_top_priority(nodes, service);
+    keep_highest(nodes, [&](const Node& node) { return search.count(node).returning > 0; });
+    auto* voted = highest(nodes, [&](const Node& node) {
+        const auto& count = search.count(node);
+        return std::tuple(count.promoted, count.running, count.votes);
+    });
+    if (search.count(*voted).votes > 0)
+        return voted;
+    if (preference != Preference::best && std::ranges::count(nodes, service.node) > 0)
+        return service.node;
+    keep_top_priority(nodes, service);
+    return least_loaded(search.scheduler, nodes, search.demands.size);
+}
 
-    std::optional<Obstacle> keep_promotable() {
-        const auto& promotable = *demands_.promotable;
-        const bool is_first = promotable.record == nullptr || promotable.is_in(ServiceState::stopped);
-        // A copy that is still starting may have the best data.
-        if (is_first &&
-            std::ranges::any_of(field_.nodes, [&](const Node* node) { return clones(*node).is_starting; }))
-            return Obstacle::copies_starting;
-        if (!field_.keep([&](const Node& node) {
-                return clones(node).is_starting ? count(node).promoted > 0 : clones(node).score > 0;
-            }))
-            return Obstacle::no_copy;
-        return std::nullopt;
-    }
+Choice choose(const Search& search, Preference preference) {
+    if (search.candidates.empty())
+        return {nullptr, search.last_obstacle};
+    if (preference == Preference::next && search.count(*search.candidates.front()).tried > 0)
+        return {nullptr, {Obstacle::Cause::failed_there}};
+    auto* node = pick(search, preference);
+    OCFKIT_ASSERT(node->state == NodeState::online, "only an online node is chosen");
+    if (!search.scheduler.accepts(*node) && node != search.service.allocation.vote)
+        return {nullptr, {Obstacle::Cause::group_elsewhere, node->name}};
+    return {node};
+}
 
-    std::optional<Choice> keep_free() {
-        if (service_.apart_partners().empty())
-            return std::nullopt;
-        auto bans = bans_on(scheduler_, service_);
-        // Of two that have met, one leaves: the one that does not run, or else the first.
-        for (const auto* node : field_.nodes)
-            if (count(*node).votes > 0)
-                bans[*node->place] = nullptr;
-        for (const auto* apart_partner : service_.apart_partners())
-            if (const auto* node = apart_partner->allocation.target != nullptr
-                                       ? apart_partner->allocation.target
-                                       : apart_partner->allocation.node;
-                node != nullptr && count(*node).votes > 0 &&
-                !apart_partner->is_in(ServiceState::request_stop) &&
-                (apart_partner->allocation.runs || count(*node).running == 0))
-                bans[*node->place] = apart_partner;
-        // A node starts nothing beside one that is ignored or cannot be stopped, whatever the records say.
-        const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
-        for (const auto* apart_partner : service_.apart_partners())
-            for (const auto* node : field_.nodes)
-                if (const auto& report = node->report_on(apart_partner->name);
-                    report.is_active && (apart_partner->requested == Requested::ignored ||
-                                         std::ranges::any_of(report.resources, is_stuck)))
-                    bans[*node->place] = apart_partner;
-        const auto* apart_partner = bans[*field_.nodes.front()->place];
-        if (!field_.keep([&](const Node& node) { return bans[*node.place] == nullptr; }))
-            return Choice{nullptr, Obstacle::apart_partner, apart_partner};
-        return std::nullopt;
-    }
-
-    bool prefer_untried() {
-        return field_.prefer([&](const Node& node) { return count(node).tried == 0; });
-    }
-
-    /// The promoted role stays while it can, and never goes to a worse copy by choice.
-    void prefer_best_copies() {
-        if (demands_.promotable == nullptr)
-            return;
-        const auto* held = field_.highest([&](const Node& node) { return count(node).promoted; });
-        if (count(*held).promoted == 0)
-            field_.keep_highest([&](const Node& node) { return clones(node).score; });
-        else
-            field_.keep([&](const Node& node) { return clones(node).score >= clones(*held).score; });
-    }
-
-    void keep_top_priority() {
-        if (service_.node_rule != nullptr)
-            field_.keep_highest([&](const Node& node) { return service_.priority_on(node); });
-    }
-
-    Node* pick(Preference preference, bool fails_back) {
-        if (fails_back)
-            keep_top_priority();
-        field_.prefer([&](const Node& node) { return count(node).returning > 0; });
-        auto* voted = field_.highest([&](const Node& node) {
-            return std::tuple(count(node).promoted, count(node).running, count(node).votes);
-        });
-        if (count(*voted).votes > 0)
-            return voted;
-        if (preference != Preference::best && field_.has(service_.node))
-            return service_.node;
-        keep_top_priority();
-        return field_.least_loaded(scheduler_, demands_.size);
-    }
-
-    SchedulerState& scheduler_;
-    const Service& service_;
-    Demands demands_;
-    Presence presence_;
-    Field field_;
-};
+Search filter_nodes(SchedulerState& scheduler, const Service& service, Preference preference) {
+    Search search(scheduler, service);
+    if (preference == Preference::afresh)
+        for (auto& count : search.presence.on)
+            count.tried = 0;
+    auto without_clones = search;
+    search.apply_filters();
+    if (!search.candidates.empty() || search.last_obstacle.cause != Obstacle::Cause::clone_missing ||
+        rests_on_a_clone(scheduler, service))
+        return search;
+    // No node has the clones that its partners need. It needs none itself, so it runs without its partners.
+    std::ranges::fill(without_clones.demands.clones, CloneAvailability{});
+    without_clones.demands.promotable = nullptr;
+    without_clones.apply_filters();
+    return without_clones;
+}
 
 /// A service that is kept down only needs a node that keeps it so.
-Choice select_resting_place(SchedulerState& scheduler, const Service& service) {
-    Field field(scheduler);
-    if (!field.keep([&](const Node& node) { return scheduler.accepts(node); }))
-        return {nullptr, Obstacle::no_node};
-    if (!field.keep([&](const Node& node) { return service.priority_on(node).has_value(); }))
-        return {nullptr, Obstacle::rule};
-    const auto bans = bans_on(scheduler, service);
-    field.prefer([&](const Node& node) { return bans[*node.place] == nullptr; });
+Choice select_resting_place(const SchedulerState& scheduler, const Service& service) {
+    auto nodes = scheduler.online;
+    std::erase_if(nodes, [&](const Node* node) { return !scheduler.accepts(*node); });
+    if (nodes.empty())
+        return {};
+    std::erase_if(nodes, [&](const Node* node) { return !service.priority_on(*node); });
+    if (nodes.empty())
+        return {nullptr, {Obstacle::Cause::strict_rule, service.node_rule->id}};
+    keep_highest(nodes, [&](const Node& node) { return !has_apart_partner(node, service); });
     if (service.group != nullptr)
-        field.keep_highest([&](const Node& node) { return service.group->presence.on[*node.place].votes; });
-    field.keep_highest([&](const Node& node) { return service.priority_on(node); });
-    return {field.least_loaded(scheduler, service.definition->size)};
+        keep_highest(nodes, [&](const Node& node) { return service.group->presence.on[*node.place].votes; });
+    keep_top_priority(nodes, service);
+    return {least_loaded(scheduler, nodes, service.definition->size)};
 }
 
-/// Most services are, and a round in which nothing changes asks about each.
-bool is_untied_and_settled(const SchedulerState& scheduler, const Service& service) {
+/// Whether no preference can draw it away, so that only its own node need be filtered. That holds for most
+/// services, and a round in which nothing changes asks about each.
+bool is_settled(const Service& service) {
     return service.is_in(ServiceState::started) && service.node_rule == nullptr && service.group == nullptr &&
-           service.anti_affinity.empty() && service.definition->needs.empty() && !service.is_promotable() &&
-           service.record->failed_nodes.empty() && service.record->maintenance_node.empty() &&
-           !service.record->pending && scheduler.accepts(*service.node);
+           !service.is_promotable() && service.record->failed_nodes.empty() &&
+           service.record->maintenance_node.empty() && !service.record->pending;
 }
 
 } // namespace
 
 Choice select(SchedulerState& scheduler, const Service& service, Preference preference) {
-    if (preference == Preference::stay && is_untied_and_settled(scheduler, service))
-        return {service.node};
     if (!service.should_run())
         return select_resting_place(scheduler, service);
-    const auto choice = Search(scheduler, service).choose(preference);
-    if (choice.node == nullptr && choice.obstacle == Obstacle::clone && !rests_on_a_clone(scheduler, service))
-        return std::move(Search(scheduler, service).without_clones()).choose(preference);
-    return choice;
+    if (preference == Preference::stay && is_settled(service) &&
+        !obstacle_on(scheduler, service, *service.node))
+        return {service.node};
+    return choose(filter_nodes(scheduler, service, preference), preference);
 }
 
 std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service) {
-    auto nodes = Search(scheduler, service).equals();
-    const auto bans = bans_on(scheduler, service);
-    std::erase_if(nodes,
-                  [&](const Node* node) { return node == service.node || bans[*node->place] != nullptr; });
+    Search search(scheduler, service);
+    std::erase_if(search.candidates, [&](const Node* node) { return !scheduler.accepts(*node); });
+    search.apply_filters();
+    auto nodes = search.candidates;
+    if (nodes.empty())
+        return nodes;
+    keep_best_copies(nodes, search);
+    keep_top_priority(nodes, service);
+    std::erase_if(
+        nodes, [&](const Node* node) { return node == service.node || has_apart_partner(*node, service); });
     return nodes;
+}
+
+ByName<std::optional<Obstacle>> list_obstacles(SchedulerState& scheduler, const Service& service) {
+    const auto search = filter_nodes(scheduler, service, Preference::stay);
+    const auto choice = choose(search, Preference::stay);
+    ByName<std::optional<Obstacle>> obstacles;
+    for (const auto& [node, obstacle] : search.rejected)
+        obstacles[node->name] = obstacle;
+    for (const auto* node : search.candidates)
+        if (choice.node == nullptr)
+            obstacles[node->name] = choice.obstacle;
+        else // one that takes nothing new passes the filters only to keep what it has
+            obstacles[node->name] = node == choice.node ? std::nullopt : scheduler.why_unavailable(*node);
+    return obstacles;
 }
 
 } // namespace ocfkit::ha::manager

@@ -13,27 +13,17 @@ enum class Preference : std::uint8_t {
     next, ///< one that has not been tried
 };
 
-/// What took the last node away.
-enum class Obstacle : std::uint8_t {
-    no_node,
-    rule,
-    clone,
-    copies_starting,
-    no_copy,
-    apart_partner,
-    tried,
-    partners
-};
-
 struct Choice {
     Node* node = nullptr;
-    Obstacle obstacle = Obstacle::no_node; ///< if there is no node
-    const Service* culprit = nullptr;      ///< the clone or the `apart` partner in the way
+    Obstacle obstacle; ///< if there is no node, what took the last one away
 };
 
 Choice select(SchedulerState& scheduler, const Service& service, Preference preference);
 
 /// The nodes that are as good for a started service as its own, but for their load.
 std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service);
+
+/// For each node. `select` finds a node exactly if one has no obstacle.
+ByName<std::optional<Obstacle>> list_obstacles(SchedulerState& scheduler, const Service& service);
 
 } // namespace ocfkit::ha::manager

@@ -146,4 +146,14 @@ Answer judge_command(const ManagerStatus& manager_status, const SchedulerInput& 
     return manager::obey(scheduler, command);
 }
 
+ByName<std::optional<Obstacle>> obstacles_for(const ManagerStatus& manager_status,
+                                              const SchedulerInput& input, std::string_view service) {
+    manager::SchedulerState scheduler(manager_status, input);
+    auto* found = scheduler.find(service);
+    if (found == nullptr || found->definition == nullptr)
+        return {};
+    scheduler.set_requested(*found, Requested::started);
+    return manager::list_obstacles(scheduler, *found);
+}
+
 } // namespace ocfkit::ha

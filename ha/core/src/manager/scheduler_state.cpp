@@ -158,6 +158,13 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
     ++changes;
 }
 
+void SchedulerState::set_requested(Service& service, Requested requested) {
+    service.requested = requested;
+    if (service.group != nullptr)
+        service.group->demands.reset();
+    recount(service);
+}
+
 void SchedulerState::renew_uid(Service& service) {
     service.record->uid = ++manager_status().last_uid;
     service.record->arrived_from.clear();

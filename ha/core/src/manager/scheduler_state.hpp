@@ -147,7 +147,8 @@ public:
     [[nodiscard]] Service* find(std::string_view name);
 
     /// Whether a service may be sent there.
-    [[nodiscard]] bool accepts(const Node& node) const;
+    [[nodiscard]] bool accepts(const Node& node) const { return !why_unavailable(node); }
+    [[nodiscard]] std::optional<Obstacle> why_unavailable(const Node& node) const;
     /// Whether its report speaks of the present session and configuration.
     [[nodiscard]] bool is_up_to_date(const Node& node) const;
     /// What `node` says under the record's present uid.
@@ -163,6 +164,7 @@ public:
     /// The one place where a state changes. `other` is the target of a move, or else the record's new node.
     void change(Service& service, ServiceState state, std::string reason, Node* other = nullptr);
     void renew_uid(Service& service);
+    void set_requested(Service& service, Requested requested);
     /// Counts the service anew, after a change to its record.
     void recount(Service& service);
 

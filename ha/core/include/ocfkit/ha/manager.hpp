@@ -49,4 +49,38 @@ struct MasterMemory {
 [[nodiscard]] Answer judge_command(const ManagerStatus& manager_status, const SchedulerInput& input,
                                    const Command& command);
 
+/// Why a node cannot take a service.
+struct Obstacle {
+    enum class Cause : std::uint8_t {
+        offline,  ///< the subject is the node's state
+        unlisted, ///< the configuration does not list the node
+        maintenance,
+        leaving,              ///< its daemon restarts or shuts down; the subject is its mode
+        node_fault,           ///< the subject says why it cannot use the configuration
+        strict_rule,          ///< the subject is the rule
+        clone_missing,        ///< the subject is a clone whose copy has failed there, or is forbidden
+        copies_starting,      ///< the first promotion of the subject waits for all of its copies
+        copy_not_running,     ///< of the subject, which must be promoted there
+        no_promotion_score,   ///< the copy of the subject has none above 0
+        apart_partner,        ///< the subject is there
+        apart_partner_coming, ///< the subject is on its way there
+        failed_there,         ///< it or a `together` partner has, and another node is untried
+        group_elsewhere,      ///< its `together` partners are on the subject, a node that takes nothing now
+    };
+
+    Cause cause = Cause::offline;
+    std::string subject;
+
+    bool operator==(const Obstacle&) const = default;
+};
+
+/// For each node, the first obstacle that placement meets, or none if the node can take the service. A
+/// service that is not requested to run is judged as if it were. Empty if the configuration has no such
+/// service.
+[[nodiscard]] ByName<std::optional<Obstacle>>
+obstacles_for(const ManagerStatus& manager_status, const SchedulerInput& input, std::string_view service);
+
+/// Words that can stand beside the node's name.
+[[nodiscard]] std::string describe(const Obstacle& obstacle);
+
 } // namespace ocfkit::ha

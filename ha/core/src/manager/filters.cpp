@@ -1,0 +1,165 @@
+// A placement filter is a function that gives one node's obstacle, and an entry in `filters` below.
+
+#include "manager/filters.hpp"
+
+#include "manager/demands.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+namespace ocfkit::ha {
+namespace manager {
+namespace {
+
+/// A node that takes nothing new, as while its daemon restarts, still keeps the group that it has.
+std::optional<Obstacle> filter_availability(const Search& search, const Node& node) {
+    if (node.place && search.count(node).votes > 0 && node.is_configured && node.state == NodeState::online)
+        return std::nullopt;
+    return search.scheduler.why_unavailable(node);
+}
+
+std::optional<Obstacle> filter_strict_rule(const Search& search, const Node& node) {
+    if (search.service.priority_on(node))
+        return std::nullopt;
+    return Obstacle{Obstacle::Cause::strict_rule, search.service.node_rule->id};
+}
+
+std::optional<Obstacle> filter_needed_clones(const Search& search, const Node& node) {
+    if (const auto* clone = search.clones(node).lacks)
+        return Obstacle{Obstacle::Cause::clone_missing, clone->name};
+    return std::nullopt;
+}
+
+/// Before the first promotion, every node waits for all copies: one that is still starting may have the best
+/// data.
+std::optional<Obstacle> filter_starting_copies(const Search& search, const Node& /*node*/) {
+    const auto* promotable = search.demands.promotable;
+    const auto is_starting = [&](const Node* other) { return search.clones(*other).is_starting; };
+    if (promotable != nullptr &&
+        (promotable->record == nullptr || promotable->is_in(ServiceState::stopped)) &&
+        std::ranges::any_of(search.candidates, is_starting))
+        return Obstacle{Obstacle::Cause::copies_starting, promotable->name};
+    return std::nullopt;
+}
+
+/// A copy that is being restarted has no score yet, and keeps the promoted role if it has it.
+std::optional<Obstacle> filter_promotion_score(const Search& search, const Node& node) {
+    const auto& clones = search.clones(node);
+    if (search.demands.promotable == nullptr ||
+        (clones.is_starting ? search.count(node).promoted > 0 : clones.score > 0))
+        return std::nullopt;
+    return Obstacle{clones.is_starting ? Obstacle::Cause::copy_not_running
+                                       : Obstacle::Cause::no_promotion_score,
+                    search.demands.promotable->name};
+}
+
+/// A node starts nothing beside an `apart` partner that is ignored or cannot be stopped, whatever the records
+/// say.
+bool is_immovable_on(const Service& partner, const Node& node) {
+    const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
+    const auto& report = node.report_on(partner.name);
+    return report.is_active &&
+           (partner.requested == Requested::ignored || std::ranges::any_of(report.resources, is_stuck));
+}
+
+/// Of two `apart` partners that have met on a node, one must leave and the other must stay. The one that does
+/// not run leaves, or else the one that is stepped first: from then on it counts on its target.
+bool keeps_out(const Search& search, const Service& partner, const Node& node) {
+    const auto& theirs = partner.allocation;
+    if (search.count(node).votes == 0)
+        return theirs.node == &node || theirs.target == &node;
+    return (theirs.target != nullptr ? theirs.target : theirs.node) == &node &&
+           !partner.is_in(ServiceState::request_stop) && (theirs.runs || search.count(node).running == 0);
+}
+
+std::optional<Obstacle> filter_anti_affinity(const Search& search, const Node& node) {
+    const auto partners = std::views::reverse(search.service.apart_partners());
+    for (const auto* partner : partners)
+        if (is_immovable_on(*partner, node))
+            return Obstacle{Obstacle::Cause::apart_partner, partner->name};
+    for (const auto* partner : partners)
+        if (keeps_out(search, *partner, node))
+            return Obstacle{partner->node == &node ? Obstacle::Cause::apart_partner
+                                                   : Obstacle::Cause::apart_partner_coming,
+                            partner->name};
+    return std::nullopt;
+}
+
+/// When the group has failed on every node that is left, it may try them again.
+std::optional<Obstacle> filter_failed_nodes(const Search& search, const Node& node) {
+    const auto has_failed = [&](const Node* other) { return search.count(*other).tried > 0; };
+    if (!has_failed(&node) || std::ranges::all_of(search.candidates, has_failed))
+        return std::nullopt;
+    return Obstacle{Obstacle::Cause::failed_there};
+}
+
+/// Availability comes first, since the others take only online nodes. Failed nodes come last, since they are
+/// rejected only while a candidate remains.
+constexpr std::array filters{
+    filter_availability,    filter_strict_rule,   filter_needed_clones, filter_starting_copies,
+    filter_promotion_score, filter_anti_affinity, filter_failed_nodes,
+};
+
+} // namespace
+
+Search::Search(SchedulerState& state, const Service& placed)
+    : scheduler(state), service(placed), demands(demands_of(state, placed)) {
+    candidates.reserve(state.nodes.size());
+    for (auto& entry : state.nodes)
+        candidates.push_back(&entry.second);
+    if (service.group != nullptr) {
+        presence = service.group->presence;
+    } else {
+        presence.on.resize(scheduler.online.size());
+        presence.add(service, 1);
+    }
+}
+
+void Search::apply_filters() {
+    for (const auto filter : filters) {
+        const auto first = rejected.size();
+        for (const auto* node : candidates)
+            if (auto obstacle = filter(*this, *node))
+                rejected.emplace_back(node, std::move(*obstacle));
+        if (rejected.size() > first)
+            last_obstacle = rejected[first].second;
+        for (const auto& entry : std::span(rejected).subspan(first))
+            std::erase(candidates, entry.first);
+    }
+}
+
+std::optional<Obstacle> obstacle_on(SchedulerState& scheduler, const Service& service, Node& node) {
+    Search search(scheduler, service);
+    search.candidates = {&node};
+    search.apply_filters();
+    return search.candidates.empty() ? std::optional(search.last_obstacle) : std::nullopt;
+}
+
+} // namespace manager
+
+std::string describe(const Obstacle& obstacle) {
+    using enum Obstacle::Cause;
+    const auto& subject = obstacle.subject;
+    switch (obstacle.cause) {
+    case offline: return "its state is " + subject;
+    case unlisted: return "the configuration does not list it";
+    case maintenance: return "it is in maintenance";
+    case leaving: return "its mode is " + subject;
+    case node_fault: return "it cannot use the configuration: " + subject;
+    case strict_rule: return fmt::format("the strict rule {} does not list it", subject);
+    case clone_missing: return fmt::format("no copy of {} can run there", subject);
+    case copies_starting: return fmt::format("copies of {} are still starting", subject);
+    case copy_not_running: return fmt::format("no copy of {} runs there", subject);
+    case no_promotion_score: return fmt::format("its copy of {} has no promotion score above 0", subject);
+    case apart_partner: return subject + ", which must be apart from it, is there";
+    case apart_partner_coming: return subject + ", which must be apart from it, is on its way there";
+    case failed_there: return "it has failed there";
+    case group_elsewhere: break;
+    }
+    return fmt::format("its partners are on {}, which takes no services now", subject);
+}
+
+} // namespace ocfkit::ha

@@ -1,0 +1,35 @@
+#pragma once
+
+// Which nodes can take a service. Placement, moves by command and `explain` all ask here.
+
+#include "manager/scheduler_state.hpp"
+
+namespace ocfkit::ha::manager {
+
+/// One search for the node of a service, and so of its whole colocation group.
+struct Search {
+    /// Every node is a candidate at first.
+    Search(SchedulerState& state, const Service& placed);
+
+    /// Runs the filters in order, each on the candidates that those before it have left.
+    void apply_filters();
+
+    // Only for a node that is online.
+    [[nodiscard]] const Presence::Count& count(const Node& node) const { return presence.on[*node.place]; }
+    [[nodiscard]] const CloneAvailability& clones(const Node& node) const {
+        return demands.clones[*node.place];
+    }
+
+    const SchedulerState& scheduler;
+    const Service& service;
+    Demands demands;
+    Presence presence;
+    std::vector<Node*> candidates; ///< by name
+    std::vector<std::pair<const Node*, Obstacle>> rejected;
+    Obstacle last_obstacle; ///< from the last filter that rejected a node, of the first that it rejected
+};
+
+/// What the filters say of one node, if there were no other.
+std::optional<Obstacle> obstacle_on(SchedulerState& scheduler, const Service& service, Node& node);
+
+} // namespace ocfkit::ha::manager
