@@ -54,7 +54,7 @@ class Settings:
     has_watchdog: bool = True
     has_fence_agent: bool = False
     is_traced: bool = False  # agents note their actions in the trace
-    planted_bug: str = ""
+    is_unfenced: bool = False  # the daemon is ocf-ha-unfenced, which must cause an overlap
     services: str = STACK
 
     def configuration(self) -> str:
@@ -72,9 +72,8 @@ class Settings:
                   "RIG_PEERS": ",".join(f"{node}={url(node, 2380)}" for node in NODES),
                   # At the default fence_timeout this is etcd's own default.
                   "RIG_ELECTION_MS": str(min(1000, round(self.fence_timeout * 50))),
+                  "RIG_UNFENCED": "yes" if self.is_unfenced else "",
                   "RIG_WATCHDOG": "yes" if self.has_watchdog else ""}
         for place, node in enumerate(NODES):
             values[f"RIG_ENDPOINTS_{node}"] = ",".join(map(url, NODES[place:] + NODES[:place]))
-        if self.planted_bug:
-            values["OCF_HA_PLANTED_BUG"] = self.planted_bug
         return values

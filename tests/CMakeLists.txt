@@ -17,6 +17,7 @@ endforeach()
 
 # ha/LAYER/NAME_test.cpp is a program of its own, which tests that layer of the engine.
 if(OCFKIT_HA)
+    add_subdirectory(../rig ${PROJECT_BINARY_DIR}/rig)
     add_library(doctest-main OBJECT unit/main.cpp)
     target_link_libraries(doctest-main PUBLIC doctest::doctest)
     target_compile_options(doctest-main PUBLIC -O0)

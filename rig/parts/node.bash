@@ -39,6 +39,8 @@ become_etcd() {
 
 become_ocf_ha() {
     local endpoints=RIG_ENDPOINTS_$HOSTNAME
+    [[ -z ${RIG_UNFENCED-} ]] ||
+        exec /run/rig/build/rig/ocf-ha-unfenced /run/rig/cluster.toml "$HOSTNAME" "$home/disk/ocf-ha" "${!endpoints}"
     exec /run/rig/build/bin/ocf-ha run /run/rig/cluster.toml --node "$HOSTNAME" --etcd "${!endpoints}" \
         --state-dir "$home/disk/ocf-ha" ${RIG_WATCHDOG:+--watchdog "$home/watchdog"}
 }

@@ -6,7 +6,7 @@ from ha.rigging import ClusterCase, cluster, settings
 
 
 class BrokenFencing(ClusterCase):
-    SETTINGS = settings.Settings(fence_timeout=5, has_watchdog=False, planted_bug="recovery-without-fencing")
+    SETTINGS = settings.Settings(fence_timeout=5, has_watchdog=False, is_unfenced=True)
 
     def tearDown(self):
         pass

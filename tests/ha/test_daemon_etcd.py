@@ -3,9 +3,10 @@
 import signal
 import socket
 import subprocess
+from pathlib import Path
 
 from ha.daemons import DaemonCase, free_port, metrics
-from ha.one_node import layer, resource
+from ha.one_node import OCF_HA, layer, resource
 from run.harness import PATIENCE, SCRIPTED
 from support import needs
 
@@ -120,6 +121,26 @@ class TwoMembers(EtcdCase):
     def member(self, node, text, *words):
         return self.serve(text, "--node", node, "--state-dir", node, *words,
                           OCF_RUN_DIR=f"{self.folder}/run-{node}")
+
+    def test_no_variable_turns_fencing_off(self):
+        """Release 0.1.0 obeyed this one."""
+        self.env["OCF_HA_PLANTED_BUG"] = "recovery-without-fencing"
+        self.start_etcd()
+        text = '[rule.home]\nservices = ["app"]\nnodes = ["n2"]\n'
+        text += resource("app.one", SCRIPTED, script=self.SCRIPT)
+        self.write("power", "on")
+        first = self.member("n1", text)
+        second = self.member("n2", text)
+        self.await_service("app", node="n2", running=True)
+        self.kill(second)
+        self.daemon = first
+
+        def is_decided():
+            remedy = self.service("app")["remedy"] or ""
+            return "confirm-down n2" in remedy or (self.folder / "on-n1").exists()
+        self.until(is_decided, "the master's decision")
+        self.assertFalse((self.folder / "on-n1").exists(), first.said())
+        self.assertNotIn(b"PLANTED", Path(OCF_HA).read_bytes())
 
     def test_a_fence_agent_comes_before_recovery(self):
         self.start_etcd()

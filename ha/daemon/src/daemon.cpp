@@ -30,7 +30,7 @@ int give_up(int status, std::string_view why) {
 
 } // namespace
 
-int run_daemon(const DaemonSettings& settings) {
+int run_daemon(const DaemonSettings& settings, const StoreOpener& open) {
     occupy_standard_descriptors();
     ::mallopt(M_ARENA_MAX, 2); // each action's thread would keep a heap of its own
     try {
@@ -40,7 +40,7 @@ int run_daemon(const DaemonSettings& settings) {
         if (!validation.configuration)
             return give_up(refused, fmt::format("{} is unsafe, so nothing was started", settings.file));
         Log log;
-        Startup startup(settings, validator, std::move(validation.configuration), log);
+        Startup startup(settings, open, validator, std::move(validation.configuration), log);
         drive(startup);
     } catch (const InputError& error) {
         return give_up(unreadable, error.what());

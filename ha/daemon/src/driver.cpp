@@ -22,16 +22,6 @@ constexpr Milliseconds time_between_chores{10'000};
 constexpr int chores_between_compactions = 6;
 constexpr Milliseconds time_for_last_words{1000};
 
-PlantedBug planted_bug(Log& log) {
-    const char* name = std::getenv("OCF_HA_PLANTED_BUG");
-    if (name == nullptr || std::string_view(name) != "recovery-without-fencing")
-        return PlantedBug::none;
-    log.error(
-        "OCF_HA_PLANTED_BUG is set: services are recovered WITHOUT FENCING, which destroys shared data. It "
-        "is only for testing the rig");
-    return PlantedBug::recovery_without_fencing;
-}
-
 class Driver {
 public:
     explicit Driver(Startup& startup)
@@ -47,8 +37,7 @@ public:
                                        .has_watchdog = startup.watchdog != nullptr,
                                        .watchdog_is_fed_on_close =
                                            startup.watchdog && startup.watchdog->is_fed_on_close(),
-                                       .applied_configurations = known,
-                                       .planted_bug = planted_bug(log_)});
+                                       .applied_configurations = known});
         if (!startup.has_read_store)
             return;
         auto last_used = known.empty() ? nullptr : known.back();

@@ -31,7 +31,7 @@ std::string with_remedy(const StoreError& error, const DaemonSettings& settings,
 
 } // namespace
 
-Startup::Startup(const DaemonSettings& given, const Validator& judge,
+Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Validator& judge,
                  std::shared_ptr<const Configuration> validated, Log& into)
     : settings(given), validator(judge), log(into), file(std::move(validated)) {
     name_node(""); // a file that does not fit leaves no folder behind
@@ -46,7 +46,7 @@ Startup::Startup(const DaemonSettings& given, const Validator& judge,
     links.emplace(identity.node, state->path());
     executor.emplace(Settings{.profile_folders = settings.profile_folders});
     try {
-        store = open_store({state->path(), settings.store.etcd}, true);
+        store = open({state->path(), settings.store.etcd}, true);
         settle_configuration(last);
         has_read_store = true;
     } catch (const Interrupted&) {

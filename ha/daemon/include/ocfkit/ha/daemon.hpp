@@ -4,6 +4,7 @@
 
 #include <ocfkit/ha/store.hpp>
 
+#include <functional>
 #include <span>
 
 namespace ocfkit::ha {
@@ -18,10 +19,12 @@ struct DaemonSettings {
     std::vector<std::string> profile_folders;
 };
 
+using StoreOpener = std::function<std::unique_ptr<Store>(const StoreSettings&, bool may_create)>;
+
 /// Call it before any thread is started. It reports all faults itself, and returns only if it could not
 /// start: with 2 if the file or a setting cannot be read, and else 1. Otherwise it ends the process, so as
 /// not to wait for agents: with 0 if all went well, and else 1.
-int run_daemon(const DaemonSettings& settings);
+int run_daemon(const DaemonSettings& settings, const StoreOpener& open = open_store);
 
 /// Acts as crm_master, crm_attribute, attrd_updater or crm_node, and gives the exit status. Nothing if
 /// `argv[0]` is none of them.
