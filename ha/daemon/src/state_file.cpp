@@ -1,13 +1,13 @@
 #include "state_file.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <cerrno>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace ocfkit::ha {
 namespace {
@@ -36,12 +36,6 @@ std::optional<Fields> parse_fields(std::string_view text) {
     return fields;
 }
 
-void sync_folder_of(const std::string& path) {
-    const auto folder = path.substr(0, path.rfind('/') + 1) + ".";
-    if (const Descriptor opened(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)); opened)
-        ::fsync(opened.get());
-}
-
 } // namespace
 
 std::optional<Fields> StateFile::read(std::size_t fields_in_row) const {
@@ -65,16 +59,7 @@ void StateFile::write(const Fields& fields) const {
     for (const auto& field : fields)
         text += fmt::format("{} {}\n", field.size(), field);
     text += last_line;
-    const auto draft = path + ".new";
-    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600));
-    if (!file || !write_all(file.get(), text) || (is_durable && ::fsync(file.get()) != 0) ||
-        std::rename(draft.c_str(), path.c_str()) != 0) {
-        const int error = errno;
-        ::unlink(draft.c_str());
-        throw InputError(path, 0, "cannot write: " + error_text(error));
-    }
-    if (is_durable)
-        sync_folder_of(path);
+    replace_file(path, text, {.mode = 0600, .is_durable = is_durable});
 }
 
 } // namespace ocfkit::ha

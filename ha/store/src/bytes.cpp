@@ -1,12 +1,9 @@
 #include "bytes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <new>
-#include <random>
 #include <zlib.h>
 
 namespace ocfkit::ha {
@@ -84,11 +81,6 @@ std::optional<std::string> inflated(std::string_view bytes, std::size_t size) {
         filled != size)
         return std::nullopt;
     return result;
-}
-
-std::string random_id() {
-    std::random_device device;
-    return fmt::format("{:08x}{:08x}", device(), device());
 }
 
 } // namespace ocfkit::ha

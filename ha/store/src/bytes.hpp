@@ -13,7 +13,4 @@ std::string deflated(std::string_view bytes);
 /// Nothing unless the bytes are sound, and give exactly `size`.
 std::optional<std::string> inflated(std::string_view bytes, std::size_t size);
 
-/// Sixteen random hex digits.
-std::string random_id();
-
 } // namespace ocfkit::ha

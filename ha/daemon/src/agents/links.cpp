@@ -4,6 +4,7 @@
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/runtime/folders.hpp>
 #include <ocfkit/runtime/host.hpp>
@@ -16,11 +17,6 @@ namespace ocfkit::ha {
 namespace {
 
 using Targets = ByName<std::string>;
-
-std::string variable_or(const char* name, const char* usual) {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0' ? value : usual;
-}
 
 /// In one step, as an agent of the last daemon may be using it.
 void link(const std::string& path, const std::string& target) {
@@ -50,12 +46,14 @@ void fill(const std::string& folder, Targets targets, const std::string& program
 StandInLinks::StandInLinks(const std::string& node, const std::string& state_folder)
     : folder_(runtime::make_private_folder(runtime::Host({}).settings(),
                                            "ha-" + digest(node + " " + state_folder))),
-      program_(real_path("/proc/self/exe")), true_sbin_(real_path(variable_or("HA_SBIN_DIR", "/usr/sbin"))) {
+      program_(real_path("/proc/self/exe")),
+      true_sbin_(real_path(environment_variable("HA_SBIN_DIR").value_or("/usr/sbin"))) {
     const auto bin = folder_.path() + "/bin";
     link(folder_.state_link(), state_folder);
     fill(bin, {}, program_);
     refresh();
-    ::setenv("PATH", (bin + ":" + variable_or("PATH", "/usr/sbin:/usr/bin:/sbin:/bin")).c_str(), 1);
+    ::setenv("PATH",
+             (bin + ":" + environment_variable("PATH").value_or("/usr/sbin:/usr/bin:/sbin:/bin")).c_str(), 1);
     ::setenv("HA_SBIN_DIR", (folder_.path() + "/sbin").c_str(), 1);
     ::setenv(node_variable, node.c_str(), 1);
     ::setenv(node_folder_variable, folder_.path().c_str(), 1);

@@ -6,6 +6,7 @@
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <array>
@@ -21,11 +22,6 @@ using enum CallOption::Value;
 
 constexpr std::size_t longest_attribute = 16U << 10U;
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? value : "";
-}
-
 void check_is_storable(const std::string& name, const std::string& value) {
     const auto text = replace_all(replace_all(name + " " + value, "\n", " "), "\t", " ");
     if (text.size() > longest_attribute || printable(text) != text)
@@ -37,7 +33,9 @@ void check_is_storable(const std::string& name, const std::string& value) {
 /// The attributes of all nodes, as this one sees them.
 class Cluster {
 public:
-    Cluster() : node_(variable(node_variable)), folder_(variable(node_folder_variable)) {
+    Cluster()
+        : node_(environment_variable(node_variable).value_or("")),
+          folder_(environment_variable(node_folder_variable).value_or("")) {
         if (node_.empty() || folder_.path().empty())
             throw CallFailure(Code::no_cluster, "it serves only agents that ocf-ha runs");
     }
@@ -89,7 +87,8 @@ std::string attribute_name(const Call& call) {
 }
 
 std::string score_name(const std::string& resource) {
-    const auto instance = resource.empty() ? variable("OCF_RESOURCE_INSTANCE") : resource;
+    const auto instance =
+        resource.empty() ? environment_variable("OCF_RESOURCE_INSTANCE").value_or("") : resource;
     if (instance.empty())
         throw CallFailure(Code::usage, "no resource is named, and OCF_RESOURCE_INSTANCE is not set");
     return "master-" + instance.substr(0, instance.find(':')); // without the number of a clone's copy

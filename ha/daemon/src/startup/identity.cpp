@@ -1,24 +1,15 @@
 #include "startup/identity.hpp"
 
-#include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
-#include <array>
 #include <fmt/core.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 namespace ocfkit::ha {
 namespace {
-
-std::string random_id() {
-    std::array<std::uint64_t, 2> random{};
-    if (::getentropy(random.data(), sizeof random) != 0)
-        throw std::runtime_error("cannot draw random numbers: " + error_text(errno));
-    return fmt::format("{:016x}{:016x}", random[0], random[1]);
-}
 
 std::string host_name() {
     utsname host{};

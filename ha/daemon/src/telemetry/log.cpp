@@ -3,6 +3,7 @@
 #include "host/worker.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <array>
@@ -18,10 +19,9 @@ constexpr std::size_t most_unprinted = 50'000;
 constexpr std::size_t longest_in_history = 2000;
 
 bool stderr_is_journal() {
-    const char* stream = std::getenv("JOURNAL_STREAM");
     struct stat status{};
-    return stream != nullptr && ::fstat(STDERR_FILENO, &status) == 0 &&
-           stream == fmt::format("{}:{}", status.st_dev, status.st_ino);
+    return ::fstat(STDERR_FILENO, &status) == 0 &&
+           environment_variable("JOURNAL_STREAM") == fmt::format("{}:{}", status.st_dev, status.st_ino);
 }
 
 std::int64_t wall_time() {

@@ -1,6 +1,6 @@
 #include "writer.hpp"
 
-#include "bytes.hpp"
+#include <ocfkit/base/system.hpp>
 
 #include <fmt/core.h>
 

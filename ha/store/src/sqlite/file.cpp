@@ -1,7 +1,6 @@
 #include "file.hpp"
 
-#include "bytes.hpp"
-
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
