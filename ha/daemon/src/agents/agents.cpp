@@ -3,6 +3,7 @@
 #include "host/program.hpp"
 
 #include <ocfkit/runtime/host.hpp>
+#include <ocfkit/schema/ocf.hpp>
 
 #include <fmt/core.h>
 #include <thread>
@@ -10,20 +11,20 @@
 namespace ocfkit::ha {
 namespace {
 
+using schema::Health;
+using schema::OcfCode;
+
 constexpr std::size_t most_warnings = 10'000;
 constexpr Milliseconds pause_before_relaunch{500};
 constexpr int most_relaunches = 40;
 
 bool has_failed(const RunAgent& order, int code) {
-    constexpr int not_running = 7;
-    constexpr int promoted = 8;
-    constexpr int degraded = 190;
-    constexpr int degraded_promoted = 191;
     if (order.action != "monitor")
-        return code != 0;
-    if (code == not_running)
-        return order.interval.count() > 0;
-    return code != 0 && code != promoted && code != degraded && code != degraded_promoted;
+        return code != OcfCode::success;
+    const auto health = schema::health_of(code);
+    if (health == Health::stopped)
+        return order.interval.count() > 0; // a probe may well find nothing
+    return health != Health::running && health != Health::promoted;
 }
 
 /// The executor waits 5 s for a process that outlives SIGKILL, and then leaves the lock to it.
@@ -134,7 +135,7 @@ void Agents::take_notice(const RunAgent& order, std::string_view text, int& wait
 // for as long as that lasts, and another action for a while.
 bool Agents::tries_again(const RunAgent& order, const ocfkit::Result& result) {
     const bool is_hosts_fault = (result.status == Status::not_launched || result.status == Status::invalid) &&
-                                result.code == schema::ocf_err_generic;
+                                result.code == OcfCode::err_generic;
     const std::lock_guard lock(mutex_);
     if (!is_hosts_fault || (order.interval.count() == 0 && ++relaunches_[order.id] > most_relaunches)) {
         relaunches_.erase(order.id);
@@ -163,7 +164,8 @@ void Agents::finish(const RunAgent& order, const ocfkit::Result& result) {
         hanging_.erase(found);
     parts_.metrics.count_action(order.action, has_failed(order, result.code));
     parts_.attributes.collect();
-    parts_.inbox.post(AgentDone{order.id, result.code, result.code == 0 ? "" : reason_of(result)});
+    parts_.inbox.post(
+        AgentDone{order.id, result.code, result.code == OcfCode::success ? "" : reason_of(result)});
 }
 
 } // namespace ocfkit::ha
