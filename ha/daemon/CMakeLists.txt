@@ -1,1 +1,6 @@
-ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store PRIVATE ocfkit::runtime Threads::Threads)
+# unity
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
+
+ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store ocfkit::lint
+             PRIVATE ocfkit::runtime PkgConfig::systemd Threads::Threads)

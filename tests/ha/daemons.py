@@ -26,10 +26,6 @@ def metrics(port):
 
 
 class DaemonCase(OneNodeCase):
-    def setUp(self):
-        super().setUp()
-        self.env.pop("INVOCATION_ID", None)
-
     def start(self, *words, stderr=None, **env):
         """Starts a daemon in a session of its own, and does not wait. `said()` gives its log."""
         path = self.folder / f"log-{time.monotonic_ns()}"

@@ -36,7 +36,6 @@ class OneNodeCase(LayerCase):
         super().setUp()
         self.env = {name: value for name, value in self.env.items() if not name.startswith("OCF_HA_")}
         self.env["OCF_HA_STATE_DIR"] = str(self.folder / "store")
-        self.env.pop("NOTIFY_SOCKET", None)
         self.prefix = []
 
     def until(self, condition, what):

@@ -148,15 +148,6 @@ class End(DaemonCase):
         self.terminate()
         self.assertEqual(self.log(), ["stop app.top", "stop app.base"])
 
-    def test_sigterm_stops_them_when_systemd_shuts_down(self):
-        for job, left in [("7 other.service stop running", ["app.base"]),
-                          ("7 poweroff.target start waiting", []), ("7 reboot.target start waiting", [])]:
-            self.write("bin/systemctl", f'#!/bin/sh\n[ "$1" != list-jobs ] || echo "{job}"\n', 0o755)
-            self.serve(BASE, INVOCATION_ID="1", PATH=f"{self.folder}/bin:{self.env['PATH']}")
-            self.await_monitor("app.base")
-            self.terminate()
-            self.assertEqual(self.running(), left, job)
-
     def test_agents_and_their_services_outlive_an_interrupted_daemon(self):
         self.write("app.base.start", 'pause never >/dev/null & echo $! $$ >"$T/pids"; pause go; echo alive')
         self.serve(BASE)

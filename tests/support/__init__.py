@@ -34,7 +34,9 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
         self.env = {**os.environ, "OCF_RUN_DIR": str(self.folder / ".run")}
-        self.env.pop("OCF_ROOT", None)
+        # With the last two, a daemon would talk to this machine's systemd.
+        for name in "OCF_ROOT", "INVOCATION_ID", "NOTIFY_SOCKET":
+            self.env.pop(name, None)
 
     def write(self, name, content, mode=0o644):
         path = self.folder / name

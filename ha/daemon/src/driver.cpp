@@ -12,6 +12,7 @@
 #include <array>
 #include <csignal>
 #include <fmt/core.h>
+#include <system_error>
 #include <thread>
 #include <unistd.h>
 
@@ -167,8 +168,15 @@ private:
     }
 
     ExitRequested::Kind kind_of_termination() {
-        return startup_.systemd.shutdown_under_way(log_).value_or(
-            startup_.settings.stops_on_exit ? ExitRequested::Kind::power_off : ExitRequested::Kind::restart);
+        try {
+            if (const auto kind = startup_.systemd.shutdown_under_way())
+                return *kind;
+        } catch (const std::system_error& error) {
+            log_.warning(
+                fmt::format("cannot ask systemd whether the system is shutting down: {}", error.what()));
+        }
+        return startup_.settings.stops_on_exit ? ExitRequested::Kind::power_off
+                                               : ExitRequested::Kind::restart;
     }
 
     [[noreturn]] void do_chores() {

@@ -1,20 +1,55 @@
 #include "host/systemd.hpp"
 
 #include "host/local_socket.hpp"
-#include "host/program.hpp"
 
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <sys/socket.h>
+#include <system_error>
+#include <systemd/sd-bus.h>
+#include <unistd.h>
 
 namespace ocfkit::ha {
+namespace {
 
-Systemd::Systemd() {
-    if (const char* socket = std::getenv("NOTIFY_SOCKET"))
-        socket_ = socket;
+constexpr std::uint64_t microseconds_to_answer = 5'000'000;
+
+using Bus = std::unique_ptr<sd_bus, decltype(&::sd_bus_close_unref)>;
+using Message = std::unique_ptr<sd_bus_message, decltype(&::sd_bus_message_unref)>;
+
+int checked(int result) {
+    if (result < 0)
+        throw std::system_error(-result, std::generic_category());
+    return result;
+}
+
+/// Root talks to systemd directly, as systemctl does, since a shutdown may have stopped the system bus.
+Bus connect_to_systemd() {
+    const bool is_root = ::geteuid() == 0;
+    sd_bus* opened = nullptr;
+    checked(is_root ? ::sd_bus_new(&opened) : ::sd_bus_open_system(&opened));
+    Bus bus(opened, ::sd_bus_close_unref);
+    if (is_root) {
+        checked(::sd_bus_set_address(opened, "unix:path=/run/systemd/private"));
+        checked(::sd_bus_start(opened));
+    }
+    // A call's time-out does not cover the handshake, for which sd-bus would wait 90 s.
+    while (checked(::sd_bus_is_ready(opened)) == 0)
+        if (checked(::sd_bus_process(opened, nullptr)) == 0 &&
+            checked(::sd_bus_wait(opened, microseconds_to_answer)) == 0)
+            checked(-ETIMEDOUT);
+    checked(::sd_bus_set_method_call_timeout(opened, microseconds_to_answer));
+    return bus;
+}
+
+} // namespace
+
+Systemd::Systemd()
+    : socket_(environment_variable("NOTIFY_SOCKET").value_or("")),
+      runs_us_(environment_variable("INVOCATION_ID").has_value()) {
     if (socket_.starts_with('@'))
         socket_[0] = '\0';
-    runs_us_ = std::getenv("INVOCATION_ID") != nullptr;
     for (const char* name : {"NOTIFY_SOCKET", "JOURNAL_STREAM", "WATCHDOG_USEC", "WATCHDOG_PID"})
         ::unsetenv(name);
 }
@@ -26,23 +61,25 @@ void Systemd::notify(const std::string& lines) const {
         send_now(socket, lines);
 }
 
-std::optional<ExitRequested::Kind> Systemd::shutdown_under_way(Log& log) const {
+std::optional<ExitRequested::Kind> Systemd::shutdown_under_way() const {
     if (!runs_us_)
         return std::nullopt;
-    const auto jobs = run_program({"systemctl", "list-jobs", "--full", "--no-legend", "--no-pager"}, "",
-                                  std::chrono::seconds(5));
-    if (!jobs.fault.empty()) {
-        log.warning("cannot tell whether the system is shutting down: systemctl " + jobs.fault);
-        return std::nullopt;
-    }
+    const auto bus = connect_to_systemd();
+    sd_bus_message* jobs = nullptr;
+    checked(::sd_bus_call_method(bus.get(), "org.freedesktop.systemd1", "/org/freedesktop/systemd1",
+                                 "org.freedesktop.systemd1.Manager", "ListJobs", nullptr, &jobs, ""));
+    const Message owned(jobs, ::sd_bus_message_unref);
+    checked(::sd_bus_message_enter_container(jobs, SD_BUS_TYPE_ARRAY, "(usssoo)"));
     std::optional<ExitRequested::Kind> kind;
-    for (const auto line : split(jobs.output, "\n")) {
-        const auto job = split(line); // its number, unit, type and state
-        if (job.size() < 3 || job[2] != "start")
+    const char* unit = nullptr;
+    const char* type = nullptr;
+    while (checked(::sd_bus_message_read(jobs, "(usssoo)", nullptr, &unit, &type, nullptr, nullptr,
+                                         nullptr)) > 0) {
+        if (std::string_view(type) != "start")
             continue;
-        if (is_one_of(job[1], "reboot.target kexec.target soft-reboot.target"))
+        if (is_one_of(unit, "reboot.target kexec.target soft-reboot.target"))
             return ExitRequested::Kind::reboot;
-        if (is_one_of(job[1], "shutdown.target poweroff.target halt.target"))
+        if (is_one_of(unit, "shutdown.target poweroff.target halt.target"))
             kind = ExitRequested::Kind::power_off;
     }
     return kind;

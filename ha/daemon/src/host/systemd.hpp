@@ -1,7 +1,5 @@
 #pragma once
 
-#include "telemetry/log.hpp"
-
 #include <ocfkit/ha/engine.hpp>
 
 namespace ocfkit::ha {
@@ -14,12 +12,12 @@ public:
 
     /// Sends lines such as READY=1. It never waits.
     void notify(const std::string& lines) const;
-    /// How the system is going down, if it is. It may take seconds.
-    [[nodiscard]] std::optional<ExitRequested::Kind> shutdown_under_way(Log& log) const;
+    /// How the system is going down, if it is. It may take seconds. Throws std::system_error.
+    [[nodiscard]] std::optional<ExitRequested::Kind> shutdown_under_way() const;
 
 private:
     std::string socket_;
-    bool runs_us_ = false;
+    bool runs_us_;
 };
 
 } // namespace ocfkit::ha
