@@ -52,7 +52,7 @@ TEST_CASE_FIXTURE(Script, "a given outlet is the only one") {
 
 TEST_CASE_FIXTURE(Script, "only an exit with 0 says that the node is off") {
     for (const auto& [body, reason] : Options{{"echo Success; exit 2", " exited with 2: Success"},
-                                              {"kill -9 $$", " was killed by signal 9"}}) {
+                                              {"kill -9 $$", " killed by signal 9 (SIGKILL)"}}) {
         const auto done = run(body);
         CHECK_FALSE(done.is_off);
         CHECK(done.reason == path() + reason);
@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Script, "only an exit with 0 says that the node is off") {
     CHECK(late.reason == path() + " timed out after 50ms");
     const auto missing = ha::power_off({{"n2", {}, "fence_absent"}, 1s});
     CHECK_FALSE(missing.is_off);
-    CHECK(missing.reason == "/usr/sbin/fence_absent cannot be run: No such file or directory");
+    CHECK(missing.reason == "cannot run /usr/sbin/fence_absent: No such file or directory");
 }
 
 TEST_CASE_FIXTURE(Script, "its words hold no secret") {

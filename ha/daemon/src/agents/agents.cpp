@@ -1,7 +1,5 @@
 #include "agents/agents.hpp"
 
-#include "host/program.hpp"
-
 #include <ocfkit/runtime/host.hpp>
 #include <ocfkit/schema/ocf.hpp>
 

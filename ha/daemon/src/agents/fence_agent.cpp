@@ -1,9 +1,10 @@
 #include "agents/fence_agent.hpp"
 
-#include "host/program.hpp"
+#include "telemetry/log.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/runtime/program.hpp>
 
 #include <fmt/core.h>
 
@@ -50,11 +51,15 @@ FenceAgentDone power_off(const RunFenceAgent& order) {
     }
     input += "action=off\n"; // last, so that it beats any other spelling
     const auto program = fence_agent_path(node.fence_agent);
-    const auto end = run_program({program}, input, order.timeout);
-    if (end.fault.empty())
+    const auto result = runtime::run_program({program}, input, order.timeout);
+    if (result.status == Status::exited && result.code == 0)
         return {node.name, true, ""};
-    const auto said = last_line_of(mask_embedded(secrets_in(options).mask(end.output)));
-    return {node.name, false, fmt::format("{} {}{}{}", program, end.fault, said.empty() ? "" : ": ", said)};
+    const auto ending =
+        result.status == Status::exited ? fmt::format("exited with {}", result.code) : result.message;
+    const auto said = last_line_of(mask_embedded(secrets_in(options).mask(result.out)));
+    return {node.name, false,
+            fmt::format("{}{}{}{}", result.status == Status::not_launched ? "" : program + " ", ending,
+                        said.empty() ? "" : ": ", said)};
 }
 
 } // namespace ocfkit::ha

@@ -17,6 +17,7 @@ namespace {
 /// Several log entries for each of 10,000 services.
 constexpr std::size_t most_unprinted = 50'000;
 constexpr std::size_t longest_in_history = 2000;
+constexpr std::size_t longest_quotation = 300;
 
 bool stderr_is_journal() {
     struct stat status{};
@@ -53,6 +54,12 @@ HistoryEvent shortened(HistoryEvent event) {
 }
 
 } // namespace
+
+std::string last_line_of(std::string_view output) {
+    output = trim(output);
+    const auto line = trim(output.substr(output.rfind('\n') + 1));
+    return printable(line.substr(0, longest_quotation)) + (line.size() > longest_quotation ? "..." : "");
+}
 
 Log::Log() : is_journal_(stderr_is_journal()) {}
 

@@ -48,6 +48,9 @@ private:
     std::uint64_t count_ = 0;
 };
 
+/// The last line of a program's output that is not blank, cut to a length that suits the log.
+std::string last_line_of(std::string_view output);
+
 /// Logs a lasting fault once, and then its end. For one thread at a time.
 class Outage {
 public:
