@@ -15,7 +15,11 @@ ocfkit_sources(ocf-lint lint)
 target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)
 
 if(OCFKIT_HA)
+    add_executable(ocf-ha-compat compat/main.cpp)
+    target_link_libraries(ocf-ha-compat PRIVATE ocfkit::ha_compat)
+
     add_executable(ocf-ha)
+    add_dependencies(ocf-ha ocf-ha-compat)
     ocfkit_sources(ocf-ha ha)
     target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_client ocfkit::ha_daemon ocfkit::ha_replay
                                          ocfkit::ha_sim)

@@ -50,7 +50,7 @@ ocfkit_man_page(ocf-lint.1 "reject unsafe cluster configurations, and fix them" 
 ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" reference/stackable-1.md)
 
 if(OCFKIT_HA)
-    install(TARGETS ocf-ha DESTINATION bin)
+    install(TARGETS ocf-ha ocf-ha-compat DESTINATION bin) # the first looks for the second beside itself
     install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ocf-ha)
     install(FILES systemd/ocf-ha.service DESTINATION lib/systemd/system)
     ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several"

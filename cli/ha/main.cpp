@@ -3,6 +3,7 @@
 #include "ha/subcommands.hpp"
 
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/ha/compat.hpp>
 
 namespace ocfkit::cli {
 namespace {
@@ -27,11 +28,11 @@ int run(std::span<char*> words) {
 
 int main(int argc, char** argv) {
     using namespace ocfkit::cli;
+    ocfkit::ha::forward_compat_call(argv);
     prepare_process();
     const std::span words(argv, static_cast<std::size_t>(argc));
     try {
-        const auto status = ocfkit::ha::run_stand_in(words);
-        return status ? *status : run(words);
+        return run(words);
     } catch (const UsageError& error) {
         complain(program, error.what());
         complain(program, "see 'ocf-ha --help'");

@@ -2,5 +2,5 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
 
-ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_store ocfkit::lint
+ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_compat ocfkit::ha_store ocfkit::lint
              PRIVATE ocfkit::runtime PkgConfig::systemd Threads::Threads)

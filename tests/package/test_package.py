@@ -28,6 +28,8 @@ class Package(Case):
             depends = self.output("dpkg-deb", "--field", package, "Depends")
             for name in "libxml2", "libfmt", "libmount1", "libstdc++6", "libsqlite3-0", "libcurl4":
                 self.assertIn(name, depends)
+            for name in "libssl3", "libsystemd0", "libmicrohttpd12":
+                self.assertIn(name, depends)
         with self.subTest("the main job"):
             self.assertIn("[stack-order]", self.call(usr / "bin/ocf-lint", examples / "unsafe.xml").stdout)
             self.assertIn(
@@ -37,6 +39,11 @@ class Package(Case):
         with self.subTest("the engine"):
             said = self.output(examples / "repair-a-stack", usr / "bin/ocf-ha")
             self.assertIn("data running, share running", said)
+            programs = sorted(path.name for path in (usr / "bin").iterdir())
+            self.assertEqual(programs, ["ocf-ha", "ocf-ha-compat", "ocf-lint", "ocf-run"])
+            self.assertEqual(list(usr.rglob("*unfenced*")), [])
+            (self.folder / "crm_node").symlink_to(usr / "bin/ocf-ha")
+            self.assertEqual(self.output("./crm_node", "-n", OCF_HA_NODE="n7", OCF_HA_NODE_DIR="/"), "n7\n")
             unit = (usr / "lib/systemd/system/ocf-ha.service").read_text()
             self.assertIn("ExecStart=/usr/bin/ocf-ha run", unit)
         with self.subTest("man pages name every option"):

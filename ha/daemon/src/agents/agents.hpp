@@ -1,7 +1,7 @@
 #pragma once
 
 #include "agents/attribute_exchange.hpp"
-#include "agents/links.hpp"
+#include "agents/compat_links.hpp"
 #include "store/applied_configurations.hpp"
 #include "telemetry/metrics.hpp"
 
@@ -16,7 +16,7 @@ public:
     struct Parts {
         std::string node;
         Executor& executor;
-        StandInLinks& links;
+        CompatLinks& links;
         AttributeExchange& attributes;
         AppliedConfigurations& applied;
         Metrics& metrics;

@@ -16,8 +16,8 @@ bool counts_as_member(const View& view, std::string_view node) {
     return session && (session->state == Session::State::open || session->state == Session::State::parked);
 }
 
-ByName<Peer> peers_in(const View& view) {
-    ByName<Peer> peers;
+Peers peers_in(const View& view) {
+    Peers peers;
     if (!view.configuration.value)
         return peers;
     for (const auto& node : view.configuration.value->deployment.get()->nodes) {

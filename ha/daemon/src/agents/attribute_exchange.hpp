@@ -2,14 +2,15 @@
 
 #include "host/inbox.hpp"
 #include "host/worker.hpp"
-#include "stand_ins/node_folder.hpp"
 #include "telemetry/log.hpp"
+
+#include <ocfkit/ha/node_folder.hpp>
 
 #include <atomic>
 
 namespace ocfkit::ha {
 
-/// Carries attributes between the engine and the stand-ins. It lives until the process ends.
+/// Carries attributes between the engine and the compatibility tools. It lives until the process ends.
 class AttributeExchange {
 public:
     /// Posts the attributes that the node has now.
@@ -17,7 +18,7 @@ public:
 
     /// Posts this node's attributes, if they have changed. From any thread but the engine's.
     void collect();
-    /// Lets the stand-ins see the other nodes. It does not wait.
+    /// Lets the compatibility tools see the other nodes. It does not wait.
     void publish(std::shared_ptr<const View> view, bool is_member);
     /// Waits for a moment until they can.
     void await_published() { publisher_.drain(Milliseconds(100)); }
@@ -32,7 +33,7 @@ private:
     std::mutex collecting_;
     Attributes collected_;
     Outage unreadable_;
-    ByName<Peer> published_;
+    Peers published_;
     Outage unwritable_;
     std::atomic<std::uint64_t> latest_view_ = 0;
     Worker publisher_{"peers"};

@@ -2,8 +2,9 @@
 
 // Whether the file that the daemon is started with becomes the stored configuration.
 
-#include "state_file.hpp"
 #include "telemetry/log.hpp"
+
+#include <ocfkit/ha/state_file.hpp>
 
 namespace ocfkit::ha {
 

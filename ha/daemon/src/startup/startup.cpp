@@ -43,7 +43,7 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
     if (!settings.metrics.empty())
         metrics_listener = listen_on(settings.metrics);
     check_fencing();
-    links.emplace(identity.node, state->path());
+    links.emplace(identity.node, state->path(), log);
     executor.emplace(Settings{.profile_folders = settings.profile_folders});
     try {
         store = open({state->path(), settings.store.etcd}, true);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "agents/links.hpp"
+#include "agents/compat_links.hpp"
 #include "host/inbox.hpp"
 #include "host/signals.hpp"
 #include "host/systemd.hpp"
@@ -31,7 +31,7 @@ public:
     std::string token;
     Inbox inbox;
     std::optional<StateFolder> state;
-    std::optional<StandInLinks> links;
+    std::optional<CompatLinks> links;
     std::unique_ptr<Watchdog> watchdog; ///< none without the flag
     Descriptor metrics_listener;        ///< none without the flag
     std::optional<Executor> executor;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "state_file.hpp"
-
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/ha/state_file.hpp>
 #include <ocfkit/ha/store.hpp>
 
 namespace ocfkit::ha {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "state_file.hpp"
 #include "telemetry/log.hpp"
 
+#include <ocfkit/ha/state_file.hpp>
 #include <ocfkit/ha/validation.hpp>
 
 namespace ocfkit::ha {

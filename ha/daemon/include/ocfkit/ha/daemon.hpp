@@ -5,7 +5,6 @@
 #include <ocfkit/ha/store.hpp>
 
 #include <functional>
-#include <span>
 
 namespace ocfkit::ha {
 
@@ -25,9 +24,5 @@ using StoreOpener = std::function<std::unique_ptr<Store>(const StoreSettings&, b
 /// start: with 2 if the file or a setting cannot be read, and else 1. Otherwise it ends the process, so as
 /// not to wait for agents: with 0 if all went well, and else 1.
 int run_daemon(const DaemonSettings& settings, const StoreOpener& open = open_store);
-
-/// Acts as crm_master, crm_attribute, attrd_updater or crm_node, and gives the exit status. Nothing if
-/// `argv[0]` is none of them.
-std::optional<int> run_stand_in(std::span<char*> argv);
 
 } // namespace ocfkit::ha

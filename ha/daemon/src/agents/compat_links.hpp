@@ -1,16 +1,18 @@
 #pragma once
 
-#include "stand_ins/node_folder.hpp"
+#include "telemetry/log.hpp"
+
+#include <ocfkit/ha/node_folder.hpp>
 
 namespace ocfkit::ha {
 
-/// Leads the agents' calls of Pacemaker's tools to this program. Agents call them by PATH, or in HA_SBIN_DIR,
-/// where they also look for other programs. So `bin` holds the stand-ins, and `sbin` also links to all the
-/// rest.
-class StandInLinks {
+/// Leads the agents' calls of Pacemaker's tools to ocf-ha-compat. Agents call them by PATH, or in
+/// HA_SBIN_DIR, where they also look for other programs. So `bin` holds the compatibility tools, and `sbin`
+/// also links to all the rest.
+class CompatLinks {
 public:
     /// Makes the links and changes the environment, so no other thread may exist. Throws std::runtime_error.
-    StandInLinks(const std::string& node, const std::string& state_folder);
+    CompatLinks(const std::string& node, const std::string& state_folder, Log& log);
 
     [[nodiscard]] const NodeFolder& folder() const { return folder_; }
     /// Follows the programs that were installed or removed. For one thread. Throws std::runtime_error.

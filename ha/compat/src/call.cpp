@@ -1,4 +1,4 @@
-#include "stand_ins/call.hpp"
+#include "call.hpp"
 
 #include <ocfkit/base/text.hpp>
 

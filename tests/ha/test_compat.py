@@ -1,6 +1,7 @@
 """What agents ask of crm_attribute, crm_master, attrd_updater and crm_node."""
 
 import os
+import shutil
 import subprocess
 
 from ha.daemons import DaemonCase
@@ -28,7 +29,7 @@ class Calls(DaemonCase):
             done = self.as_agent(command)
             self.assertEqual(done.stdout.strip() if done.returncode == 0 else done.returncode, expected,
                              f"{command}: {done.stderr}")
-            self.assertEqual("stand-in): " in done.stderr, done.returncode != 0, command)
+            self.assertEqual("compatibility tool): " in done.stderr, done.returncode != 0, command)
 
     def test_scores_in_every_spelling(self):
         query = "crm_master -q -l reboot -G"
@@ -65,7 +66,7 @@ class Calls(DaemonCase):
 
     def test_other_programs_stay_in_reach(self):
         self.check([('"$HA_SBIN_DIR/helper"', "helped"), ('"$HA_SBIN_DIR/crm_node" -n', "solo"),
-                    ('readlink "$(command -v attrd_updater)"', os.path.realpath(OCF_HA))])
+                    ('readlink "$(command -v attrd_updater)"', os.path.realpath(OCF_HA) + "-compat")])
         self.write("sbin/newer", "#!/bin/sh\necho found\n", 0o755)
         self.write("new.one.start", '"$HA_SBIN_DIR/newer" >"$T/newer"')
         self.apply(BASE + layer("new.one", "/opt"))
@@ -87,6 +88,23 @@ class Calls(DaemonCase):
         self.as_agent("for n in $(seq 20); do attrd_updater -n a$n -U $n & done; wait")
         done = self.as_agent("for n in $(seq 20); do crm_attribute -l reboot -n a$n -Gq; done")
         self.assertEqual(done.stdout.split(), [str(n) for n in range(1, 21)])
+
+
+class Installation(DaemonCase):
+    def test_the_program_wants_a_tools_name(self):
+        self.assertExits(self.call(f"{OCF_HA}-compat", "-n"), 64, "one of: attrd_updater crm_attribute")
+
+    def test_a_daemon_without_it_says_so_and_runs_on(self):
+        copy = shutil.copy(OCF_HA, self.folder)
+        self.prefix = ["sh", "-c", f'shift; exec {copy} "$@"', "sh"]
+        self.write("app.base.start", 'export -p >"$T/variables"')
+        self.serve(BASE)
+        self.await_running("app.base")
+        complaint = f"cannot run {copy}-compat: No such file or directory"
+        self.assertEqual([line.split(". ")[0] for line in self.errors()], [complaint])
+        self.assertExits(self.call("sh", "-c", ". ./variables; crm_node -n"), 1, complaint)
+        shutil.copy(f"{OCF_HA}-compat", self.folder)
+        self.assertEqual(self.call("sh", "-c", ". ./variables; crm_node -n").stdout, "solo\n")
 
 
 class Promotion(DaemonCase):

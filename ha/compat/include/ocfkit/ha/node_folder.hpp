@@ -1,17 +1,18 @@
 #pragma once
 
-// What the daemon and the stand-ins share. They are files, so that an agent's call needs no daemon.
+// What the daemon and the compatibility tools share. They are files, so that an agent's call needs no daemon.
 
-#include "state_file.hpp"
+#include <ocfkit/ha/state_file.hpp>
 
-#include <ocfkit/ha/records.hpp>
+#include <cstdint>
+#include <map>
 
 namespace ocfkit::ha {
 
 inline constexpr const char* node_variable = "OCF_HA_NODE";
 inline constexpr const char* node_folder_variable = "OCF_HA_NODE_DIR";
 
-using Attributes = ByName<std::string>;
+using Attributes = std::map<std::string, std::string, std::less<>>;
 
 enum class Lifetime : std::uint8_t { reboot, forever };
 
@@ -21,6 +22,8 @@ struct Peer {
 
     bool operator==(const Peer&) const = default;
 };
+
+using Peers = std::map<std::string, Peer, std::less<>>;
 
 /// A folder in the run folder, with a link to the state folder. Its methods throw InputError.
 class NodeFolder {
@@ -37,8 +40,8 @@ public:
     void set(Lifetime lifetime, const std::string& name, const std::optional<std::string>& value) const;
 
     /// All nodes, as the daemon last saw them.
-    [[nodiscard]] ByName<Peer> peers() const;
-    void set_peers(const ByName<Peer>& peers) const;
+    [[nodiscard]] Peers peers() const;
+    void set_peers(const Peers& peers) const;
 
 private:
     [[nodiscard]] StateFile file_for(Lifetime lifetime) const;

@@ -1,11 +1,10 @@
-#include "agents/links.hpp"
-
-#include "stand_ins/call.hpp"
+#include "agents/compat_links.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/ha/compat.hpp>
 #include <ocfkit/runtime/folders.hpp>
 #include <ocfkit/runtime/host.hpp>
 
@@ -31,7 +30,7 @@ void link(const std::string& path, const std::string& target) {
 }
 
 void fill(const std::string& folder, Targets targets, const std::string& program) {
-    for (const auto name : split(stand_in_names))
+    for (const auto name : split(compat_tool_names))
         targets[std::string(name)] = program;
     ::mkdir(folder.c_str(), S_IRWXU);
     for (const auto& name : names_in(folder))
@@ -41,12 +40,25 @@ void fill(const std::string& folder, Targets targets, const std::string& program
         link(fmt::format("{}/{}", folder, name), target);
 }
 
+/// A daemon that refused to start could cost the node a reset. And a link that led nowhere would let PATH
+/// find Pacemaker's own tool. So without ocf-ha-compat the links lead to this program, which says what is
+/// wrong.
+std::string tools_program(Log& log) {
+    auto program = compat_program();
+    if (::access(program.c_str(), X_OK) == 0)
+        return program;
+    log.error(fmt::format("cannot run {}: {}. Until it is installed there, agents that "
+                          "call crm_attribute, crm_master, attrd_updater or crm_node fail",
+                          program, error_text(errno)));
+    return real_path("/proc/self/exe");
+}
+
 } // namespace
 
-StandInLinks::StandInLinks(const std::string& node, const std::string& state_folder)
+CompatLinks::CompatLinks(const std::string& node, const std::string& state_folder, Log& log)
     : folder_(runtime::make_private_folder(runtime::Host({}).settings(),
                                            "ha-" + digest(node + " " + state_folder))),
-      program_(real_path("/proc/self/exe")),
+      program_(tools_program(log)),
       true_sbin_(real_path(environment_variable("HA_SBIN_DIR").value_or("/usr/sbin"))) {
     const auto bin = folder_.path() + "/bin";
     link(folder_.state_link(), state_folder);
@@ -59,7 +71,7 @@ StandInLinks::StandInLinks(const std::string& node, const std::string& state_fol
     ::setenv(node_folder_variable, folder_.path().c_str(), 1);
 }
 
-void StandInLinks::refresh() {
+void CompatLinks::refresh() {
     struct stat status{};
     ::stat(true_sbin_.c_str(), &status);
     const std::pair<std::int64_t, std::int64_t> changed{status.st_ctim.tv_sec, status.st_ctim.tv_nsec};

@@ -1,4 +1,4 @@
-#include "state_file.hpp"
+#include <ocfkit/ha/state_file.hpp>
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-// The command line of a stand-in, in the manner of Pacemaker's tools.
+// The command line of a compatibility tool, in the manner of Pacemaker's tools.
 
 #include <map>
 #include <optional>
@@ -10,9 +10,6 @@
 #include <vector>
 
 namespace ocfkit::ha {
-
-/// The names under which the program is a stand-in.
-inline constexpr std::string_view stand_in_names = "attrd_updater crm_attribute crm_master crm_node";
 
 class CallFailure : public std::runtime_error {
 public:

@@ -1,4 +1,4 @@
-#include "stand_ins/node_folder.hpp"
+#include <ocfkit/ha/node_folder.hpp>
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>
@@ -54,9 +54,9 @@ void NodeFolder::set(Lifetime lifetime, const std::string& name,
 }
 
 // A row is a node, an attribute and its value. The attribute without a name says whether it is a member.
-ByName<Peer> NodeFolder::peers() const {
+Peers NodeFolder::peers() const {
     const auto fields = peers_file().read(3).value_or(Fields());
-    ByName<Peer> peers;
+    Peers peers;
     for (std::size_t at = 0; at < fields.size(); at += 3) {
         auto& peer = peers[fields[at]];
         if (fields[at + 1].empty())
@@ -67,7 +67,7 @@ ByName<Peer> NodeFolder::peers() const {
     return peers;
 }
 
-void NodeFolder::set_peers(const ByName<Peer>& peers) const {
+void NodeFolder::set_peers(const Peers& peers) const {
     Fields fields;
     for (const auto& [node, peer] : peers) {
         fields.insert(fields.end(), {node, "", peer.is_member ? "member" : "lost"});

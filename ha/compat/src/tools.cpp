@@ -1,10 +1,11 @@
 // What stock agents ask of Pacemaker's tools, answered from the node's folder.
-#include <ocfkit/ha/daemon.hpp>
+#include <ocfkit/ha/compat.hpp>
+#include <ocfkit/ha/node_folder.hpp>
 
-#include "stand_ins/call.hpp"
-#include "stand_ins/node_folder.hpp"
+#include "call.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
@@ -41,7 +42,7 @@ public:
     }
 
     [[nodiscard]] const std::string& node() const { return node_; }
-    [[nodiscard]] ByName<Peer> peers() const { return folder_.peers(); }
+    [[nodiscard]] Peers peers() const { return folder_.peers(); }
 
     /// Agents that cannot ask Pacemaker for the node's name use the host's.
     [[nodiscard]] bool is_here(const std::string& node) const {
@@ -242,17 +243,22 @@ std::string crm_node(std::span<char*> words) {
 }
 
 int complain(std::string_view tool, Code code, std::string_view message) {
-    write_all(STDERR_FILENO, fmt::format("{} (ocf-ha's stand-in): {}\n", tool, printable(message)));
+    write_all(STDERR_FILENO, fmt::format("{} (ocf-ha's compatibility tool): {}\n", tool, printable(message)));
     return static_cast<int>(code);
+}
+
+std::string_view called_name(const char* first_argument) {
+    const std::string_view path = first_argument != nullptr ? first_argument : "";
+    return path.substr(path.rfind('/') + 1);
 }
 
 } // namespace
 
-std::optional<int> run_stand_in(std::span<char*> argv) {
-    const std::string_view path = argv.empty() ? "" : argv.front();
-    const auto tool = path.substr(path.rfind('/') + 1);
-    if (!is_one_of(tool, stand_in_names))
-        return std::nullopt;
+int run_compat_tool(std::span<char*> argv) {
+    const auto tool = called_name(argv.empty() ? nullptr : argv.front());
+    if (!is_one_of(tool, compat_tool_names))
+        return complain(tool, Code::usage,
+                        fmt::format("agents call it through a link, named one of: {}", compat_tool_names));
     const auto answer = tool == "crm_attribute" ? crm_attribute
                         : tool == "crm_master"  ? crm_master
                         : tool == "crm_node"    ? crm_node
@@ -264,6 +270,20 @@ std::optional<int> run_stand_in(std::span<char*> argv) {
     } catch (const InputError& error) {
         return complain(tool, Code::error, error.what());
     }
+}
+
+std::string compat_program() {
+    const auto own = real_path("/proc/self/exe");
+    return own.substr(0, own.rfind('/') + 1) + "ocf-ha-compat";
+}
+
+void forward_compat_call(char** argv) {
+    const auto tool = called_name(argv[0]);
+    if (!is_one_of(tool, compat_tool_names))
+        return;
+    const auto program = compat_program();
+    ::execv(program.c_str(), argv);
+    ::_exit(complain(tool, Code::error, fmt::format("cannot run {}: {}", program, error_text(errno))));
 }
 
 } // namespace ocfkit::ha

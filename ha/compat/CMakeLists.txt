@@ -1,0 +1,2 @@
+# unity
+ocfkit_layer(ha_compat PUBLIC ocfkit::base)
