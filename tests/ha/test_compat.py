@@ -41,7 +41,8 @@ class Calls(DaemonCase):
                     ("crm_attribute -l reboot -n master-app.base -G",
                      "scope=status  name=master-app.base value=7"),
                     ("crm_attribute -p other:1 -v2", ""), ("crm_master -r other -Gq -lreboot", "2"),
-                    ("crm_master -l reboot -D", ""), (query, 105), ("crm_attribute -p -D", "")])
+                    ("crm_master -l reboot -D", ""), (query, 105), ("crm_attribute -p -D", ""),
+                    ("crm_attribute '' --promotion db -v 3 ''", ""), ("crm_attribute -qpdb -G", "3")])
 
     def test_attributes_and_nodes(self):
         self.check([("attrd_updater -n ping -B 'a b' -d 5s", ""),
@@ -62,6 +63,7 @@ class Calls(DaemonCase):
                     ("crm_attribute -l reboot -N other -n a -G", 105), ("crm_attribute -l reboot -v 1", 64),
                     ("attrd_updater -n a -U", 64), ("attrd_updater -n a -U $(printf '\\377')", 64),
                     (f"attrd_updater -n a -U {'x' * 17000}", 64), ("crm_node", 64),
+                    ("crm_node -n stray", 64), ("crm_master --update", 64), ("crm_node --remove=solo", 3),
                     ("OCF_RESOURCE_INSTANCE= crm_master -v 1", 64), ("OCF_HA_NODE_DIR= crm_node -n", 102)])
 
     def test_other_programs_stay_in_reach(self):

@@ -2,12 +2,11 @@
 
 // The command line of a compatibility tool, in the manner of Pacemaker's tools.
 
+#include <cstdint>
 #include <map>
-#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 namespace ocfkit::ha {
 
@@ -28,7 +27,7 @@ public:
 };
 
 struct CallOption {
-    enum class Value : std::uint8_t { none, needed, optional };
+    enum class Value : std::uint8_t { none, needed, optional }; ///< numbered as getopt_long does
 
     std::string_view letters;
     std::string_view names; ///< separated by spaces; the first stands for all
@@ -37,20 +36,14 @@ struct CallOption {
 
 class Call {
 public:
-    /// Throws CallFailure.
-    Call(std::span<char*> words, std::span<const CallOption> options);
+    /// `argv` begins with the tool's name. Only one may be made in a process. Throws CallFailure.
+    Call(std::span<char*> argv, std::span<const CallOption> options);
 
     [[nodiscard]] bool has(const std::string& name) const { return given_.contains(name); }
     /// Empty if it was not given.
     [[nodiscard]] std::string operator[](const std::string& name) const;
 
 private:
-    void take_long(std::string_view word);
-    void take_letters(std::string_view letters);
-    void take(const CallOption& option, std::optional<std::string_view> attached);
-
-    std::span<char*> rest_;
-    std::span<const CallOption> options_;
     std::map<std::string, std::string> given_;
 };
 

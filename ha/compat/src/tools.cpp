@@ -135,7 +135,7 @@ constexpr CallOption lifetime_option{"l", "lifetime", needed};
 constexpr CallOption quiet_option{"qQ", "quiet"};
 constexpr CallOption verbose_option{"V", "verbose"};
 
-std::string crm_attribute(std::span<char*> words) {
+std::string crm_attribute(std::span<char*> argv) {
     static constexpr auto options = std::to_array<CallOption>({query_option,
                                                                update_option,
                                                                delete_option,
@@ -148,7 +148,7 @@ std::string crm_attribute(std::span<char*> words) {
                                                                {"t", "type", needed},
                                                                {"d", "default", needed},
                                                                {"s", "set-name", needed}});
-    const Call call(words, options);
+    const Call call(argv, options);
     if (call.has("promotion"))
         return query_or_change(call, lifetime_in(call, Lifetime::reboot), score_name(call["promotion"]));
     const auto lifetime =
@@ -156,7 +156,7 @@ std::string crm_attribute(std::span<char*> words) {
     return query_or_change(call, lifetime, attribute_name(call));
 }
 
-std::string crm_master(std::span<char*> words) {
+std::string crm_master(std::span<char*> argv) {
     static constexpr auto options = std::to_array<CallOption>({query_option,
                                                                update_option,
                                                                delete_option,
@@ -165,7 +165,7 @@ std::string crm_master(std::span<char*> words) {
                                                                quiet_option,
                                                                verbose_option,
                                                                {"r", "resource", needed}});
-    const Call call(words, options);
+    const Call call(argv, options);
     return query_or_change(call, lifetime_in(call, Lifetime::forever), score_name(call["resource"]));
 }
 
@@ -186,7 +186,7 @@ std::string query_attrd(const Cluster& cluster, const Call& call, const std::str
 }
 
 // Changes take effect at once, so a delay has no meaning.
-std::string attrd_updater(std::span<char*> words) {
+std::string attrd_updater(std::span<char*> argv) {
     static constexpr auto options = std::to_array<CallOption>({{"n", "name", needed},
                                                                {"UvB", "update update-both", needed},
                                                                {"Y", "update-delay"},
@@ -201,7 +201,7 @@ std::string attrd_updater(std::span<char*> words) {
                                                                {"q", "quiet"},
                                                                lifetime_option,
                                                                verbose_option});
-    const Call call(words, options);
+    const Call call(argv, options);
     const Cluster cluster;
     const auto name = attribute_name(call);
     if (call.has("update") || call.has("delete"))
@@ -213,7 +213,7 @@ std::string attrd_updater(std::span<char*> words) {
 }
 
 // A node's id is its place among the sorted names, from 1.
-std::string crm_node(std::span<char*> words) {
+std::string crm_node(std::span<char*> argv) {
     static constexpr auto options = std::to_array<CallOption>({{"n", "name"},
                                                                {"i", "cluster-id"},
                                                                {"l", "list"},
@@ -221,7 +221,7 @@ std::string crm_node(std::span<char*> words) {
                                                                {"q", "quorum"},
                                                                {"Q", "quiet"},
                                                                verbose_option});
-    const Call call(words, options);
+    const Call call(argv, options);
     const Cluster cluster;
     if (call.has("name"))
         return cluster.node() + "\n";
@@ -264,7 +264,7 @@ int run_compat_tool(std::span<char*> argv) {
                         : tool == "crm_node"    ? crm_node
                                                 : attrd_updater;
     try {
-        return write_all(STDOUT_FILENO, answer(argv.subspan(1))) ? 0 : 1;
+        return write_all(STDOUT_FILENO, answer(argv)) ? 0 : 1;
     } catch (const CallFailure& failure) {
         return complain(tool, failure.code, failure.what());
     } catch (const InputError& error) {
