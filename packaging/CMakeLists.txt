@@ -70,7 +70,6 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libxml2) # loaded on first use, so no tool can see it
 if(OCFKIT_HA)
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libcurl4") # likewise
     string(APPEND CPACK_PACKAGE_DESCRIPTION "\nocf-ha keeps stacks of resources running, on one node or several.")
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS resource-agents)

@@ -15,37 +15,44 @@ Handle* made(Handle* handle) {
     return handle;
 }
 
+CURLM* new_multi_handle() {
+    static const bool is_ready = ::curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+    if (!is_ready)
+        throw StoreError("etcd needs libcurl, which cannot start");
+    return made(::curl_multi_init());
+}
+
 } // namespace
 
-Connections::Connections() : handle_(made(curl().multi_init()), curl().multi_cleanup) {
-    curl().multi_setopt(handle_.get(), CURLMOPT_MAXCONNECTS, 8L);
+Connections::Connections() : handle_(new_multi_handle(), ::curl_multi_cleanup) {
+    ::curl_multi_setopt(handle_.get(), CURLMOPT_MAXCONNECTS, 8L);
 }
 
 void Connections::advance(Milliseconds longest, int other) {
     curl_waitfd extra{other, CURL_WAIT_POLLIN, 0};
     int count = 0;
-    if (curl().multi_poll(handle_.get(), &extra, other < 0 ? 0 : 1, static_cast<int>(longest.count()),
+    if (::curl_multi_poll(handle_.get(), &extra, other < 0 ? 0 : 1, static_cast<int>(longest.count()),
                           nullptr) != CURLM_OK ||
-        curl().multi_perform(handle_.get(), &count) != CURLM_OK)
+        ::curl_multi_perform(handle_.get(), &count) != CURLM_OK)
         throw StoreError("etcd cannot be asked: libcurl has failed");
-    while (const CURLMsg* message = curl().multi_info_read(handle_.get(), &count)) {
+    while (const CURLMsg* message = ::curl_multi_info_read(handle_.get(), &count)) {
         void* post = nullptr;
-        curl().easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &post);
+        ::curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &post);
         static_cast<Post*>(post)->result_ = message->data.result;
     }
 }
 
 template <class Value>
 void Post::set(CURLoption option, Value value) {
-    if (curl().easy_setopt(handle_.get(), option, value) != CURLE_OK)
+    if (::curl_easy_setopt(handle_.get(), option, value) != CURLE_OK)
         throw StoreError("etcd needs libcurl 7.87 or later, with TLS: it lacks option " +
                          std::to_string(option));
 }
 
 Post::Post(Connections& connections, const EtcdSettings& settings, const std::string& url,
            const std::string& body, const std::string& token)
-    : connections_(connections), headers_(nullptr, curl().slist_free_all),
-      handle_(made(curl().easy_init()), curl().easy_cleanup) {
+    : connections_(connections), headers_(nullptr, ::curl_slist_free_all),
+      handle_(made(::curl_easy_init()), ::curl_easy_cleanup) {
     add_header("Content-Type: application/json");
     add_header("Expect:");
     add_header("Grpc-Metadata-hasleader: true"); // a member without a leader then says so, and does not hang
@@ -62,12 +69,12 @@ Post::Post(Connections& connections, const EtcdSettings& settings, const std::st
     set(CURLOPT_PREREQFUNCTION, &on_sending);
     set(CURLOPT_PREREQDATA, this);
     set_transport(settings);
-    if (curl().multi_add_handle(connections_.handle_.get(), handle_.get()) != CURLM_OK)
+    if (::curl_multi_add_handle(connections_.handle_.get(), handle_.get()) != CURLM_OK)
         throw StoreError("etcd cannot be asked: libcurl has failed");
 }
 
 Post::~Post() {
-    curl().multi_remove_handle(connections_.handle_.get(), handle_.get());
+    ::curl_multi_remove_handle(connections_.handle_.get(), handle_.get());
 }
 
 void Post::set_transport(const EtcdSettings& settings) {
@@ -93,7 +100,7 @@ void Post::set_transport(const EtcdSettings& settings) {
 }
 
 void Post::add_header(const std::string& header) {
-    curl_slist* list = made(curl().slist_append(headers_.get(), header.c_str()));
+    curl_slist* list = made(::curl_slist_append(headers_.get(), header.c_str()));
     if (headers_ == nullptr)
         headers_.reset(list);
 }
@@ -105,15 +112,15 @@ std::string Post::failure() const {
         return {};
     if (*result_ == CURLE_COULDNT_CONNECT) {
         long error = 0;
-        curl().easy_getinfo(handle_.get(), CURLINFO_OS_ERRNO, &error);
+        ::curl_easy_getinfo(handle_.get(), CURLINFO_OS_ERRNO, &error);
         return "cannot connect: " + error_text(static_cast<int>(error));
     }
-    return printable(error_[0] != '\0' ? error_.data() : curl().easy_strerror(*result_));
+    return printable(error_[0] != '\0' ? error_.data() : ::curl_easy_strerror(*result_));
 }
 
 long Post::status() const {
     long status = 0;
-    curl().easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+    ::curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
 

@@ -2,11 +2,10 @@
 
 // Requests that run side by side in one thread.
 
-#include "libcurl.hpp"
-
 #include <ocfkit/ha/store.hpp>
 
 #include <array>
+#include <curl/curl.h>
 
 namespace ocfkit::ha::etcd {
 
