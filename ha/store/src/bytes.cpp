@@ -1,63 +1,35 @@
 #include "bytes.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
 #include <new>
+#include <openssl/evp.h>
 #include <zlib.h>
 
 namespace ocfkit::ha {
 namespace {
-
-constexpr const char* alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-constexpr std::uint8_t no_digit = 64;
-constexpr auto digits = [] {
-    std::array<std::uint8_t, 256> table{};
-    table.fill(no_digit);
-    for (std::uint8_t digit = 0; digit < no_digit; ++digit)
-        table[static_cast<unsigned char>(alphabet[digit])] = digit;
-    return table;
-}();
 
 constexpr std::size_t best_zlib_ratio = 1032;
 
 } // namespace
 
 std::string to_base64(std::string_view bytes) {
-    std::string text((bytes.size() + 2) / 3 * 4, '=');
-    char* out = text.data();
-    unsigned bits = 0;
-    int count = 0;
-    for (const char byte : bytes) {
-        bits = bits << 8 | static_cast<unsigned char>(byte);
-        for (count += 8; count >= 6; count -= 6)
-            *out++ = alphabet[bits >> (count - 6) & 63];
-    }
-    if (count > 0)
-        *out = alphabet[bits << (6 - count) & 63];
+    std::string text((bytes.size() + 2) / 3 * 4, '\0');
+    ::EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                      reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()));
     return text;
 }
 
+// OpenSSL reads '=' as zero bits wherever it stands, and leaves it to the caller to drop them.
 std::optional<std::string> from_base64(std::string_view text) {
-    if (text.size() % 4 != 0)
+    const auto padding = text.substr(std::min(text.find('='), text.size()));
+    if (text.size() % 4 != 0 || !std::string_view("==").starts_with(padding))
         return std::nullopt;
-    text.remove_suffix(text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0);
-    std::string bytes(text.size() * 3 / 4, '\0');
-    char* out = bytes.data();
-    const std::uint8_t* table = digits.data();
-    unsigned bits = 0;
-    int count = 0;
-    for (const char letter : text) {
-        const std::uint8_t digit = table[static_cast<unsigned char>(letter)];
-        if (digit == no_digit)
-            return std::nullopt;
-        bits = bits << 6 | digit;
-        count += 6;
-        if (count >= 8) {
-            count -= 8;
-            *out++ = static_cast<char>(bits >> count);
-        }
-    }
+    std::string bytes(text.size() / 4 * 3, '\0');
+    if (!text.empty() && ::EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                                           reinterpret_cast<const unsigned char*>(text.data()),
+                                           static_cast<int>(text.size())) != std::ssize(bytes))
+        return std::nullopt;
+    bytes.resize(bytes.size() - padding.size());
     return bytes;
 }
 
