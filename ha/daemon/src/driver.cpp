@@ -7,7 +7,6 @@
 #include "host/load.hpp"
 #include "store/history.hpp"
 #include "store/reader.hpp"
-#include "telemetry/http_server.hpp"
 
 #include <array>
 #include <csignal>
@@ -51,9 +50,9 @@ public:
 
     [[noreturn]] void run() {
         start_thread("chores", [this] { do_chores(); });
-        if (const int listener = startup_.metrics_listener.get(); listener >= 0)
-            start_thread("metrics", [this, listener] {
-                serve_metrics(listener, [this] { return metrics_.text(boot_time()); });
+        if (startup_.http_server)
+            start_thread("metrics", [this] {
+                startup_.http_server->serve([this] { return metrics_.text(boot_time()); });
             });
         try {
             for (;;) {

@@ -2,7 +2,6 @@
 
 #include "agents/fence_agent.hpp"
 #include "host/clock.hpp"
-#include "telemetry/http_server.hpp"
 
 #include <ocfkit/base/text.hpp>
 
@@ -41,7 +40,7 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
     token = new_token(*state, log);
     state->sign(token);
     if (!settings.metrics.empty())
-        metrics_listener = listen_on(settings.metrics);
+        http_server.emplace(settings.metrics);
     check_fencing();
     links.emplace(identity.node, state->path(), log);
     executor.emplace(Settings{.profile_folders = settings.profile_folders});

@@ -9,6 +9,7 @@
 #include "startup/seeding.hpp"
 #include "startup/state_folder.hpp"
 #include "store/applied_configurations.hpp"
+#include "telemetry/http_server.hpp"
 
 #include <ocfkit/executor.hpp>
 
@@ -32,8 +33,8 @@ public:
     Inbox inbox;
     std::optional<StateFolder> state;
     std::optional<CompatLinks> links;
-    std::unique_ptr<Watchdog> watchdog; ///< none without the flag
-    Descriptor metrics_listener;        ///< none without the flag
+    std::unique_ptr<Watchdog> watchdog;    ///< none without the flag
+    std::optional<HttpServer> http_server; ///< none without the flag
     std::optional<Executor> executor;
     std::unique_ptr<Store> store;
     bool has_read_store = false; ///< or else a signal ended the wait for it, and is still to be taken

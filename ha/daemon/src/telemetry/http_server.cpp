@@ -2,77 +2,19 @@
 
 #include "host/clock.hpp"
 
+#include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/text.hpp>
 
-#include <array>
-#include <deque>
 #include <fmt/core.h>
+#include <microhttpd.h>
 #include <netdb.h>
-#include <poll.h>
 #include <thread>
 
 namespace ocfkit::ha {
 namespace {
 
-constexpr std::size_t most_clients = 32;
-constexpr std::size_t longest_request = 8192;
+constexpr unsigned most_clients = 32;
 constexpr Milliseconds time_for_client{10'000};
-
-using Page = std::function<std::string()>;
-
-std::string response_to(std::string_view request, const Page& page) {
-    const auto words = split(request.substr(0, request.find('\n')));
-    const bool is_get = words.size() >= 2 && is_one_of(words[0], "GET HEAD");
-    const bool is_known = is_get && words[1].substr(0, words[1].find('?')) == "/metrics";
-    const auto body = is_known ? page() : "There is only GET /metrics.\n";
-    return fmt::format("HTTP/1.1 {}\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n"
-                       "Content-Length: {}\r\nConnection: close\r\n\r\n{}",
-                       is_known ? "200 OK"
-                       : is_get ? "404 Not Found"
-                                : "400 Bad Request",
-                       body.size(), is_get && words[0] == "HEAD" ? "" : body);
-}
-
-struct Client {
-    Descriptor socket; ///< none when it is done
-    Instant deadline;
-    std::string request;
-    std::string unsent;
-
-    void receive(const Page& page) {
-        std::array<char, 2048> piece{};
-        const auto count = ::recv(socket.get(), piece.data(), piece.size(), 0);
-        if (count < 0 && errno == EAGAIN)
-            return;
-        if (count <= 0 || request.size() > longest_request)
-            return socket.reset();
-        request.append(piece.data(), static_cast<std::size_t>(count));
-        if (request.find("\n\r\n") != std::string::npos || request.find("\n\n") != std::string::npos)
-            unsent = response_to(request, page);
-    }
-
-    void send() {
-        const auto count = ::send(socket.get(), unsent.data(), unsent.size(), MSG_NOSIGNAL);
-        if (count > 0)
-            unsent.erase(0, static_cast<std::size_t>(count));
-        if (unsent.empty() || (count < 0 && errno != EAGAIN))
-            socket.reset();
-    }
-};
-
-/// The oldest makes room, so idle connections can neither shut others out nor use up our descriptors.
-void admit(int listener, std::deque<Client>& clients) {
-    Descriptor socket(::accept4(listener, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
-    if (!socket) {
-        std::this_thread::sleep_for(Milliseconds(50));
-        return;
-    }
-    if (clients.size() == most_clients)
-        clients.pop_front();
-    clients.push_back({std::move(socket), boot_time() + time_for_client});
-}
-
-} // namespace
 
 Descriptor listen_on(const std::string& address) {
     const auto colon = address.rfind(':');
@@ -97,23 +39,65 @@ Descriptor listen_on(const std::string& address) {
     return listener;
 }
 
-void serve_metrics(int listener, const Page& page) {
-    for (std::deque<Client> clients;;) {
-        std::vector<pollfd> watched;
-        watched.reserve(clients.size() + 1);
-        for (const auto& client : clients)
-            watched.push_back(
-                {client.socket.get(), client.unsent.empty() ? short{POLLIN} : short{POLLOUT}, 0});
-        watched.push_back({listener, POLLIN, 0});
-        ::poll(watched.data(), watched.size(), clients.empty() ? -1 : 1000);
-        for (std::size_t at = 0; at < clients.size(); ++at)
-            if (watched[at].revents != 0)
-                clients[at].unsent.empty() ? clients[at].receive(page) : clients[at].send();
-        std::erase_if(clients, [now = boot_time()](const Client& client) {
-            return !client.socket || client.deadline < now;
-        });
-        if (watched.back().revents != 0)
-            admit(listener, clients);
+MHD_Result respond(MHD_Connection* connection, unsigned status, std::string body) {
+    const std::shared_ptr<MHD_Response> response(
+        ::MHD_create_response_from_buffer(body.size(), body.data(), MHD_RESPMEM_MUST_COPY),
+        ::MHD_destroy_response);
+    if (!response)
+        return MHD_NO;
+    ::MHD_add_response_header(response.get(), "Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+    ::MHD_add_response_header(response.get(), "Connection", "close");
+    return ::MHD_queue_response(connection, status, response.get());
+}
+
+} // namespace
+
+struct HttpServer::Callbacks {
+    static MHD_Result on_request(void* server, MHD_Connection* connection, const char* path,
+                                 const char* method, const char*, const char*, std::size_t*, void**) {
+        const bool is_get = is_one_of(method, "GET HEAD");
+        if (is_get && std::string_view(path) == "/metrics")
+            return respond(connection, MHD_HTTP_OK, static_cast<HttpServer*>(server)->metrics_());
+        return respond(connection, is_get ? MHD_HTTP_NOT_FOUND : MHD_HTTP_BAD_REQUEST,
+                       "There is only GET /metrics.\n");
+    }
+
+    static void on_connection(void* server, MHD_Connection* connection, void**,
+                              MHD_ConnectionNotificationCode change) {
+        auto& clients = static_cast<HttpServer*>(server)->clients_;
+        const int socket =
+            ::MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        if (change == MHD_CONNECTION_NOTIFY_STARTED)
+            clients.push_back({socket, boot_time() + time_for_client});
+        else
+            std::erase_if(clients, [&](const Client& client) { return client.socket == socket; });
+    }
+};
+
+HttpServer::HttpServer(const std::string& address)
+    : server_(::MHD_start_daemon(MHD_USE_EPOLL, 0, nullptr, nullptr, &Callbacks::on_request, this,
+                                 MHD_OPTION_LISTEN_SOCKET, listen_on(address).release(),
+                                 MHD_OPTION_CONNECTION_LIMIT, 2 * most_clients, MHD_OPTION_NOTIFY_CONNECTION,
+                                 &Callbacks::on_connection, this, MHD_OPTION_END),
+              ::MHD_stop_daemon) {
+    if (!server_)
+        throw std::runtime_error(
+            fmt::format("cannot serve metrics on {}: libmicrohttpd does not start", address));
+}
+
+// The library's own limits would let idle clients shut out new ones, and a client that sends a byte now and
+// then stay for ever. So the oldest makes room, and none outstays its deadline.
+void HttpServer::serve(std::function<std::string()> metrics) {
+    metrics_ = std::move(metrics);
+    for (;;) {
+        const bool was_idle = clients_.empty();
+        ::MHD_run_wait(server_.get(), was_idle ? -1 : 1000);
+        if (was_idle && clients_.empty()) // accept has failed, as for want of descriptors
+            std::this_thread::sleep_for(Milliseconds(50));
+        for (;
+             !clients_.empty() && (clients_.size() > most_clients || clients_.front().deadline < boot_time());
+             clients_.pop_front())
+            ::shutdown(clients_.front().socket, SHUT_RDWR);
     }
 }
 
