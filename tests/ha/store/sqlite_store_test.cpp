@@ -26,6 +26,11 @@ struct Scene {
         CHECK_SAYS(receipt.error, file);
     }
 
+    void check_is_anothers() const {
+        check_unusable("belongs to user");
+        CHECK_FAILS(open_sqlite(folder, true), "only the store's owner can give commands");
+    }
+
     Folder top;
     std::string folder = top.path + "/lib/state";
     std::string file = folder + "/store.db";
@@ -62,15 +67,32 @@ TEST_CASE_FIXTURE(Scene, "a folder or file that others may write is refused") {
     check_unusable("is not a regular file");
 }
 
+/// Runs one of the cases that are skipped otherwise, as root of fresh user and mount namespaces.
+void run_in_namespace(const std::string& test_case) {
+    const Words unshare{"unshare", "--map-root-user", "--mount"};
+    if (can_run(unshare + Words{"true"})) {
+        const std::string output =
+            run(unshare + Words{real_path("/proc/self/exe"), "--no-skip", "--test-case=" + test_case});
+        CHECK_SAYS(output, " 1 passed");
+    }
+}
+
+TEST_CASE_FIXTURE(Scene, "root's files in a mount namespace" * doctest::skip()) {
+    for (const auto& [path, roots] : {std::pair(folder, "/usr/bin"), std::pair(file, "/etc/passwd")}) {
+        run({"mount", "--bind", "-o", "ro", roots, path});
+        check_is_anothers();
+        run({"umount", path});
+    }
+}
+
 TEST_CASE_FIXTURE(Scene, "a folder or file of another user is refused") {
+    // Only root can give a file away. Others mount one of root's in its place.
+    if (::geteuid() != 0)
+        return run_in_namespace("root's files in a mount namespace");
     for (const std::string& path : {folder, file}) {
-        if (::chown(path.c_str(), ::geteuid() + 1, ::getegid()) != 0) {
-            std::cout << "skipped: only root can give a file away\n";
-            return;
-        }
-        check_unusable("belongs to user");
-        CHECK_FAILS(open_sqlite(folder, true), "only the store's owner can give commands");
-        REQUIRE(::chown(path.c_str(), ::geteuid(), ::getegid()) == 0);
+        REQUIRE(::chown(path.c_str(), 1, ::getegid()) == 0);
+        check_is_anothers();
+        REQUIRE(::chown(path.c_str(), 0, ::getegid()) == 0);
     }
 }
 
@@ -143,7 +165,7 @@ TEST_CASE_FIXTURE(Scene, "another process wakes a waiter, and its death in a com
     }
 }
 
-TEST_CASE("inside a mount namespace" * doctest::skip()) {
+TEST_CASE("a small disk in a mount namespace" * doctest::skip()) {
     const Folder disk;
     run({"mount", "-t", "tmpfs", "-o", "size=256k,mode=700", "tmpfs", disk.path});
     const auto store = open_sqlite(disk.path, true);
@@ -166,12 +188,7 @@ TEST_CASE("inside a mount namespace" * doctest::skip()) {
 }
 
 TEST_CASE("a full disk can be read, refuses writes, and takes them again when there is room") {
-    const Words unshare{"unshare", "--map-root-user", "--mount"};
-    if (!can_run(unshare + Words{"true"}))
-        return;
-    const std::string output = run(
-        unshare + Words{real_path("/proc/self/exe"), "--no-skip", "--test-case=inside a mount namespace"});
-    CHECK_SAYS(output, " 1 passed");
+    run_in_namespace("a small disk in a mount namespace");
 }
 
 } // namespace
