@@ -106,7 +106,7 @@ class Start(DaemonCase):
         done.remove("stop side.only")
         self.assertEqual(done, ["stop app.top", "stop app.base", "start app.base", "start app.top"])
 
-    def test_a_lost_memory_is_said_loudly(self):
+    def test_lost_applied_configurations_are_an_error(self):
         remembered = self.folder / "store/remembered"
         for damage, phrase in [(lambda text: text[:-9], "that this node last ran is lost"),
                                (lambda text: text.replace("agent =", "agnet ="), "no longer validates")]:
@@ -261,7 +261,7 @@ class Telling(DaemonCase):
         self.assertEqual(texts().count(first), 1)
         self.apply("".join(f'[service.s{n}]\nstate = "stopped"\n' + layer(f"s{n}.r", f"/{n}")
                            for n in range(301)))
-        self.until(lambda: first not in texts(), "the oldest note to go")
+        self.until(lambda: first not in texts(), "the oldest event to go")
         self.assertEqual(len(texts()), 300)
 
     def test_metrics(self):

@@ -6,7 +6,7 @@
 #include "host/clock.hpp"
 #include "host/load.hpp"
 #include "store/history.hpp"
-#include "store/reader.hpp"
+#include "store/store_reader.hpp"
 
 #include <array>
 #include <csignal>
@@ -18,9 +18,9 @@
 namespace ocfkit::ha {
 namespace {
 
-constexpr Milliseconds time_between_chores{10'000};
-constexpr int chores_between_compactions = 6;
-constexpr Milliseconds time_for_last_words{1000};
+constexpr Milliseconds housekeeping_interval{10'000};
+constexpr int rounds_between_compactions = 6;
+constexpr Milliseconds time_to_flush{1000};
 
 class Driver {
 public:
@@ -44,12 +44,13 @@ public:
         known.push_back(std::move(startup.file));
         history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
         inbox_.post(LoadMeasured{load_meter_.measure()});
-        reader_.emplace(Reader::Parts{store_, startup.validator, startup.identity, health_, inbox_, log_},
-                        std::move(startup.snapshot), std::move(known), std::move(last_used));
+        reader_.emplace(
+            StoreReader::Parts{store_, startup.validator, startup.identity, health_, inbox_, log_},
+            std::move(startup.snapshot), std::move(known), std::move(last_used));
     }
 
     [[noreturn]] void run() {
-        start_thread("chores", [this] { do_chores(); });
+        start_thread("housekeeping", [this] { do_housekeeping(); });
         if (startup_.http_server)
             start_thread("metrics", [this] {
                 startup_.http_server->serve([this] { return metrics_.text(boot_time()); });
@@ -71,13 +72,13 @@ private:
     void step() {
         const auto events = inbox_.take();
         auto effects = engine_->step(events, boot_time());
-        show_standing(events);
+        publish_state(events);
         for (auto& effect : effects)
-            std::visit([this](auto& order) { carry_out(std::move(order)); }, effect);
+            std::visit([this](auto& due) { carry_out(std::move(due)); }, effect);
         tell_systemd();
     }
 
-    void show_standing(std::span<const Event> events) {
+    void publish_state(std::span<const Event> events) {
         bool has_news = std::exchange(is_member_, engine_->is_member()) != engine_->is_member();
         is_master_ = engine_->is_master();
         for (const auto& event : events)
@@ -87,7 +88,7 @@ private:
                 metrics_.observe(view_);
                 has_news = true;
             }
-        metrics_.set_standing(is_master_, is_member_);
+        metrics_.set_role(is_master_, is_member_);
         if (has_news && view_)
             attributes_.publish(view_, is_member_);
     }
@@ -103,50 +104,50 @@ private:
         status_ = status;
     }
 
-    void carry_out(Commit order) {
-        auto& lane = lanes_.at(static_cast<std::size_t>(order.lane));
-        lane.post([this, due = std::move(order)] {
+    void carry_out(Commit effect) {
+        auto& lane = lanes_.at(static_cast<std::size_t>(effect.lane));
+        lane.post([this, due = std::move(effect)] {
             inbox_.post(commit(due));
             reader_->read_again();
         });
     }
 
-    CommitDone commit(const Commit& order) {
+    CommitDone commit(const Commit& effect) {
         Store::Receipt receipt;
         try {
-            receipt = store_.commit(encode(order.transaction), order.timeout);
+            receipt = store_.commit(encode(effect.transaction), effect.timeout);
         } catch (const StoreError& error) {
             receipt.error = error.what();
         }
         if (receipt.outcome == CommitOutcome::unknown)
-            health_.note_failure(order.lane, receipt.error);
+            health_.note_failure(effect.lane, receipt.error);
         else
-            health_.note_success(order.lane);
-        if (order.lane == Lane::session && receipt.outcome == CommitOutcome::committed &&
+            health_.note_success(effect.lane);
+        if (effect.lane == Lane::session && receipt.outcome == CommitOutcome::committed &&
             !startup_.identity.is_alone)
             metrics_.note_heartbeat(boot_time());
-        return {order.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
+        return {effect.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
     }
 
-    void carry_out(RunAgent order) { agents_.run(std::move(order)); }
-    void carry_out(PersistConfigurations order) { agents_.persist(std::move(order)); }
+    void carry_out(RunAgent effect) { agents_.run(std::move(effect)); }
+    void carry_out(PersistConfigurations effect) { agents_.persist(std::move(effect)); }
     void carry_out(LogEntry entry) { log_.write(std::move(entry)); }
-    void carry_out(Exit order) { leave(order.is_clean); }
+    void carry_out(Exit effect) { leave(effect.is_clean); }
 
-    void carry_out(FeedWatchdog order) {
+    void carry_out(FeedWatchdog effect) {
         is_armed_ = true; // even a failed attempt may have armed it
         if (startup_.watchdog)
-            startup_.watchdog->feed(order.timeout);
+            startup_.watchdog->feed(effect.timeout);
     }
 
-    void carry_out(DisarmWatchdog /*order*/) {
+    void carry_out(DisarmWatchdog /*effect*/) {
         if (startup_.watchdog)
             startup_.watchdog->disarm();
         is_armed_ = false;
     }
 
-    void carry_out(RunFenceAgent order) {
-        start_thread("fence", [this, due = std::move(order)] {
+    void carry_out(RunFenceAgent effect) {
+        start_thread("fence", [this, due = std::move(effect)] {
             auto done = power_off(due);
             metrics_.count_fence_agent(!done.is_off);
             inbox_.post(std::move(done));
@@ -178,13 +179,13 @@ private:
                                                : ExitRequested::Kind::restart;
     }
 
-    [[noreturn]] void do_chores() {
+    [[noreturn]] void do_housekeeping() {
         Revision old_enough = 0; // watchers that lag a little must still find their place
         for (std::uint64_t round = 1;; ++round) {
-            std::this_thread::sleep_for(time_between_chores);
+            std::this_thread::sleep_for(housekeeping_interval);
             inbox_.post(LoadMeasured{load_meter_.measure()});
             agents_.tend();
-            if (round % chores_between_compactions != 0)
+            if (round % rounds_between_compactions != 0)
                 continue;
             if (const auto revision = std::exchange(old_enough, revision_.load()); revision > 0 && is_master_)
                 store_.compact(revision);
@@ -196,10 +197,10 @@ private:
             log_.warning(
                 "the watchdog is not disarmed, so it resets this node unless a daemon feeds it in time");
         if (is_clean)
-            agents_.drain(time_for_last_words); // the last PersistConfigurations
+            agents_.drain(time_to_flush); // the last PersistConfigurations
         if (history_)
-            history_->finish(time_for_last_words);
-        log_.flush(time_for_last_words);
+            history_->finish(time_to_flush);
+        log_.flush(time_to_flush);
         ::_exit(is_clean ? 0 : 1);
     }
 
@@ -215,8 +216,8 @@ private:
     Agents agents_;
     std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
     std::optional<Engine> engine_;
-    std::optional<Reader> reader_;   ///< none if a signal came before the store answered
-    std::optional<History> history_; ///< likewise
+    std::optional<StoreReader> reader_; ///< none if a signal came before the store answered
+    std::optional<History> history_;    ///< likewise
 
     std::shared_ptr<const View> view_;
     std::atomic<Revision> revision_ = 0;

@@ -69,7 +69,7 @@ TEST_CASE("a commit whose answer was lost is reported, with its revision") {
     });
 }
 
-TEST_CASE("a commit whose answer was lost is not applied twice, though its guards hold again") {
+TEST_CASE("a commit whose answer was lost is not applied twice, though its preconditions hold again") {
     with_scene([](Scene& scene) {
         scene.lose_answer([&] { commit(*scene.direct, {.writes = {{"command", std::nullopt}}}); });
         commit(*scene.store, {{{"command", 0}}, {{"command", "move"}}});

@@ -40,7 +40,7 @@ TEST_CASE("what one commits, another reads, byte for byte") {
     });
 }
 
-TEST_CASE("a change is refused whole unless every guard holds") {
+TEST_CASE("a change is refused whole unless every precondition holds") {
     for_each_store([](Store& store, Store& other) {
         const Revision old = put(store, "a", "old");
         const Revision present = put(store, "a", "new");

@@ -217,7 +217,7 @@ TEST_CASE("a mirror decodes only what has changed, and outlasts a damaged record
     CHECK(*after.sessions.at("n1").value == Session{.epoch = 4});
 }
 
-TEST_CASE("a transaction keeps its guards and deletions, and one that makes no sense is refused") {
+TEST_CASE("a transaction keeps its preconditions and deletions, and one that makes no sense is refused") {
     const Store::Change change =
         encode({{{{Kind::master}, 4}, {{Kind::session, "n1"}, 0}}, {{{Kind::command, "1"}, {}}}});
     CHECK(change.preconditions == ByName<Revision>{{"master", 4}, {"session/n1", 0}});

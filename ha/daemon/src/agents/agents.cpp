@@ -16,12 +16,12 @@ constexpr std::size_t most_warnings = 10'000;
 constexpr Milliseconds pause_before_relaunch{500};
 constexpr int most_relaunches = 40;
 
-bool has_failed(const RunAgent& order, int code) {
-    if (order.action != "monitor")
+bool has_failed(const RunAgent& effect, int code) {
+    if (effect.action != "monitor")
         return code != OcfCode::success;
     const auto health = schema::health_of(code);
     if (health == Health::stopped)
-        return order.interval.count() > 0; // a probe may well find nothing
+        return effect.interval.count() > 0; // a probe may well find nothing
     return health != Health::running && health != Health::promoted;
 }
 
@@ -40,12 +40,12 @@ std::string reason_of(const ocfkit::Result& result) {
 
 } // namespace
 
-void Agents::run(RunAgent order) {
-    dispatcher_.post([this, due = std::move(order)] { submit(due); });
+void Agents::run(RunAgent effect) {
+    dispatcher_.post([this, due = std::move(effect)] { submit(due); });
 }
 
-void Agents::persist(PersistConfigurations order) {
-    dispatcher_.post([this, due = std::move(order)] { parts_.applied.persist(due.configurations); });
+void Agents::persist(PersistConfigurations effect) {
+    dispatcher_.post([this, due = std::move(effect)] { parts_.applied.persist(due.configurations); });
 }
 
 void Agents::tend() {
@@ -64,57 +64,57 @@ void Agents::refresh_links() {
     }
 }
 
-void Agents::submit(const RunAgent& order) {
-    if (order.interval.count() == 0) {
+void Agents::submit(const RunAgent& effect) {
+    if (effect.interval.count() == 0) {
         refresh_links();
         parts_.attributes.await_published();
     }
     try {
         parts_.executor.submit(
-            request_for(order),
-            {.on_notice = [this, order,
-                           waits = 0](std::string_view text) mutable { take_notice(order, text, waits); },
-             .on_done = [this, order](const ocfkit::Result& result) { finish(order, result); }});
+            request_for(effect),
+            {.on_notice = [this, effect,
+                           waits = 0](std::string_view text) mutable { take_notice(effect, text, waits); },
+             .on_done = [this, effect](const ocfkit::Result& result) { finish(effect, result); }});
     } catch (const std::system_error& error) { // out of threads
-        finish(order, {.status = Status::not_launched, .message = error.what()});
+        finish(effect, {.status = Status::not_launched, .message = error.what()});
     }
 }
 
-Request Agents::request_for(const RunAgent& order) {
-    const auto& resource = *order.resource;
+Request Agents::request_for(const RunAgent& effect) {
+    const auto& resource = *effect.resource;
     Request request{.agent = resource.agent,
-                    .action = order.action,
+                    .action = effect.action,
                     .parameters = resource.parameters,
                     .name = resource.id,
-                    .interval = order.interval,
+                    .interval = effect.interval,
                     .refuse_misspelt_parameters = false, // the validator has judged them, with the waivers
                     .force = true}; // the LRM keeps the order, and a stale record must not block a repair
-    for (const auto* meta : {&resource.meta, &order.meta})
+    for (const auto* meta : {&resource.meta, &effect.meta})
         for (const auto& [name, value] : *meta)
             request.meta[replace_all(name, "-", "_")] = value;
     request.meta["on_node"] = parts_.node;
-    if (const auto timeout = resource.timeouts.find(order.action); timeout != resource.timeouts.end())
+    if (const auto timeout = resource.timeouts.find(effect.action); timeout != resource.timeouts.end())
         request.timeout = timeout->second;
-    request.lock_wait = lock_wait_for(order, request.timeout);
+    request.lock_wait = lock_wait_for(effect, request.timeout);
     return request;
 }
 
 // An action outwaits any that a killed daemon left behind. But one that hangs on dead storage
 // keeps its lock for ever; then the stop must fail in its own time, so that fencing can follow.
-Milliseconds Agents::lock_wait_for(const RunAgent& order, std::optional<Milliseconds> timeout) {
+Milliseconds Agents::lock_wait_for(const RunAgent& effect, std::optional<Milliseconds> timeout) {
     const std::lock_guard lock(mutex_);
-    if (hanging_.contains(order.resource->service))
+    if (hanging_.contains(effect.resource->service))
         return timeout.value_or(runtime::default_timeout);
     Milliseconds longest{0};
-    for (const auto& [action, limit] : order.resource->timeouts)
+    for (const auto& [action, limit] : effect.resource->timeouts)
         longest = std::max(longest, limit);
     return Request().lock_wait + longest;
 }
 
 // Warnings come with every monitor. A short wait for a lock is usual, and the second notice comes after 10 s.
-void Agents::take_notice(const RunAgent& order, std::string_view text, int& waits) {
+void Agents::take_notice(const RunAgent& effect, std::string_view text, int& waits) {
     constexpr std::string_view prefix = "warning: ";
-    const auto& resource = *order.resource;
+    const auto& resource = *effect.resource;
     std::string line;
     if (text.starts_with(prefix)) {
         line = fmt::format("{}: {}", resource.id, text.substr(prefix.size()));
@@ -122,7 +122,7 @@ void Agents::take_notice(const RunAgent& order, std::string_view text, int& wait
         if (warned_.size() >= most_warnings || !warned_.insert(line).second)
             return;
     } else if (++waits == 2) {
-        line = fmt::format("{} of {} is {}", order.action, resource.id, text);
+        line = fmt::format("{} of {} is {}", effect.action, resource.id, text);
     } else {
         return;
     }
@@ -131,39 +131,39 @@ void Agents::take_notice(const RunAgent& order, std::string_view text, int& wait
 
 // A host that is short of space, descriptors or processes says nothing about a resource. So a monitor waits
 // for as long as that lasts, and another action for a while.
-bool Agents::tries_again(const RunAgent& order, const ocfkit::Result& result) {
+bool Agents::tries_again(const RunAgent& effect, const ocfkit::Result& result) {
     const bool is_hosts_fault = (result.status == Status::not_launched || result.status == Status::invalid) &&
                                 result.code == OcfCode::err_generic;
     const std::lock_guard lock(mutex_);
-    if (!is_hosts_fault || (order.interval.count() == 0 && ++relaunches_[order.id] > most_relaunches)) {
-        relaunches_.erase(order.id);
+    if (!is_hosts_fault || (effect.interval.count() == 0 && ++relaunches_[effect.id] > most_relaunches)) {
+        relaunches_.erase(effect.id);
         if (!is_hosts_fault && relaunches_.empty())
             launch_outage_.end("agents can be started again");
         return false;
     }
-    relaunches_.try_emplace(order.id);
+    relaunches_.try_emplace(effect.id);
     launch_outage_.begin(
         fmt::format("agents cannot be started, so services run on unwatched: {}", reason_of(result)));
-    relauncher_.post([this, order, due = std::chrono::steady_clock::now() + pause_before_relaunch] {
+    relauncher_.post([this, effect, due = std::chrono::steady_clock::now() + pause_before_relaunch] {
         std::this_thread::sleep_until(due);
-        run(order);
+        run(effect);
     });
     return true;
 }
 
-void Agents::finish(const RunAgent& order, const ocfkit::Result& result) {
-    if (tries_again(order, result))
+void Agents::finish(const RunAgent& effect, const ocfkit::Result& result) {
+    if (tries_again(effect, result))
         return;
-    const auto& resource = *order.resource;
+    const auto& resource = *effect.resource;
     if (const std::lock_guard lock(mutex_); may_hang_on(result))
         hanging_[resource.service].insert(resource.id);
     else if (const auto found = hanging_.find(resource.service);
              found != hanging_.end() && found->second.erase(resource.id) > 0 && found->second.empty())
         hanging_.erase(found);
-    parts_.metrics.count_action(order.action, has_failed(order, result.code));
+    parts_.metrics.count_action(effect.action, has_failed(effect, result.code));
     parts_.attributes.collect();
     parts_.inbox.post(
-        AgentDone{order.id, result.code, result.code == OcfCode::success ? "" : reason_of(result)});
+        AgentDone{effect.id, result.code, result.code == OcfCode::success ? "" : reason_of(result)});
 }
 
 } // namespace ocfkit::ha

@@ -27,20 +27,20 @@ public:
     explicit Agents(Parts parts)
         : parts_(std::move(parts)), links_outage_(parts_.log), launch_outage_(parts_.log) {}
 
-    void run(RunAgent order);
-    void persist(PersistConfigurations order);
+    void run(RunAgent effect);
+    void persist(PersistConfigurations effect);
     /// Tries again what could not be written, and follows newly installed programs.
     void tend();
     void drain(Milliseconds limit) { dispatcher_.drain(limit); }
 
 private:
-    void submit(const RunAgent& order);
+    void submit(const RunAgent& effect);
     void refresh_links();
-    [[nodiscard]] Request request_for(const RunAgent& order);
-    [[nodiscard]] Milliseconds lock_wait_for(const RunAgent& order, std::optional<Milliseconds> timeout);
-    void take_notice(const RunAgent& order, std::string_view text, int& waits);
-    [[nodiscard]] bool tries_again(const RunAgent& order, const ocfkit::Result& result);
-    void finish(const RunAgent& order, const ocfkit::Result& result);
+    [[nodiscard]] Request request_for(const RunAgent& effect);
+    [[nodiscard]] Milliseconds lock_wait_for(const RunAgent& effect, std::optional<Milliseconds> timeout);
+    void take_notice(const RunAgent& effect, std::string_view text, int& waits);
+    [[nodiscard]] bool tries_again(const RunAgent& effect, const ocfkit::Result& result);
+    void finish(const RunAgent& effect, const ocfkit::Result& result);
 
     Parts parts_;
     Outage links_outage_;

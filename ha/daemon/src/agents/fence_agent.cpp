@@ -39,8 +39,8 @@ std::string fence_agent_path(const std::string& name) {
     return name.find('/') == std::string::npos ? "/usr/sbin/" + name : name;
 }
 
-FenceAgentDone power_off(const RunFenceAgent& order) {
-    const auto& node = order.node;
+FenceAgentDone power_off(const RunFenceAgent& effect) {
+    const auto& node = effect.node;
     const auto options = options_for(node);
     std::string input;
     for (const auto& [name, value] : options) {
@@ -51,7 +51,7 @@ FenceAgentDone power_off(const RunFenceAgent& order) {
     }
     input += "action=off\n"; // last, so that it beats any other spelling
     const auto program = fence_agent_path(node.fence_agent);
-    const auto result = runtime::run_program({program}, input, order.timeout);
+    const auto result = runtime::run_program({program}, input, effect.timeout);
     if (result.status == Status::exited && result.code == 0)
         return {node.name, true, ""};
     const auto ending =

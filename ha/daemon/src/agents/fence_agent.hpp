@@ -8,6 +8,6 @@ namespace ocfkit::ha {
 std::string fence_agent_path(const std::string& name);
 
 /// Runs the node's fence agent to its end.
-FenceAgentDone power_off(const RunFenceAgent& order);
+FenceAgentDone power_off(const RunFenceAgent& effect);
 
 } // namespace ocfkit::ha

@@ -10,16 +10,16 @@
 namespace ocfkit::ha {
 
 Inbox::Inbox()
-    : bell_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
-      alarm_(::timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC | TFD_NONBLOCK)) {
-    if (!bell_ || !alarm_)
+    : wake_up_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      timer_(::timerfd_create(CLOCK_BOOTTIME, TFD_CLOEXEC | TFD_NONBLOCK)) {
+    if (!wake_up_ || !timer_)
         throw std::runtime_error("cannot make a timer: " + error_text(errno));
 }
 
 void Inbox::post(Event event) {
     const std::lock_guard lock(mutex_);
     if (events_.empty())
-        ::eventfd_write(bell_.get(), 1);
+        ::eventfd_write(wake_up_.get(), 1);
     events_.push_back(std::move(event));
 }
 
@@ -27,15 +27,16 @@ void Inbox::wait(Instant deadline, int also) {
     itimerspec due{}; // all zero turns the timer off
     if (deadline != never)
         due.it_value = timespec_of(std::max(deadline, Instant(1)));
-    ::timerfd_settime(alarm_.get(), TFD_TIMER_ABSTIME, &due, nullptr);
-    std::array<pollfd, 3> watched{{{bell_.get(), POLLIN, 0}, {alarm_.get(), POLLIN, 0}, {also, POLLIN, 0}}};
+    ::timerfd_settime(timer_.get(), TFD_TIMER_ABSTIME, &due, nullptr);
+    std::array<pollfd, 3> watched{
+        {{wake_up_.get(), POLLIN, 0}, {timer_.get(), POLLIN, 0}, {also, POLLIN, 0}}};
     ::poll(watched.data(), watched.size(), -1);
 }
 
 std::vector<Event> Inbox::take() {
     const std::lock_guard lock(mutex_);
-    eventfd_t rings = 0;
-    ::eventfd_read(bell_.get(), &rings);
+    eventfd_t count = 0;
+    ::eventfd_read(wake_up_.get(), &count);
     return std::exchange(events_, {});
 }
 

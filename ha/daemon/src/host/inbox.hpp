@@ -19,8 +19,8 @@ public:
     std::vector<Event> take();
 
 private:
-    Descriptor bell_;
-    Descriptor alarm_;
+    Descriptor wake_up_;
+    Descriptor timer_;
     std::mutex mutex_;
     std::vector<Event> events_;
 };

@@ -39,7 +39,7 @@ bool Identity::is_listed_in(const Deployment& deployment) const {
     return std::ranges::count(deployment.nodes, node, &NodeSettings::name) > 0;
 }
 
-std::string Identity::misfit(const Deployment& deployment) const {
+std::string Identity::mismatch(const Deployment& deployment) const {
     std::vector<std::string> listed(deployment.nodes.size());
     std::ranges::transform(deployment.nodes, listed.begin(), &NodeSettings::name);
     if (is_alone && listed.size() > 1)

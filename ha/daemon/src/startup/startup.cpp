@@ -30,9 +30,9 @@ std::string with_remedy(const StoreError& error, const DaemonSettings& settings,
 
 } // namespace
 
-Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Validator& judge,
+Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Validator& checker,
                  std::shared_ptr<const Configuration> validated, Log& into)
-    : settings(given), validator(judge), log(into), file(std::move(validated)) {
+    : settings(given), validator(checker), log(into), file(std::move(validated)) {
     name_node(""); // a file that does not fit leaves no folder behind
     state.emplace(settings.store.state_dir.empty() ? default_state_dir() : settings.store.state_dir);
     const auto last = read_last_start(state->last_start(), log);
@@ -62,8 +62,8 @@ void Startup::name_node(const std::string& earlier) {
         identity.node.find_first_of(" /") != std::string::npos)
         throw std::invalid_argument(
             fmt::format("'{}' cannot be a node's name; give another with --node", identity.node));
-    if (const auto misfit = identity.misfit(deployment); !misfit.empty())
-        throw std::runtime_error(fmt::format("{} cannot be run here: {}", settings.file, misfit));
+    if (const auto mismatch = identity.mismatch(deployment); !mismatch.empty())
+        throw std::runtime_error(fmt::format("{} cannot be run here: {}", settings.file, mismatch));
 }
 
 void Startup::check_fencing() {

@@ -19,7 +19,7 @@ namespace ocfkit::ha {
 class Startup {
 public:
     /// Throws std::invalid_argument for a faulty setting, and std::runtime_error.
-    Startup(const DaemonSettings& given, const StoreOpener& open, const Validator& judge,
+    Startup(const DaemonSettings& given, const StoreOpener& open, const Validator& checker,
             std::shared_ptr<const Configuration> validated, Log& into);
 
     const DaemonSettings& settings;

@@ -7,7 +7,7 @@
 
 namespace ocfkit::ha {
 
-/// Copies the latest log entries of the log to the store, in batches. It lives until the process ends.
+/// Copies the latest log entries to the store, in batches. It lives until the process ends.
 class History {
 public:
     /// It goes on from what the snapshot holds for this node.

@@ -9,7 +9,7 @@
 
 namespace ocfkit::ha {
 
-/// The log entries of this daemon, on standard error. Safe to use from any thread.
+/// This daemon's log, on standard error. Safe to use from any thread.
 class Log {
 public:
     static constexpr std::size_t most_recent = 300;

@@ -37,7 +37,7 @@ Counts zeros_up_to(State last) {
     return counts;
 }
 
-std::string ledger_text(const ManagerStatus& manager_status) {
+std::string manager_status_text(const ManagerStatus& manager_status) {
     auto services = zeros_up_to(ServiceState::error);
     for (const auto& [name, record] : manager_status.services)
         ++services[std::string(name_of(record.state))];
@@ -72,7 +72,7 @@ void Metrics::observe(const std::shared_ptr<const View>& view) {
     readings_.view = view;
 }
 
-void Metrics::set_standing(bool is_master, bool is_member) {
+void Metrics::set_role(bool is_master, bool is_member) {
     const std::lock_guard lock(mutex_);
     readings_.is_master = is_master;
     readings_.is_member = is_member;
@@ -109,7 +109,7 @@ std::string Metrics::text(Instant now) {
         text += single("configuration_version", "The configuration that this node uses.",
                        read.view->configuration.value->version);
     if (read.view && read.view->manager_status.value)
-        text += ledger_text(*read.view->manager_status.value);
+        text += manager_status_text(*read.view->manager_status.value);
     return text + labelled("actions_total", "Actions of agents on this node.", "action", read.actions) +
            labelled("action_failures_total", "Those that failed.", "action", read.failed_actions) +
            single("fencings_total", "Times that this daemon saw a node enter the state fence.",

@@ -6,11 +6,11 @@
 
 namespace ocfkit::ha {
 
-/// Capacity for Prometheus. Safe to use from any thread, and only `text` takes time.
+/// Metrics for Prometheus. Safe to use from any thread, and only `text` takes time.
 class Metrics {
 public:
     void observe(const std::shared_ptr<const View>& view);
-    void set_standing(bool is_master, bool is_member);
+    void set_role(bool is_master, bool is_member);
     void note_heartbeat(Instant now);
     void count_action(const std::string& action, bool has_failed);
     void count_fence_agent(bool has_failed);

@@ -53,23 +53,23 @@ Store::Receipt Writer::commit(const Store::Change& change, const Deadline& deadl
     const std::vector<std::string> large = too_large(call.values);
     if (std::max(change.preconditions.size() + large.size(), change.writes.size()) >= most_operations)
         throw StoreError(
-            fmt::format("etcd cannot take a transaction of {} guards and {} writes, {} of them large",
+            fmt::format("etcd cannot take a transaction of {} preconditions and {} writes, {} of them large",
                         change.preconditions.size(), change.writes.size(), large.size()));
     while (true) {
         call.uploads.clear();
-        Verdict verdict = Verdict::applied;
-        for (auto key = large.begin(); key != large.end() && verdict == Verdict::applied; ++key)
-            verdict = upload(call, *key, call.values.at(*key));
-        if (verdict == Verdict::applied)
-            verdict = switch_over(call);
+        Outcome outcome = Outcome::applied;
+        for (auto key = large.begin(); key != large.end() && outcome == Outcome::applied; ++key)
+            outcome = upload(call, *key, call.values.at(*key));
+        if (outcome == Outcome::applied)
+            outcome = switch_over(call);
         if (call.revision != 0)
             return {CommitOutcome::committed, call.revision};
-        if (verdict == Verdict::failed)
+        if (outcome == Outcome::failed)
             return {CommitOutcome::refused};
     }
 }
 
-Txn Writer::guarded(const ByName<Revision>& preconditions) const {
+Txn Writer::conditional_on(const ByName<Revision>& preconditions) const {
     Txn txn{.compares = {{receipt_key_, receipt_revision_, Compare::Kind::not_written_after}},
             .otherwise = {Get{{receipt_key_}}}};
     for (const auto& [key, revision] : preconditions)
@@ -78,28 +78,28 @@ Txn Writer::guarded(const ByName<Revision>& preconditions) const {
 }
 
 /// Chunks are only ever erased all at once, so while the first is the one made here, none is missing.
-Writer::Verdict Writer::upload(Call& call, const std::string& key, Packed& packed) {
+Writer::Outcome Writer::upload(Call& call, const std::string& key, Packed& packed) {
     packed.upload = random_id();
     packed.chunk_count = (packed.bytes.size() + chunk_size - 1) / chunk_size;
     for (std::size_t index = 0; index < packed.chunk_count; ++index) {
         const Keys chunk{layout_.chunk(key, packed.upload, index)};
-        Txn txn = guarded(call.change.preconditions);
+        Txn txn = conditional_on(call.change.preconditions);
         txn.then = {Put{chunk.key, packed.bytes.substr(index * chunk_size, chunk_size)}, Get{chunk, false}};
         TxnResult result = gateway_.run(txn, call.deadline);
         if (!result.succeeded) {
             result.was_sent_twice = false; // a stray chunk changes no record
-            return judge_failure(call, result);
+            return explain_failure(call, result);
         }
         if (result.found[1].empty())
-            return Verdict::try_again;
+            return Outcome::try_again;
         if (index == 0)
             call.uploads.push_back({chunk.key, result.found[1][0].created, Compare::Kind::created_at});
     }
-    return Verdict::applied;
+    return Outcome::applied;
 }
 
-Writer::Verdict Writer::switch_over(Call& call) {
-    Txn txn = guarded(call.change.preconditions);
+Writer::Outcome Writer::switch_over(Call& call) {
+    Txn txn = conditional_on(call.change.preconditions);
     txn.compares.insert(txn.compares.end(), call.uploads.begin(), call.uploads.end());
     txn.then.emplace_back(Put{receipt_key_, call.number});
     for (const auto& [key, value] : call.change.writes) {
@@ -112,11 +112,11 @@ Writer::Verdict Writer::switch_over(Call& call) {
     const TxnResult result = gateway_.run(txn, call.deadline);
     if (result.succeeded) {
         call.revision = receipt_revision_ = result.revision;
-        return Verdict::applied;
+        return Outcome::applied;
     }
-    const Verdict verdict = judge_failure(call, result);
-    // If it was the chunks that went, the next upload passes the guards. Otherwise it is refused.
-    return verdict == Verdict::failed && !call.uploads.empty() ? Verdict::try_again : verdict;
+    const Outcome outcome = explain_failure(call, result);
+    // If it was the chunks that went, the next upload passes the preconditions. Otherwise it is refused.
+    return outcome == Outcome::failed && !call.uploads.empty() ? Outcome::try_again : outcome;
 }
 
 /// What finds no room here is left to the sweep.
@@ -135,28 +135,28 @@ void Writer::erase_old_chunks(const Call& call, Txn& txn) const {
     }
 }
 
-Writer::Verdict Writer::judge_failure(Call& call, const TxnResult& result) {
+Writer::Outcome Writer::explain_failure(Call& call, const TxnResult& result) {
     std::vector<Pair> receipt = result.found[0];
     const auto is_new = [&] { return !receipt.empty() && receipt[0].written > receipt_revision_; };
     if (!is_new() && result.was_sent_twice) {
         // A copy may still be on its way, and a key that must be absent may be so again by then. Shut it out.
-        Txn seal = guarded({});
+        Txn seal = conditional_on({});
         seal.then = {Put{receipt_key_, "sealed"}};
         const TxnResult sealed = gateway_.run(seal, call.deadline);
         if (sealed.succeeded) {
             receipt_revision_ = sealed.revision;
-            return Verdict::failed;
+            return Outcome::failed;
         }
         receipt = sealed.found[0];
     }
     if (!is_new())
-        return Verdict::failed;
+        return Outcome::failed;
     // Unless it is this call's, it is that of an earlier one whose answer was lost.
     receipt_revision_ = receipt[0].written;
     if (receipt[0].value != call.number)
-        return Verdict::try_again;
+        return Outcome::try_again;
     call.revision = receipt_revision_;
-    return Verdict::applied;
+    return Outcome::applied;
 }
 
 } // namespace ocfkit::ha::etcd

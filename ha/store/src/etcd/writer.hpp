@@ -18,12 +18,12 @@ public:
 
 private:
     struct Call;
-    enum class Verdict : std::uint8_t { applied, failed, try_again };
+    enum class Outcome : std::uint8_t { applied, failed, try_again };
 
-    Verdict upload(Call& call, const std::string& key, Packed& packed);
-    Verdict switch_over(Call& call);
-    Verdict judge_failure(Call& call, const TxnResult& result);
-    [[nodiscard]] Txn guarded(const ByName<Revision>& preconditions) const;
+    Outcome upload(Call& call, const std::string& key, Packed& packed);
+    Outcome switch_over(Call& call);
+    Outcome explain_failure(Call& call, const TxnResult& result);
+    [[nodiscard]] Txn conditional_on(const ByName<Revision>& preconditions) const;
     void erase_old_chunks(const Call& call, Txn& txn) const;
 
     Gateway& gateway_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Keys and values with guarded transactions: SQLite for one node, and etcd for several.
+// Keys and values with conditional transactions: SQLite for one node, and etcd for several.
 
 #include <ocfkit/ha/view.hpp>
 

@@ -11,7 +11,7 @@
 namespace ocfkit::ha {
 
 /// Turns the store into Observed events. It lives until the process ends.
-class Reader {
+class StoreReader {
 public:
     struct Parts {
         Store& store;
@@ -24,8 +24,8 @@ public:
 
     /// Posts the first view before it returns. The snapshot is known to be sound. The `known` need no
     /// validation.
-    Reader(Parts parts, Store::Snapshot snapshot, Configurations known,
-           std::shared_ptr<const Configuration> last_used);
+    StoreReader(Parts parts, Store::Snapshot snapshot, Configurations known,
+                std::shared_ptr<const Configuration> last_used);
 
     /// It does not wait.
     void read_again() { parts_.store.interrupt(); }
@@ -34,7 +34,7 @@ private:
     [[noreturn]] void follow();
     void read(Milliseconds timeout);
     void notice_configuration();
-    void judge(const StoredConfiguration& stored, Configurations known);
+    void validate(const StoredConfiguration& stored, Configurations known);
     void publish();
     [[nodiscard]] Milliseconds request_time();
 
@@ -46,7 +46,7 @@ private:
     std::atomic<Revision> latest_configuration_ = 0;
     std::mutex mutex_;
     View view_;
-    Worker judge_{"validator"};
+    Worker validation_thread_{"validator"};
 };
 
 } // namespace ocfkit::ha

@@ -1,4 +1,4 @@
-#include "store/reader.hpp"
+#include "store/store_reader.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>
@@ -19,16 +19,16 @@ Revision configuration_revision(const Store::Snapshot& snapshot) {
 
 } // namespace
 
-Reader::Reader(Parts parts, Store::Snapshot snapshot, Configurations known,
-               std::shared_ptr<const Configuration> last_used)
+StoreReader::StoreReader(Parts parts, Store::Snapshot snapshot, Configurations known,
+                         std::shared_ptr<const Configuration> last_used)
     : parts_(std::move(parts)), snapshot_(std::move(snapshot)),
       latest_configuration_(configuration_revision(snapshot_)), view_(decoder_.decode(snapshot_)) {
     view_.configuration.value = std::move(last_used); // in case the stored one is of no use here
-    judge(configuration_in(snapshot_).value(), std::move(known));
+    validate(configuration_in(snapshot_).value(), std::move(known));
     start_thread("reader", [this] { follow(); });
 }
 
-void Reader::follow() {
+void StoreReader::follow() {
     for (int failures = 0;;) {
         if (failures == 0)
             parts_.store.wait(snapshot_.revision, longest_wait);
@@ -46,7 +46,7 @@ void Reader::follow() {
     }
 }
 
-void Reader::read(Milliseconds timeout) {
+void StoreReader::read(Milliseconds timeout) {
     auto snapshot = parts_.store.read(snapshot_, timeout);
     if (snapshot.revision < snapshot_.revision)
         throw StoreError("it has gone back to an earlier state; restart the daemon to use that");
@@ -60,7 +60,7 @@ void Reader::read(Milliseconds timeout) {
     publish();
 }
 
-void Reader::notice_configuration() {
+void StoreReader::notice_configuration() {
     const auto revision = configuration_revision(snapshot_);
     if (revision == latest_configuration_)
         return;
@@ -68,18 +68,18 @@ void Reader::notice_configuration() {
     if (!stored)
         throw StoreError("its configuration has been deleted; restart the daemon to store its file");
     latest_configuration_ = revision;
-    judge_.post([this, latest = std::move(*stored)] {
+    validation_thread_.post([this, latest = std::move(*stored)] {
         if (latest.revision == latest_configuration_)
-            judge(latest, {});
+            validate(latest, {});
     });
 }
 
-void Reader::judge(const StoredConfiguration& stored, Configurations known) {
+void StoreReader::validate(const StoredConfiguration& stored, Configurations known) {
     auto validation = revalidate(parts_.validator, stored.version, stored.text, known);
     known.clear();
     // A node of a cluster must also follow a configuration that drops it.
     if (validation.configuration && parts_.identity.is_alone)
-        validation.fault = parts_.identity.misfit(*validation.configuration->deployment.get());
+        validation.fault = parts_.identity.mismatch(*validation.configuration->deployment.get());
     if (!validation.fault.empty())
         parts_.log.error(
             fmt::format("this node cannot use configuration {}: {}", stored.version, validation.fault));
@@ -94,11 +94,11 @@ void Reader::judge(const StoredConfiguration& stored, Configurations known) {
 }
 
 // Under the lock, so that views arrive in order.
-void Reader::publish() {
+void StoreReader::publish() {
     parts_.inbox.post(Observed{std::make_shared<const View>(view_)});
 }
 
-Milliseconds Reader::request_time() {
+Milliseconds StoreReader::request_time() {
     const std::lock_guard lock(mutex_);
     const auto& configuration = view_.configuration.value;
     return (configuration ? Timing{configuration->deployment.get()->fence_timeout} : Timing()).request();
