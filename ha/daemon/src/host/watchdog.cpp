@@ -85,12 +85,12 @@ public:
 
     [[nodiscard]] bool is_fed_on_close() const override { return true; }
 
-    [[nodiscard]] std::string caveat() const override {
-        return fact("nowayout") == 0
-                   ? ""
-                   : fmt::format("the watchdog {} has nowayout set, so it cannot be disarmed: "
-                                 "this node is reset whenever the daemon ends or loses the store",
-                                 path_);
+    [[nodiscard]] std::optional<std::string> caveat() const override {
+        if (fact("nowayout") == 0)
+            return std::nullopt;
+        return fmt::format("the watchdog {} has nowayout set, so it cannot be disarmed: "
+                           "this node is reset whenever the daemon ends or loses the store",
+                           path_);
     }
 
 private:

@@ -3,6 +3,7 @@
 #include <ocfkit/base/duration.hpp>
 
 #include <memory>
+#include <optional>
 
 namespace ocfkit::ha {
 
@@ -20,7 +21,7 @@ public:
     virtual void disarm() = 0;
     [[nodiscard]] virtual bool is_fed_on_close() const { return false; }
     /// What an operator should know of it, if anything.
-    [[nodiscard]] virtual std::string caveat() const { return ""; }
+    [[nodiscard]] virtual std::optional<std::string> caveat() const { return std::nullopt; }
 };
 
 /// A Linux device or the socket of a software watchdog, which is not opened yet. Throws std::runtime_error if

@@ -39,7 +39,7 @@ bool Identity::is_listed_in(const Deployment& deployment) const {
     return std::ranges::count(deployment.nodes, node, &NodeSettings::name) > 0;
 }
 
-std::string Identity::mismatch(const Deployment& deployment) const {
+std::optional<std::string> Identity::mismatch(const Deployment& deployment) const {
     std::vector<std::string> listed(deployment.nodes.size());
     std::ranges::transform(deployment.nodes, listed.begin(), &NodeSettings::name);
     if (is_alone && listed.size() > 1)
@@ -48,7 +48,7 @@ std::string Identity::mismatch(const Deployment& deployment) const {
             "remove 'nodes' from [cluster] to run all on this host",
             enumerate(listed));
     if (is_listed_in(deployment) || (is_alone && listed.empty()))
-        return "";
+        return std::nullopt;
     if (listed.empty())
         return fmt::format(
             "it lists no nodes, which a cluster on etcd needs. Write nodes = [\"{}\", ...] under "

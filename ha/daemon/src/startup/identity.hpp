@@ -14,8 +14,8 @@ struct Identity {
     bool is_alone = false;
 
     [[nodiscard]] bool is_listed_in(const Deployment& deployment) const;
-    /// Why this daemon cannot be started with the deployment, and what to do. Empty if it can.
-    [[nodiscard]] std::string mismatch(const Deployment& deployment) const;
+    /// Why this daemon cannot be started with the deployment, and what to do.
+    [[nodiscard]] std::optional<std::string> mismatch(const Deployment& deployment) const;
 };
 
 /// `earlier` is the name that the last daemon in this state folder had, if any.

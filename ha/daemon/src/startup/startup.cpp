@@ -62,8 +62,8 @@ void Startup::name_node(const std::string& earlier) {
         identity.node.find_first_of(" /") != std::string::npos)
         throw std::invalid_argument(
             fmt::format("'{}' cannot be a node's name; give another with --node", identity.node));
-    if (const auto mismatch = identity.mismatch(deployment); !mismatch.empty())
-        throw std::runtime_error(fmt::format("{} cannot be run here: {}", settings.file, mismatch));
+    if (const auto mismatch = identity.mismatch(deployment))
+        throw std::runtime_error(fmt::format("{} cannot be run here: {}", settings.file, *mismatch));
 }
 
 void Startup::check_fencing() {
@@ -72,8 +72,8 @@ void Startup::check_fencing() {
         log.warning("--watchdog is not used: without etcd, no other node can take over");
     } else if (!settings.watchdog.empty()) {
         watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout, true}.watchdog());
-        if (const auto caveat = watchdog->caveat(); !caveat.empty())
-            log.warning(caveat);
+        if (const auto caveat = watchdog->caveat())
+            log.warning(*caveat);
     }
     for (const auto& node : deployment.nodes)
         if (const auto path = fence_agent_path(node.fence_agent);

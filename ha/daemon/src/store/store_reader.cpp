@@ -79,7 +79,7 @@ void StoreReader::validate(const StoredConfiguration& stored, Configurations kno
     known.clear();
     // A node of a cluster must also follow a configuration that drops it.
     if (validation.configuration && parts_.identity.is_alone)
-        validation.fault = parts_.identity.mismatch(*validation.configuration->deployment.get());
+        validation.fault = parts_.identity.mismatch(*validation.configuration->deployment.get()).value_or("");
     if (!validation.fault.empty())
         parts_.log.error(
             fmt::format("this node cannot use configuration {}: {}", stored.version, validation.fault));

@@ -84,9 +84,9 @@ private:
     bool is_answered(Attempt& attempt) {
         Post& post = attempt.post;
         Member& member = members_[attempt.member];
-        if (std::string failure = post.failure(); !failure.empty()) {
+        if (auto failure = post.failure()) {
             member.is_unreachable = post.times_sent() == 0 || member.fault == failure;
-            member.fault = std::move(failure);
+            member.fault = std::move(*failure);
             return false;
         }
         if (post.status() == 200 && request_.read(post.answer()))

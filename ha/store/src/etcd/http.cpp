@@ -105,11 +105,11 @@ void Post::add_header(const std::string& header) {
         headers_.reset(list);
 }
 
-std::string Post::failure() const {
+std::optional<std::string> Post::failure() const {
     if (!result_)
         return "no answer";
     if (*result_ == CURLE_OK)
-        return {};
+        return std::nullopt;
     if (*result_ == CURLE_COULDNT_CONNECT) {
         long error = 0;
         ::curl_easy_getinfo(handle_.get(), CURLINFO_OS_ERRNO, &error);

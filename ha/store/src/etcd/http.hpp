@@ -33,8 +33,8 @@ public:
     Post& operator=(const Post&) = delete;
 
     [[nodiscard]] bool is_done() const { return result_.has_value(); }
-    /// Why no whole answer came. Empty if one did.
-    [[nodiscard]] std::string failure() const;
+    /// Why no whole answer came.
+    [[nodiscard]] std::optional<std::string> failure() const;
     [[nodiscard]] long status() const;
     /// libcurl sends a request again by itself if a kept connection breaks.
     [[nodiscard]] int times_sent() const { return times_sent_; }
