@@ -3,6 +3,8 @@
 
 #include "perform.hpp"
 
+#include <atomic>
+#include <condition_variable>
 #include <deque>
 #include <future>
 #include <thread>

@@ -1,8 +1,12 @@
 """Which actions exclude each other, and that the lock lasts exactly as long as the agent."""
 
+import fcntl
 import os
+import re
 import signal
 import stat
+import time
+from pathlib import Path
 
 from run.harness import SCRIPTED, RunCase, is_alive
 
@@ -141,6 +145,62 @@ class Waiting(RunCase):
         self.release()
         self.assertEnds(holder, 0)
         self.assertEnds(last, 0)
+
+
+def wake_ups(pid):
+    """How often the threads of a process have gone to sleep, or None unless all of them sleep."""
+    try:
+        texts = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/status")]
+    except (FileNotFoundError, ProcessLookupError):
+        return None
+    if all("State:\tS" in text for text in texts):
+        return sum(int(re.search(r"^voluntary_ctxt_switches:\s*(\d+)", text, re.M)[1]) for text in texts)
+    return None
+
+
+class CostOfWaiting(RunCase):
+    def settled(self, waiter):
+        """Its count of wake-ups, once that has stopped growing. One that polls never gets there."""
+        def is_steady():
+            before = wake_ups(waiter.pid)
+            time.sleep(0.25)
+            return before == wake_ups(waiter.pid) and before
+
+        return self.until(is_steady, "a waiter that sleeps")
+
+    def test_the_last_of_a_queue_sleeps_through_the_turns_before_it(self):
+        self.hold("key=1")
+        earlier = [self.waiter(SCRIPTED, "stop", "key=1") for _ in range(12)]
+        before_last = self.waiter(SCRIPTED, "stop", "key=1", 'script=echo >"$T/in"; pause again')
+        last = self.waiter(SCRIPTED, "stop", "key=1")
+        count = self.settled(last)
+        self.release()
+        self.line_in("in")
+        self.assertEqual(wake_ups(last.pid), count)
+        self.release("again")
+        for waiter in [*earlier, before_last, last]:
+            self.assertEnds(waiter, 0)
+            self.assertEqual(waiter.said().count("waiting"), 1)
+
+    def test_a_waiter_sleeps_while_the_agent_of_a_killed_runner_runs_on(self):
+        self.kill(self.hold("key=1"))
+        waiter = self.waiter(SCRIPTED, "stop", "key=1")
+        self.settled(waiter)
+        self.release()
+        self.assertEnds(waiter, 0)
+
+    def test_a_caller_sleeps_while_another_holds_the_queue_and_can_be_interrupted(self):
+        self.assertExits(self.ocf_run(SCRIPTED, "stop", "key=1"), 0)
+        queue = os.open(self.run_folder / "claims", os.O_RDONLY)
+        self.addCleanup(os.close, queue)
+        fcntl.flock(queue, fcntl.LOCK_EX)
+        interrupted, patient = (self.spawn(SCRIPTED, "stop", "key=1") for _ in range(2))
+        self.settled(interrupted)
+        self.settled(patient)
+        interrupted.send_signal(signal.SIGINT)
+        self.assertEnds(interrupted, 130)
+        fcntl.flock(queue, fcntl.LOCK_UN)
+        self.assertEnds(patient, 0)
 
 
 class Lifetime(RunCase):

@@ -1,5 +1,6 @@
 #include "locks/locks.hpp"
 
+#include "locks/blocking.hpp"
 #include "run_folder.hpp"
 
 #include <ocfkit/base/files.hpp>
@@ -10,9 +11,10 @@
 #include <csignal>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <thread>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace ocfkit::runtime {
@@ -39,15 +41,14 @@ public:
         : folder_(::openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
         // Even a caller that will not wait for a lock waits for the queue, which all callers share.
         give_up = std::max(give_up, LockTable::Clock::now() + 5s);
-        for (auto pause = 20us; ::flock(folder_.get(), LOCK_EX | LOCK_NB) != 0;
-             pause = std::min(pause * 2, 2000us)) {
+        while (::flock(folder_.get(), LOCK_EX | LOCK_NB) != 0) {
             if (errno != EWOULDBLOCK)
                 fail("lock the queue of claims");
             check_not_cancelled(stop);
-            if (LockTable::Clock::now() > give_up)
+            if (LockTable::Clock::now() >= give_up)
                 throw Refusal(Status::busy,
                               "another runner, perhaps a suspended one, holds the queue of claims");
-            std::this_thread::sleep_for(pause);
+            block_in([fd = folder_.get()] { ::flock(fd, LOCK_EX); }, give_up, stop);
         }
     }
     QueueGuard(const QueueGuard&) = delete;
@@ -80,17 +81,38 @@ void end_if_overdue(int folder, const std::string& name, const ClaimRecord& reco
     ::kill(-record.agent->pid, SIGKILL);
 }
 
+/// A read lock is granted once the runner has dropped its write lock, or has died.
+void await_runner(int folder, const std::string& name, LockTable::Clock::time_point give_up,
+                  const std::stop_token& stop) {
+    const Descriptor file(::openat(folder, name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    struct flock whole_file{.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    if (file)
+        block_in([&] { ::fcntl(file.get(), F_OFD_SETLKW, &whole_file); }, give_up, stop);
+}
+
+/// Waits for an agent that has no runner, until it ends or is overdue.
+void await_agent(const ClaimRecord& record, const AgentProcess& agent, LockTable::Clock::time_point give_up,
+                 const std::stop_token& stop) {
+    const bool has_pidfd = record.readable && !record.ending && agent.pid_namespace == own_pid_namespace();
+    const Descriptor process(has_pidfd ? static_cast<int>(::syscall(SYS_pidfd_open, agent.pid, 0)) : -1);
+    // If the agent lives after the descriptor was opened, that is its own, and no later process's.
+    if (process && life_of(agent, false) != Life::alive)
+        return;
+    // The kernel does not report the end of a process group, or of a process in another PID namespace.
+    const auto patience = process ? agent.seen + record.timeout - uptime() : 50ms;
+    pollfd ended{process.get(), POLLIN, 0};
+    block_in([&] { ::poll(&ended, 1, -1); }, std::min(give_up, LockTable::Clock::now() + patience), stop);
+}
+
 } // namespace
 
 Claim::~Claim() {
     if (!file_)
         return;
     ::unlinkat(folder_->get(), name_.c_str(), 0);
-    {
-        const std::lock_guard lock(table_->releasing_);
-        ++table_->releases_;
-    }
-    table_->released_.notify_all();
+    // This wakes the waiters. Closing is not enough: another thread's fork may share the descriptor.
+    struct flock whole_file{.l_type = F_UNLCK, .l_whence = SEEK_SET};
+    ::fcntl(file_.get(), F_OFD_SETLK, &whole_file);
 }
 
 std::optional<LockTable::Holder> LockTable::examine(int folder, const std::string& name) {
@@ -101,8 +123,9 @@ std::optional<LockTable::Holder> LockTable::examine(int folder, const std::strin
         return std::nullopt;
     }
     // The lock is tested before the text is read. An agent records itself while it still shares the lock,
-    // so in this order it is seen by one or the other.
-    struct flock probe{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    // so in this order it is seen by one or the other. Only a write lock is a runner's: waiters ask for read
+    // locks.
+    struct flock probe{.l_type = F_RDLCK, .l_whence = SEEK_SET};
     const auto text =
         ::fcntl(file.get(), F_OFD_GETLK, &probe) == 0 ? read_all(file.get(), largest_claim) : std::nullopt;
     if (!text)
@@ -164,7 +187,7 @@ Claim LockTable::join(const std::vector<profiles::LockKey>& keys, const std::str
     const std::lock_guard among_threads(joining_);
     const auto folder = open_folder();
     const QueueGuard among_processes(folder->get(), give_up, stop);
-    Claim claim(*this, unique_file_name());
+    Claim claim(unique_file_name());
     claim.folder_ = folder;
     find_blockers(claim, keys, record.keys);
     claim.file_.reset(::openat(folder->get(), claim.name_.c_str(),
@@ -195,36 +218,47 @@ std::string LockTable::describe(const Claim::Blocker& blocker, const Holder& hol
     return text;
 }
 
-void LockTable::pause(Clock::duration length, const std::stop_token& stop, std::uint64_t releases_seen) {
-    std::unique_lock lock(releasing_);
-    released_.wait_for(lock, stop, length, [&] { return releases_ != releases_seen; });
+std::optional<LockTable::Holder> LockTable::oldest_blocker(Claim& claim) {
+    for (auto& blockers = claim.blockers_; !blockers.empty(); blockers.pop_front())
+        if (auto holder = examine(claim.folder_->get(), blockers.front().name))
+            return holder;
+    return std::nullopt;
+}
+
+// All blockers must end, and in a queue for one lock the newest ends last. So each waiter sleeps on the one
+// just before it, and a release wakes one waiter, however many there are.
+void LockTable::await_newest_blocker(Claim& claim, Clock::time_point give_up, const std::stop_token& stop) {
+    const int folder = claim.folder_->get();
+    for (auto& blockers = claim.blockers_; !blockers.empty(); blockers.pop_back()) {
+        const auto& name = blockers.back().name;
+        const auto holder = examine(folder, name);
+        if (!holder)
+            continue;
+        if (holder->has_runner) {
+            await_runner(folder, name, give_up, stop);
+        } else if (const auto& record = holder->record; record.agent) {
+            end_if_overdue(folder, name, record);
+            await_agent(record, *record.agent, give_up, stop);
+        }
+        return;
+    }
 }
 
 bool LockTable::await_turn(Claim& claim, Clock::time_point give_up, const std::stop_token& stop,
                            const Notify& notify) {
-    const auto began = Clock::now();
-    const int folder = claim.folder_->get();
-    for (const auto& blocker : claim.blockers_) {
-        auto next_notice = Clock::now();
-        for (;;) {
-            const std::uint64_t releases_seen = releases_;
-            const auto holder = examine(folder, blocker.name);
-            if (!holder)
-                break;
-            if (!holder->has_runner)
-                end_if_overdue(folder, blocker.name, holder->record);
-            check_not_cancelled(stop);
-            const auto now = Clock::now();
-            if (now >= give_up)
-                throw Refusal(Status::busy, describe(blocker, *holder));
-            if (now >= next_notice) {
-                notify("waiting: " + describe(blocker, *holder));
-                next_notice = now + 10s;
-            }
-            pause(std::clamp<Clock::duration>((now - began) / 16, 1ms, 20ms), stop, releases_seen);
-        }
+    const bool had_blockers = !claim.blockers_.empty();
+    for (bool is_first = true; const auto holder = oldest_blocker(claim); is_first = false) {
+        const auto& blocker = claim.blockers_.front();
+        if (!holder->has_runner)
+            end_if_overdue(claim.folder_->get(), blocker.name, holder->record);
+        check_not_cancelled(stop);
+        if (Clock::now() >= give_up)
+            throw Refusal(Status::busy, describe(blocker, *holder));
+        if (is_first)
+            notify("waiting: " + describe(blocker, *holder));
+        await_newest_blocker(claim, give_up, stop);
     }
-    return !claim.blockers_.empty();
+    return had_blockers;
 }
 
 } // namespace ocfkit::runtime

@@ -7,10 +7,11 @@
 
 #include <ocfkit/base/descriptor.hpp>
 
-#include <atomic>
-#include <condition_variable>
+#include <deque>
+#include <functional>
 #include <map>
 #include <mutex>
+#include <stop_token>
 
 namespace ocfkit::runtime {
 
@@ -30,18 +31,17 @@ public:
 
 private:
     friend class LockTable;
-    Claim(LockTable& table, std::string name) : table_(&table), name_(std::move(name)) {}
+    explicit Claim(std::string name) : name_(std::move(name)) {}
 
     struct Blocker {
         std::string name;
         std::string key;
     };
 
-    LockTable* table_;
     std::string name_;
     Descriptor file_;
     std::shared_ptr<const Descriptor> folder_;
-    std::vector<Blocker> blockers_;
+    std::deque<Blocker> blockers_; ///< the oldest first
 };
 
 class LockTable {
@@ -55,7 +55,8 @@ public:
     Claim join(const std::vector<profiles::LockKey>& keys, const std::string& purpose, Milliseconds timeout,
                Clock::time_point give_up, const std::stop_token& stop);
 
-    /// Returns when no earlier claim conflicts: true if that took any waiting. Throws a Refusal.
+    /// Returns when no earlier claim conflicts: true if that took any waiting. Gives one notice,
+    /// which names the holder. Throws a Refusal.
     bool await_turn(Claim& claim, Clock::time_point give_up, const std::stop_token& stop,
                     const Notify& notify);
 
@@ -65,8 +66,6 @@ public:
     void end_holders(const Claim& claim, const Notify& notify) const;
 
 private:
-    friend class Claim;
-
     /// A claim that lives.
     struct Holder {
         ClaimRecord record;
@@ -79,16 +78,13 @@ private:
     std::shared_ptr<const Descriptor> open_folder();
     void find_blockers(Claim& claim, const std::vector<profiles::LockKey>& keys,
                        const std::vector<profiles::LockKey>& stored);
-    void pause(Clock::duration length, const std::stop_token& stop, std::uint64_t releases_seen);
+    static std::optional<Holder> oldest_blocker(Claim& claim);
+    static void await_newest_blocker(Claim& claim, Clock::time_point give_up, const std::stop_token& stop);
 
     std::string run_folder_;
     std::mutex joining_;
     std::shared_ptr<const Descriptor> folder_;
     std::map<std::string, ClaimRecord> known_; ///< keys never change, so each claim is read once
-
-    std::mutex releasing_;
-    std::condition_variable_any released_;
-    std::atomic<std::uint64_t> releases_{0};
 };
 
 } // namespace ocfkit::runtime
