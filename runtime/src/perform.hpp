@@ -11,7 +11,7 @@ namespace ocfkit::runtime {
 struct Facilities {
     explicit Facilities(Settings settings)
         : host(std::move(settings)), locks(host.settings().run_folder),
-          keeper(std::size_t{host.settings().most_in_flight} * 4) {}
+          keeper(host.settings().run_folder, std::size_t{host.settings().most_in_flight} * 4) {}
 
     Host host;
     LockTable locks;

@@ -1,9 +1,12 @@
 """Time-outs, interrupts, and what agents leave behind."""
 
+import contextlib
+import functools
 import os
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 from run.harness import PATIENCE, SCRIPTED, RunCase, is_alive
 from support import OCF_RUN
@@ -86,6 +89,48 @@ class Endings(RunCase):
         self.assertEqual(self.script(f"{daemon} echo started")["stdout"], "started\n")
         self.release()
         self.assertEqual(self.line_in("daemon"), "fine")
+
+    def helpers(self):
+        """The live processes that came from this test's runners, and are no agent's."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                variables = (process / "environ").read_bytes().split(b"\0")
+                if (f"OCF_RUN_DIR={self.run_folder}".encode() in variables and
+                        b"OCF_RA_VERSION_MAJOR=1" not in variables):
+                    found.append(process)
+        return found
+
+    def leave_daemons(self, count):
+        daemon = '(pause go; head -c 200000 /dev/zero && echo late >&2 && echo fine >>"$T/daemons") &'
+        for _ in range(count):
+            self.script(daemon, "password=hunter2", action="monitor")
+
+    def assertDaemonsFinish(self, count):
+        self.release()
+        self.until(lambda: self.line_in("daemons").split() == ["fine"] * count, "the daemons")
+        self.until(lambda: not self.helpers(), "the helpers' end")
+
+    def test_the_daemons_of_many_monitors_share_one_helper_which_ends_with_them(self):
+        self.leave_daemons(8)
+        drain, = self.helpers()
+        self.assertEqual((drain / "cmdline").read_bytes().rstrip(b"\0"), b"pipe-drain")
+        self.assertDaemonsFinish(8)
+
+    def test_a_helper_that_was_killed_is_replaced(self):
+        self.script("pause go &", action="monitor")
+        drain, = self.helpers()
+        os.kill(int(drain.name), signal.SIGKILL)
+        self.until(lambda: not self.helpers(), "the helper's end")
+        self.leave_daemons(2)
+        self.assertEqual(len(self.helpers()), 1)
+        self.assertDaemonsFinish(2)
+
+    def test_a_helper_that_is_short_of_descriptors_makes_room_for_another(self):
+        self.ocf_run = functools.partial(self.call, "prlimit", "--nofile=32", OCF_RUN)
+        self.leave_daemons(16)
+        self.assertIn(len(self.helpers()), range(2, 6))
+        self.assertDaemonsFinish(16)
 
     def test_a_daemon_that_never_stops_writing_does_not_prolong_the_action(self):
         self.assertEqual(self.script('while [ -d "$T" ]; do echo chatter; done & exit 7')["exit_code"], 7)

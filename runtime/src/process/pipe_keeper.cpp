@@ -1,11 +1,14 @@
 // The keeper is forked from a threaded process and never calls exec, so it must not allocate.
 #include "process/pipe_keeper.hpp"
 
+#include "process/pipe_drain.hpp"
+#include "process/pipe_message.hpp"
+
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <fcntl.h>
+#include <memory>
 #include <poll.h>
 #include <span>
 #include <sys/prctl.h>
@@ -13,7 +16,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <vector>
 
 namespace ocfkit::runtime {
 namespace {
@@ -22,34 +24,9 @@ constexpr char hold_order = 'h';
 constexpr char drain_order = 'd';
 constexpr int orders_fd = 3;
 
-/// One byte and one descriptor.
-struct Message {
-    explicit Message(char with_order = 0) : order(with_order) {}
-    Message(const Message&) = delete;
-    Message& operator=(const Message&) = delete;
-    ~Message() = default;
-
-    char order;
-    iovec payload{&order, 1};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-    msghdr header{.msg_iov = &payload,
-                  .msg_iovlen = 1,
-                  .msg_control = control.data(),
-                  .msg_controllen = control.size()};
-};
-
-/// Gives the pipe to a `cat`, which lasts as long as its writers do and holds none of our memory.
-void hand_to_cat(int pipe) {
-    if (pollfd state{pipe, 0, 0}; ::poll(&state, 1, 0) == 0 && ::_Fork() == 0) {
-        ::dup2(pipe, STDIN_FILENO);
-        ::fcntl(STDIN_FILENO, F_SETFL, 0);
-        ::close_range(3, ~0U, 0);
-        ::execl("/bin/cat", "cat", nullptr);
-        for (std::array<char, 4096> dropped{}; ::read(STDIN_FILENO, dropped.data(), dropped.size()) > 0;) {
-        }
-        ::_exit(0);
-    }
-    ::close(pipe);
+void drain_if_written_to(const char* run_folder, int pipe) {
+    if (pollfd state{pipe, 0, 0}; pipe >= 0 && ::poll(&state, 1, 0) == 0)
+        hand_to_drain(run_folder, pipe);
 }
 
 ino_t inode_of(int fd) {
@@ -58,12 +35,14 @@ ino_t inode_of(int fd) {
 }
 
 void leave_the_runner(int socket) {
-    sigset_t none;
-    ::sigemptyset(&none);
-    for (int signal = 1; signal < NSIG; ++signal)
-        static_cast<void>(::signal(signal, signal == SIGCHLD ? SIG_IGN : SIG_DFL));
+    // None of the program's handlers may run here, and only SIGTERM and SIGKILL end a helper.
+    static_cast<void>(::signal(SIGCHLD, SIG_IGN));
+    static_cast<void>(::signal(SIGTERM, SIG_DFL));
     ::setsid();
-    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    sigset_t blocked;
+    ::sigfillset(&blocked);
+    ::sigdelset(&blocked, SIGTERM);
+    ::sigprocmask(SIG_SETMASK, &blocked, nullptr);
     ::prctl(PR_SET_NAME, "pipe-keeper");
     ::dup2(socket, orders_fd);
     ::close_range(orders_fd + 1, ~0U, 0);
@@ -74,7 +53,7 @@ void leave_the_runner(int socket) {
 }
 
 /// Pipes are polled for nothing, so only the end of their last writer is reported.
-[[noreturn]] void keep(std::span<pollfd> watched) {
+[[noreturn]] void keep(const char* run_folder, std::span<pollfd> watched) {
     watched[0] = {orders_fd, POLLIN, 0};
     std::size_t count = 1;
     const auto close_if = [&](auto unwanted) {
@@ -88,25 +67,20 @@ void leave_the_runner(int socket) {
         close_if([](const pollfd& pipe) { return pipe.revents != 0; });
         if (watched[0].revents == 0)
             continue;
-        Message message;
-        if (::recvmsg(orders_fd, &message.header, 0) <= 0)
+        PipeMessage message;
+        auto pipe = message.receive(orders_fd);
+        if (!pipe)
             break;
-        const auto* rights = CMSG_FIRSTHDR(&message.header);
-        if (rights == nullptr)
-            continue;
-        int pipe = -1;
-        std::memcpy(&pipe, CMSG_DATA(rights), sizeof pipe);
         if (message.order == drain_order) {
-            close_if([inode = inode_of(pipe)](const pollfd& held) { return inode_of(held.fd) == inode; });
-            hand_to_cat(pipe);
-        } else if (count < watched.size()) {
-            watched[count++] = {pipe, 0, 0};
-        } else {
-            ::close(pipe);
+            close_if(
+                [inode = inode_of(pipe->get())](const pollfd& held) { return inode_of(held.fd) == inode; });
+            drain_if_written_to(run_folder, pipe->get());
+        } else if (*pipe && count < watched.size()) {
+            watched[count++] = {pipe->release(), 0, 0};
         }
     }
     for (const auto& pipe : watched.subspan(1, count - 1))
-        hand_to_cat(pipe.fd);
+        drain_if_written_to(run_folder, pipe.fd);
     ::_exit(0);
 }
 
@@ -132,11 +106,12 @@ void PipeKeeper::start() {
     const Descriptor keepers_end(ends[1]);
     const timeval patience{.tv_sec = 1};
     ::setsockopt(socket_.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    std::vector<pollfd> watched(most_pipes_ + 1);
+    // NOLINTNEXTLINE(*-c-arrays): unlike a vector, it leaves the pages untouched that the keeper never needs
+    const auto watched = std::make_unique_for_overwrite<pollfd[]>(most_pipes_ + 1);
     pid_ = ::_Fork();
     if (pid_ == 0) {
         leave_the_runner(keepers_end.get());
-        keep(watched);
+        keep(run_folder_.c_str(), {watched.get(), most_pipes_ + 1});
     }
 }
 
@@ -150,17 +125,12 @@ void PipeKeeper::stop() {
 
 // Without a keeper an action still runs, as it does under Pacemaker.
 void PipeKeeper::send(char order, int pipe) {
-    Message message(order);
-    auto* rights = CMSG_FIRSTHDR(&message.header);
-    *rights = {.cmsg_len = CMSG_LEN(sizeof pipe), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    std::memcpy(CMSG_DATA(rights), &pipe, sizeof pipe);
-
     const std::lock_guard lock(mutex_);
-    if (pid_ > 0 && (::sendmsg(socket_.get(), &message.header, MSG_NOSIGNAL) >= 0 || errno != EPIPE))
+    if (pid_ > 0 && (PipeMessage().send(socket_.get(), pipe, order) || errno != EPIPE))
         return;
     stop();
     start();
-    ::sendmsg(socket_.get(), &message.header, MSG_NOSIGNAL);
+    PipeMessage().send(socket_.get(), pipe, order);
 }
 
 } // namespace ocfkit::runtime

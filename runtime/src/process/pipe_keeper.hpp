@@ -11,7 +11,8 @@ namespace ocfkit::runtime {
 /// Files would need no helper, but grow without bound and are emptied by `echo >/dev/stderr`.
 class PipeKeeper {
 public:
-    explicit PipeKeeper(std::size_t most_pipes) : most_pipes_(most_pipes) {}
+    PipeKeeper(std::string run_folder, std::size_t most_pipes)
+        : run_folder_(std::move(run_folder)), most_pipes_(most_pipes) {}
     PipeKeeper(const PipeKeeper&) = delete;
     PipeKeeper& operator=(const PipeKeeper&) = delete;
     ~PipeKeeper();
@@ -26,6 +27,7 @@ private:
     void start();
     void stop();
 
+    std::string run_folder_;
     std::size_t most_pipes_;
     std::mutex mutex_;
     Descriptor socket_;
