@@ -6,6 +6,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <unistd.h>
@@ -17,7 +18,8 @@ namespace {
 /// timeout(1) and sudo can deliver one signal twice, which must not count as a demand to kill at once.
 constexpr std::chrono::milliseconds echo_time{250};
 
-/// Carries output to the main thread, so that a stalled reader of ours cannot delay the agent's time-out.
+/// Writes output on a thread of its own, so that a stalled reader of ours cannot delay the agent's time-out.
+/// An action that prints nothing starts no thread.
 class Outbox {
 public:
     void add(int fd, std::string_view text) {
@@ -28,6 +30,8 @@ public:
         if (fd == STDERR_FILENO)
             mid_line_ = !text.ends_with('\n');
         changed_.notify_one();
+        if (!writer_.valid()) // if no thread can be had, `flush` does the writing
+            writer_ = std::async(std::launch::async | std::launch::deferred, [this] { deliver(); });
     }
 
     void end_line() {
@@ -40,14 +44,18 @@ public:
         add(STDERR_FILENO, text + "\n");
     }
 
-    void close() {
+    void flush() {
         end_line();
-        const std::lock_guard lock(mutex_);
+        std::unique_lock lock(mutex_);
         closed_ = true;
+        lock.unlock();
         changed_.notify_one();
+        if (writer_.valid())
+            writer_.wait();
     }
 
-    void deliver_until_closed() {
+private:
+    void deliver() {
         for (bool last = false; !last;) {
             std::unique_lock lock(mutex_);
             changed_.wait(lock, [this] { return closed_ || !pieces_.empty(); });
@@ -59,12 +67,12 @@ public:
         }
     }
 
-private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<std::pair<int, std::string>> pieces_;
-    std::atomic<bool> mid_line_ = false;
+    bool mid_line_ = false;
     bool closed_ = false;
+    std::future<void> writer_;
 };
 
 /// Blocks the signals that ask us to end, in this thread and those that it starts.
@@ -83,8 +91,13 @@ sigset_t block_interrupts() {
 
 /// Shared with the thread that waits for signals, which never ends.
 struct Attendant::Watch {
+    struct Stops {
+        std::stop_source cancel;
+        std::stop_source kill;
+    };
+
     std::mutex mutex;
-    std::optional<Action> action;
+    std::optional<Stops> action; ///< the one in flight
     std::atomic<int> first_interrupt = 0;
     std::atomic<unsigned> submitted = 0;
 
@@ -110,14 +123,18 @@ struct Attendant::Watch {
 
     bool cancel() {
         const std::lock_guard lock(mutex);
-        if (!action || action->done())
-            return false;
-        action->cancel();
-        return true;
+        if (action && !action->cancel.request_stop())
+            action->kill.request_stop();
+        return action.has_value();
+    }
+
+    void follow(std::optional<Stops> stops) {
+        const std::lock_guard lock(mutex);
+        action = std::move(stops);
     }
 };
 
-Attendant::Attendant(const Settings& settings) : executor_(settings), watch_(std::make_shared<Watch>()) {
+Attendant::Attendant(const Settings& settings) : runner_(settings), watch_(std::make_shared<Watch>()) {
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `ocf-run ... | head` must not abandon the agent
     [[maybe_unused]] const int moved = ::chdir("/");  // or we may keep busy the mount that is being stopped
     interrupts_ = block_interrupts();
@@ -126,20 +143,19 @@ Attendant::Attendant(const Settings& settings) : executor_(settings), watch_(std
 Result Attendant::run(const Request& request, bool shows_output) {
     Outbox outbox;
     Observer observer{
-        .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); },
-        .on_done = [&](const Result&) { outbox.close(); }};
+        .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); }};
     if (shows_output)
         observer.on_output = [&](Stream stream, std::string_view text) {
             outbox.add(stream == Stream::out ? STDOUT_FILENO : STDERR_FILENO, text);
         };
-    std::unique_lock lock(watch_->mutex);
-    const auto action = executor_.submit(request, observer);
-    watch_->action = action;
+    const Watch::Stops stops;
+    watch_->follow(stops);
     if (watch_->submitted++ == 0)
         std::thread([watch = watch_, interrupts = interrupts_] { watch->listen(interrupts); }).detach();
-    lock.unlock();
-    outbox.deliver_until_closed();
-    return action.wait();
+    auto result = runner_.run(request, observer, stops.cancel.get_token(), stops.kill.get_token());
+    watch_->follow(std::nullopt);
+    outbox.flush();
+    return result;
 }
 
 int Attendant::interrupt() const {

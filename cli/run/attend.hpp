@@ -2,6 +2,8 @@
 
 #include "run/command.hpp"
 
+#include <ocfkit/runtime/runner.hpp>
+
 #include <csignal>
 
 namespace ocfkit::cli {
@@ -19,7 +21,7 @@ public:
 private:
     struct Watch;
 
-    Executor executor_;
+    runtime::Runner runner_;
     std::shared_ptr<Watch> watch_;
     sigset_t interrupts_{};
 };

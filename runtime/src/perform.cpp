@@ -5,6 +5,8 @@
 #include "process/child.hpp"
 #include "stack_guard/guard.hpp"
 
+#include <ocfkit/runtime/runner.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -180,6 +182,15 @@ Result perform(Facilities& facilities, const Request& request, const Observer& o
         result.message = error.what();
     }
     return result;
+}
+
+Runner::Runner(Settings settings) : facilities_(std::make_unique<Facilities>(std::move(settings))) {}
+
+Runner::~Runner() = default;
+
+Result Runner::run(const Request& request, const Observer& observer, std::stop_token cancel,
+                   std::stop_token kill) {
+    return perform(*facilities_, request, observer, {std::move(cancel), std::move(kill)});
 }
 
 } // namespace ocfkit::runtime

@@ -22,8 +22,8 @@ struct Controls {
     std::stop_token cancel;
     std::stop_token kill;
     /// Called around joining the lock queue, so that the executor can keep its actions in order.
-    std::function<void()> before_joining;
-    std::function<void()> after_joining;
+    std::function<void()> before_joining = [] {};
+    std::function<void()> after_joining = [] {};
 };
 
 /// One action from start to end: plan, lock, run, release.
