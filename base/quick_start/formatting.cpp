@@ -1,5 +1,5 @@
-// fmt's shared library would load the C++ one, and loading the two takes longer than the rest of a monitor.
-// So its functions are compiled in here, and the linker drops the library.
+// fmt's shared library would load the C++ one. So its functions are compiled in here, and the linker drops
+// the library.
 #include <fmt/format-inl.h>
 
 template fmt::detail::thousands_sep_result<char> fmt::detail::thousands_sep_impl<char>(locale_ref);
