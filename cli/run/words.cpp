@@ -53,11 +53,11 @@ std::string names_of(const Profile& profile, const std::vector<Slot>& slots, std
 }
 
 std::string statement(const Profile& profile, std::string_view verb, const std::string& kind,
-                      const std::vector<Slot>& values, const profiles::Guard& guard,
+                      const std::vector<Slot>& values, const profiles::Condition& condition,
                       std::string_view remark = {}) {
     return line(fmt::format("  {:<9} {}{}{}{}{}", verb, kind, names_of(profile, values, ": ", " + "),
-                            names_of(profile, guard.all_set, ", if ", " and "),
-                            names_of(profile, guard.none_set, ", unless ", " or "), remark));
+                            names_of(profile, condition.all_set, ", if ", " and "),
+                            names_of(profile, condition.none_set, ", unless ", " or "), remark));
 }
 
 std::string profile_in_words(const Profile& profile) {
@@ -66,15 +66,15 @@ std::string profile_in_words(const Profile& profile) {
     };
     std::string text;
     for (const auto& identity : profile.identities)
-        text += statement(profile, "is", identity.kind, identity.parts, identity.guard);
+        text += statement(profile, "is", identity.kind, identity.parts, identity.condition);
     for (const auto& exclusion : profile.exclusions)
-        text += statement(profile, "excludes", exclusion.kind, exclusion.parts, exclusion.guard);
+        text += statement(profile, "excludes", exclusion.kind, exclusion.parts, exclusion.condition);
     for (const auto& provides : profile.provides)
-        text += statement(profile, "provides", provides.kind, value_of(provides), provides.guard,
+        text += statement(profile, "provides", provides.kind, value_of(provides), provides.condition,
                           provides.when_promoted ? " (while promoted)" : "");
     for (const auto& needs : profile.needs)
         text += statement(profile, "needs", needs.above ? needs.kind + " above" : needs.kind, value_of(needs),
-                          needs.guard, needs.soft ? " (soft)" : "");
+                          needs.condition, needs.soft ? " (soft)" : "");
     return text;
 }
 
