@@ -106,8 +106,8 @@ std::vector<std::string> full_environment(const Variables& variables,
         const std::string_view inherited = *entry;
         const std::string name(inherited.substr(0, inherited.find('=')));
         const auto begins_name = [&](std::string_view prefix) { return name.starts_with(prefix); };
-        if (!begins_name(parameter_prefix) && !is_one_of(name, "PWD OLDPWD") && !variables.contains(name) &&
-            std::ranges::none_of(also_dropped, begins_name))
+        if (!begins_name(parameter_prefix) && !is_one_of(name, "PWD OLDPWD NOTIFY_SOCKET") &&
+            !variables.contains(name) && std::ranges::none_of(also_dropped, begins_name))
             environment.emplace_back(inherited);
     }
     for (const auto& [name, value] : variables)

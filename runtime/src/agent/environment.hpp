@@ -12,7 +12,8 @@ Variables agent_variables(const Settings& settings, const schema::AgentName& age
                           const std::string& name, Milliseconds timeout);
 
 /// Our own environment with `variables` on top. Inherited parameters are dropped, since no lock would
-/// cover them; so is whatever begins with one of `also_dropped`.
+/// cover them. So is NOTIFY_SOCKET, or a child could speak to systemd in our name, and whatever begins with
+/// one of `also_dropped`.
 std::vector<std::string> full_environment(const Variables& variables,
                                           std::initializer_list<std::string_view> also_dropped = {});
 

@@ -1,5 +1,6 @@
 #include <ocfkit/runtime/program.hpp>
 
+#include "agent/environment.hpp"
 #include "process/child.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
@@ -18,14 +19,13 @@ Result run_program(std::vector<std::string> command, std::string_view input, Mil
         return {.status = Status::not_launched, .message = "cannot hold its input: " + error_text(errno)};
     std::string output;
     Launch launch{.command = std::move(command),
+                  .environment = full_environment({}),
                   .timeout = timeout,
                   .input = file.get(),
                   .on_output = [&](Stream, std::string_view piece) {
                       if (output.size() < most_kept)
                           output += piece.substr(0, most_kept - output.size());
                   }};
-    for (char** entry = environ; *entry != nullptr; ++entry)
-        launch.environment.emplace_back(*entry);
     try {
         const auto ending = run_child(launch);
         return {.status = ending.status,
