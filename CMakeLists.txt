@@ -42,7 +42,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 include(cmake/Layers.cmake)
-foreach(folder base schema profiles runtime deployment config lint ha agents cli packaging)
+foreach(folder base schema profiles runtime deployment config lint tools ha agents cli packaging)
     if(OCFKIT_HA OR NOT folder STREQUAL ha)
         add_subdirectory(${folder})
     endif()

@@ -61,13 +61,13 @@ std::string result_as_json(const Request& request, const Result& result, int exi
     return dump(result_object(request, result, exit_status));
 }
 
-std::string sequence_as_json(const Command& command, const SequenceOutcome& outcome) {
+std::string sequence_as_json(const Command& command, const tools::SequenceOutcome& outcome, int interrupt) {
     auto steps = Json::array();
     for (const auto& step : outcome.steps)
-        steps.push_back(result_object(step.request, step.result, step.exit_status));
+        steps.push_back(result_object(step.request, step.result, exit_status(step.result, interrupt)));
     return dump({{"resource", command.resource},
                  {"action", command.request.action},
-                 {"exit_status", outcome.exit_status},
+                 {"exit_status", exit_status(outcome.deciding, interrupt)},
                  {"message", or_null(outcome.message)},
                  {"steps", steps}});
 }

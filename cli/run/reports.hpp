@@ -6,23 +6,11 @@
 
 #include <ocfkit/runtime/plan.hpp>
 #include <ocfkit/runtime/stacks.hpp>
+#include <ocfkit/tools/sequence.hpp>
 
 namespace ocfkit::cli {
 
 inline constexpr std::string_view runner_name = "ocf-run";
-
-/// What came of a command that runs several actions.
-struct SequenceOutcome {
-    struct Step {
-        Request request;
-        Result result;
-        int exit_status = 0;
-    };
-
-    int exit_status = 0;
-    std::string message; ///< why it did not reach its end
-    std::vector<Step> steps;
-};
 
 int exit_status(const Result& result, int interrupt);
 
@@ -35,7 +23,7 @@ std::string plan_as_json(const Request& request, const runtime::Plan& plan, cons
 std::string agent_as_json(const profiles::Agent& agent);
 std::string agents_as_json(const std::vector<std::string>& names);
 std::string stacks_as_json(const std::vector<runtime::LiveInstance>& instances);
-std::string sequence_as_json(const Command& command, const SequenceOutcome& outcome);
+std::string sequence_as_json(const Command& command, const tools::SequenceOutcome& outcome, int interrupt);
 std::string requests_as_json(const Command& command, const std::vector<Request>& requests);
 
 /// A variable's value with secrets masked. Only parameters can hold any.

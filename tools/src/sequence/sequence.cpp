@@ -1,14 +1,14 @@
-#include "run/sequence.hpp"
+#include <ocfkit/tools/sequence.hpp>
 
-#include "common/terminal.hpp"
-#include "run/attend.hpp"
+#include "sequence/requests.hpp"
+
+#include <ocfkit/runtime/stacks.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
 #include <ranges>
-#include <sysexits.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 using lint::PlannedStep;
@@ -27,8 +27,9 @@ bool is_in_effect(const PlannedStep& step, Health health) {
 
 class Sequence {
 public:
-    Sequence(const Command& command, const lint::Plan& plan, runtime::Host& host)
-        : command_(command), steps_(plan.steps()), host_(host), attendant_(command.settings) {}
+    Sequence(const SequenceRequest& asked, const lint::Plan& plan, runtime::Host& host,
+             const SequenceCallbacks& callbacks)
+        : asked_(asked), steps_(plan.steps()), host_(host), callbacks_(callbacks) {}
 
     void up() {
         std::vector<const PlannedStep*> begun;
@@ -43,7 +44,7 @@ public:
         const auto to_end = steps_to_end();
         std::vector<std::string> users(steps_.size()); // for each step, one that runs on and waits for it
         // All is probed first, so that a refusal changes nothing.
-        for (auto at = steps_.size(); at-- > 0 && !command_.request.force;) {
+        for (auto at = steps_.size(); at-- > 0 && !asked_.request.force;) {
             if (is_interrupted())
                 return;
             if (!to_end[at] && users[at].empty() && is_in_effect(steps_[at], health_of(probe(steps_[at]))))
@@ -51,7 +52,7 @@ public:
             keep_awaited(at, users);
             if (steps_[at].reason == Reason::named && !users[at].empty() &&
                 health_of(probe(steps_[at])) != Health::stopped) {
-                fail(EX_CONFIG,
+                fail({.status = Status::refused},
                      fmt::format("refused: {} is running, and needs {}. Take that down first, have "
                                  "--cascade do so, or override with --force",
                                  users[at], id_at(at)));
@@ -60,7 +61,8 @@ public:
         }
         for (auto at = steps_.size(); at-- > 0;) {
             if (to_end[at] && !users[at].empty())
-                remark(fmt::format("{} is left as it is, since {} needs it", id_at(at), users[at]));
+                callbacks_.on_remark(
+                    fmt::format("{} is left as it is, since {} needs it", id_at(at), users[at]));
             else if (to_end[at] && (is_interrupted() || !take_down(at, users)))
                 return;
             keep_awaited(at, users);
@@ -74,8 +76,8 @@ public:
         for (const auto& step : members) {
             if (is_interrupted())
                 return;
-            const auto result = run(step, action, command_.request.cascade);
-            outcome.exit_status = exit_status(result, attendant_.interrupt());
+            const auto result = run(step, action, asked_.request.cascade);
+            outcome.deciding = result;
             if (!succeeded(result) && (action != "monitor" || health_of(result) != Health::promoted))
                 return;
         }
@@ -86,48 +88,41 @@ public:
 private:
     [[nodiscard]] const std::string& id_at(std::size_t at) const { return steps_[at].resource->id; }
 
-    void remark(const std::string& text) const {
-        if (!command_.quiet)
-            complain(runner_name, text);
-    }
-
-    void fail(int status, std::string message) {
-        outcome.exit_status = status;
+    void fail(Result result, std::string message) {
+        outcome.deciding = std::move(result);
         outcome.message = std::move(message);
     }
 
     void fail(const PlannedStep& step, std::string_view action, const Result& result) {
-        fail(exit_status(result, attendant_.interrupt()),
-             fmt::format("{} of {} ended at the {} of {}", command_.request.action, command_.resource, action,
-                         step.resource->id));
+        fail(result, fmt::format("{} of {} ended at the {} of {}", asked_.request.action, asked_.resource,
+                                 action, step.resource->id));
     }
 
     bool is_interrupted() {
-        if (attendant_.interrupt() != 0)
-            fail(exit_status({.status = Status::cancelled}, attendant_.interrupt()), "interrupted");
-        return attendant_.interrupt() != 0;
+        const bool interrupted = callbacks_.is_interrupted();
+        if (interrupted)
+            fail({.status = Status::cancelled}, "interrupted");
+        return interrupted;
     }
 
     void report(const Request& request, const Result& result) {
-        if (result.status != Status::exited || !(command_.json || command_.quiet))
-            complain(runner_name, fmt::format("{}: {}", request.name, result_in_words(request, result)));
-        outcome.steps.push_back({request, result, exit_status(result, attendant_.interrupt())});
+        callbacks_.on_step(outcome.steps.emplace_back(SequenceStep{request, result}));
     }
 
     Result run(const PlannedStep& step, const std::string& action, bool cascade = false) {
-        auto request = request_for(command_, *step.resource, action);
+        auto request = request_for(asked_, *step.resource, action);
         request.cascade = cascade;
-        auto result = attendant_.run(request, !command_.json);
+        auto result = callbacks_.run(request);
         report(request, result);
         return result;
     }
 
     Result probe(const PlannedStep& step) {
-        return attendant_.run(request_for(command_, *step.resource, "monitor"), false);
+        return callbacks_.probe(request_for(asked_, *step.resource, "monitor"));
     }
 
     bool leave_running(const PlannedStep& step) {
-        const auto start = request_for(command_, *step.resource, "start");
+        const auto start = request_for(asked_, *step.resource, "start");
         try {
             if (!start.force)
                 runtime::check_is_as_started(host_, start);
@@ -137,14 +132,15 @@ private:
             fail(step, "start", result);
             return false;
         }
-        remark(fmt::format("{} is already {}", start.name, step.promote ? "promoted" : "running"));
+        callbacks_.on_remark(
+            fmt::format("{} is already {}", start.name, step.promote ? "promoted" : "running"));
         return true;
     }
 
     bool bring_up(const PlannedStep& step, std::vector<const PlannedStep*>& begun) {
         const auto probed = probe(step);
         if (probed.status != Status::exited) {
-            report(request_for(command_, *step.resource, "monitor"), probed);
+            report(request_for(asked_, *step.resource, "monitor"), probed);
             fail(step, "probe", probed);
             return false;
         }
@@ -184,7 +180,7 @@ private:
             above_named[at] =
                 step.reason == Reason::named ||
                 std::ranges::any_of(step.awaited, [&](auto lower) { return above_named[lower]; });
-            if (step.reason != Reason::dependant || (command_.request.cascade && above_named[at]))
+            if (step.reason != Reason::dependant || (asked_.request.cascade && above_named[at]))
                 ending.insert(step.resource.get());
             to_end[at] = ending.contains(step.resource.get());
         }
@@ -207,7 +203,7 @@ private:
             return other.resource == step.resource && other.reason == Reason::needed;
         });
         const std::string action = step.promote ? "demote" : "stop";
-        const auto result = run(step, action, command_.request.cascade && !is_only_needed);
+        const auto result = run(step, action, asked_.request.cascade && !is_only_needed);
         if (result.status == Status::refused && is_only_needed) {
             users[at] = id_at(at);
             return true;
@@ -217,46 +213,24 @@ private:
         return succeeded(result);
     }
 
-    const Command& command_;
+    const SequenceRequest& asked_;
     const std::vector<PlannedStep>& steps_;
     runtime::Host& host_;
-    Attendant attendant_;
+    const SequenceCallbacks& callbacks_;
 };
 
 } // namespace
 
-Request request_for(const Command& command, const lint::PlannedResource& resource,
-                    const std::string& action) {
-    auto request = command.request;
-    request.agent = resource.agent;
-    request.action = action;
-    request.name = resource.id;
-    request.refuse_misspelt_parameters = false; // lint has judged them
-    if (const auto operation = resource.operations.find(action); operation != resource.operations.end()) {
-        request.parameters = operation->second.parameters;
-        if (!request.timeout && !request.meta.contains("timeout"))
-            request.timeout = operation->second.timeout;
-    }
-    request.parameters.insert(resource.parameters.begin(), resource.parameters.end());
-    request.meta.insert(resource.meta.begin(), resource.meta.end());
-    if (!command.node.empty())
-        request.meta.emplace("on_node", command.node);
-    return request;
-}
-
-bool runs_backwards(std::string_view action) {
-    return is_one_of(action, "down stop demote");
-}
-
-SequenceOutcome run_sequence(const Command& command, const lint::Plan& plan, runtime::Host& host) {
-    Sequence sequence(command, plan, host);
-    if (command.request.action == "up")
+SequenceOutcome run_sequence(const SequenceRequest& asked, const lint::Plan& plan, runtime::Host& host,
+                             const SequenceCallbacks& callbacks) {
+    Sequence sequence(asked, plan, host, callbacks);
+    if (asked.request.action == "up")
         sequence.up();
-    else if (command.request.action == "down")
+    else if (asked.request.action == "down")
         sequence.down();
     else
-        sequence.each(command.request.action);
+        sequence.each(asked.request.action);
     return std::move(sequence.outcome);
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

@@ -1,0 +1,2 @@
+# unity
+ocfkit_layer(tools PUBLIC ocfkit::lint ocfkit::runtime)
