@@ -75,8 +75,10 @@ private:
     std::future<void> writer_;
 };
 
-/// Blocks the signals that ask us to end, in this thread and those that it starts.
+} // namespace
+
 sigset_t block_interrupts() {
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `ocf-run ... | head` must not abandon the agent
     sigset_t interrupts;
     ::sigemptyset(&interrupts);
     for (const int signal : {SIGINT, SIGTERM, SIGQUIT})
@@ -86,8 +88,6 @@ sigset_t block_interrupts() {
     ::pthread_sigmask(SIG_BLOCK, &interrupts, nullptr);
     return interrupts;
 }
-
-} // namespace
 
 /// Shared with the thread that waits for signals, which never ends.
 struct Attendant::Watch {
@@ -135,8 +135,7 @@ struct Attendant::Watch {
 };
 
 Attendant::Attendant(const Settings& settings) : runner_(settings), watch_(std::make_shared<Watch>()) {
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `ocf-run ... | head` must not abandon the agent
-    [[maybe_unused]] const int moved = ::chdir("/");  // or we may keep busy the mount that is being stopped
+    [[maybe_unused]] const int moved = ::chdir("/"); // or we may keep busy the mount that is being stopped
     interrupts_ = block_interrupts();
 }
 

@@ -8,6 +8,9 @@
 
 namespace ocfkit::cli {
 
+/// Blocks the signals that ask us to end, in this thread and those that it starts, and ignores SIGPIPE.
+sigset_t block_interrupts();
+
 /// Runs actions one after another, shows their output as it comes, and cancels the current one on SIGINT,
 /// SIGTERM or SIGHUP. A process can have only one.
 class Attendant {

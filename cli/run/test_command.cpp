@@ -2,14 +2,17 @@
 
 #include "common/options.hpp"
 #include "common/terminal.hpp"
-#include "run/test_checks.hpp"
+#include "run/attend.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/tools/agent_test.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <fcntl.h>
 #include <sysexits.h>
+#include <thread>
 #include <unistd.h>
 
 namespace ocfkit::cli {
@@ -36,8 +39,7 @@ struct Choices {
     std::string junit_file;
     bool junit = false;
     bool strict = false;
-    bool metadata_only = false;
-    int rounds = 5;
+    tools::TestScope scope;
 };
 
 std::vector<Option> options_for(Choices& choices) {
@@ -47,32 +49,32 @@ std::vector<Option> options_for(Choices& choices) {
                           choices.for_actions.push_back("--" + name + (flag ? "" : "=" + text));
                       }};
     };
-    return {
-        {"format", "FORMAT", "text (default) or junit, on standard output",
-         [&](Value text) {
-             if (!is_one_of(text, "text junit"))
-                 throw UsageError("--format is text or junit, not '" + text + "'");
-             choices.junit = text == "junit";
-         }},
-        {"junit", "FILE", "also write a JUnit report to this file",
-         [&](Value text) { choices.junit_file = text; }},
-        {"strict", "", "count warnings as failures", [&](Value) { choices.strict = true; }},
-        {"metadata-only", "", "run no action but meta-data", [&](Value) { choices.metadata_only = true; }},
-        {"rounds", "N", "rounds of parallel starts without the lock (default: 5)",
-         [&](Value text) {
-             const auto rounds = parse_integer(text).value_or(-1);
-             if (rounds < 0 || rounds > most_rounds)
-                 throw UsageError("--rounds needs a number from 0 to 1000, not '" + text + "'");
-             choices.rounds = static_cast<int>(rounds);
-         }},
-        passed_on("timeout", "DURATION", "the limit of each action (default: what the agent advises)"),
-        passed_on("name", "ID", "the instance name (default: made from its identity)"),
-        passed_on("secret", "NAME=FILE", "read a parameter from a file, and mask it"),
-        passed_on("meta", "NAME=VALUE", "set a meta-attribute, such as clone-max"),
-        passed_on("wait", "DURATION", "wait this long for the lock (default: 10min)"),
-        passed_on("no-wait", "", "exit 75 at once if the lock is busy"),
-        passed_on("profiles", "DIR", "read site overlays from this folder"),
-        passed_on("allow-unknown", "", "pass on a parameter that looks misspelt")};
+    return {{"format", "FORMAT", "text (default) or junit, on standard output",
+             [&](Value text) {
+                 if (!is_one_of(text, "text junit"))
+                     throw UsageError("--format is text or junit, not '" + text + "'");
+                 choices.junit = text == "junit";
+             }},
+            {"junit", "FILE", "also write a JUnit report to this file",
+             [&](Value text) { choices.junit_file = text; }},
+            {"strict", "", "count warnings as failures", [&](Value) { choices.strict = true; }},
+            {"metadata-only", "", "run no action but meta-data",
+             [&](Value) { choices.scope.metadata_only = true; }},
+            {"rounds", "N", "rounds of parallel starts without the lock (default: 5)",
+             [&](Value text) {
+                 const auto rounds = parse_integer(text).value_or(-1);
+                 if (rounds < 0 || rounds > most_rounds)
+                     throw UsageError("--rounds needs a number from 0 to 1000, not '" + text + "'");
+                 choices.scope.rounds = static_cast<int>(rounds);
+             }},
+            passed_on("timeout", "DURATION", "the limit of each action (default: what the agent advises)"),
+            passed_on("name", "ID", "the instance name (default: made from its identity)"),
+            passed_on("secret", "NAME=FILE", "read a parameter from a file, and mask it"),
+            passed_on("meta", "NAME=VALUE", "set a meta-attribute, such as clone-max"),
+            passed_on("wait", "DURATION", "wait this long for the lock (default: 10min)"),
+            passed_on("no-wait", "", "exit 75 at once if the lock is busy"),
+            passed_on("profiles", "DIR", "read site overlays from this folder"),
+            passed_on("allow-unknown", "", "pass on a parameter that looks misspelt")};
 }
 
 bool first_operand_is_test(std::span<char*> words, const std::vector<Option>& options) {
@@ -102,31 +104,31 @@ Command command_for(std::vector<std::string> words, const std::vector<std::strin
     return parse_command(pointers).value();
 }
 
-/// The exit status, if the test does not reach its end.
-std::optional<int> run_checks(Subject& subject, const Choices& choices, TestReport& report) {
-    try {
-        const auto metadata = check_metadata(subject, report);
-        if (choices.metadata_only)
-            return std::nullopt;
-        if (metadata)
-            check_behaviour(subject, *metadata, choices.rounds, report);
-        else
-            report.add("later-checks", Verdict::skip, "they build on a check that failed");
-        return std::nullopt;
-    } catch (const Abandoned& abandoned) {
-        report.abandoned = abandoned.what();
-        return abandoned.status;
-    } catch (const runtime::Refusal& refusal) {
-        report.abandoned = refusal.what();
-        return refusal.status == Status::invalid ? EX_USAGE : refusal.code;
-    } catch (const std::exception& error) { // the resource must be stopped all the same
-        report.abandoned = error.what();
-        return EX_SOFTWARE;
+int status_for(const tools::Abandoned& abandoned, int interrupt) {
+    using enum tools::Abandoned::Cause;
+    switch (abandoned.cause) {
+    case interrupted: return 128 + interrupt;
+    case busy: return EX_TEMPFAIL;
+    case invalid: return EX_USAGE;
+    case refused: return EX_CONFIG;
+    case not_launched: return abandoned.code;
+    case no_scratch_folder: return EX_IOERR;
+    case internal: break;
     }
+    return EX_SOFTWARE;
 }
 
 int test(const Command& command, const Choices& choices) {
-    Subject subject(command);
+    // The first signal cancels the checks. Later ones stay blocked, so that the resource is stopped.
+    const std::stop_source stop;
+    const auto interrupt = std::make_shared<std::atomic<int>>(0);
+    std::thread([stop, interrupt, signals = block_interrupts()] {
+        int signal = 0;
+        ::sigwait(&signals, &signal);
+        *interrupt = signal;
+        stop.request_stop();
+    }).detach();
+    tools::Subject subject(command.request, command.settings, stop.get_token());
     Descriptor junit_file;
     if (!choices.junit_file.empty()) {
         junit_file.reset(::open(choices.junit_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
@@ -135,12 +137,16 @@ int test(const Command& command, const Choices& choices) {
     }
     [[maybe_unused]] const int moved = ::chdir("/"); // or we may keep busy the mount under test
 
-    TestReport report{.agent = command.request.agent, .strict = choices.strict};
+    tools::TestReport report{.agent = command.request.agent, .strict = choices.strict};
     if (!choices.junit)
-        report.on_check = [](const Check& check) { print(check_in_words(check)); };
-    const auto cut_short = run_checks(subject, choices, report);
-    if (cut_short)
+        report.on_check = [](const tools::Check& check) { print(check_in_words(check)); };
+    const auto cut_short = run_checks(subject, choices.scope, report);
+    if (cut_short) {
+        report.abandoned = cut_short->what();
+        if (cut_short->cause == tools::Abandoned::Cause::interrupted)
+            report.abandoned += " by signal " + std::to_string(*interrupt);
         complain("ocf-run", report.abandoned + (subject.may_be_running ? "; stopping the resource" : ""));
+    }
     const bool stopped = leave_stopped(subject, report);
     if (!stopped)
         complain("ocf-run", report.checks.back().detail);
@@ -152,7 +158,9 @@ int test(const Command& command, const Choices& choices) {
         complain("ocf-run", "the report could not be written");
     if (!stopped)
         return left_running;
-    return cut_short.value_or(report.count(Verdict::fail) > 0 ? check_failed : written ? 0 : EX_IOERR);
+    if (cut_short)
+        return status_for(*cut_short, *interrupt);
+    return report.count(tools::Verdict::fail) > 0 ? check_failed : written ? 0 : EX_IOERR;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "run/test_subject.hpp"
+#include "agent_test/checks.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>
@@ -6,31 +6,18 @@
 #include <ocfkit/runtime/plan.hpp>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <fmt/core.h>
-#include <sysexits.h>
-#include <thread>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 constexpr int rival_count = 3;
-constexpr int refused = 78;
 
-sigset_t block_interrupts() {
-    sigset_t signals;
-    ::sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGQUIT})
-        ::sigaddset(&signals, signal);
-    if (struct sigaction hangup{}; ::sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
-        ::sigaddset(&signals, SIGHUP); // unless under nohup
-    ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    return signals;
-}
+using Cause = Abandoned::Cause;
 
-/// We leave the working directory, which the agent may mount over or unmount.
+/// The caller may leave the working directory, which the agent may mount over or unmount.
 Settings with_absolute_overlays(Settings settings) {
     for (auto& folder : settings.profile_folders)
         if (auto resolved = real_path(folder); !resolved.empty())
@@ -40,29 +27,9 @@ Settings with_absolute_overlays(Settings settings) {
 
 } // namespace
 
-struct Subject::Interrupts {
-    std::mutex mutex;
-    std::vector<Action> in_flight;
-    int first = 0;
-
-    static std::shared_ptr<Interrupts> watch() {
-        static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); // `| head` must not leave the resource running
-        auto shared = std::make_shared<Interrupts>();
-        std::thread([shared, signals = block_interrupts()] {
-            int signal = 0;
-            ::sigwait(&signals, &signal); // later ones stay blocked
-            const std::lock_guard lock(shared->mutex);
-            shared->first = signal;
-            for (const auto& action : shared->in_flight)
-                action.cancel();
-        }).detach();
-        return shared;
-    }
-};
-
-Subject::Subject(const Command& command)
-    : interrupts_(Interrupts::watch()), request_(command.request),
-      host_(with_absolute_overlays(command.settings)), executor_(host_.settings()) {}
+Subject::Subject(Request request, const Settings& settings, std::stop_token stop)
+    : stop_(std::move(stop)), request_(std::move(request)), host_(with_absolute_overlays(settings)),
+      executor_(host_.settings()) {}
 
 Subject::~Subject() {
     rivals_.clear();
@@ -96,19 +63,15 @@ Request Subject::request(const std::string& action) const {
 }
 
 void Subject::heed_interrupt() const {
-    const std::lock_guard lock(interrupts_->mutex);
-    if (interrupts_->first != 0)
-        throw Abandoned(128 + interrupts_->first,
-                        fmt::format("interrupted by signal {}", interrupts_->first));
+    if (stop_.stop_requested())
+        throw Abandoned(Cause::interrupted, "interrupted");
 }
 
 std::vector<Result> Subject::attend(const std::vector<Action>& actions) {
-    std::unique_lock lock(interrupts_->mutex);
-    interrupts_->in_flight = actions;
-    if (interrupts_->first != 0)
+    const std::stop_callback on_stop(stop_, [&] {
         for (const auto& action : actions)
             action.cancel();
-    lock.unlock();
+    });
     std::vector<Result> results;
     results.reserve(actions.size());
     for (const auto& action : actions)
@@ -116,9 +79,9 @@ std::vector<Result> Subject::attend(const std::vector<Action>& actions) {
     heed_interrupt();
     for (const auto& result : results)
         if (result.status == Status::busy || result.status == Status::invalid)
-            throw Abandoned(result.status == Status::busy ? EX_TEMPFAIL : EX_USAGE, result.message);
+            throw Abandoned(result.status == Status::busy ? Cause::busy : Cause::invalid, result.message);
         else if (result.status == Status::refused)
-            throw Abandoned(refused, result.message);
+            throw Abandoned(Cause::refused, result.message);
     return results;
 }
 
@@ -132,7 +95,8 @@ std::vector<Result> Subject::run_unlocked(const Request& request) {
     if (scratch_folder_.empty()) {
         auto name = host_.settings().run_folder + "/test-XXXXXX";
         if (::mkdtemp(name.data()) == nullptr)
-            throw Abandoned(EX_IOERR, "cannot make a folder in the run folder: " + error_text(errno));
+            throw Abandoned(Cause::no_scratch_folder,
+                            "cannot make a folder in the run folder: " + error_text(errno));
         scratch_folder_ = name;
         for (int rival = 0; rival < rival_count; ++rival) {
             auto settings = host_.settings();
@@ -161,4 +125,4 @@ std::string ending_in_words(const Result& result) {
                        result.exit_reason.empty() ? "" : ", saying '" + result.exit_reason + "'");
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

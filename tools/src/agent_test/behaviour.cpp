@@ -1,9 +1,9 @@
-#include "run/test_checks.hpp"
+#include "agent_test/checks.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 constexpr int success = 0;
@@ -11,7 +11,6 @@ constexpr int unimplemented = 3;
 constexpr int not_running = 7;
 constexpr int promoted = 8;
 constexpr int failed_promoted = 9;
-constexpr int refused = 78;
 
 /// The agent's code, with a degraded state taken for the sound one. -1 if it gave none.
 int code_of(const Result& result, const Request& request) {
@@ -122,7 +121,7 @@ private:
         const auto found = subject_.run(probe);
         if (const int code = code_of(found, probe);
             code == success || code == promoted || code == failed_promoted)
-            throw Abandoned(refused,
+            throw Abandoned(Abandoned::Cause::refused,
                             fmt::format("the instance is already running: its probe gives {}. Stop it, "
                                         "or test with other parameters",
                                         ending_in_words(found)));
@@ -270,4 +269,4 @@ bool leave_stopped(Subject& subject, TestReport& report) {
     return report.judge("left-stopped", fault);
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

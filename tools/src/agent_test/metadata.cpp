@@ -1,4 +1,4 @@
-#include "run/test_checks.hpp"
+#include "agent_test/checks.hpp"
 
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/profiles/profile.hpp>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 using Faults = std::vector<std::string>;
@@ -116,7 +116,7 @@ std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& rep
     const auto given = subject.request("meta-data");
     const auto result = subject.run({.agent = given.agent, .action = given.action, .timeout = given.timeout});
     if (result.status == Status::not_launched)
-        throw Abandoned(result.code, result.message);
+        throw Abandoned(Abandoned::Cause::not_launched, result.message, result.code);
     const bool succeeded = result.status == Status::exited && result.code == 0;
     if (!report.judge("meta-data",
                       succeeded ? "" : "expected 0 without parameters, got " + ending_in_words(result)))
@@ -151,4 +151,4 @@ std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& rep
     return metadata;
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

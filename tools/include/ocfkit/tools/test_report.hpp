@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 
 enum class Verdict : std::uint8_t { pass, warn, fail, skip };
 
@@ -36,4 +36,4 @@ std::string check_in_words(const Check& check);
 std::string summary_in_words(const TestReport& report);
 std::string report_as_junit(const TestReport& report);
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

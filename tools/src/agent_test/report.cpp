@@ -1,4 +1,4 @@
-#include "run/test_report.hpp"
+#include <ocfkit/tools/test_report.hpp>
 
 #include <ocfkit/base/text.hpp>
 
@@ -8,7 +8,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 /// XML cannot hold control characters, U+FFFE or U+FFFF, even escaped.
@@ -85,4 +85,4 @@ std::string report_as_junit(const TestReport& report) {
     return text.str();
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools
