@@ -3,9 +3,10 @@
 #include "run/attend.hpp"
 #include "run/configured.hpp"
 #include "run/guarded.hpp"
-#include "run/ps.hpp"
 #include "run/reports.hpp"
 #include "run/test_command.hpp"
+
+#include <ocfkit/tools/describe.hpp>
 
 #include <malloc.h>
 #include <sysexits.h>
@@ -34,13 +35,14 @@ std::string describe(runtime::Host& host, const Command& command) {
         throw runtime::Refusal(Status::not_launched, agent->metadata_fault);
     if (!agent->metadata_fault.empty())
         complain(program, "warning: " + agent->metadata_fault);
-    return command.json ? agent_as_json(*agent) : agent_in_words(*agent);
+    return command.json ? agent_as_json(*agent) : tools::agent_in_words(*agent);
 }
 
 /// The answer to a command that runs no action.
 std::string answer(const Command& command) {
     if (command.kind == Command::Kind::ps)
-        return list_stacks(command);
+        return (command.json ? stacks_as_json
+                             : tools::stacks_in_words)(runtime::live_instances(command.settings));
     runtime::Host host(command.settings);
     if (command.kind == Command::Kind::describe)
         return describe(host, command);

@@ -16,7 +16,6 @@ int exit_status(const Result& result, int interrupt);
 
 std::string result_in_words(const Request& request, const Result& result);
 std::string plan_in_words(const Request& request, const runtime::Plan& plan, const Settings& settings);
-std::string agent_in_words(const profiles::Agent& agent);
 
 std::string result_as_json(const Request& request, const Result& result, int exit_status);
 std::string plan_as_json(const Request& request, const runtime::Plan& plan, const Settings& settings);

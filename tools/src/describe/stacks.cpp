@@ -1,10 +1,8 @@
-#include "run/ps.hpp"
-
-#include "run/reports.hpp"
+#include <ocfkit/tools/describe.hpp>
 
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 using runtime::LiveInstance;
@@ -49,9 +47,8 @@ private:
 
 } // namespace
 
-std::string list_stacks(const Command& command) {
-    const auto instances = runtime::live_instances(command.settings);
-    return command.json ? stacks_as_json(instances) : Tree(instances).text;
+std::string stacks_in_words(const std::vector<LiveInstance>& instances) {
+    return Tree(instances).text;
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools
