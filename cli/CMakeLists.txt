@@ -7,7 +7,6 @@ target_link_libraries(ocfkit_cli PUBLIC ocfkit::base)
 
 add_executable(ocf-run)
 ocfkit_sources(ocf-run run)
-set_target_properties(ocf-run PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit_quick_start ocfkit::tools nlohmann_json::nlohmann_json)
 
 add_executable(ocf-lint)

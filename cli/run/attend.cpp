@@ -161,10 +161,4 @@ int Attendant::interrupt() const {
     return watch_->first_interrupt;
 }
 
-Attended attend(const Command& command) {
-    Attendant attendant(command.settings);
-    auto result = attendant.run(command.request, !command.json);
-    return {std::move(result), attendant.interrupt()};
-}
-
 } // namespace ocfkit::cli

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "run/command.hpp"
-
 #include <ocfkit/runtime/runner.hpp>
 
 #include <csignal>
@@ -28,13 +26,5 @@ private:
     std::shared_ptr<Watch> watch_;
     sigset_t interrupts_{};
 };
-
-struct Attended {
-    Result result;
-    int interrupt = 0;
-};
-
-/// Runs the command's one action.
-Attended attend(const Command& command);
 
 } // namespace ocfkit::cli

@@ -13,9 +13,8 @@ struct Command {
     Kind kind = Kind::run;
     Request request;
     Settings settings;
-    std::vector<std::string>
-        configuration; ///< with these files, `resource` stands for the agent and its parameters
-    std::string resource;
+    std::vector<std::string> configuration; ///< its files
+    std::string resource;                   ///< stands for the agent and its parameters there
     std::string node;
     bool json = false;
     bool quiet = false;
@@ -23,5 +22,14 @@ struct Command {
 
 /// Nothing if the command line has been answered, as --help is. Throws UsageError and InputError.
 std::optional<Command> parse_command(std::span<char*> words);
+
+// These carry a command out, and give the exit status. They throw UsageError and InputError.
+
+/// A command with --config.
+int run_configured(const Command& command);
+/// `ocf-run guard`, or a call of a guarded agent. Nothing for any other command line.
+std::optional<int> guard_if_asked(std::span<char*> words);
+/// `ocf-run test`. Nothing for any other command line.
+std::optional<int> test_if_asked(std::span<char*> words);
 
 } // namespace ocfkit::cli

@@ -1,4 +1,4 @@
-#include "run/configured.hpp"
+#include "run/command.hpp"
 
 #include "common/terminal.hpp"
 #include "run/attend.hpp"

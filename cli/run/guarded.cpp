@@ -1,4 +1,4 @@
-#include "run/guarded.hpp"
+#include "run/command.hpp"
 
 #include "common/options.hpp"
 #include "common/terminal.hpp"
@@ -14,7 +14,7 @@
 namespace ocfkit::cli {
 namespace {
 
-constexpr std::string_view usage =
+constexpr std::string_view guard_usage =
     R"(Sets up ocf:guarded:TYPE, through which Pacemaker runs an agent under ocf-run's locks.
 
 Usage:
@@ -23,7 +23,7 @@ Usage:
   ocf-run guard          lists the guarded agents
 )";
 
-constexpr std::string_view epilogue = "Environment: the files go to $OCF_ROOT/resource.d/guarded.\n";
+constexpr std::string_view guard_epilogue = "Environment: the files go to $OCF_ROOT/resource.d/guarded.\n";
 
 std::string change_provider(const runtime::Host& host, const std::vector<std::string>& names, bool removing) {
     std::string report;
@@ -54,7 +54,7 @@ int guard(std::span<char*> words) {
         {{"profiles", "DIR", "have these agents read site overlays from this folder",
           [&](const std::string& folder) { settings.profile_folders.push_back(folder); }},
          {"remove", "", "remove these agents' guarded ones", [&](const std::string&) { removing = true; }}},
-        usage, epilogue);
+        guard_usage, guard_epilogue);
     if (!names)
         return 0;
     if (names->empty() && (removing || !settings.profile_folders.empty()))
@@ -71,7 +71,7 @@ int guard(std::span<char*> words) {
 
 } // namespace
 
-std::optional<int> guarded_command(std::span<char*> words) {
+std::optional<int> guard_if_asked(std::span<char*> words) {
     if (words.size() > 2 && words[1] == runtime::Wrapper::option)
         return runtime::act_as_wrapper(words[2], words.subspan(3));
     if (words.size() > 1 && words[1] == std::string_view("guard"))

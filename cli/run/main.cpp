@@ -1,10 +1,7 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
 #include "run/attend.hpp"
-#include "run/configured.hpp"
-#include "run/guarded.hpp"
 #include "run/reports.hpp"
-#include "run/test_command.hpp"
 
 #include <ocfkit/tools/describe.hpp>
 
@@ -14,15 +11,13 @@
 namespace ocfkit::cli {
 namespace {
 
-constexpr std::string_view program = runner_name;
-
 int report(const Command& command, const Result& result, int interrupt = 0) {
     const int status = exit_status(result, interrupt);
     const bool plain_answer = command.request.action == "meta-data" && status == 0;
     if (command.json)
         print(result_as_json(command.request, result, status));
     if (result.status != Status::exited || !(command.json || command.quiet || plain_answer))
-        complain(program, result_in_words(command.request, result));
+        complain(runner_name, result_in_words(command.request, result));
     return status;
 }
 
@@ -34,7 +29,7 @@ std::string describe(runtime::Host& host, const Command& command) {
     if (!agent->metadata)
         throw runtime::Refusal(Status::not_launched, agent->metadata_fault);
     if (!agent->metadata_fault.empty())
-        complain(program, "warning: " + agent->metadata_fault);
+        complain(runner_name, "warning: " + agent->metadata_fault);
     return command.json ? agent_as_json(*agent) : tools::agent_in_words(*agent);
 }
 
@@ -52,7 +47,7 @@ std::string answer(const Command& command) {
     }
     const auto plan = runtime::make_plan(host, command.request);
     for (const auto& warning : plan.warnings)
-        complain(program, "warning: " + plan.secrets.mask(warning));
+        complain(runner_name, "warning: " + plan.secrets.mask(warning));
     return (command.json ? plan_as_json : plan_in_words)(command.request, plan, host.settings());
 }
 
@@ -60,8 +55,9 @@ int carry_out(Command command) {
     if (!command.configuration.empty())
         return run_configured(command);
     if (command.kind == Command::Kind::run) {
-        const auto [result, interrupt] = attend(command);
-        return report(command, result, interrupt);
+        Attendant attendant(command.settings);
+        const auto result = attendant.run(command.request, !command.json);
+        return report(command, result, attendant.interrupt());
     }
     try {
         return print(answer(command)) ? 0 : EX_IOERR;
@@ -83,21 +79,21 @@ int main(int argc, char** argv) {
     cli::prepare_process();
     ::mallopt(M_ARENA_MAX, 1); // setting up a heap for each thread costs more than it saves in one action
     try {
-        if (const auto status = cli::guarded_command({argv, static_cast<std::size_t>(argc)}))
+        if (const auto status = cli::guard_if_asked({argv, static_cast<std::size_t>(argc)}))
             return *status;
         if (const auto status = cli::test_if_asked({argv, static_cast<std::size_t>(argc)}))
             return *status;
         auto command = cli::parse_command({argv, static_cast<std::size_t>(argc)});
         return command ? cli::carry_out(std::move(*command)) : 0;
     } catch (const cli::UsageError& error) {
-        cli::complain(cli::program, error.what());
-        cli::complain(cli::program, "see 'ocf-run --help'");
+        cli::complain(cli::runner_name, error.what());
+        cli::complain(cli::runner_name, "see 'ocf-run --help'");
         return EX_USAGE;
     } catch (const InputError& error) {
-        cli::complain(cli::program, error.what());
+        cli::complain(cli::runner_name, error.what());
         return EX_USAGE;
     } catch (const std::exception& error) {
-        cli::complain(cli::program, error.what());
+        cli::complain(cli::runner_name, error.what());
         return schema::ocf_err_generic;
     }
 }

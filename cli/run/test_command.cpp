@@ -1,4 +1,4 @@
-#include "run/test_command.hpp"
+#include "run/command.hpp"
 
 #include "common/options.hpp"
 #include "common/terminal.hpp"
@@ -18,14 +18,14 @@
 namespace ocfkit::cli {
 namespace {
 
-constexpr std::string_view usage =
+constexpr std::string_view test_usage =
     R"(Checks an agent's metadata, then starts and stops the instance several times.
 
 Usage:
   ocf-run test [OPTIONS] ocf:PROVIDER:TYPE [NAME=VALUE...]
 )";
 
-constexpr std::string_view epilogue =
+constexpr std::string_view test_epilogue =
     R"(Exit status: 0 no check failed; 1 one did; 2 the resource could not be stopped; 5 no such agent;
 64 wrong usage; 75 the lock stayed busy; 78 the instance is already running; 128+N ended by signal N.
 )";
@@ -42,7 +42,7 @@ struct Choices {
     tools::TestScope scope;
 };
 
-std::vector<Option> options_for(Choices& choices) {
+std::vector<Option> test_options(Choices& choices) {
     using Value = const std::string&;
     const auto passed_on = [&](const std::string& name, std::string_view value_name, std::string_view help) {
         return Option{name, value_name, help, [&choices, name, flag = value_name.empty()](Value text) {
@@ -167,10 +167,10 @@ int test(const Command& command, const Choices& choices) {
 
 std::optional<int> test_if_asked(std::span<char*> words) {
     Choices choices;
-    const auto options = options_for(choices);
+    const auto options = test_options(choices);
     if (!first_operand_is_test(words, options))
         return std::nullopt;
-    const auto operands = parse_command_line(words, options, usage, epilogue);
+    const auto operands = parse_command_line(words, options, test_usage, test_epilogue);
     return operands ? test(command_for(choices.for_actions, *operands), choices) : 0;
 }
 
