@@ -110,7 +110,8 @@ void find_loops(const Model& model, bool of_stops, std::set<std::vector<std::str
             start = start.value_or(vertex);
             finding.resources.push_back(structure[id].id);
             if (const auto group = structure.group_of(id);
-                group && !model.services && groups.insert(*group).second && groups.size() <= most_labels)
+                group && structure.flag(*group, "ordered", true) != Truth::no &&
+                groups.insert(*group).second && groups.size() <= most_labels)
                 finding.labels.push_back({structure[*group].span, "a group starts its members in turn"});
         }
         if (!start || !reported.insert(finding.resources).second)
