@@ -1,5 +1,6 @@
 #include "fix/fix_finder.hpp"
 #include "semantics/services/findings.hpp"
+#include "stack_finding.hpp"
 
 namespace ocfkit::lint {
 namespace {

@@ -1,6 +1,8 @@
 #include "fix_finder.hpp"
 
 #include <algorithm>
+#include <array>
+#include <fmt/core.h>
 #include <set>
 
 namespace ocfkit::lint {

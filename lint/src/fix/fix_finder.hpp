@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stack_finding.hpp"
+#include "semantics/pacemaker/mentions.hpp"
 
 namespace ocfkit::lint {
 
