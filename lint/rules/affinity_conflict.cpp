@@ -1,5 +1,5 @@
-#include "dropped_rules.hpp"
 #include "rule.hpp"
+#include "semantics/affinity_conflicts.hpp"
 #include "semantics/services/findings.hpp"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 #include "rule.hpp"
-#include "semantics/kubernetes/stranded_workloads.hpp"
+#include "semantics/kubernetes/kubernetes.hpp"
 #include "semantics/services/findings.hpp"
 
 namespace ocfkit::lint {

@@ -1,4 +1,4 @@
-#include "stranded_workloads.hpp"
+#include "kubernetes.hpp"
 
 #include <ocfkit/profiles/value.hpp>
 

@@ -1,4 +1,4 @@
-#include "dropped_rules.hpp"
+#include "affinity_conflicts.hpp"
 
 #include <ocfkit/deployment/affinity.hpp>
 
