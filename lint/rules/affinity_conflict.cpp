@@ -1,6 +1,4 @@
 #include "rule.hpp"
-#include "semantics/affinity_conflicts.hpp"
-#include "semantics/services/findings.hpp"
 
 #include <algorithm>
 
@@ -105,9 +103,8 @@ void check(const Model& model, Findings& findings) {
         check_separation(model, apart, findings);
     for (const auto id : model.structure.leaves())
         check_leaf(model, id, findings);
-    report_dropped_rules(model.structure.cluster, findings);
-    if (model.services)
-        report_unplaceable_services(model, findings);
+    for (const auto& manager : model.managers)
+        manager->report_affinity_conflicts(findings);
 }
 
 } // namespace affinity_conflict

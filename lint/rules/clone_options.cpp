@@ -60,13 +60,7 @@ void check(const Model& model, Findings& findings) {
             finding.labels.insert(finding.labels.begin(),
                                   {structure[id].span, clone ? "" : "this is in no clone"});
             finding.why = join(reasons, "; ");
-            finding.advice =
-                clone ? fmt::format("set that among the meta-attributes of {}", structure[*clone].id)
-                      : "put it in such a clone";
-            if (model.services)
-                finding.advice =
-                    "give it a service of that kind, with clone = true or promotable = true. ocf-ha "
-                    "runs one copy on a node, and none is globally unique";
+            model.semantics().advise_clone_options(id, finding);
             findings.push_back(std::move(finding));
         }
 }

@@ -1,6 +1,4 @@
 #include "rule.hpp"
-#include "semantics/kubernetes/kubernetes.hpp"
-#include "semantics/services/findings.hpp"
 
 namespace ocfkit::lint {
 namespace {
@@ -33,12 +31,13 @@ bool holds_no_data(const std::string& path) {
 }
 
 void check(const Model& model, Findings& findings) {
-    for (const auto& workload : model.structure.cluster.workloads)
-        report_stranded(workload, findings);
+    for (const auto& manager : model.managers)
+        manager->report_host_data(findings);
     for (const auto& demand : model.unprovided) {
         const auto& [id, variant, need] = demand;
         if (!need->declared->data || model.structure.clone_of(id) ||
-            model.sure.placement.nodes({id}).size() < 2 || holds_no_data(need->value.text))
+            model.sure.placement.nodes({id}).size() < 2 || holds_no_data(need->value.text) ||
+            model.semantics().may_keep_host_data(id))
             continue;
         const auto& name = model.structure[id].id;
         Finding finding{.severity = Severity::warning,
@@ -46,14 +45,9 @@ void check(const Model& model, Findings& findings) {
                         .message = fmt::format("{} can move, but no managed resource provides {}", name,
                                                model.instances.shown(id, need->value)),
                         .labels = {model.instances.label(id, *variant, need->value, "its data")},
-                        .failure = "after a fail-over it finds old data there, or none",
-                        .advice = model.structure.cluster.takes_constraints
-                                      ? "put that on managed storage, or confine the resource to one node"
-                                      : "put that on storage that an earlier item of its list mounts"};
-        if (model.services)
-            report_host_data(model, demand, std::move(finding), findings);
-        else
-            findings.push_back(std::move(finding));
+                        .failure = "after a fail-over it finds old data there, or none"};
+        model.semantics().advise_host_data(demand, finding);
+        findings.push_back(std::move(finding));
     }
 }
 

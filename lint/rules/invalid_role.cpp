@@ -1,7 +1,6 @@
 #include "rule.hpp"
-#include "semantics/services/findings.hpp"
 
-#include <algorithm>
+#include <ocfkit/schema/ocf.hpp>
 
 namespace ocfkit::lint {
 namespace {
@@ -69,7 +68,7 @@ void check_constraint(const Structure& structure, const config::Constraint& cons
 void check_leaf(const Model& model, ResourceId id, Findings& findings) {
     const auto& structure = model.structure;
     const auto& resource = structure[id];
-    if (structure.is_promotable(id)) {
+    if (model.semantics().is_promotable(id)) {
         const auto can_promote = [&](ResourceId leaf) {
             const auto* agent = model.instances.agent(leaf);
             return agent != nullptr ? !agent->metadata || agent->metadata->offers("promote")
@@ -94,10 +93,8 @@ void check_leaf(const Model& model, ResourceId id, Findings& findings) {
 
 void check(const Model& model, Findings& findings) {
     report_parse_issues(model, config::ParseIssue::Kind::role, findings);
-    if (model.services) {
-        report_unpromotable_services(model, findings);
-        return;
-    }
+    for (const auto& manager : model.managers)
+        manager->report_invalid_roles(findings);
     const auto& structure = model.structure;
     const auto check_all = [&](const auto& constraints, const std::vector<Members>& members) {
         for (std::size_t at = 0; at < constraints.size(); ++at)

@@ -1,5 +1,4 @@
 #include "rule.hpp"
-#include "semantics/services/services.hpp"
 
 #include <algorithm>
 #include <map>
@@ -55,7 +54,7 @@ Sequence sequence(const Model& model, bool of_stops) {
                           step.then_action == Action::promote);
         }
     }
-    for (const auto& link : start_links(model)) {
+    for (const auto& link : model.semantics().start_links()) {
         result.origins.emplace_back(result.plan.edges.size(), link.span);
         plan_step(result.plan, structure, {&link.first, 1}, link.promoted, {&link.then, 1}, false);
     }

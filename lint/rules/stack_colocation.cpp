@@ -1,5 +1,3 @@
-#include "fix/fix_finder.hpp"
-#include "semantics/services/findings.hpp"
 #include "stack_finding.hpp"
 
 namespace ocfkit::lint {
@@ -33,40 +31,8 @@ Right:
     <rsc_colocation id="c" rsc="postgres" with-rsc="fs-pg" score="INFINITY"/>
 )";
 
-std::string shortfall(const Model& model, const Stacking& stacking, Mention upper, Mention lower) {
-    const auto& colocation = model.structure.cluster.colocations[upper.constraint];
-    const auto& primary = colocation.sets[lower.set];
-    const bool one_set = upper.set == lower.set;
-    const int score = one_set ? primary.score.value_or(colocation.score) : colocation.score;
-    if (model.structure.names_inside_clone(colocation))
-        return "this names a resource inside a clone, so the first start ignores it; name the clone";
-    if (form_of(model.structure, colocation) == Form::two_tags)
-        return "Pacemaker ignores a colocation of one tag or template with another";
-    if (model.sure.placement.in_one_loop(stacking.upper.id, stacking.lower.id))
-        return "colocations form a loop through these two, and Pacemaker skips one of them";
-    if (one_set && !primary.sequential)
-        return "members of a set that is not sequential are not colocated with each other";
-    if (score < 0)
-        return "this pushes them apart";
-    if (score < config::infinity)
-        return "any score below INFINITY is only a preference";
-    if (const auto exact = Placement::singles_out_nodes(model.instances, colocation.node_attribute);
-        exact != Truth::yes)
-        return fmt::format("several nodes {} one value of {}", exact == Truth::no ? "share" : "may share",
-                           colocation.node_attribute);
-    if (one_set ? (upper.place < lower.place) != primary.earlier_follow_later : upper.set > lower.set)
-        return "this makes the lower follow the upper, and a clone may then run anywhere";
-    if (stacking.promoted && primary.role != config::Role::promoted)
-        return "without the Promoted role, any copy of the lower will do";
-    if (colocation.sets[upper.set].role != config::Role::any)
-        return "this binds only one role of the upper";
-    if (colocation.lifetime)
-        return "this applies only during its lifetime";
-    return "this does not bind these two";
-}
-
-std::string story(const Model& model, const Stacking& stacking, const std::string& upper,
-                  const std::string& lower) {
+std::string failure_of(const Model& model, const Stacking& stacking, const std::string& upper,
+                       const std::string& lower) {
     const auto& uppers = model.sure.placement.nodes({stacking.upper.id});
     const auto& lowers = model.sure.placement.nodes(stacking.lower_in_role());
     const auto alone = [&](std::size_t node) {
@@ -74,11 +40,6 @@ std::string story(const Model& model, const Stacking& stacking, const std::strin
         set.insert(node);
         return set;
     };
-    if (const auto awaited = model.sure.placement.withdrawn_by(stacking.lower_in_role());
-        awaited && model.sure.placement.follows({stacking.upper.id}, stacking.lower_in_role()))
-        return fmt::format("{0} waits node by node for {1}, and is not colocated with it. On a node without "
-                           "{1}, {0} is withdrawn only after {2} has been placed there",
-                           lower, model.structure[*awaited].id, upper);
     if (uppers.empty() || lowers.empty() || (uppers | lowers).size() < 2)
         return fmt::format("{} starts on a node where {} is not, so what it needs is not there", upper,
                            lower);
@@ -92,7 +53,6 @@ std::string story(const Model& model, const Stacking& stacking, const std::strin
 
 void check(const Model& model, Findings& findings) {
     const auto& structure = model.structure;
-    std::optional<Mentions> mentions;
     for (const auto& stacking : model.stackings) {
         if (stacking.placed == Truth::yes)
             continue;
@@ -101,28 +61,8 @@ void check(const Model& model, Findings& findings) {
         auto finding = stack_finding(model, stacking, stacking.placed,
                                      fmt::format("{} can run on a node where {} is not {}", upper, lower,
                                                  stacking.promoted ? "promoted" : "up"));
-        if (!mentions)
-            mentions.emplace(structure, structure.colocations);
-        const auto meant = mentions->of_both(stacking.upper.id, stacking.lower.id);
-        for (const auto& [above, below] : meant)
-            finding.labels.push_back({structure.cluster.colocations[above.constraint].span,
-                                      shortfall(model, stacking, above, below)});
-        for (const auto id : {stacking.upper.id, stacking.lower.id}) {
-            const auto group = structure.group_of(id);
-            const auto loosened =
-                group ? loosened_by(structure, *group, "collocated", "is not placed as one") : std::nullopt;
-            if (loosened && loosened->text != finding.labels.back().text)
-                finding.labels.push_back(*loosened);
-        }
-        finding.failure = story(model, stacking, upper, lower);
-        finding.advice =
-            structure.cluster.takes_constraints
-                ? fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower)
-                : fmt::format("put {} in the list that {} belongs to", upper, lower);
-        if (model.services)
-            advise_need(model, stacking, finding);
-        else
-            finding.fixes = FixFinder(model).for_placement(stacking, meant);
+        finding.failure = failure_of(model, stacking, upper, lower);
+        model.semantics().advise_colocation(stacking, finding);
         findings.push_back(std::move(finding));
     }
 }

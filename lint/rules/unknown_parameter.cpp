@@ -31,14 +31,6 @@ Right:
 constexpr std::string_view operation_options =
     "timeout interval role on-fail enabled start-delay interval-origin "
     "record-pending requires depth description name OCF_CHECK_LEVEL";
-constexpr std::string_view meta_attributes =
-    "target-role is-managed maintenance priority critical resource-stickiness requires migration-threshold "
-    "failure-timeout multiple-active allow-migrate allow-unhealthy-nodes container-attribute-target "
-    "remote-node "
-    "remote-port remote-addr remote-connect-timeout remote-allow-migrate provides restart-type container "
-    "ordered "
-    "collocated interleave notify globally-unique promotable clone-max clone-node-max clone-min promoted-max "
-    "promoted-node-max master-max master-node-max";
 
 std::vector<std::string> listed(std::string_view words) {
     const auto pieces = split(words);
@@ -67,8 +59,7 @@ void check_parameter(const Model& model, ResourceId id, const profiles::Agent& a
     const auto& resource = model.structure[id];
     const auto known = agent.parameter_names();
     const auto meant = near_miss(setting.name, known);
-    if (!meant && model.structure.cluster.takes_constraints &&
-        is_one_of(replace_all(setting.name, "_", "-"), meta_attributes))
+    if (!meant && model.semantics().is_misplaced_meta_attribute(setting.name))
         findings.push_back(about(resource, setting, Severity::warning,
                                  fmt::format("'{}' belongs among the meta-attributes", setting.name),
                                  "as a parameter it has no effect"));
@@ -120,8 +111,7 @@ void check(const Model& model, Findings& findings) {
         if (const auto* source = structure.template_of(id))
             check_leaf(model, id, *source, findings);
     }
-    if (model.services) // its reader judges the meta-attributes
-        return;
+    const auto meta_attributes = model.semantics().meta_attribute_names();
     const auto known = listed(meta_attributes);
     for (const auto& resource : structure.cluster.resources)
         for (const auto& set : resource.meta)

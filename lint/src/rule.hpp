@@ -6,17 +6,11 @@
 
 namespace ocfkit::lint {
 
-using Findings = std::vector<Finding>;
-
 struct Rule {
     RulePage page;
     /// Adds its findings. Their `rule` is filled in afterwards.
     void (*check)(const Model& model, Findings& findings);
 };
-
-inline Severity error_if(bool certain) {
-    return certain ? Severity::error : Severity::warning;
-}
 
 /// Reports the words of one kind that the reader passed over.
 inline void report_parse_issues(const Model& model, config::ParseIssue::Kind kind, Findings& findings) {

@@ -3,7 +3,6 @@
 #include "bundles.hpp"
 
 #include <ocfkit/base/secrets.hpp>
-#include <ocfkit/config/service_file.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -170,10 +169,9 @@ void Instances::apply_profile(ResourceId id, const Facts& facts, Variant& varian
         arguments.reserve(variant.parameters.size());
         for (const auto* setting : variant.parameters)
             arguments.push_back({setting->name, setting->value});
-        const auto& services = structure_.cluster.service_file;
-        const auto& name = services ? services->memberships[id].full_name : resource.id;
         try {
-            variant.instance = profiles::instantiate(*agents_[id], arguments, {name, fencing_});
+            variant.instance =
+                profiles::instantiate(*agents_[id], arguments, {structure_.instance_name(id), fencing_});
         } catch (const std::length_error& error) {
             throw InputError(resource.span, fmt::format("{}: {}", resource.id, error.what()));
         }

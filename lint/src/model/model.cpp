@@ -1,7 +1,5 @@
 #include "model.hpp"
 
-#include "semantics/services/services.hpp"
-
 #include <algorithm>
 
 namespace ocfkit::lint {
@@ -17,24 +15,11 @@ bool outweighs(const Stacking& left, const Stacking& right) {
     return weight(left) > weight(right);
 }
 
-/// Whether every set of parameters that rules can give a resource has the same relation.
-template <class Relation>
-bool in_every_variant(const std::vector<Variant>& variants, std::vector<Relation> profiles::Instance::* list,
-                      const Relation& relation) {
-    return std::ranges::all_of(variants, [&](const Variant& variant) {
-        return std::ranges::any_of(variant.instance.*list, [&](const Relation& other) {
-            return other.declared == relation.declared && other.value.text == relation.value.text;
-        });
-    });
-}
-
 } // namespace
 
 Model::Model(const config::Cluster& cluster, const Context& context)
     : structure(cluster), instances(structure, context), providers(structure, instances),
-      sure(structure, instances, Assumption::worst) {
-    if (cluster.service_file)
-        services = std::make_shared<const Services>(*cluster.service_file, structure, instances);
+      sure(structure, instances, Assumption::worst), managers(managers_of(*this)) {
     for (const auto id : structure.leaves())
         find_stackings(id);
 }
@@ -50,31 +35,9 @@ Stacking Model::judge(const Demand& demand, const Offer& offer) const {
     const auto& provides = *offer.provision->declared;
     Stacking stacking{demand, offer, provides.when_promoted && structure.is_promotable(offer.id),
                       needs.soft || provides.soft};
-    const auto truth_of = [&](auto is_kept) {
-        if (is_kept(sure))
-            return Truth::yes;
-        const bool doubted =
-            (demand.variant->doubt &&
-             !in_every_variant(instances.variants(demand.id), &profiles::Instance::needs, *demand.need)) ||
-            (offer.variant->doubt && !in_every_variant(instances.variants(offer.id),
-                                                       &profiles::Instance::provisions, *offer.provision));
-        return doubted || is_kept(hoped()) ? Truth::unknown : Truth::no;
-    };
-    const auto lower = stacking.lower_in_role();
-    if (services) {
-        stacking.ordered = services->keeps_inside(demand.id, lower) ? Truth::yes : Truth::no;
-        stacking.placed = !needs.same_node || services->keeps_with(demand.id, lower) ? Truth::yes : Truth::no;
-        return stacking;
-    }
-    stacking.ordered = truth_of([&](const Guarantees& given) {
-        return needs.same_node ? given.ordering.keeps_inside(demand.id, lower)
-                               : given.ordering.precedes(lower, demand.id);
-    });
+    stacking.ordered = semantics().is_ordered(stacking);
     if (needs.same_node)
-        stacking.placed = truth_of([&](const Guarantees& given) {
-            return given.placement.keeps_with({demand.id}, lower) ||
-                   given.ordering.awaits_a_link(demand.id, lower);
-        });
+        stacking.placed = semantics().is_colocated(stacking);
     return stacking;
 }
 
@@ -110,8 +73,8 @@ void Model::find_stackings(ResourceId id) {
             if (supplies.empty())
                 unprovided.push_back(demand);
             for (auto& supply : supplies) {
-                if (services && supply.guessed)
-                    services->widen_guess(demand, supply);
+                if (supply.guessed)
+                    semantics().widen_guess(demand, supply);
                 const auto stacking = best_of(demand, supply);
                 if (need.declared->is_private && stacking.lower.provision->declared->shared)
                     on_shared_storage.push_back(stacking);

@@ -1,5 +1,7 @@
 #include "structure.hpp"
 
+#include <ocfkit/config/service_file.hpp>
+
 #include <ocfkit/base/pattern.hpp>
 
 #include <algorithm>
@@ -129,6 +131,10 @@ const Resource* Structure::template_of(ResourceId id) const {
 const std::string& Structure::agent_of(ResourceId id) const {
     const auto* source = template_of(id);
     return source != nullptr ? source->agent : (*this)[id].agent;
+}
+
+const std::string& Structure::instance_name(ResourceId id) const {
+    return cluster.service_file ? cluster.service_file->memberships[id].full_name : (*this)[id].id;
 }
 
 void Structure::expand(const config::Reference& name, std::vector<ResourceId>& into, bool inside_tag) const {

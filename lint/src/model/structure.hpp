@@ -59,6 +59,8 @@ public:
     [[nodiscard]] std::optional<ResourceId> group_of(ResourceId id) const;
     [[nodiscard]] const Resource* template_of(ResourceId id) const;
     [[nodiscard]] const std::string& agent_of(ResourceId id) const;
+    /// The name that its agent is told.
+    [[nodiscard]] const std::string& instance_name(ResourceId id) const;
 
     [[nodiscard]] config::Precedence parameter_sets(ResourceId id) const;
     /// A meta-attribute, under its present or its former name.

@@ -1,7 +1,5 @@
 #include "deployed_resource.hpp"
 
-#include "semantics/services/services.hpp"
-
 #include <algorithm>
 
 namespace ocfkit::lint {
@@ -59,8 +57,7 @@ ByName<Milliseconds> timeouts_of(const Resource& resource, const profiles::Agent
 
 } // namespace
 
-DeployedResource deploy_resource(const Model& model, ResourceId id) {
-    const auto& services = *model.services;
+DeployedResource deploy_resource(const Model& model, const Services& services, ResourceId id) {
     const auto& membership = services.file.memberships[id];
     const auto& agent = *model.instances.agent(id);
     const auto& variant = model.instances.variants(id).front();

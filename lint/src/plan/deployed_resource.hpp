@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/model.hpp"
+#include "semantics/services/services.hpp"
 
 #include <ocfkit/lint/deployment.hpp>
 
 namespace ocfkit::lint {
 
 /// All but its lowers.
-DeployedResource deploy_resource(const Model& model, ResourceId id);
+DeployedResource deploy_resource(const Model& model, const Services& services, ResourceId id);
 
 } // namespace ocfkit::lint

@@ -23,10 +23,9 @@ void check_can_run(const LintResult& result) {
 }
 
 /// A need between services becomes links from the bottom of one to the top of the other.
-Lowers find_lowers(const Model& model) {
+Lowers find_lowers(const Model& model, const Services& services) {
     const auto& structure = model.structure;
-    const auto& services = *model.services;
-    const auto links = start_links(model);
+    const auto links = services.start_links();
     Lowers lowers(structure.size());
     std::vector<bool> is_bottom(structure.size(), true);
     std::vector<bool> is_top(structure.size(), true);
@@ -81,45 +80,46 @@ std::vector<ResourceId> in_start_order(const Structure& structure, const Lowers&
 }
 
 /// Whether nothing that stays on one node is tied to it, so that it can move while it runs.
-bool moves_live(const Model& model, const config::Service& service, bool is_needed) {
+bool moves_live(const Model& model, const Services& services, const config::Service& service,
+                bool is_needed) {
     const auto leaves = model.structure.leaves(service.whole);
     const auto& metadata = model.instances.agent(leaves.front())->metadata;
     const auto is_on_one_node = [&](const config::Service::Need& need) {
-        return need.promoted || model.services->file.services[need.service].kind == ServiceKind::single;
+        return need.promoted || services.file.services[need.service].kind == ServiceKind::single;
     };
     return service.kind == ServiceKind::single && leaves.size() == 1 && !is_needed && metadata &&
            metadata->offers("migrate_to") && std::ranges::none_of(service.needs, is_on_one_node);
 }
 
-void add_services(const Model& model, Deployment& deployment) {
-    const auto& written = model.services->file.services;
+void add_services(const Model& model, const Services& services, Deployment& deployment) {
+    const auto& written = services.file.services;
     std::vector<bool> is_needed(written.size());
     for (const auto& service : written)
         for (const auto& need : service.needs)
             is_needed[need.service] = true;
     for (std::size_t at = 0; at < written.size(); ++at) {
         const auto& service = written[at];
-        auto& deployed =
-            deployment.services[service.name] = {.name = service.name,
-                                                 .kind = service.kind,
-                                                 .requested = service.requested,
-                                                 .max_restart = service.max_restart,
-                                                 .max_relocate = service.max_relocate,
-                                                 .failback = service.failback,
-                                                 .moves_live = moves_live(model, service, is_needed[at]),
-                                                 .size = service.size};
+        auto& deployed = deployment.services[service.name] = {
+            .name = service.name,
+            .kind = service.kind,
+            .requested = service.requested,
+            .max_restart = service.max_restart,
+            .max_relocate = service.max_relocate,
+            .failback = service.failback,
+            .moves_live = moves_live(model, services, service, is_needed[at]),
+            .size = service.size};
         for (const auto& need : service.needs)
             deployed.needs.push_back({written[need.service].name, need.promoted});
     }
 }
 
-void add_resources(const Model& model, Deployment& deployment) {
-    const auto lowers = find_lowers(model);
+void add_resources(const Model& model, const Services& services, Deployment& deployment) {
+    const auto lowers = find_lowers(model, services);
     std::vector<std::size_t> places(model.structure.size());
     deployment.resources.reserve(model.structure.leaves().size());
     for (const auto id : in_start_order(model.structure, lowers)) {
         places[id] = deployment.resources.size();
-        auto& resource = deployment.resources.emplace_back(deploy_resource(model, id));
+        auto& resource = deployment.resources.emplace_back(deploy_resource(model, services, id));
         for (const auto lower : lowers[id])
             resource.lowers.push_back({places[lower.id], lower.promoted});
         deployment.services.at(resource.service).resources.push_back(places[id]);
@@ -148,18 +148,19 @@ ValidatedDeployment validated_deployment(const LintResult& result) {
     check_is_safe(result);
     check_can_run(result);
     const auto& model = *result.model;
-    const auto& file = *cluster.service_file;
+    const auto& services = dynamic_cast<const Services&>(model.semantics());
+    const auto& file = services.file;
     Deployment deployment{.nodes = file.nodes,
                           .fence_timeout = file.fence_timeout,
                           .fence_on_failed_stop = file.fence_on_failed_stop,
                           .shutdown_policy = file.shutdown_policy,
                           .scheduling = file.scheduling,
                           .rules = cluster.affinity_rules,
-                          .affinities = model.services->affinities};
+                          .affinities = services.affinities};
     for (auto& rule : deployment.rules)
         rule.span = {}; // a deployment outlives its text
-    add_services(model, deployment);
-    add_resources(model, deployment);
+    add_services(model, services, deployment);
+    add_resources(model, services, deployment);
     for (auto& [name, service] : deployment.services)
         service.digest = digest_of(service, deployment);
     return {std::move(deployment), Approval{}};

@@ -2,9 +2,9 @@
 
 #include "planned_resource.hpp"
 #include "semantics/pacemaker/steps.hpp"
-#include "semantics/services/services.hpp"
 
 #include <ocfkit/base/suggest.hpp>
+#include <ocfkit/config/service_file.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -79,7 +79,7 @@ Adjacency order_of(const Model& model) {
         if (!stacking.soft && !stacking.guessed)
             plan_step(graph, structure, {&stacking.lower.id, 1}, stacking.promoted, {&stacking.upper.id, 1},
                       false);
-    for (const auto& link : start_links(model))
+    for (const auto& link : model.semantics().start_links())
         plan_step(graph, structure, {&link.first, 1}, link.promoted, {&link.then, 1}, false);
     return {graph.vertices, graph.edges};
 }
@@ -150,7 +150,7 @@ Plan::Plan(const LintResult& result, const PlanGoal& goal) {
     const auto is_step = [&](Vertex vertex) {
         const auto event = Event::at(vertex);
         return event.id < structure.size() && event.done && structure.is_leaf(event.id) &&
-               (!event.promote || !model.services || model.services->is_promotable(event.id));
+               (!event.promote || model.semantics().is_promotable(event.id));
     };
     std::vector<bool> involved(forwards.size());
     for (Vertex vertex = 0; vertex < involved.size(); ++vertex)

@@ -1,7 +1,5 @@
 #include "planned_resource.hpp"
 
-#include "semantics/services/services.hpp"
-
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -33,38 +31,6 @@ Values parameters_of(const Model& model, ResourceId id, const std::string& node)
         chosen = std::move(values);
     }
     return chosen.value_or(Values());
-}
-
-Values meta_of(const Model& model, ResourceId id) {
-    const auto& structure = model.structure;
-    Values meta;
-    const auto add_winners = [&](const config::SettingSets& sets) {
-        for (const auto& set : sets)
-            for (const auto& setting : set.settings)
-                // The runner sets these for each action.
-                if (!is_one_of(setting.name, "name timeout interval"))
-                    if (const auto* winner = structure.meta(id, setting.name).plain)
-                        meta[setting.name] = winner->value;
-    };
-    for (std::optional at = id; at; at = structure[*at].parent)
-        add_winners(structure[*at].meta);
-    if (const auto* source = structure.template_of(id))
-        add_winners(source->meta);
-    add_winners(structure.cluster.resource_defaults);
-    if (!structure.clone_of(id))
-        return meta;
-    // Agents tell from these that they run in a clone.
-    meta.insert({{"clone", "0"},
-                 {"clone-max", std::to_string(model.instances.copies(id))},
-                 {"clone-node-max", "1"},
-                 {"globally-unique", "false"},
-                 {"notify", "false"}});
-    if (structure.is_promotable(id))
-        meta.insert(
-            {{"promotable", "true"},
-             {"promoted-max", std::to_string(model.instances.copies(id, true))},
-             {"promoted-node-max", std::to_string(structure.number(id, "promoted-node-max").value_or(1))}});
-    return meta;
 }
 
 std::map<std::string, PlannedResource::Operation> operations_of(const Structure& structure, ResourceId id) {
@@ -106,11 +72,8 @@ PlannedResource plan_resource(const Model& model, ResourceId id, const std::stri
     if (model.instances.agent(id) == nullptr)
         throw InputError(resource.span, fmt::format("{} ({}) is no OCF resource, so it cannot be run",
                                                     resource.id, structure.agent_of(id)));
-    if (const auto& services = model.services)
-        return {services->file.memberships[id].full_name, resource.agent, parameters_of(model, id, node),
-                services->meta(id), operations_of(structure, id)};
-    return {resource.id, structure.agent_of(id), parameters_of(model, id, node), meta_of(model, id),
-            operations_of(structure, id)};
+    return {structure.instance_name(id), structure.agent_of(id), parameters_of(model, id, node),
+            model.semantics().meta(id), operations_of(structure, id)};
 }
 
 } // namespace ocfkit::lint

@@ -68,8 +68,8 @@ struct Blame {
     const std::vector<std::size_t>* others; ///< may hold the rule itself
 };
 
-std::string name_others(const config::Cluster& cluster, std::size_t self, const Blame& blame,
-                        Finding& finding) {
+std::string name_others(const config::Cluster& cluster, const ConflictOutcome& outcome, std::size_t self,
+                        const Blame& blame, Finding& finding) {
     const auto& rules = cluster.affinity_rules;
     std::vector<std::string> names;
     for (auto other = blame.others->begin(); other != blame.others->end() && names.size() < most_named;
@@ -81,8 +81,7 @@ std::string name_others(const config::Cluster& cluster, std::size_t self, const 
         if (std::ranges::none_of(finding.labels, [&](const Label& label) {
                 return label.span.text().data() == span.text().data();
             }))
-            finding.labels.push_back(
-                {span, cluster.service_file ? "at odds with it" : "at odds with it, and dropped too"});
+            finding.labels.push_back({span, outcome.opponent});
     }
     if (const auto rest = blame.others->size() - names.size() - (blame.conflict->against.empty() ? 1 : 0);
         rest > 0)
@@ -90,21 +89,19 @@ std::string name_others(const config::Cluster& cluster, std::size_t self, const 
     return enumerate(names, most_named + 1);
 }
 
-Finding describe(const config::Cluster& cluster, std::size_t at, const std::vector<Blame>& blames,
-                 std::size_t node_count) {
+Finding describe(const config::Cluster& cluster, const ConflictOutcome& outcome, std::size_t at,
+                 const std::vector<Blame>& blames, std::size_t node_count) {
     const auto& rule = cluster.affinity_rules[at];
     Finding finding{.severity = Severity::warning,
                     .resources = {rule.id},
                     .labels = {{rule.span}},
-                    .failure =
-                        cluster.service_file
-                            ? "ocf-ha refuses the configuration"
-                            : "the HA manager goes on without the whole rule, and says so only in its log"};
+                    .failure = outcome.failure};
     finding.resources.insert(finding.resources.end(), rule.services.begin(), rule.services.end());
     std::vector<std::string> causes;
     std::vector<std::string> advice;
     for (const auto& blame : blames) {
-        auto wording = word(*blame.conflict, rule, name_others(cluster, at, blame, finding), node_count);
+        auto wording =
+            word(*blame.conflict, rule, name_others(cluster, outcome, at, blame, finding), node_count);
         if (blame.conflict->cause == Cause::too_many_services && cluster.nodes.empty()) {
             wording.cause += ", a number that is a guess";
             finding.why = "the files do not list the nodes, so the guess is those that rules name, and "
@@ -115,15 +112,15 @@ Finding describe(const config::Cluster& cluster, std::size_t at, const std::vect
         causes.push_back(std::move(wording.cause));
         advice.emplace_back(wording.advice);
     }
-    finding.message = fmt::format("rule {} {}: {}", rule.id,
-                                  cluster.service_file ? "cannot hold" : "is dropped", join(causes, "; "));
+    finding.message = fmt::format("rule {} {}: {}", rule.id, outcome.fate, join(causes, "; "));
     finding.advice = join(advice, "; ");
     return finding;
 }
 
 } // namespace
 
-void report_dropped_rules(const config::Cluster& cluster, std::vector<Finding>& findings) {
+void report_conflicting_rules(const config::Cluster& cluster, const ConflictOutcome& outcome,
+                              Findings& findings) {
     const auto node_count = cluster.nodes.empty() ? guess_node_count(cluster) : cluster.nodes.size();
     const auto conflicts = find_conflicts(cluster.affinity_rules, node_count);
     std::vector<std::vector<Blame>> blames(cluster.affinity_rules.size());
@@ -139,7 +136,7 @@ void report_dropped_rules(const config::Cluster& cluster, std::vector<Finding>& 
     }
     for (std::size_t at = 0; at < blames.size(); ++at)
         if (!blames[at].empty())
-            findings.push_back(describe(cluster, at, blames[at], node_count));
+            findings.push_back(describe(cluster, outcome, at, blames[at], node_count));
 }
 
 } // namespace ocfkit::lint

@@ -4,7 +4,15 @@
 
 namespace ocfkit::lint {
 
-/// One finding for each affinity rule that would be dropped.
-void report_dropped_rules(const config::Cluster& cluster, std::vector<Finding>& findings);
+/// What a manager does about an affinity rule that conflicts with others, in words.
+struct ConflictOutcome {
+    std::string fate;     ///< follows "rule NAME"
+    std::string opponent; ///< the label of each rule that it conflicts with
+    std::string failure;
+};
+
+/// One finding for each affinity rule that cannot hold.
+void report_conflicting_rules(const config::Cluster& cluster, const ConflictOutcome& outcome,
+                              Findings& findings);
 
 } // namespace ocfkit::lint

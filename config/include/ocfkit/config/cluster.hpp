@@ -220,8 +220,8 @@ struct Cluster {
     SettingSets operation_defaults;
     std::vector<ParseIssue> parse_issues;
     InsertionPoint insertion_point;
-    bool takes_constraints = true; ///< or else lists alone order and place its resources
-    bool old_role_names = false;   ///< it says Master, or its schema does not know Promoted yet
+    bool has_promoters = false;  ///< drbd-reactor's, whose lists alone order and place their resources
+    bool old_role_names = false; ///< it says Master, or its schema does not know Promoted yet
 };
 
 } // namespace ocfkit::config

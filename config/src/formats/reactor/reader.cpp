@@ -174,7 +174,7 @@ void read(const Source& source, Draft& draft) {
     const auto* promoters = root.find("promoter");
     if (promoters == nullptr)
         throw OtherKindOfFile(source.name(), 0, "this TOML has no promoter");
-    draft.cluster.takes_constraints = false;
+    draft.cluster.has_promoters = true;
     for (const auto& promoter :
          promoters->kind == Tree::Kind::list ? promoters->as_list() : std::span(promoters, 1))
         read_promoter(promoter, draft);

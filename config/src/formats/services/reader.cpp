@@ -92,7 +92,6 @@ void read(const Source& source, Draft& draft) {
     read_rule_tables(root, reading);
     qualify_shared_names(reading);
     count_copies(reading);
-    draft.cluster.takes_constraints = false;
     draft.cluster.service_file = std::make_shared<const ServiceFile>(std::move(reading.file));
 }
 

@@ -17,6 +17,10 @@ inline std::string_view name_of(Severity severity) {
     return severity == Severity::error ? "error" : "warning";
 }
 
+inline Severity error_if(bool certain) {
+    return certain ? Severity::error : Severity::warning;
+}
+
 /// A piece of the input that a finding shows.
 struct Label {
     Span span;
@@ -50,6 +54,8 @@ struct Finding {
     [[nodiscard]] bool is_open() const { return suppression == Suppression::none; }
     [[nodiscard]] bool is_open_error() const { return is_open() && severity == Severity::error; }
 };
+
+using Findings = std::vector<Finding>;
 
 /// One resource resting on another.
 struct Dependency {

@@ -1,5 +1,7 @@
 #include "kubernetes.hpp"
 
+#include "model/model.hpp"
+
 #include <ocfkit/profiles/value.hpp>
 
 #include <algorithm>
@@ -86,8 +88,7 @@ Finding obstacle(const Workload& workload, const Volume& volume, const Volume& s
     return finding;
 }
 
-void check_volume(const Workload& workload, const Volume& volume, const Volume& storage,
-                  std::vector<Finding>& findings) {
+void check_volume(const Workload& workload, const Volume& volume, const Volume& storage, Findings& findings) {
     const bool blocks = volume.kind == Kind::host || volume.kind == Kind::foreign;
     if (workload.moves_with_any_volume) {
         if (!blocks || !volume.is_written || holds_no_data(volume))
@@ -115,9 +116,7 @@ void check_volume(const Workload& workload, const Volume& volume, const Volume& 
     }
 }
 
-} // namespace
-
-void report_stranded(const Workload& workload, std::vector<Finding>& findings) {
+void check_workload(const Workload& workload, Findings& findings) {
     const auto* storage = first_of(workload, Kind::replicated);
     storage = storage != nullptr ? storage : first_of(workload, Kind::unknown);
     if (storage == nullptr) {
@@ -140,6 +139,13 @@ void report_stranded(const Workload& workload, std::vector<Finding>& findings) {
     }
     for (const auto& volume : workload.volumes)
         check_volume(workload, volume, *storage, findings);
+}
+
+} // namespace
+
+void Kubernetes::report_host_data(Findings& findings) const {
+    for (const auto& workload : model_.structure.cluster.workloads)
+        check_workload(workload, findings);
 }
 
 } // namespace ocfkit::lint

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <ocfkit/lint/lint.hpp>
+#include "semantics/semantics.hpp"
 
 namespace ocfkit::lint {
 
-/// Findings for what keeps a workload on replicated storage from being failed over.
-void report_stranded(const config::Workload& workload, std::vector<Finding>& findings);
+/// The Piraeus HA controller, which fails pods over when their replicated storage loses its quorum.
+class Kubernetes final : public Semantics {
+public:
+    using Semantics::Semantics;
+
+    /// Reports what keeps each workload from being failed over.
+    void report_host_data(Findings& findings) const override;
+};
 
 } // namespace ocfkit::lint

@@ -2,14 +2,9 @@
 
 #include "locations.hpp"
 #include "model/graph.hpp"
+#include "model/stacking.hpp"
 
 namespace ocfkit::lint {
-
-/// A leaf, in any role or promoted.
-struct InRole {
-    ResourceId id = 0;
-    bool promoted = false;
-};
 
 /// A placement graph has two vertices for each resource. A path means "runs only where that runs".
 inline Vertex vertex_of(InRole leaf) {

@@ -1,8 +1,11 @@
-#include "findings.hpp"
+// What the rules say of ocf-ha's format.
 
 #include "services.hpp"
 
+#include "semantics/affinity_conflicts.hpp"
+
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace ocfkit::lint {
 namespace {
@@ -29,9 +32,10 @@ std::string needs_line(const config::ServiceFile& file, const Stacking& stacking
     return fmt::format("needs = [{}]", join(items, ", "));
 }
 
-void report_related_clones(const Model& model, Findings& findings) {
-    const auto& file = model.services->file;
-    for (const auto& rule : model.structure.cluster.affinity_rules)
+} // namespace
+
+void Services::report_related_clones(Findings& findings) const {
+    for (const auto& rule : structure_.cluster.affinity_rules)
         for (const auto& name : rule.services)
             if (const auto at = file.find_service(name);
                 at && rule.kind != AffinityRule::Kind::nodes && file.services[*at].kind == ServiceKind::clone)
@@ -46,19 +50,18 @@ void report_related_clones(const Model& model, Findings& findings) {
 }
 
 /// Each member may have nodes left, and yet the clones that they need leave them none in common.
-void report_stranded_group(const Model& model, const std::vector<std::string>& group, Findings& findings) {
-    const auto& services = *model.services;
-    auto left = NodeSet::all_of(model.instances.nodes().size());
+void Services::report_stranded_group(const std::vector<std::string>& group, Findings& findings) const {
+    auto left = NodeSet::all_of(instances_.nodes().size());
     Finding finding{.failure = "at least one of them never starts", .advice = widening};
     for (const auto& name : group) {
-        const auto at = services.file.find_service(name);
-        if (!at || services.nodes(*at, true).empty())
+        const auto at = file.find_service(name);
+        if (!at || nodes(*at, true).empty())
             return;
-        if ((left - services.nodes(*at, true)).empty())
+        if ((left - nodes(*at, true)).empty())
             continue;
-        left = left & services.nodes(*at, true);
+        left = left & nodes(*at, true);
         finding.resources.push_back(name);
-        finding.labels.push_back({services.file.services[*at].span});
+        finding.labels.push_back({file.services[*at].span});
     }
     if (!left.empty())
         return;
@@ -66,47 +69,45 @@ void report_stranded_group(const Model& model, const std::vector<std::string>& g
     findings.push_back(std::move(finding));
 }
 
-} // namespace
-
-void advise_need(const Model& model, const Stacking& stacking, Finding& finding) {
-    const auto& services = *model.services;
-    const auto& upper = services.file.service_of(stacking.upper.id);
-    const auto& lower = services.file.service_of(stacking.lower.id);
-    const auto& name = model.structure[stacking.upper.id].id;
+void Services::advise_need(const Stacking& stacking, Finding& finding) const {
+    const auto& upper = file.service_of(stacking.upper.id);
+    const auto& lower = file.service_of(stacking.lower.id);
+    const auto& name = structure_[stacking.upper.id].id;
     // Even a guess among several is an error: one line settles it.
     finding.severity = error_if(!stacking.soft);
     if (upper.kind != ServiceKind::single && (stacking.promoted || lower.kind == ServiceKind::single)) {
         finding.advice = fmt::format("{} is a clone, so move {} to a service that runs once, and give that",
                                      upper.name, name);
         finding.statements = {fmt::format("needs = [{}]", written_need(lower.name, stacking.promoted))};
-    } else if (services.keeps_inside(stacking.lower.id, {stacking.upper.id})) {
+    } else if (keeps_inside(stacking.lower.id, {stacking.upper.id})) {
         finding.advice = fmt::format("service {} needs {}, so put {} and {} in one service", lower.name,
-                                     upper.name, name, model.structure[stacking.lower.id].id);
+                                     upper.name, name, structure_[stacking.lower.id].id);
     } else {
         finding.advice = fmt::format("declare the need in [service.{}]", upper.name);
-        finding.statements = {needs_line(services.file, stacking)};
+        finding.statements = {needs_line(file, stacking)};
     }
 }
 
-void report_host_data(const Model& model, const Demand& demand, Finding finding, Findings& findings) {
-    const auto& file = model.services->file;
+void Services::advise_clone_options(ResourceId, Finding& finding) const {
+    finding.advice = "give it a service of that kind, with clone = true or promotable = true. ocf-ha runs "
+                     "one copy on a node, and none is globally unique";
+}
+
+void Services::advise_host_data(const Demand& demand, Finding& finding) const {
     const auto& service = file.service_of(demand.id);
-    if (service.host_data_may_differ || model.services->nodes(file.memberships[demand.id].service).size() < 2)
-        return;
     finding.severity = error_if(!demand.need->declared->soft);
     finding.advice =
         fmt::format("put that on storage that a resource provides, or pin {0} to one node with a "
                     "strict rule. If each node's own copy will do, add to [service.{0}]",
                     service.name);
     finding.statements = {"host_data_may_differ = true"};
-    findings.push_back(std::move(finding));
 }
 
-void report_unpromotable_services(const Model& model, Findings& findings) {
-    const auto is_promotable = [&](ResourceId id) { return model.services->is_promotable(id); };
-    for (const auto& service : model.services->file.services)
+void Services::report_invalid_roles(Findings& findings) const {
+    const auto promotes = [this](ResourceId id) { return is_promotable(id); };
+    for (const auto& service : file.services)
         if (service.kind == ServiceKind::promotable &&
-            std::ranges::none_of(model.structure.leaves(service.whole), is_promotable))
+            std::ranges::none_of(structure_.leaves(service.whole), promotes))
             findings.push_back(
                 {.resources = {service.name},
                  .message = fmt::format("{} is promotable, but none of its agents has a promote action",
@@ -116,17 +117,13 @@ void report_unpromotable_services(const Model& model, Findings& findings) {
                  .advice = "write clone = true in its place"});
 }
 
-void report_unplaceable_services(const Model& model, Findings& findings) {
-    report_related_clones(model, findings);
-    const auto& services = *model.services;
-    for (const auto& group : services.affinities.groups)
-        report_stranded_group(model, group, findings);
+void Services::report_stranded_services(Findings& findings) const {
     const auto is_stranded = [&](const config::Service::Need& need) {
-        return services.nodes(need.service, need.promoted).empty();
+        return nodes(need.service, need.promoted).empty();
     };
-    for (std::size_t at = 0; at < services.file.services.size(); ++at) {
-        const auto& service = services.file.services[at];
-        if (!services.nodes(at, true).empty() || std::ranges::any_of(service.needs, is_stranded))
+    for (std::size_t at = 0; at < file.services.size(); ++at) {
+        const auto& service = file.services[at];
+        if (!nodes(at, true).empty() || std::ranges::any_of(service.needs, is_stranded))
             continue;
         Finding finding{.resources = {service.name},
                         .message = fmt::format("no node allows both {} and all that it needs", service.name),
@@ -135,11 +132,22 @@ void report_unplaceable_services(const Model& model, Findings& findings) {
                         .advice = widening};
         for (const auto& need :
              std::span(service.needs).first(std::min(service.needs.size(), most_repeated))) {
-            finding.resources.push_back(services.file.services[need.service].name);
+            finding.resources.push_back(file.services[need.service].name);
             finding.labels.push_back({need.span, "it needs this on its own node"});
         }
         findings.push_back(std::move(finding));
     }
+}
+
+void Services::report_affinity_conflicts(Findings& findings) const {
+    report_conflicting_rules(
+        structure_.cluster,
+        {.fate = "cannot hold", .opponent = "at odds with it", .failure = "ocf-ha refuses the configuration"},
+        findings);
+    report_related_clones(findings);
+    for (const auto& group : affinities.groups)
+        report_stranded_group(group, findings);
+    report_stranded_services(findings);
 }
 
 } // namespace ocfkit::lint

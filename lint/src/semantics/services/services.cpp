@@ -4,11 +4,11 @@
 
 namespace ocfkit::lint {
 
-Services::Services(const config::ServiceFile& service_file, const Structure& structure,
-                   const Instances& instances)
-    : file(service_file),
-      affinities(resolve_affinities(structure.cluster.affinity_rules, structure.cluster.nodes.size())),
-      structure_(structure), instances_(instances), needs_(plan_needs()) {
+Services::Services(const Model& model, const config::ServiceFile& service_file)
+    : Semantics(model), file(service_file),
+      affinities(
+          resolve_affinities(model.structure.cluster.affinity_rules, model.structure.cluster.nodes.size())),
+      structure_(model.structure), instances_(model.instances), needs_(plan_needs()) {
     find_nodes();
 }
 
@@ -75,6 +75,18 @@ bool Services::keeps_with(ResourceId upper, InRole lower) const {
            group == affinities_of(file.memberships[lower.id].service).group;
 }
 
+Truth Services::is_ordered(const Stacking& stacking) const {
+    return keeps_inside(stacking.upper.id, stacking.lower_in_role()) ? Truth::yes : Truth::no;
+}
+
+Truth Services::is_colocated(const Stacking& stacking) const {
+    return keeps_with(stacking.upper.id, stacking.lower_in_role()) ? Truth::yes : Truth::no;
+}
+
+bool Services::may_keep_host_data(ResourceId id) const {
+    return file.service_of(id).host_data_may_differ || nodes(file.memberships[id].service).size() < 2;
+}
+
 void Services::widen_guess(const Demand& demand, Supply& supply) const {
     for (const auto& need : file.service_of(demand.id).needs)
         for (const auto id : structure_.leaves(file.services[need.service].whole)) {
@@ -123,21 +135,18 @@ std::map<std::string, std::string> Services::meta(ResourceId id) const {
     return meta;
 }
 
-std::vector<StartLink> start_links(const Model& model) {
+std::vector<StartLink> Services::start_links() const {
     std::vector<StartLink> links;
-    if (!model.services)
-        return links;
-    const auto& file = model.services->file;
-    for (const auto& stacking : model.stackings)
+    for (const auto& stacking : model_.stackings)
         if (const auto& [id, variant, need] = stacking.upper; stacking.ordered == Truth::yes) {
             // The parameter shows the link best, unless it is a secret.
-            auto span = model.structure[id].span;
+            auto span = structure_[id].span;
             if (const auto* setting = variant->parameter(need->value.parameter);
-                setting != nullptr && !model.instances.label(id, *setting, "").secret)
+                setting != nullptr && !instances_.label(id, *setting, "").secret)
                 span = setting->span;
             links.push_back({stacking.lower.id, stacking.promoted, id, span});
         }
-    for (const auto id : model.structure.leaves())
+    for (const auto id : structure_.leaves())
         for (const auto& after : file.memberships[id].after)
             links.push_back({after.resource, false, id, after.span});
     for (const auto& service : file.services)
