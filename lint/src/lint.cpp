@@ -38,19 +38,6 @@ std::vector<Dependency> dependencies_of(const Model& model) {
     return dependencies;
 }
 
-/// Those that only a profile knows to be secret. The rest show by their names.
-std::vector<const config::Setting*> declared_secrets(const Model& model) {
-    std::vector<const config::Setting*> secrets;
-    for (const auto id : model.structure.leaves())
-        if (const auto* agent = model.instances.agent(id))
-            for (const auto& definition : agent->profile.definitions)
-                if (definition.secret)
-                    for (const auto* set : model.structure.parameter_sets(id))
-                        if (const auto* setting = config::find_setting(set->settings, definition.name))
-                            secrets.push_back(setting);
-    return secrets;
-}
-
 } // namespace
 
 LintResult check(std::span<const Source* const> sources, const Context& context) {
@@ -76,7 +63,6 @@ LintResult check(std::span<const Source* const> sources, const Context& context)
     }
     sort_findings(result);
     result.dependencies = dependencies_of(model);
-    result.secrets = declared_secrets(model);
     return result;
 }
 

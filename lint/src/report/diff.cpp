@@ -1,6 +1,7 @@
 #include <ocfkit/lint/fix.hpp>
 
 #include "line_diff.hpp"
+#include "model/model.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 
@@ -11,6 +12,19 @@ namespace ocfkit::lint {
 namespace {
 
 constexpr std::size_t most_context = 3;
+
+/// Those that only a profile knows to be secret. The rest show by their names.
+std::vector<const config::Setting*> declared_secrets(const Model& model) {
+    std::vector<const config::Setting*> secrets;
+    for (const auto id : model.structure.leaves())
+        if (const auto* agent = model.instances.agent(id))
+            for (const auto& definition : agent->profile.definitions)
+                if (definition.secret)
+                    for (const auto* set : model.structure.parameter_sets(id))
+                        if (const auto* setting = config::find_setting(set->settings, definition.name))
+                            secrets.push_back(setting);
+    return secrets;
+}
 
 /// Each secret as it is meant, and as it is written.
 std::vector<std::string> secret_texts(const LintResult& result) {
@@ -26,7 +40,7 @@ std::vector<std::string> secret_texts(const LintResult& result) {
                 for (const auto part : embedded_secrets(setting.value))
                     texts.emplace_back(part);
     };
-    for (const auto* setting : result.secrets)
+    for (const auto* setting : declared_secrets(*result.model))
         add(*setting);
     for (const auto& resource : result.cluster->resources) {
         for (const auto* sets : {&resource.parameters, &resource.meta})

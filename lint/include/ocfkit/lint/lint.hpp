@@ -76,7 +76,6 @@ struct LintResult {
     std::shared_ptr<const Model> model; ///< what the rules read; plans and deployments are made from it
     std::vector<Finding> findings;      ///< in the input's order
     std::vector<Dependency> dependencies;
-    std::vector<const config::Setting*> secrets; ///< those that their names do not give away
 };
 
 /// Answers for any name, with an Agent that has no metadata if nothing is known.
