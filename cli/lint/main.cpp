@@ -1,9 +1,8 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
-#include "lint/session.hpp"
 
-#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/suggest.hpp>
+#include <ocfkit/lint/run.hpp>
 #include <ocfkit/runtime/host.hpp>
 
 #include <algorithm>
@@ -12,6 +11,12 @@
 
 namespace ocfkit::cli {
 namespace {
+
+using lint::Task;
+
+constexpr std::string_view program = "ocf-lint";
+constexpr int exit_errors = 1;
+constexpr int exit_unread = 2;
 
 constexpr std::string_view usage = R"(Rejects unsafe cluster configurations, and fixes them.
 
@@ -22,8 +27,6 @@ Usage:
 
 constexpr std::string_view epilogue = "Exit status: 0 no errors, though perhaps warnings; 1 errors; 2 an "
                                       "input could not be read, or wrong usage.\n";
-
-constexpr const char* usual_settings = ".ocf-lint.toml";
 
 struct Choices {
     std::string format;
@@ -36,6 +39,8 @@ struct Choices {
     std::optional<std::string> rule;
     bool one_cluster = false;
     Settings host;
+
+    [[nodiscard]] bool wants_text() const { return format.empty() || format == "text"; }
 };
 
 std::vector<Option> options_for(Choices& chosen) {
@@ -82,8 +87,9 @@ std::string explain(const std::string& wanted) {
                                  hint.empty() ? "; there are " + join(names, ", ") : hint));
 }
 
-std::unique_ptr<lint::Reporter> reporter_for(const std::string& format) {
-    if (format.empty() || format == "text")
+std::unique_ptr<lint::Reporter> reporter_for(const Choices& chosen) {
+    const auto& format = chosen.format;
+    if (chosen.wants_text())
         return lint::text_reporter(wants_colour());
     if (format == "json")
         return lint::json_reporter();
@@ -97,40 +103,54 @@ std::unique_ptr<lint::Reporter> reporter_for(const std::string& format) {
 Task task_for(const Choices& chosen, const std::vector<std::string>& operands) {
     if (chosen.tasks.size() > 1)
         throw UsageError("choose one of --fix, --diff, --graph and --write-baseline");
-    Task task{chosen.tasks.empty() ? Task::Kind::report : chosen.tasks[0], reporter_for(chosen.format),
-              chosen.format.empty() || chosen.format == "text",
-              chosen.graph == "dot" ? lint::Drawing::Language::dot : lint::Drawing::Language::mermaid,
-              chosen.new_baseline_file};
+    Task task{.kind = chosen.tasks.empty() ? Task::Kind::report : chosen.tasks[0],
+              .inputs = operands,
+              .one_cluster = chosen.one_cluster,
+              .reporter = reporter_for(chosen),
+              .language =
+                  chosen.graph == "dot" ? lint::Drawing::Language::dot : lint::Drawing::Language::mermaid,
+              .new_baseline_file = chosen.new_baseline_file};
     if (task.kind == Task::Kind::draw && !is_one_of(chosen.graph, "dot mermaid"))
         throw UsageError("--graph takes dot or mermaid");
     if (task.kind == Task::Kind::fix && std::ranges::find(operands, "-") != operands.end())
         throw UsageError("--fix cannot change standard input; use --diff");
     if (task.kind == Task::Kind::diff || task.kind == Task::Kind::draw) {
-        if (!task.with_summary)
+        if (!chosen.wants_text())
             throw UsageError("--diff and --graph print no findings, so they take no --format");
         task.reporter.reset();
-        task.with_summary = false;
     }
     return task;
 }
 
-std::unique_ptr<const Source> source_at(const std::string& path) {
-    return std::make_unique<Source>(path, read_file(path, config::largest_input));
-}
-
 /// The command line beats the settings file.
 lint::Policy policy_for(const Choices& chosen) {
-    const auto file = chosen.settings_file.empty() && !real_path(usual_settings).empty()
-                          ? usual_settings
-                          : chosen.settings_file;
-    auto policy = file.empty() ? lint::Policy() : lint::read_policy(source_at(file));
+    auto policy = lint::load_policy(chosen.settings_file);
     if (!chosen.facts_file.empty())
         policy.facts_file = chosen.facts_file;
     if (!chosen.baseline_file.empty())
         policy.baseline_file = chosen.baseline_file;
-    if (!policy.baseline_file.empty() && chosen.new_baseline_file.empty())
-        policy.baseline.emplace(policy.baseline_file).read(*source_at(policy.baseline_file));
+    if (chosen.new_baseline_file.empty())
+        policy.load_baseline();
     return policy;
+}
+
+int perform(Task task, const Choices& chosen) {
+    auto policy = policy_for(chosen);
+    runtime::Host host(chosen.host);
+    auto context = lint::context_of(host);
+    context.facts = policy.load_facts();
+    bool delivered = true;
+    const lint::Output output{[&](std::string_view text) { delivered = print(text) && delivered; },
+                              [](std::string_view message) { complain(program, message); }};
+    const bool wants_totals = task.reporter && chosen.wants_text();
+    const auto totals = lint::run(std::move(task), context, std::move(policy), output);
+    if (wants_totals && totals.files > 0)
+        output.print(totals.text());
+    if (!delivered)
+        complain(program, "cannot write the report");
+    if (totals.unread > 0 || !delivered)
+        return exit_unread;
+    return totals.errors > 0 ? exit_errors : 0;
 }
 
 int run(std::span<char*> words) {
@@ -145,26 +165,7 @@ int run(std::span<char*> words) {
         return print(explain(*chosen.rule)) ? 0 : exit_unread;
     if (operands->empty())
         throw UsageError("name a file, a folder, or - for standard input");
-
-    auto policy = policy_for(chosen);
-    const auto clusters = policy.clusters;
-    runtime::Host host(chosen.host);
-    lint::Context context{[&](const std::string& agent) { return host.learn_any(agent); },
-                          [&] {
-                              auto names = profiles::catalogued_agents();
-                              std::ranges::move(host.installed_agents(), std::back_inserter(names));
-                              return names;
-                          },
-                          policy.facts_file.empty() ? lint::Facts()
-                                                    : lint::read_facts(*source_at(policy.facts_file))};
-    Session session(std::move(task), std::move(context), std::move(policy));
-    Gatherer gatherer({[&](Unit unit) { session.lint(std::move(unit)); },
-                       [&](const InputError& error) { session.note_unread(error); }},
-                      clusters, chosen.one_cluster);
-    for (const auto& operand : *operands)
-        gatherer.add(operand);
-    gatherer.finish();
-    return session.finish();
+    return perform(std::move(task), chosen);
 }
 
 } // namespace

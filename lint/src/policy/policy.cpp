@@ -11,6 +11,10 @@ namespace {
 
 using config::Tree;
 
+std::unique_ptr<const Source> source_at(const std::string& path) {
+    return std::make_unique<Source>(path, read_file(path, config::largest_input));
+}
+
 std::string path_in(const Tree& value) {
     const auto& settings = value.span.source->name();
     const auto& path = value.as_text();
@@ -58,6 +62,15 @@ void grade(const Policy& policy, Finding& finding) {
 }
 
 } // namespace
+
+void Policy::load_baseline() {
+    if (!baseline_file.empty())
+        baseline.emplace(baseline_file).read(*source_at(baseline_file));
+}
+
+Facts Policy::load_facts() const {
+    return facts_file.empty() ? Facts() : read_facts(*source_at(facts_file));
+}
 
 void Policy::apply(LintResult& result) {
     if (auto faults = apply_inline_waivers(result); !faults.empty()) {
@@ -115,6 +128,13 @@ Policy read_policy(std::unique_ptr<const Source> source) {
         }
     }
     return policy;
+}
+
+Policy load_policy(const std::string& path) {
+    constexpr const char* usual = ".ocf-lint.toml";
+    if (path.empty() && real_path(usual).empty())
+        return {};
+    return read_policy(source_at(path.empty() ? usual : path));
 }
 
 } // namespace ocfkit::lint

@@ -87,6 +87,18 @@ struct Context {
     Facts facts;
 };
 
+/// Knows the agents that a runtime::Host has installed, and the catalogue's. The host must outlive it.
+template <class Host>
+Context context_of(Host& host) {
+    return {[&host](const std::string& agent) { return host.learn_any(agent); },
+            [&host] {
+                auto names = profiles::catalogued_agents();
+                for (auto& name : host.installed_agents())
+                    names.push_back(std::move(name));
+                return names;
+            }};
+}
+
 /// Reads the sources as one cluster, and runs every rule. Throws InputError for a configuration that no
 /// cluster would load, or that is past a limit.
 LintResult check(std::span<const Source* const> sources, const Context& context);

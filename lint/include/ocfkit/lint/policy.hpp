@@ -48,6 +48,10 @@ struct Policy {
     std::string baseline_file;
     std::optional<Baseline> baseline;
 
+    /// Reads `baseline_file` into `baseline`, if one is named. Throws InputError.
+    void load_baseline();
+    /// What `facts_file` says; nothing if none is named. Throws InputError.
+    [[nodiscard]] Facts load_facts() const;
     /// Sets each finding's severity and suppression, and adds findings about the waivers in the cluster's own
     /// text.
     void apply(LintResult& result);
@@ -57,5 +61,7 @@ struct Policy {
 
 /// Paths in the file are taken from its folder. Throws InputError.
 Policy read_policy(std::unique_ptr<const Source> source);
+/// Reads the settings file at `path`. Without a path it reads ./.ocf-lint.toml, if that exists.
+Policy load_policy(const std::string& path);
 
 } // namespace ocfkit::lint

@@ -1,13 +1,11 @@
-#include "lint/inputs.hpp"
-
-#include "common/terminal.hpp"
+#include "inputs.hpp"
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
 
-namespace ocfkit::cli {
+namespace ocfkit::lint {
 namespace {
 
 /// Whether a failure to read the file is worth reporting, although nobody named it.
@@ -31,22 +29,17 @@ void read_alone(const Source& source) {
     config::read_cluster({&only, 1}, {});
 }
 
-/// For a file whose faults are not ours to fail on.
-bool is_passed_over(const Source& source) {
-    try {
-        read_alone(source);
-        return false;
-    } catch (const config::OtherKindOfFile&) {
-        throw;
-    } catch (const InputError& error) {
-        complain("ocf-lint", fmt::format("skipped {}", error.what()));
-        return true;
-    }
-}
-
 } // namespace
 
-Gatherer::Gatherer(Handlers handlers, const std::vector<std::vector<std::string>>& declared, bool all_are_one)
+ClusterFiles load_all(std::span<const std::string> paths) {
+    ClusterFiles files;
+    for (const auto& path : paths)
+        files.push_back(config::load(path));
+    return files;
+}
+
+InputCollector::InputCollector(Handlers handlers, const std::vector<std::vector<std::string>>& declared,
+                               bool all_are_one)
     : handlers_(std::move(handlers)), declared_(declared), all_are_one_(all_are_one) {
     for (std::size_t at = 0; at < declared.size() && !all_are_one; ++at)
         for (const auto& file : declared[at])
@@ -54,7 +47,7 @@ Gatherer::Gatherer(Handlers handlers, const std::vector<std::vector<std::string>
                 declared_in_.emplace(std::move(real), at);
 }
 
-void Gatherer::add(const std::string& operand) {
+void InputCollector::add(const std::string& operand) {
     try {
         if (operand != "-" && is_folder(operand)) {
             add_folder(operand);
@@ -69,7 +62,7 @@ void Gatherer::add(const std::string& operand) {
     }
 }
 
-void Gatherer::add_folder(const std::string& folder) {
+void InputCollector::add_folder(const std::string& folder) {
     bool found = false;
     for (const auto& file : files_beneath(folder))
         found = add_found(file) || found;
@@ -77,7 +70,20 @@ void Gatherer::add_folder(const std::string& folder) {
         throw InputError(folder, 0, "there is no cluster configuration in this folder");
 }
 
-bool Gatherer::add_found(const std::string& file) {
+/// For a file whose faults are not ours to fail on.
+bool InputCollector::is_passed_over(const Source& source) const {
+    try {
+        read_alone(source);
+        return false;
+    } catch (const config::OtherKindOfFile&) {
+        throw;
+    } catch (const InputError& error) {
+        handlers_.note_skipped(error);
+        return true;
+    }
+}
+
+bool InputCollector::add_found(const std::string& file) {
     bool is_meant = is_named_like_configuration(file);
     try {
         if (add_declared(file))
@@ -94,7 +100,7 @@ bool Gatherer::add_found(const std::string& file) {
         add_loaded(std::move(loaded), recognition);
     } catch (const config::OtherKindOfFile& other) {
         if (is_named_like_configuration(file))
-            complain("ocf-lint", fmt::format("skipped {}", other.what()));
+            handlers_.note_skipped(other);
         return false;
     } catch (const InputError& error) {
         if (is_meant)
@@ -105,7 +111,7 @@ bool Gatherer::add_found(const std::string& file) {
     return true;
 }
 
-void Gatherer::add_loaded(config::Loaded loaded, config::Recognition recognition) {
+void InputCollector::add_loaded(config::Loaded loaded, config::Recognition recognition) {
     const auto& name = loaded.source->name();
     if (all_are_one_) {
         waiting_[""].push_back(std::move(loaded));
@@ -117,22 +123,19 @@ void Gatherer::add_loaded(config::Loaded loaded, config::Recognition recognition
                              recognition.format)]
             .push_back(std::move(loaded));
     } else {
-        Unit unit;
-        unit.push_back(std::move(loaded));
-        handlers_.lint(std::move(unit));
+        ClusterFiles files;
+        files.push_back(std::move(loaded));
+        handlers_.take(std::move(files));
     }
 }
 
-bool Gatherer::add_declared(const std::string& file) {
+bool InputCollector::add_declared(const std::string& file) {
     const auto [first, end] = declared_in_.equal_range(declared_in_.empty() ? "" : real_path(file));
     for (auto cluster = first; cluster != end; ++cluster) {
         if (!handed_over_.insert(cluster->second).second)
             continue;
         try {
-            Unit unit;
-            for (const auto& member : declared_[cluster->second])
-                unit.push_back(config::load(member));
-            handlers_.lint(std::move(unit));
+            handlers_.take(load_all(declared_[cluster->second]));
         } catch (const InputError& error) {
             handlers_.note_unread(error);
         }
@@ -140,15 +143,15 @@ bool Gatherer::add_declared(const std::string& file) {
     return first != end;
 }
 
-void Gatherer::finish() {
-    for (auto& [key, unit] : waiting_) {
+void InputCollector::finish() {
+    for (auto& [key, files] : waiting_) {
         try {
             if (!is_torn_)
-                handlers_.lint(std::move(unit));
+                handlers_.take(std::move(files));
         } catch (const InputError& error) {
             handlers_.note_unread(error);
         }
     }
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::lint
