@@ -7,73 +7,28 @@
 #include <cerrno>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <iconv.h>
 
 namespace ocfkit {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 constexpr std::size_t block_size = 256;
 
 bool starts_character(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;
 }
 
-std::string encoding_of(std::string_view bytes) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("<\0"sv))
-        return "utf-16le";
-    if (bytes.starts_with("\xFE\xFF") || bytes.starts_with("\0<"sv))
-        return "utf-16be";
-    if (bytes.starts_with("<?xml")) {
-        const auto head = bytes.substr(0, 200);
-        const auto words = split(head.substr(0, head.find("?>")), " \t\r\n=\"'");
-        const auto key = std::ranges::find(words, "encoding");
-        // A declaration that can be read as single bytes is not UTF-16, whatever it says.
-        if (key != words.end() && key + 1 != words.end() && !lower(key[1]).starts_with("utf"))
-            return lower(key[1]);
-    }
-    return "utf-8";
-}
-
-std::string convert(const std::string& name, std::string bytes, const std::string& encoding, bool decoding) {
-    if (encoding == "utf-8")
-        return bytes;
-    iconv_t converter =
-        decoding ? ::iconv_open("UTF-8", encoding.c_str()) : ::iconv_open(encoding.c_str(), "UTF-8");
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        throw InputError(name, 1, fmt::format("the encoding '{}' is not known", encoding));
-    std::string text(bytes.size() * 3, '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    std::size_t unread = bytes.size();
-    std::size_t room = text.size();
-    ::iconv(converter, &from, &unread, &to, &room);
-    ::iconv_close(converter);
-    text.resize(text.size() - room);
-    if (unread != 0)
-        throw InputError(name, static_cast<unsigned>(std::ranges::count(text, '\n')) + 1,
-                         fmt::format("the text is not valid {}", encoding));
-    return text;
-}
-
 } // namespace
 
-Source::Source(std::string name, std::string bytes)
-    : name_(std::move(name)), encoding_(encoding_of(bytes)),
-      text_(convert(name_, std::move(bytes), encoding_, true)), has_mark_(text_.starts_with(utf8_mark)) {
+Source::Source(std::string name, std::string text, std::string encoding)
+    : name_(std::move(name)), encoding_(std::move(encoding)), text_(std::move(text)),
+      has_mark_(text_.starts_with(byte_order_mark)) {
     if (has_mark_)
-        text_.erase(0, utf8_mark.size());
+        text_.erase(0, byte_order_mark.size());
 }
 
 Source::Source(const Source& original, std::string text)
     : name_(original.name_), encoding_(original.encoding_), text_(std::move(text)),
       has_mark_(original.has_mark_) {}
-
-std::string Source::bytes() const {
-    return convert(name_, has_mark_ ? std::string(utf8_mark) + text_ : text_, encoding_, false);
-}
 
 void Source::index() const {
     std::call_once(indexed_, [this] {

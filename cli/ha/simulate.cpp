@@ -7,6 +7,7 @@
 #include <ocfkit/ha/replay.hpp>
 #include <ocfkit/ha/sim.hpp>
 #include <ocfkit/ha/validation.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 namespace ocfkit::cli {
 namespace {
@@ -27,7 +28,8 @@ ha::SimResult play(const Arguments& arguments) {
     const auto& file = arguments.operands[0];
     if (arguments.proxmox)
         return {true, ha::replay_proxmox(file, arguments.outcome)};
-    return ha::run_scenario(Source(file, read_file(file, config::largest_input)), validator.context());
+    return ha::run_scenario(*schema::decode(file, read_file(file, config::largest_input)),
+                            validator.context());
 }
 
 } // namespace

@@ -11,6 +11,7 @@
 #include <ocfkit/config/read.hpp>
 #include <ocfkit/ha/client/client.hpp>
 #include <ocfkit/ha/client/json.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -106,12 +107,13 @@ int query(const Arguments& arguments) {
 
 int apply(const Arguments& arguments) {
     const auto& file = arguments.operands[0];
-    const Source source(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
-                                          : read_file(file, config::largest_input));
+    const auto source =
+        schema::decode(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
+                                         : read_file(file, config::largest_input));
     const ha::Validator validator(arguments.settings.profile_folders);
     Client client(arguments.settings.store, validator);
     const auto result = client.apply(
-        source,
+        *source,
         {.is_dry_run = arguments.dry_run, .colours_findings = wants_colour(), .on_progress = show_progress});
     if (result.refusal) {
         complain(program, refusal_as_text(*result.refusal) + "; nothing is changed");

@@ -6,6 +6,7 @@
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -65,7 +66,7 @@ void assign(std::map<std::string, std::string>& values,
 std::string read_secret(const std::string& file) {
     auto bytes = file == "-" ? read_stream(STDIN_FILENO, "standard input", largest_secret)
                              : read_file(file, largest_secret);
-    auto secret = Source(file, std::move(bytes)).text();
+    auto secret = schema::decode(file, std::move(bytes))->text();
     for (const char line_end : {'\n', '\r'})
         if (secret.ends_with(line_end))
             secret.pop_back();

@@ -1,5 +1,7 @@
 #include <ocfkit/config/read.hpp>
 
+#include <ocfkit/schema/encoding.hpp>
+
 #include <bzlib.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -41,8 +43,7 @@ Loaded load(const std::string& path) {
         path == "-" ? read_stream(STDIN_FILENO, name, largest_input) : read_file(path, largest_input);
     const bool is_packed = bytes.starts_with("BZh");
     Loaded loaded;
-    loaded.source =
-        std::make_unique<Source>(name, is_packed ? unpack(name, std::move(bytes)) : std::move(bytes));
+    loaded.source = schema::decode(name, is_packed ? unpack(name, std::move(bytes)) : std::move(bytes));
     loaded.is_editable = path != "-" && !is_packed;
     return loaded;
 }

@@ -1,5 +1,6 @@
 #include <ocfkit/profiles/guarded.hpp>
 
+#include <ocfkit/schema/encoding.hpp>
 #include <ocfkit/schema/ocf.hpp>
 
 #include <algorithm>
@@ -47,8 +48,8 @@ std::optional<std::string> likely_wrapped(std::string_view agent, std::vector<st
 std::string with_profile(const std::string& metadata, const std::string& overlay) {
     pugi::xml_document document;
     pugi::xml_document profile;
-    load(document, Source("the metadata", metadata));
-    load(profile, Source("the overlay", overlay));
+    load(document, *schema::decode("the metadata", metadata));
+    load(profile, *schema::decode("the overlay", overlay));
     const auto named = [](pugi::xml_node node) { return std::string_view(node.name()) == "stackable"; };
 
     auto root = document.document_element();

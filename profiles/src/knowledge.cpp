@@ -3,6 +3,7 @@
 #include <ocfkit/base/embedded.hpp>
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/profiles/guarded.hpp>
+#include <ocfkit/schema/encoding.hpp>
 #include <ocfkit/schema/ocf.hpp>
 
 #include <algorithm>
@@ -54,12 +55,12 @@ void adopt_own_profile(Agent& agent, const Source& source, const XmlDocument& do
 }
 
 void learn_from_installed(Agent& agent, const std::string& printed, XmlDocument::Trust trust) {
-    std::optional<Source> source;
+    std::unique_ptr<Source> source;
     std::optional<XmlDocument> document;
     try {
         // Some agents print a blank line before the XML declaration.
         const auto start = std::min(printed.find_first_not_of(blanks), printed.size());
-        source.emplace("metadata of " + agent.name, printed.substr(start));
+        source = schema::decode("metadata of " + agent.name, printed.substr(start));
         agent.metadata = schema::read_metadata(document.emplace(*source, trust));
     } catch (const InputError& error) {
         agent.metadata_fault = error.what();
@@ -105,9 +106,9 @@ Knowledge::Knowledge(const std::vector<std::string>& overlay_folders) {
         for (const auto& file : files_beneath(folder)) {
             if (!lower(file).ends_with(".xml"))
                 continue;
-            const Source source(file, read_file(file, largest_overlay));
-            check_profile_grammar(source);
-            const XmlDocument document(source, XmlDocument::Trust::well_formed);
+            const auto source = schema::decode(file, read_file(file, largest_overlay));
+            check_profile_grammar(*source);
+            const XmlDocument document(*source, XmlDocument::Trust::well_formed);
             const auto declaration = find_profile(document.root());
             if (declaration.empty())
                 throw InputError(document.span(document.root()), "an overlay's root must be <stackable>");

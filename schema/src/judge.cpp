@@ -1,4 +1,4 @@
-// The only user of libxml2. It never expands an entity or loads a DTD.
+// libxml2 judges XML here. It never expands an entity or loads a DTD.
 #include "judge.hpp"
 
 #include "libxml2.hpp"
@@ -20,13 +20,6 @@ namespace {
 
 constexpr int parse_options = XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_IGNORE_ENC;
 constexpr std::size_t most_attributes = 256;
-
-template <class T>
-std::unique_ptr<T, void (*)(T*)> own(T* pointer, void (*release)(T*)) {
-    if (pointer == nullptr)
-        throw std::bad_alloc();
-    return {pointer, release};
-}
 
 /// The first fault found.
 struct Verdict {

@@ -7,6 +7,7 @@
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
 #include <libxml/relaxng.h>
+#include <memory>
 
 namespace ocfkit::schema {
 
@@ -16,14 +17,24 @@ class Libxml2 {
 
 public:
 #define OCFKIT_IMPORT(name) decltype(&::name) const name = reinterpret_cast<decltype(&::name)>(find(#name))
+    OCFKIT_IMPORT(__xmlStructuredError);
+    OCFKIT_IMPORT(xmlBufferAdd);
+    OCFKIT_IMPORT(xmlBufferCreate);
+    OCFKIT_IMPORT(xmlBufferFree);
+    OCFKIT_IMPORT(xmlCharEncCloseFunc);
+    OCFKIT_IMPORT(xmlCharEncInFunc);
+    OCFKIT_IMPORT(xmlCharEncOutFunc);
     OCFKIT_IMPORT(xmlCreateMemoryParserCtxt);
     OCFKIT_IMPORT(xmlCtxtUseOptions);
+    OCFKIT_IMPORT(xmlDetectCharEncoding);
     OCFKIT_IMPORT(xmlDocGetRootElement);
     OCFKIT_IMPORT(xmlDocSetRootElement);
+    OCFKIT_IMPORT(xmlFindCharEncodingHandler);
     OCFKIT_IMPORT(xmlFirstElementChild);
     OCFKIT_IMPORT(xmlFreeDoc);
     OCFKIT_IMPORT(xmlFreeNode);
     OCFKIT_IMPORT(xmlFreeParserCtxt);
+    OCFKIT_IMPORT(xmlGetCharEncodingHandler);
     OCFKIT_IMPORT(xmlGetLineNo);
     OCFKIT_IMPORT(xmlInitParser);
     OCFKIT_IMPORT(xmlNextElementSibling);
@@ -43,5 +54,12 @@ public:
 };
 
 const Libxml2& libxml2();
+
+template <class T>
+std::unique_ptr<T, void (*)(T*)> own(T* pointer, void (*release)(T*)) {
+    if (pointer == nullptr)
+        throw std::bad_alloc();
+    return {pointer, release};
+}
 
 } // namespace ocfkit::schema

@@ -6,6 +6,7 @@
 #include <ocfkit/lint/policy.hpp>
 #include <ocfkit/lint/report.hpp>
 #include <ocfkit/profiles/sameness.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -36,7 +37,7 @@ lint::LintResult judge(std::span<const Source* const> sources) {
 
 /// Reads, judges, reports and fixes. False if the input is in another format.
 bool cluster(const std::string& bytes, const std::string& name, std::string_view format) {
-    const auto source = std::make_shared<const Source>(name, bytes);
+    const std::shared_ptr<const Source> source = schema::decode(name, bytes);
     if (config::recognise(*source).format.find(format) == std::string_view::npos)
         return false;
     const auto* plain = source.get();
@@ -57,8 +58,8 @@ bool cluster(const std::string& bytes, const std::string& name, std::string_view
 bool services(const std::string& bytes) {
     if (!cluster(bytes, "a.toml", "ocf-ha"))
         return false;
-    const Source source("a.toml", bytes);
-    const auto* plain = &source;
+    const auto source = schema::decode("a.toml", bytes);
+    const auto* plain = source.get();
     const auto result = judge({&plain, 1});
     if (std::ranges::count(result.findings, lint::Severity::error, &lint::Finding::severity) == 0 &&
         !lint::validated_deployment(result).get())

@@ -33,12 +33,6 @@ TEST_CASE("positions count characters, under every line ending") {
     }
 }
 
-TEST_CASE("other encodings become UTF-8") {
-    CHECK(Source("f", "\xFF\xFE<\0\xE4\0"s).text() == "<\xC3\xA4");
-    CHECK(Source("f", "<?xml version='1.0' encoding='ISO-8859-1'?>\xE4").text().ends_with("\xC3\xA4"));
-    CHECK_THROWS_AS(Source("f", "<?xml version='1.0' encoding='martian'?>"), InputError);
-}
-
 TEST_CASE("only a whole word is one of a list") {
     for (const std::string word : {"op", "stop", "to"})
         CHECK_MESSAGE(is_one_of(word, "stop op to"), word);

@@ -4,6 +4,7 @@
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/config/json.hpp>
 #include <ocfkit/config/read.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <fmt/core.h>
 
@@ -127,7 +128,7 @@ private:
     [[nodiscard]] bool has(const std::string& name) const { return !real_path(folder_ + "/" + name).empty(); }
 
     const Source& keep(std::string name, std::string text) {
-        return *scenario_.sources.emplace_back(std::make_unique<Source>(std::move(name), std::move(text)));
+        return *scenario_.sources.emplace_back(schema::decode(std::move(name), std::move(text)));
     }
 
     const Source& load(const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/config/tree.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -12,7 +13,7 @@ namespace {
 using config::Tree;
 
 std::unique_ptr<const Source> source_at(const std::string& path) {
-    return std::make_unique<Source>(path, read_file(path, config::largest_input));
+    return schema::decode(path, read_file(path, config::largest_input));
 }
 
 std::string path_in(const Tree& value) {

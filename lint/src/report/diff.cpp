@@ -4,6 +4,7 @@
 #include "model/model.hpp"
 
 #include <ocfkit/base/secrets.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -96,9 +97,9 @@ private:
 
 std::string unified_diff(const Source& before, const Source& after, const LintResult& result) {
     // The file's own bytes, so that the diff applies; but UTF-16 has no lines that patch could find.
-    const bool is_wide = before.bytes().find('\0') != std::string::npos;
-    const auto old_text = is_wide ? before.text() : before.bytes();
-    const auto new_text = is_wide ? after.text() : after.bytes();
+    const bool is_wide = schema::encode(before).find('\0') != std::string::npos;
+    const auto old_text = is_wide ? before.text() : schema::encode(before);
+    const auto new_text = is_wide ? after.text() : schema::encode(after);
     const auto rows = compare_lines(old_text, new_text);
     const Printer printer(result);
     const auto is_context = [&](std::size_t at) {

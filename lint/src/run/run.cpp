@@ -5,6 +5,7 @@
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/lint/fix.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <fmt/core.h>
 #include <utility>
@@ -28,9 +29,9 @@ std::vector<const Source*> sources_of(const ClusterFiles& files) {
 }
 
 void write_back(const Source& original, const Source& fixed) {
-    if (read_file(original.name(), config::largest_input) != original.bytes())
+    if (read_file(original.name(), config::largest_input) != schema::encode(original))
         throw InputError(original.name(), 0, "it changed while it was being fixed, and is left as it is");
-    replace_file(original.name(), fixed.bytes());
+    replace_file(original.name(), schema::encode(fixed));
 }
 
 class Session {

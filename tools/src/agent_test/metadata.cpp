@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/profiles/profile.hpp>
+#include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -122,13 +123,13 @@ std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& rep
                       succeeded ? "" : "expected 0 without parameters, got " + ending_in_words(result)))
         return std::nullopt;
 
-    std::optional<Source> source;
+    std::unique_ptr<Source> source;
     std::optional<schema::XmlDocument> document;
     schema::Metadata metadata;
     // Pacemaker, too, passes over blank lines before the XML declaration.
     const auto start = std::min(result.out.find_first_not_of(blanks), result.out.size());
     if (!report.judge("metadata-xml", input_fault([&] {
-                          source.emplace("meta-data", result.out.substr(start));
+                          source = schema::decode("meta-data", result.out.substr(start));
                           metadata = schema::read_metadata(document.emplace(*source));
                       })))
         return std::nullopt;

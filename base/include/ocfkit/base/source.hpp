@@ -9,6 +9,8 @@
 
 namespace ocfkit {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 struct Position {
     unsigned line = 0;
     unsigned column = 0; ///< in characters; both count from 1
@@ -17,15 +19,16 @@ struct Position {
 /// A named input, held as UTF-8 without a byte order mark. Spans point at it, so it never moves.
 class Source {
 public:
-    /// Decodes `bytes` by their byte order mark or XML declaration. Throws InputError.
-    Source(std::string name, std::string bytes);
+    /// `text` is UTF-8, and was decoded from `encoding` if that is given. For a user's file, schema::decode
+    /// tells the encoding.
+    Source(std::string name, std::string text, std::string encoding = "");
     /// Another text under the same name and encoding.
     Source(const Source& original, std::string text);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const std::string& text() const { return text_; }
-    /// The text as its file holds it. Throws InputError if the encoding lacks one of its characters.
-    [[nodiscard]] std::string bytes() const;
+    [[nodiscard]] const std::string& encoding() const { return encoding_; }
+    [[nodiscard]] bool had_byte_order_mark() const { return has_mark_; }
     [[nodiscard]] unsigned line_of(std::size_t offset) const;
     [[nodiscard]] Position position_of(std::size_t offset) const;
     [[nodiscard]] std::size_t offset_of(Position position) const;
