@@ -37,12 +37,7 @@ std::string first_error(const lint::LintResult& linted) {
 
 Validator::Validator(std::vector<std::string> profile_folders)
     : host_(std::make_unique<runtime::Host>(Settings{.profile_folders = std::move(profile_folders)})),
-      context_{[this](const std::string& agent) { return host_->learn_any(agent); },
-               [this] {
-                   auto names = profiles::catalogued_agents();
-                   std::ranges::move(host_->installed_agents(), std::back_inserter(names));
-                   return names;
-               }} {}
+      context_(lint::context_of(*host_)) {}
 
 Validator::~Validator() = default;
 

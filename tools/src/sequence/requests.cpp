@@ -1,6 +1,6 @@
 #include "sequence/requests.hpp"
 
-#include <ocfkit/lint/policy.hpp>
+#include <ocfkit/lint/run.hpp>
 
 #include <algorithm>
 #include <sys/utsname.h>
@@ -9,19 +9,7 @@ namespace ocfkit::tools {
 
 lint::Plan plan_sequence(const std::vector<std::string>& files, const SequenceRequest& asked,
                          runtime::Host& host, const std::function<void(const lint::Finding&)>& on_error) {
-    std::vector<config::Loaded> loaded;
-    std::vector<const Source*> sources;
-    sources.reserve(files.size());
-    for (const auto& path : files)
-        sources.push_back(loaded.emplace_back(config::load(path)).source.get());
-    const lint::Context context{[&](const std::string& agent) { return host.learn_any(agent); },
-                                [&] {
-                                    auto names = profiles::catalogued_agents();
-                                    std::ranges::move(host.installed_agents(), std::back_inserter(names));
-                                    return names;
-                                }};
-    auto linted = lint::check(sources, context);
-    lint::Policy().apply(linted); // the waivers in its own text
+    const auto [loaded, linted] = lint::check_files(files, lint::context_of(host));
     for (const auto& finding : linted.findings)
         if (finding.is_open_error())
             on_error(finding);
