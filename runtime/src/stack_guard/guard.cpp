@@ -16,7 +16,7 @@ std::string clash_in_words(const Record& live, const Likeness& likeness) {
 Guard::Guard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
              const Controls& controls)
     : facilities_(facilities), request_(request), observer_(observer), controls_(controls),
-      change_(change_of(request.action)), ledger_(facilities.host.settings().run_folder),
+      change_(change_of(request.action)), registry_(facilities.host.settings().run_folder),
       own_(std::move(own)) {
     find_namesakes();
     if (!request.force)
@@ -28,13 +28,13 @@ Guard::Other& Guard::note(Record record, std::string how) {
         throw Refusal(Status::refused,
                       fmt::format("the record {} bears on this action, and is in a later format. Use the "
                                   "release that wrote it, or --force",
-                                  ledger_.path_of(record)));
+                                  registry_.path_of(record)));
     const auto id = record.id;
     return others_.try_emplace(id, Other{std::move(record), std::move(how)}).first->second;
 }
 
 void Guard::find_namesakes() {
-    for (auto& record : ledger_.namesakes(own_.footprint)) {
+    for (auto& record : registry_.namesakes(own_.footprint)) {
         auto found = likeness(own_.footprint, record.footprint);
         if (record.readable && found.kind == Likeness::Kind::unrelated)
             continue;
@@ -57,7 +57,7 @@ bool Guard::touches(const Footprint::Provision& provision) const {
 void Guard::find_uppers() {
     std::vector<Other*> found;
     const auto add_those_on = [&](const std::string& thing) {
-        for (auto& record : ledger_.on(thing)) {
+        for (auto& record : registry_.on(thing)) {
             if (namesakes_.contains(record.id) || others_.contains(record.id))
                 continue;
             const auto& footings = record.footprint.footings;
@@ -104,7 +104,7 @@ bool Guard::is_live(Other& other) {
     if (!other.monitor) {
         other.monitor = recall(facilities_, *claim_, other.record, "monitor", controls_);
         if (health_of(*other.monitor) == Health::stopped)
-            ledger_.remove(other.record);
+            registry_.remove(other.record);
     }
     return health_of(*other.monitor) != Health::stopped;
 }
@@ -119,7 +119,7 @@ void Guard::refuse(const Other& other, const std::string& why, std::string_view 
     auto message = fmt::format("{}. {}", why, way_out);
     if (health_of(*other.monitor) == Health::unknown)
         message += fmt::format(". Its monitor gave no clear answer ({}); if it is gone, remove {}",
-                               outcome_in_words(*other.monitor), ledger_.path_of(other.record));
+                               outcome_in_words(*other.monitor), registry_.path_of(other.record));
     throw Refusal(Status::refused, message);
 }
 
@@ -212,7 +212,7 @@ void Guard::stop(Other& upper) {
                                       "try again, or override with --force",
                                       action, record.title(), outcome_in_words(result)));
     }
-    ledger_.remove(record);
+    registry_.remove(record);
 }
 
 void Guard::record_start() {
@@ -222,14 +222,14 @@ void Guard::record_start() {
         const bool is_current = record.boot == own_.boot;
         if (change_ == Change::promote || (is_current && record.program == own_.program &&
                                            record.variables == own_.variables && record.keys == own_.keys)) {
-            ledger_.index(record);
+            registry_.index(record);
             return;
         }
         if (is_current && own_health_ != Health::stopped) // a repeated start keeps its place in the order
             own_.since = std::min(own_.since, record.since);
     }
     if (!is_recorded_)
-        ledger_.add(own_);
+        registry_.add(own_);
 }
 
 void Guard::admit(Claim& claim) {
@@ -248,10 +248,10 @@ void Guard::conclude(Status status, int code) {
     const bool is_new = !own_.id.empty();
     if (succeeded && (is_new || change_ == Change::stop))
         for (const auto& record : earlier_)
-            ledger_.remove(record);
+            registry_.remove(record);
     // Any other failure may have left it half started, which only its monitor can tell.
     else if (!succeeded && is_new && (!earlier_.empty() || never_began(status, code)))
-        ledger_.remove(own_);
+        registry_.remove(own_);
 }
 
 } // namespace ocfkit::runtime

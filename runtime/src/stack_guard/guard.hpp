@@ -1,7 +1,7 @@
 #pragma once
 
 #include "stack_guard/footprint.hpp"
-#include "stack_guard/ledger.hpp"
+#include "stack_guard/instance_registry.hpp"
 #include "stack_guard/recall.hpp"
 
 namespace ocfkit::runtime {
@@ -55,7 +55,7 @@ private:
     const Observer& observer_;
     const Controls& controls_;
     Change change_;
-    Ledger ledger_;
+    InstanceRegistry registry_;
     Record own_;
     Claim* claim_ = nullptr;
     std::optional<Health> own_health_;

@@ -8,7 +8,8 @@ namespace ocfkit::runtime {
 namespace {
 
 /// Nothing if the instance is gone.
-std::optional<std::string> state_of(Facilities& facilities, const Ledger& ledger, const Record& record) {
+std::optional<std::string> state_of(Facilities& facilities, const InstanceRegistry& registry,
+                                    const Record& record) {
     if (!record.readable)
         return "unknown";
     try {
@@ -16,10 +17,10 @@ std::optional<std::string> state_of(Facilities& facilities, const Ledger& ledger
         auto claim =
             facilities.locks.join(record.keys, "monitor of " + record.title(), default_timeout, now, {});
         facilities.locks.await_turn(claim, now, {}, {});
-        if (!ledger.read(record.id))
+        if (!registry.read(record.id))
             return std::nullopt;
         switch (health_of(recall(facilities, claim, record, "monitor", {}))) {
-        case Health::stopped: ledger.remove(record); return std::nullopt;
+        case Health::stopped: registry.remove(record); return std::nullopt;
         case Health::running: return "running";
         case Health::promoted: return "promoted";
         case Health::failed:
@@ -70,13 +71,13 @@ void link(const std::vector<Record>& records, std::vector<LiveInstance>& instanc
 
 std::vector<LiveInstance> live_instances(const Settings& settings) {
     Facilities facilities(settings);
-    const Ledger ledger(facilities.host.settings().run_folder);
-    auto recorded = ledger.all();
+    const InstanceRegistry registry(facilities.host.settings().run_folder);
+    auto recorded = registry.all();
     std::ranges::stable_sort(recorded, &Record::started_before);
     std::vector<Record> records;
     std::vector<LiveInstance> instances;
     for (auto& record : recorded)
-        if (auto state = state_of(facilities, ledger, record)) {
+        if (auto state = state_of(facilities, registry, record)) {
             instances.push_back(shown(record, std::move(*state)));
             records.push_back(std::move(record));
         }
@@ -87,7 +88,8 @@ std::vector<LiveInstance> live_instances(const Settings& settings) {
 void check_is_as_started(Host& host, const Request& start) {
     const auto plan = make_plan(host, start);
     std::string clash;
-    for (const auto& record : Ledger(host.settings().run_folder).namesakes(plan.record->footprint)) {
+    for (const auto& record :
+         InstanceRegistry(host.settings().run_folder).namesakes(plan.record->footprint)) {
         const auto found = likeness(plan.record->footprint, record.footprint);
         if (found.kind == Likeness::Kind::same)
             return;

@@ -1,7 +1,7 @@
 #include "wrapper/guarded_locks.hpp"
 
 #include "stack_guard/footprint.hpp"
-#include "stack_guard/ledger.hpp"
+#include "stack_guard/instance_registry.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -101,16 +101,16 @@ void GuardedLocks::record_start() const {
     if (request_.action != "start" || !plan_ || !plan_->record)
         return;
     try {
-        const Ledger ledger(host_.settings().run_folder);
+        const InstanceRegistry registry(host_.settings().run_folder);
         auto own = *plan_->record;
         own.boot = boot_id();
         own.since = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
-        const auto earlier = ledger.namesakes(own.footprint);
-        ledger.add(own);
+        const auto earlier = registry.namesakes(own.footprint);
+        registry.add(own);
         for (const auto& record : earlier)
             if (record.readable &&
                 likeness(own.footprint, record.footprint).kind != Likeness::Kind::unrelated)
-                ledger.remove(record);
+                registry.remove(record);
     } catch (const Refusal& refusal) {
         notify_(fmt::format("warning: no record is kept: {}", refusal.what()));
     }

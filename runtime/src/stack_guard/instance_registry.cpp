@@ -1,4 +1,4 @@
-#include "stack_guard/ledger.hpp"
+#include "stack_guard/instance_registry.hpp"
 
 #include "run_folder.hpp"
 
@@ -44,14 +44,14 @@ std::string entry(const std::string& list, const std::string& id) {
 
 } // namespace
 
-Ledger::Ledger(const std::string& run_folder)
+InstanceRegistry::InstanceRegistry(const std::string& run_folder)
     : path_(run_folder + "/" + subfolder), folder_(open_private_folder(run_folder, subfolder)) {}
 
-void Ledger::fail(std::string_view doing) const {
+void InstanceRegistry::fail(std::string_view doing) const {
     throw Refusal(Status::not_launched, fmt::format("cannot {} in {}: {}", doing, path_, error_text(errno)));
 }
 
-void Ledger::add(Record& record) const {
+void InstanceRegistry::add(Record& record) const {
     record.id = unique_file_name();
     const Descriptor file(::openat(folder_.get(), record.id.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                    S_IRUSR | S_IWUSR));
@@ -66,7 +66,7 @@ void Ledger::add(Record& record) const {
     }
 }
 
-void Ledger::index(const Record& record) const {
+void InstanceRegistry::index(const Record& record) const {
     const int folder = folder_.get();
     for (const auto& list : all_lists(record.footprint))
         // Another runner may remove the list between the two steps, if it is empty.
@@ -77,7 +77,7 @@ void Ledger::index(const Record& record) const {
                 fail("index a record");
 }
 
-void Ledger::remove(const Record& record) const {
+void InstanceRegistry::remove(const Record& record) const {
     for (const auto& list : all_lists(record.footprint)) {
         ::unlinkat(folder_.get(), entry(list, record.id).c_str(), 0);
         ::unlinkat(folder_.get(), list.c_str(), AT_REMOVEDIR);
@@ -85,7 +85,7 @@ void Ledger::remove(const Record& record) const {
     ::unlinkat(folder_.get(), record.id.c_str(), 0);
 }
 
-std::optional<Record> Ledger::read(const std::string& id) const {
+std::optional<Record> InstanceRegistry::read(const std::string& id) const {
     const Descriptor file(
         ::openat(folder_.get(), id.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
     if (!file && errno == ENOENT)
@@ -102,7 +102,7 @@ std::optional<Record> Ledger::read(const std::string& id) const {
     return record;
 }
 
-std::vector<Record> Ledger::all() const {
+std::vector<Record> InstanceRegistry::all() const {
     const auto ids = names_in(folder_.get());
     if (!ids)
         fail("list the records");
@@ -113,7 +113,7 @@ std::vector<Record> Ledger::all() const {
     return records;
 }
 
-std::vector<Record> Ledger::listed_in(const std::set<std::string>& lists) const {
+std::vector<Record> InstanceRegistry::listed_in(const std::set<std::string>& lists) const {
     std::vector<Record> records;
     std::set<std::string> seen;
     for (const auto& list : lists) {
@@ -135,11 +135,11 @@ std::vector<Record> Ledger::listed_in(const std::set<std::string>& lists) const 
     return records;
 }
 
-std::vector<Record> Ledger::namesakes(const Footprint& footprint) const {
+std::vector<Record> InstanceRegistry::namesakes(const Footprint& footprint) const {
     return listed_in(identity_lists(footprint));
 }
 
-std::vector<Record> Ledger::on(const std::string& thing) const {
+std::vector<Record> InstanceRegistry::on(const std::string& thing) const {
     return listed_in({list_for("on", thing)});
 }
 

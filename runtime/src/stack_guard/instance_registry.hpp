@@ -9,9 +9,9 @@ namespace ocfkit::runtime {
 /// The records in a run folder, and their index. A record never changes. It is complete before the index
 /// names it and stays until the index no longer does, so a runner may be killed at any step.
 /// Whoever adds or removes one holds its keys. All members throw a Refusal.
-class Ledger {
+class InstanceRegistry {
 public:
-    explicit Ledger(const std::string& run_folder);
+    explicit InstanceRegistry(const std::string& run_folder);
 
     /// Gives the record its id.
     void add(Record& record) const;
