@@ -57,7 +57,7 @@ public:
         for (const auto& name : names_of(value, resolve_))
             footprint.provisions.push_back({thing(*declared, name), declared->when_promoted, covers(value)});
         if (covers(value))
-            add_footings(*declared, value, true, {.how = "provides " + value.text, .is_need = false});
+            add_dependencies(*declared, value, true, {.how = "provides " + value.text, .is_need = false});
     }
 
     void add(const profiles::Need& need) {
@@ -66,8 +66,8 @@ public:
         if (declared.soft || declared.via)
             return;
         const auto verb = declared.verb.empty() ? "needs " + declared.kind : declared.verb;
-        add_footings(declared, need.value, declared.above,
-                     {.how = need.value.text.empty() ? verb : verb + " " + need.value.text});
+        add_dependencies(declared, need.value, declared.above,
+                         {.how = need.value.text.empty() ? verb : verb + " " + need.value.text});
     }
 
     /// Those that no statement is made of count as they are written.
@@ -92,14 +92,14 @@ private:
             add_once(footprint.traits, {std::string(item.parameter), names_of(item, resolve_)});
     }
 
-    void add_footings(const profiles::Relation& relation, const Item& item, bool above,
-                      Footprint::Footing footing) {
+    void add_dependencies(const profiles::Relation& relation, const Item& item, bool above,
+                          Footprint::Dependency dependency) {
         for (auto& name : names_of(item, resolve_))
             for (auto at = above ? profiles::enclosing(item.type, name) : std::move(name);
                  at && *at != "/dev" && *at != "/"; at = profiles::enclosing(item.type, *at)) {
-                footing.thing = thing(relation, *at);
-                if (seen_.insert(footing.thing).second)
-                    footprint.footings.push_back(footing);
+                dependency.thing = thing(relation, *at);
+                if (seen_.insert(dependency.thing).second)
+                    footprint.dependencies.push_back(dependency);
             }
     }
 
@@ -150,7 +150,7 @@ Footprint footprint_of(const profiles::Agent& agent, const Request& request,
     Tracer tracer(agent, resolve);
     for (const auto& key : instance.keys)
         tracer.add(key);
-    // Needs come first: of two footings on one thing, the first is kept.
+    // Needs come first: of two dependencies on one thing, the first is kept.
     for (const auto& need : instance.needs)
         tracer.add(need);
     for (const auto& provision : instance.provisions)
@@ -163,11 +163,11 @@ Footprint footprint_of(const profiles::Agent& agent, const Request& request,
 
 std::vector<profiles::LockKey> stack_keys(const Footprint& footprint) {
     std::vector<profiles::LockKey> keys;
-    keys.reserve(footprint.provisions.size() + footprint.footings.size());
+    keys.reserve(footprint.provisions.size() + footprint.dependencies.size());
     for (const auto& provision : footprint.provisions)
         keys.push_back({"use of " + provision.thing});
-    for (const auto& footing : footprint.footings)
-        keys.push_back({.text = "use of " + footing.thing, .shared = true});
+    for (const auto& dependency : footprint.dependencies)
+        keys.push_back({.text = "use of " + dependency.thing, .shared = true});
     return keys;
 }
 
@@ -197,8 +197,8 @@ Likeness likeness(const Footprint& ours, const Footprint& theirs) {
 
 bool lives_on(const Footprint& upper, const Footprint& lower) {
     return std::ranges::any_of(lower.provisions, [&](const auto& provision) {
-        return std::ranges::any_of(upper.footings, [&](const auto& footing) {
-            return footing.is_need && footing.thing == provision.thing;
+        return std::ranges::any_of(upper.dependencies, [&](const auto& dependency) {
+            return dependency.is_need && dependency.thing == provision.thing;
         });
     });
 }

@@ -60,12 +60,12 @@ void Guard::find_uppers() {
         for (auto& record : registry_.on(thing)) {
             if (namesakes_.contains(record.id) || others_.contains(record.id))
                 continue;
-            const auto& footings = record.footprint.footings;
-            const auto footing = std::ranges::find(footings, thing, &Footprint::Footing::thing);
+            const auto& dependencies = record.footprint.dependencies;
+            const auto dependency = std::ranges::find(dependencies, thing, &Footprint::Dependency::thing);
             if (!record.readable) {
                 note(std::move(record));
-            } else if (footing != footings.end() && (footing->is_need || begins())) {
-                auto how = record.mask(footing->how);
+            } else if (dependency != dependencies.end() && (dependency->is_need || begins())) {
+                auto how = record.mask(dependency->how);
                 found.push_back(&note(std::move(record), std::move(how)));
             }
         }

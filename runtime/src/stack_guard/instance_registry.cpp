@@ -33,8 +33,8 @@ std::set<std::string> identity_lists(const Footprint& footprint) {
 
 std::set<std::string> all_lists(const Footprint& footprint) {
     auto lists = identity_lists(footprint);
-    for (const auto& footing : footprint.footings)
-        lists.insert(list_for("on", footing.thing));
+    for (const auto& dependency : footprint.dependencies)
+        lists.insert(list_for("on", dependency.thing));
     return lists;
 }
 

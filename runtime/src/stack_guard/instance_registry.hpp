@@ -23,7 +23,7 @@ public:
     [[nodiscard]] std::vector<Record> all() const;
     /// Those that have one of its identities, by text.
     [[nodiscard]] std::vector<Record> namesakes(const Footprint& footprint) const;
-    /// Those that have a footing on a thing.
+    /// Those that have a dependency on a thing.
     [[nodiscard]] std::vector<Record> on(const std::string& thing) const;
     [[nodiscard]] std::string path_of(const Record& record) const { return path_ + "/" + record.id; }
 

@@ -73,7 +73,7 @@ void read_line(Record& record, const Words& words) {
     } else if (field == "provides") {
         footprint.provisions.push_back({word(1), is_set(2), is_set(3)});
     } else if (field == "on") {
-        footprint.footings.push_back({word(1), word(2), is_set(3)});
+        footprint.dependencies.push_back({word(1), word(2), is_set(3)});
     }
 }
 
@@ -109,8 +109,8 @@ std::string format_record(const Record& record) {
     }
     for (const auto& provision : record.footprint.provisions)
         add_line(text, "provides", {provision.thing, flag(provision.when_promoted), flag(provision.covers)});
-    for (const auto& footing : record.footprint.footings)
-        add_line(text, "on", {footing.thing, footing.how, flag(footing.is_need)});
+    for (const auto& dependency : record.footprint.dependencies)
+        add_line(text, "on", {dependency.thing, dependency.how, flag(dependency.is_need)});
     return text + "end\n";
 }
 

@@ -28,17 +28,17 @@ struct Footprint {
         bool operator==(const Provision&) const = default;
     };
     /// A thing that one of its needs is, or lies in.
-    struct Footing {
+    struct Dependency {
         std::string thing;
         std::string how;     ///< "binds /srv/share"
         bool is_need = true; ///< or else only something that it provides lies there
-        bool operator==(const Footing&) const = default;
+        bool operator==(const Dependency&) const = default;
     };
 
     std::vector<Identity> identities;
     std::vector<Trait> traits;
     std::vector<Provision> provisions;
-    std::vector<Footing> footings;
+    std::vector<Dependency> dependencies;
 
     bool operator==(const Footprint&) const = default;
 };

@@ -54,8 +54,9 @@ void link(const std::vector<Record>& records, std::vector<LiveInstance>& instanc
             providers[provision.thing].push_back(at);
     std::vector<std::set<std::size_t>> lowers(records.size());
     for (std::size_t at = 0; at < records.size(); ++at) {
-        for (const auto& footing : records[at].footprint.footings)
-            if (const auto found = providers.find(footing.thing); footing.is_need && found != providers.end())
+        for (const auto& dependency : records[at].footprint.dependencies)
+            if (const auto found = providers.find(dependency.thing);
+                dependency.is_need && found != providers.end())
                 lowers[at].insert(found->second.begin(), found->second.end());
         lowers[at].erase(at);
     }
