@@ -3,7 +3,7 @@
 #include "agent/environment.hpp"
 #include "process/capture.hpp"
 #include "process/child.hpp"
-#include "stack_guard/guard.hpp"
+#include "stack_guard/stack_guard.hpp"
 
 #include <ocfkit/runtime/runner.hpp>
 
@@ -38,8 +38,8 @@ public:
             result_.waited = since(began);
             if (controls_.cancel.stop_requested())
                 throw Refusal(Status::cancelled, "cancelled before it began");
-            if (guard_)
-                consult_guard([this] { guard_->admit(*claim_); });
+            if (stack_guard_)
+                consult_stack_guard([this] { stack_guard_->admit(*claim_); });
         } catch (const Refusal& refusal) {
             if (result_.waited.count() == 0 && refusal.status != Status::refused)
                 result_.waited = since(began);
@@ -50,7 +50,7 @@ public:
 
 private:
     [[nodiscard]] std::string mask(const std::string& text) const {
-        return plan_.secrets.mask(guard_ ? guard_->mask(text) : text);
+        return plan_.secrets.mask(stack_guard_ ? stack_guard_->mask(text) : text);
     }
 
     void notify(const std::string& text) const {
@@ -59,13 +59,13 @@ private:
     }
 
     /// Under `force`, not even records that cannot be read or written stand in the way.
-    void consult_guard(const std::function<void()>& step) {
+    void consult_stack_guard(const std::function<void()>& step) {
         try {
             step();
         } catch (const Refusal& refusal) {
             if (!request_.force)
                 throw;
-            guard_.reset();
+            stack_guard_.reset();
             notify(fmt::format("warning: no record is kept: {}", refusal.what()));
         }
     }
@@ -73,9 +73,9 @@ private:
     /// Adds the keys of the instances that the guard may ask or stop. True if any was new.
     bool survey(std::vector<profiles::LockKey>& keys) {
         if (plan_.record)
-            consult_guard(
-                [this] { guard_.emplace(facilities_, request_, *plan_.record, observer_, controls_); });
-        return guard_ && add_keys(keys, guard_->keys());
+            consult_stack_guard(
+                [this] { stack_guard_.emplace(facilities_, request_, *plan_.record, observer_, controls_); });
+        return stack_guard_ && add_keys(keys, stack_guard_->keys());
     }
 
     /// A claim never grows. To take more keys it queues anew with all of them, so nothing can deadlock.
@@ -107,7 +107,7 @@ private:
     }
 
     Ending launch(Capture& capture) {
-        if (guard_) // it may have run other agents under the claim
+        if (stack_guard_) // it may have run other agents under the claim
             append_timeout(claim_->file(), plan_.timeout);
         try {
             return run_child(
@@ -131,8 +131,8 @@ private:
         Capture capture(plan_.secrets, observer_);
         const auto began = Clock::now();
         auto ending = launch(capture);
-        if (guard_)
-            guard_->conclude(ending.status, ending.code);
+        if (stack_guard_)
+            stack_guard_->conclude(ending.status, ending.code);
         result_.duration = since(began);
         if (claim_ && ending.survivors)
             claim_->leave_to_agent();
@@ -162,7 +162,7 @@ private:
     Result& result_;
     Plan plan_;
     std::optional<Claim> claim_;
-    std::optional<Guard> guard_;
+    std::optional<StackGuard> stack_guard_;
 };
 
 } // namespace

@@ -35,9 +35,9 @@ void check_not_cancelled(const std::stop_token& stop) {
 }
 
 /// Makes "see who is queued, then join" one step among processes. It is held for microseconds.
-class QueueGuard {
+class QueueLock {
 public:
-    QueueGuard(int folder, LockTable::Clock::time_point give_up, const std::stop_token& stop)
+    QueueLock(int folder, LockTable::Clock::time_point give_up, const std::stop_token& stop)
         : folder_(::openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
         // Even a caller that will not wait for a lock waits for the queue, which all callers share.
         give_up = std::max(give_up, LockTable::Clock::now() + 5s);
@@ -51,10 +51,10 @@ public:
             block_in([fd = folder_.get()] { ::flock(fd, LOCK_EX); }, give_up, stop);
         }
     }
-    QueueGuard(const QueueGuard&) = delete;
-    QueueGuard& operator=(const QueueGuard&) = delete;
+    QueueLock(const QueueLock&) = delete;
+    QueueLock& operator=(const QueueLock&) = delete;
     // Closing is not enough: another thread's fork may share the descriptor.
-    ~QueueGuard() { ::flock(folder_.get(), LOCK_UN); }
+    ~QueueLock() { ::flock(folder_.get(), LOCK_UN); }
 
 private:
     Descriptor folder_;
@@ -186,7 +186,7 @@ Claim LockTable::join(const std::vector<profiles::LockKey>& keys, const std::str
 
     const std::lock_guard among_threads(joining_);
     const auto folder = open_folder();
-    const QueueGuard among_processes(folder->get(), give_up, stop);
+    const QueueLock among_processes(folder->get(), give_up, stop);
     Claim claim(unique_file_name());
     claim.folder_ = folder;
     find_blockers(claim, keys, record.keys);

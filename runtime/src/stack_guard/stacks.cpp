@@ -1,6 +1,6 @@
 #include <ocfkit/runtime/stacks.hpp>
 
-#include "stack_guard/guard.hpp"
+#include "stack_guard/stack_guard.hpp"
 
 #include <algorithm>
 

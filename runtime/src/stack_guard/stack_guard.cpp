@@ -1,4 +1,4 @@
-#include "stack_guard/guard.hpp"
+#include "stack_guard/stack_guard.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -13,8 +13,8 @@ std::string clash_in_words(const Record& live, const Likeness& likeness) {
         fmt::format("{} is live and already has the {}, {}", live.title(), likeness.identity, values));
 }
 
-Guard::Guard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
-             const Controls& controls)
+StackGuard::StackGuard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
+                       const Controls& controls)
     : facilities_(facilities), request_(request), observer_(observer), controls_(controls),
       change_(change_of(request.action)), registry_(facilities.host.settings().run_folder),
       own_(std::move(own)) {
@@ -23,7 +23,7 @@ Guard::Guard(Facilities& facilities, const Request& request, Record own, const O
         find_uppers();
 }
 
-Guard::Other& Guard::note(Record record, std::string how) {
+StackGuard::Other& StackGuard::note(Record record, std::string how) {
     if (!record.readable)
         throw Refusal(Status::refused,
                       fmt::format("the record {} bears on this action, and is in a later format. Use the "
@@ -33,7 +33,7 @@ Guard::Other& Guard::note(Record record, std::string how) {
     return others_.try_emplace(id, Other{std::move(record), std::move(how)}).first->second;
 }
 
-void Guard::find_namesakes() {
+void StackGuard::find_namesakes() {
     for (auto& record : registry_.namesakes(own_.footprint)) {
         auto found = likeness(own_.footprint, record.footprint);
         if (record.readable && found.kind == Likeness::Kind::unrelated)
@@ -48,13 +48,13 @@ void Guard::find_namesakes() {
     }
 }
 
-bool Guard::touches(const Footprint::Provision& provision) const {
+bool StackGuard::touches(const Footprint::Provision& provision) const {
     if (begins())
         return provision.covers && provision.when_promoted == (change_ == Change::promote);
     return change_ == Change::stop || provision.when_promoted;
 }
 
-void Guard::find_uppers() {
+void StackGuard::find_uppers() {
     std::vector<Other*> found;
     const auto add_those_on = [&](const std::string& thing) {
         for (auto& record : registry_.on(thing)) {
@@ -86,21 +86,21 @@ void Guard::find_uppers() {
                 add_those_on(provision.thing);
 }
 
-std::vector<profiles::LockKey> Guard::keys() const {
+std::vector<profiles::LockKey> StackGuard::keys() const {
     std::vector<profiles::LockKey> keys;
     for (const auto& [id, other] : others_)
         keys.insert(keys.end(), other.record.keys.begin(), other.record.keys.end());
     return keys;
 }
 
-std::string Guard::mask(std::string text) const {
+std::string StackGuard::mask(std::string text) const {
     for (const auto& [id, other] : others_)
         text = other.record.mask(text);
     return text;
 }
 
 /// Only a clear "not running" counts as gone.
-bool Guard::is_live(Other& other) {
+bool StackGuard::is_live(Other& other) {
     if (!other.monitor) {
         other.monitor = recall(facilities_, *claim_, other.record, "monitor", controls_);
         if (health_of(*other.monitor) == Health::stopped)
@@ -109,13 +109,13 @@ bool Guard::is_live(Other& other) {
     return health_of(*other.monitor) != Health::stopped;
 }
 
-Health Guard::own_health() {
+Health StackGuard::own_health() {
     if (!own_health_)
         own_health_ = health_of(recall(facilities_, *claim_, own_, "monitor", controls_));
     return *own_health_;
 }
 
-void Guard::refuse(const Other& other, const std::string& why, std::string_view way_out) const {
+void StackGuard::refuse(const Other& other, const std::string& why, std::string_view way_out) const {
     auto message = fmt::format("{}. {}", why, way_out);
     if (health_of(*other.monitor) == Health::unknown)
         message += fmt::format(". Its monitor gave no clear answer ({}); if it is gone, remove {}",
@@ -123,7 +123,7 @@ void Guard::refuse(const Other& other, const std::string& why, std::string_view 
     throw Refusal(Status::refused, message);
 }
 
-void Guard::check_rivals() {
+void StackGuard::check_rivals() {
     for (const auto& [other, found] : rivals_) {
         if (!is_live(*other))
             continue;
@@ -135,7 +135,7 @@ void Guard::check_rivals() {
     }
 }
 
-void Guard::check_covering() {
+void StackGuard::check_covering() {
     // What is there already covers nothing anew.
     if (uppers_.empty() || own_health() == Health::promoted ||
         (own_health() == Health::running && change_ == Change::start))
@@ -148,7 +148,7 @@ void Guard::check_covering() {
                    "Stop that instance first and start it again afterwards, or override with --force");
 }
 
-void Guard::check_uppers() {
+void StackGuard::check_uppers() {
     const auto live = std::ranges::find_if(uppers_, [this](auto* upper) { return is_live(*upper); });
     if (live == uppers_.end())
         return;
@@ -164,7 +164,7 @@ void Guard::check_uppers() {
 }
 
 /// The live uppers, and all that lives on those, the newest first.
-std::vector<Guard::Other*> Guard::live_stack() {
+std::vector<StackGuard::Other*> StackGuard::live_stack() {
     std::vector<Other*> stack;
     std::ranges::copy_if(uppers_, std::back_inserter(stack), [this](auto* upper) { return is_live(*upper); });
     std::set<const Other*> taken(stack.begin(), stack.end());
@@ -180,7 +180,7 @@ std::vector<Guard::Other*> Guard::live_stack() {
     return stack;
 }
 
-void Guard::cascade() {
+void StackGuard::cascade() {
     auto stack = live_stack();
     // A lower is newer than its upper if it was started by hand, and recorded by a repeated start.
     const auto is_free = [&](const Other* lower) {
@@ -197,7 +197,7 @@ void Guard::cascade() {
     }
 }
 
-void Guard::stop(Other& upper) {
+void StackGuard::stop(Other& upper) {
     const auto& record = upper.record;
     for (const std::string action : {"demote", "stop"}) {
         if (action == "demote" && !is_promoted(health_of(*upper.monitor)))
@@ -215,7 +215,7 @@ void Guard::stop(Other& upper) {
     registry_.remove(record);
 }
 
-void Guard::record_start() {
+void StackGuard::record_start() {
     own_.boot = boot_id();
     own_.since = std::chrono::nanoseconds(LockTable::Clock::now().time_since_epoch()).count();
     for (const auto& record : earlier_) {
@@ -232,7 +232,7 @@ void Guard::record_start() {
         registry_.add(own_);
 }
 
-void Guard::admit(Claim& claim) {
+void StackGuard::admit(Claim& claim) {
     claim_ = &claim;
     if (!begins()) {
         check_uppers();
@@ -243,7 +243,7 @@ void Guard::admit(Claim& claim) {
     record_start();
 }
 
-void Guard::conclude(Status status, int code) {
+void StackGuard::conclude(Status status, int code) {
     const bool succeeded = status == Status::exited && code == schema::ocf_success;
     const bool is_new = !own_.id.empty();
     if (succeeded && (is_new || change_ == Change::stop))

@@ -7,11 +7,11 @@
 namespace ocfkit::runtime {
 
 /// The stack guard's part in one start, promote, demote or stop. See docs/reference/stack-guard.md.
-class Guard {
+class StackGuard {
 public:
     /// Reads the records that bear on the action. Its findings hold only if the caller held `keys()` by then.
-    Guard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
-          const Controls& controls);
+    StackGuard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
+               const Controls& controls);
 
     /// The keys of every other instance whose agent it may call.
     [[nodiscard]] std::vector<profiles::LockKey> keys() const;
