@@ -1,5 +1,5 @@
 #include "actions.hpp"
-#include "survey.hpp"
+#include "mount_state.hpp"
 
 #include <array>
 #include <cerrno>
@@ -12,34 +12,34 @@ namespace ocfkit::mount {
 namespace {
 
 /// Asks the file system, and the disk past its cache.
-void check_answers(const Survey& survey) {
+void check_answers(const MountState& state) {
     struct statfs space{};
     struct stat status{};
-    if (::statfs(survey.directory.c_str(), &space) != 0 || ::stat(survey.directory.c_str(), &status) != 0) {
+    if (::statfs(state.directory.c_str(), &space) != 0 || ::stat(state.directory.c_str(), &status) != 0) {
         const int error = errno;
-        throw Failure(Code::failed, survey.directory + " does not answer: " + error_text(error));
+        throw Failure(Code::failed, state.directory + " does not answer: " + error_text(error));
     }
-    if (survey.source.kind != Source::Kind::disk)
+    if (state.source.kind != Source::Kind::disk)
         return;
     constexpr std::size_t block_size = 4096;
     alignas(block_size) std::array<char, block_size> block{};
-    const Descriptor disk(::open(survey.source.path.c_str(), O_RDONLY | O_DIRECT | O_CLOEXEC));
+    const Descriptor disk(::open(state.source.path.c_str(), O_RDONLY | O_DIRECT | O_CLOEXEC));
     const auto count = disk ? ::read(disk.get(), block.data(), block.size()) : -1;
     if (const int error = count < 0 ? errno : ENODATA; count <= 0)
-        throw Failure(Code::failed, "cannot read " + survey.source.path + ": " + error_text(error));
+        throw Failure(Code::failed, "cannot read " + state.source.path + ": " + error_text(error));
 }
 
 } // namespace
 
 Code monitor(const Parameters& parameters) {
     check_identity(parameters);
-    const Survey survey(parameters);
-    if (!survey.fault.empty())
-        throw Failure(Code::failed, survey.fault);
-    if (survey.ours == nullptr)
+    const MountState state(parameters);
+    if (!state.fault.empty())
+        throw Failure(Code::failed, state.fault);
+    if (state.ours == nullptr)
         return Code::not_running;
     if (parameters.deep_check)
-        check_answers(survey);
+        check_answers(state);
     return Code::success;
 }
 

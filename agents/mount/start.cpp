@@ -1,6 +1,6 @@
 #include "actions.hpp"
 #include "calls.hpp"
-#include "survey.hpp"
+#include "mount_state.hpp"
 
 #include <ocfkit/base/files.hpp>
 
@@ -24,12 +24,12 @@ Source require_source(const Parameters& parameters, const Table& table) {
     return source;
 }
 
-void refuse_to_cover(const Survey& survey) {
-    if (!survey.fault.empty())
-        throw Failure(Code::failed, survey.fault);
-    for (const auto& mount : survey.table.mounts())
-        if (is_within(mount.target, survey.directory) && survey.table.is_visible(mount))
-            throw Failure(Code::failed, fmt::format("a mount at {} would hide {} at {}", survey.directory,
+void refuse_to_cover(const MountState& state) {
+    if (!state.fault.empty())
+        throw Failure(Code::failed, state.fault);
+    for (const auto& mount : state.table.mounts())
+        if (is_within(mount.target, state.directory) && state.table.is_visible(mount))
+            throw Failure(Code::failed, fmt::format("a mount at {} would hide {} at {}", state.directory,
                                                     describe(mount), mount.target));
 }
 
@@ -67,12 +67,12 @@ void check_filesystem(const Parameters& parameters, const Source& source) {
         throw Failure(Code::failed, "fsck cannot repair " + parameters.device);
 }
 
-void note(const Survey& survey, const Mount& mount, const Source& source, bool just_made) {
+void note(const MountState& state, const Mount& mount, const Source& source, bool just_made) {
     std::vector<const Mount*> mounts{&mount};
-    for (const auto* submount : survey.table.beneath(mount))
-        if (just_made || survey.came_along(*submount))
+    for (const auto* submount : state.table.beneath(mount))
+        if (just_made || state.came_along(*submount))
             mounts.push_back(submount);
-    if (!survey.record.write(survey.table, source.origin(), mounts))
+    if (!state.record.write(state.table, source.origin(), mounts))
         say("warning: cannot record the mount at " + mount.target);
 }
 
@@ -91,7 +91,7 @@ void start(const Parameters& parameters) {
     check_for_start(parameters);
     const auto locks = open_locks(parameters);
     take_locks(locks, parameters);
-    const Survey before(parameters);
+    const MountState before(parameters);
     if (before.is_healthy()) {
         note(before, *before.ours, before.source, false);
         return;
@@ -101,10 +101,10 @@ void start(const Parameters& parameters) {
     const bool is_bind = source.kind == Source::Kind::bind;
     check_filesystem(parameters, source);
     make_mount_point(before.directory, is_bind && !is_folder(source.path));
-    refuse_to_cover(Survey(parameters)); // a check can take hours
+    refuse_to_cover(MountState(parameters)); // a check can take hours
     (is_bind ? mount_bind : mount_filesystem)(parameters, source, before.directory);
 
-    const Survey after(parameters);
+    const MountState after(parameters);
     const auto* made = after.table.holding(after.directory);
     if (made == nullptr || made->target != after.directory)
         throw Failure(Code::failed,
@@ -114,7 +114,7 @@ void start(const Parameters& parameters) {
     // Only a helper may mount something by another name. Anything else is a stranger's, and not ours to note.
     if (made == after.ours || (after.ours == nullptr && !is_bind))
         note(after, *made, source, is_bind);
-    if (const Survey result(parameters); !result.is_healthy())
+    if (const MountState result(parameters); !result.is_healthy())
         throw Failure(Code::failed, result.fault.empty() ? "the mount vanished at once" : result.fault);
 }
 

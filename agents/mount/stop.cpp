@@ -1,6 +1,6 @@
 #include "actions.hpp"
 #include "calls.hpp"
-#include "survey.hpp"
+#include "mount_state.hpp"
 #include "users.hpp"
 
 #include <ocfkit/base/text.hpp>
@@ -18,29 +18,29 @@ namespace {
 
 using std::chrono::milliseconds;
 
-[[noreturn]] void refuse(const Survey& survey, const Mount& other, std::string_view relation) {
+[[noreturn]] void refuse(const MountState& state, const Mount& other, std::string_view relation) {
     throw Failure(Code::failed, fmt::format("cannot unmount {}: {} at {} {}. Unmount that first",
-                                            survey.directory, describe(other), other.target, relation));
+                                            state.directory, describe(other), other.target, relation));
 }
 
 /// Whether another node would destroy the file system by mounting it while this one still has it.
-bool needs_sole_use(const Survey& survey) {
-    const auto& mount = *survey.ours;
+bool needs_sole_use(const MountState& state) {
+    const auto& mount = *state.ours;
     const bool read_only = (mount.filesystem_options + ",").starts_with("ro,");
     // The subvolumes of one btrfs are separate resources.
-    return (survey.source.kind == Source::Kind::disk || survey.source.kind == Source::Kind::image) &&
+    return (state.source.kind == Source::Kind::disk || state.source.kind == Source::Kind::image) &&
            !read_only && !is_cluster_aware(mount.fstype) && mount.fstype != "btrfs";
 }
 
-void refuse_harm_elsewhere(const Survey& survey) {
-    const auto& ours = *survey.ours;
-    for (const auto& other : survey.table.mounts()) {
-        const bool goes_too = survey.table.takes_along(ours, other);
+void refuse_harm_elsewhere(const MountState& state) {
+    const auto& ours = *state.ours;
+    for (const auto& other : state.table.mounts()) {
+        const bool goes_too = state.table.takes_along(ours, other);
         if (goes_too && other.root != ours.root)
-            refuse(survey, other, "would be unmounted with it, by propagation");
-        if (!goes_too && needs_sole_use(survey) && other.root.filesystem == ours.root.filesystem &&
+            refuse(state, other, "would be unmounted with it, by propagation");
+        if (!goes_too && needs_sole_use(state) && other.root.filesystem == ours.root.filesystem &&
             other.order > ours.order)
-            refuse(survey, other, "would keep the device in use");
+            refuse(state, other, "would keep the device in use");
     }
 }
 
@@ -66,47 +66,47 @@ public:
 
     /// Makes one attempt from a fresh look at the table. True once nothing of ours is left.
     bool step() {
-        const Survey survey(parameters_);
-        if (survey.ours == nullptr) {
-            finish(survey);
+        const MountState state(parameters_);
+        if (state.ours == nullptr) {
+            finish(state);
             return true;
         }
-        if (!survey.table.is_visible(*survey.ours))
-            throw Failure(Code::failed, survey.fault + ". Unmount that first");
-        refuse_harm_elsewhere(survey);
-        if (survey.is_healthy() && needs_sole_use(survey) && survey.source.kind == Source::Kind::disk)
-            disk_ = survey.source.path;
+        if (!state.table.is_visible(*state.ours))
+            throw Failure(Code::failed, state.fault + ". Unmount that first");
+        refuse_harm_elsewhere(state);
+        if (state.is_healthy() && needs_sole_use(state) && state.source.kind == Source::Kind::disk)
+            disk_ = state.source.path;
 
-        auto tree = survey.table.beneath(*survey.ours);
+        auto tree = state.table.beneath(*state.ours);
         const auto stranger =
-            std::ranges::find_if(tree, [&](const Mount* mount) { return !survey.came_along(*mount); });
+            std::ranges::find_if(tree, [&](const Mount* mount) { return !state.came_along(*mount); });
         if (stranger != tree.end()) {
             // The kernel itself drops the submounts that a network file system made on demand.
             if (parameters_.is_network() && Clock::now() < parameters_.give_up_at &&
-                unmount(parameters_, *survey.ours, false).empty())
+                unmount(parameters_, *state.ours, false).empty())
                 return false;
-            refuse(survey, **stranger, "is mounted on it");
+            refuse(state, **stranger, "is mounted on it");
         }
-        tree.insert(tree.begin(), survey.ours);
-        if (is_peer_of_source(survey.table, tree))
-            make_slave(*survey.ours);
+        tree.insert(tree.begin(), state.ours);
+        if (is_peer_of_source(state.table, tree))
+            make_slave(*state.ours);
         const auto* leaf = *std::find_if(tree.rbegin(), tree.rend(), [&](const Mount* mount) {
-            return mount == survey.ours ||
-                   (survey.table.is_visible(*mount) && survey.table.beneath(*mount).empty());
+            return mount == state.ours ||
+                   (state.table.is_visible(*mount) && state.table.beneath(*mount).empty());
         });
         auto fault = unmount(parameters_, *leaf, killed_ && parameters_.is_network());
         if (fault.empty() && std::exchange(last_unmounted_, leaf->id) == leaf->id)
             fault = "its helper succeeds, but it stays mounted";
         if (!fault.empty())
-            evict(survey.table, tree, leaf->target + ": " + fault);
+            evict(state.table, tree, leaf->target + ": " + fault);
         return false;
     }
 
 private:
-    void finish(const Survey& survey) const {
-        survey.record.remove();
-        if (!survey.fault.empty())
-            say(survey.fault + "; that mount is left alone");
+    void finish(const MountState& state) const {
+        state.record.remove();
+        if (!state.fault.empty())
+            say(state.fault + "; that mount is left alone");
         else if (!disk_.empty())
             warn_if_held(disk_);
     }

@@ -1,4 +1,4 @@
-#include "survey.hpp"
+#include "mount_state.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -10,7 +10,7 @@ std::string describe(const Mount& mount) {
                        mount.root.path == "/" ? "" : "[" + mount.root.path + "]");
 }
 
-Survey::Survey(const Parameters& parameters)
+MountState::MountState(const Parameters& parameters)
     : directory(table.resolve(parameters.directory)), record(parameters, directory),
       is_bind_(parameters.is_bind()) {
     if (directory == "/")
@@ -43,7 +43,7 @@ Survey::Survey(const Parameters& parameters)
                             describe(*ours), parameters.device);
 }
 
-bool Survey::came_along(const Mount& submount) const {
+bool MountState::came_along(const Mount& submount) const {
     const auto is_original = [&](const Mount& other) {
         return other.order < submount.order && other.root == submount.root &&
                table.share_mount_point(other, submount);

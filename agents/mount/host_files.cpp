@@ -1,4 +1,4 @@
-#include "state.hpp"
+#include "host_files.hpp"
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>

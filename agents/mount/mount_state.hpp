@@ -1,17 +1,17 @@
 #pragma once
 
+#include "host_files.hpp"
 #include "source.hpp"
-#include "state.hpp"
 
 namespace ocfkit::mount {
 
 /// What is mounted at the directory now, and whose it is. Every action decides from one of these.
-class Survey {
+class MountState {
 public:
-    explicit Survey(const Parameters& parameters);
-    Survey(const Survey&) = delete;
-    Survey& operator=(const Survey&) = delete;
-    ~Survey() = default;
+    explicit MountState(const Parameters& parameters);
+    MountState(const MountState&) = delete;
+    MountState& operator=(const MountState&) = delete;
+    ~MountState() = default;
 
     /// Whether a mount beneath ours came with the bind, or was propagated from its source.
     [[nodiscard]] bool came_along(const Mount& submount) const;
