@@ -71,7 +71,7 @@ private:
     }
 
     /// Adds the keys of the instances that the guard may ask or stop. True if any was new.
-    bool survey(std::vector<profiles::LockKey>& keys) {
+    bool add_guard_keys(std::vector<profiles::LockKey>& keys) {
         if (plan_.record)
             consult_stack_guard(
                 [this] { stack_guard_.emplace(facilities_, request_, *plan_.record, observer_, controls_); });
@@ -85,8 +85,8 @@ private:
         controls_.before_joining();
         try {
             if (!request_.force)
-                survey(keys);      // an early look mostly saves queueing twice
-        } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): the look under the lock decides
+                add_guard_keys(keys); // an early look mostly saves queueing twice
+        } catch (const Refusal&) {    // NOLINT(bugprone-empty-catch): the look under the lock decides
         }
         for (;;) {
             const auto purpose =
@@ -100,7 +100,7 @@ private:
                 plan_ = make_plan(facilities_.host, request_, controls_.cancel);
                 result_.name = plan_.name;
             }
-            if (!add_keys(keys, plan_.keys) && !survey(keys))
+            if (!add_keys(keys, plan_.keys) && !add_guard_keys(keys))
                 return;
             claim_.reset();
         }

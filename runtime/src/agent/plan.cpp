@@ -147,16 +147,16 @@ std::optional<Footprint> identify(const profiles::Agent& agent, const Request& r
     return footprint;
 }
 
-Record record_of(const profiles::Agent& agent, const Request& request, const Plan& plan,
-                 Footprint footprint) {
-    Record record{.agent = plan.agent.name.text(),
-                  .name = plan.name,
-                  .program = plan.agent.path,
-                  .variables = plan.variables,
-                  .secrets = secrets_of(request, &agent),
-                  .shown_identity = plan.identity,
-                  .keys = plan.keys,
-                  .footprint = std::move(footprint)};
+InstanceRecord record_of(const profiles::Agent& agent, const Request& request, const Plan& plan,
+                         Footprint footprint) {
+    InstanceRecord record{.agent = plan.agent.name.text(),
+                          .name = plan.name,
+                          .program = plan.agent.path,
+                          .variables = plan.variables,
+                          .secrets = secrets_of(request, &agent),
+                          .shown_identity = plan.identity,
+                          .keys = plan.keys,
+                          .footprint = std::move(footprint)};
     for (const char* action : {"monitor", "demote", "stop"})
         record.timeouts[action] = choose_timeout({.action = action}, &agent);
     std::erase_if(record.variables, [](const auto& variable) {
@@ -202,7 +202,8 @@ Plan make_plan(Host& host, const Request& request, const std::stop_token& stop) 
         add_inherited_secrets(secrets);
     plan.secrets = SecretFilter(std::move(secrets));
     if (footprint)
-        plan.record = std::make_shared<const Record>(record_of(*agent, request, plan, std::move(*footprint)));
+        plan.record =
+            std::make_shared<const InstanceRecord>(record_of(*agent, request, plan, std::move(*footprint)));
     return plan;
 }
 

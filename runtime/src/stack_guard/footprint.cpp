@@ -33,9 +33,10 @@ bool covers(const Item& item) {
            (!item.text.starts_with("/dev/") || item.text.starts_with("/dev/shm/"));
 }
 
-class Tracer {
+class FootprintBuilder {
 public:
-    Tracer(const profiles::Agent& agent, const Resolver& resolve) : agent_(agent), resolve_(resolve) {}
+    FootprintBuilder(const profiles::Agent& agent, const Resolver& resolve)
+        : agent_(agent), resolve_(resolve) {}
 
     void add(const profiles::Key& key) {
         const bool numbered = key.declared != nullptr && key.declared->numbers;
@@ -44,14 +45,14 @@ public:
         if (key.declared == nullptr)
             return;
         for (const auto& part : key.parts)
-            add_trait(part);
+            add_defining_value(part);
         if (!key.qualifier.empty() && !numbered)
-            footprint.traits.push_back({key.kind, {key.qualifier}});
+            footprint.defining_values.push_back({key.kind, {key.qualifier}});
     }
 
     void add(const profiles::Provision& provision) {
         const auto& [declared, value, alias] = provision;
-        add_trait(value);
+        add_defining_value(value);
         if (declared->soft)
             return;
         for (const auto& name : names_of(value, resolve_))
@@ -62,7 +63,7 @@ public:
 
     void add(const profiles::Need& need) {
         const auto& declared = *need.declared;
-        add_trait(need.value);
+        add_defining_value(need.value);
         if (declared.soft || declared.via)
             return;
         const auto verb = declared.verb.empty() ? "needs " + declared.kind : declared.verb;
@@ -75,21 +76,22 @@ public:
         for (const auto& [name, value] : request.parameters) {
             const auto* declared = agent_.metadata ? agent_.metadata->parameter(name) : nullptr;
             if (declared == nullptr || !agent_.is_required(*declared) || value.empty() ||
-                std::ranges::count(footprint.traits, name, &Footprint::Trait::parameter) != 0)
+                std::ranges::count(footprint.defining_values, name, &Footprint::DefiningValue::parameter) !=
+                    0)
                 continue;
             const auto type = agent_.type_of(name);
-            add_trait({profiles::normalise(type, value).text, {}, type, name});
+            add_defining_value({profiles::normalise(type, value).text, {}, type, name});
         }
     }
 
     Footprint footprint;
 
 private:
-    void add_trait(const Item& item) {
+    void add_defining_value(const Item& item) {
         const auto* declared = agent_.metadata ? agent_.metadata->parameter(item.parameter) : nullptr;
         if (!item.parameter.empty() && !agent_.is_secret(item.parameter) &&
             (declared == nullptr || !declared->reloadable))
-            add_once(footprint.traits, {std::string(item.parameter), names_of(item, resolve_)});
+            add_once(footprint.defining_values, {std::string(item.parameter), names_of(item, resolve_)});
     }
 
     void add_dependencies(const profiles::Relation& relation, const Item& item, bool above,
@@ -122,14 +124,14 @@ bool are_same(const Footprint::Identity& left, const Footprint::Identity& right)
 /// By parameter, the first value of `one` that `other` lacks under every name.
 std::map<std::string, std::string> unmatched(const Footprint& one, const Footprint& other) {
     std::set<std::pair<std::string_view, std::string_view>> known;
-    for (const auto& trait : other.traits)
-        for (const auto& name : trait.names)
-            known.emplace(trait.parameter, name);
+    for (const auto& defining : other.defining_values)
+        for (const auto& name : defining.names)
+            known.emplace(defining.parameter, name);
     std::map<std::string, std::string> values;
-    for (const auto& trait : one.traits)
-        if (std::ranges::none_of(trait.names,
-                                 [&](const auto& name) { return known.contains({trait.parameter, name}); }))
-            values.emplace(trait.parameter, trait.names.front());
+    for (const auto& defining : one.defining_values)
+        if (std::ranges::none_of(
+                defining.names, [&](const auto& name) { return known.contains({defining.parameter, name}); }))
+            values.emplace(defining.parameter, defining.names.front());
     return values;
 }
 
@@ -147,18 +149,18 @@ Change change_of(std::string_view action) {
 
 Footprint footprint_of(const profiles::Agent& agent, const Request& request,
                        const profiles::Instance& instance, const Resolver& resolve) {
-    Tracer tracer(agent, resolve);
+    FootprintBuilder builder(agent, resolve);
     for (const auto& key : instance.keys)
-        tracer.add(key);
+        builder.add(key);
     // Needs come first: of two dependencies on one thing, the first is kept.
     for (const auto& need : instance.needs)
-        tracer.add(need);
+        builder.add(need);
     for (const auto& provision : instance.provisions)
-        tracer.add(provision);
+        builder.add(provision);
     // The metadata alone says too little to refuse a start by.
     if (instance.keys.front().declared != nullptr)
-        tracer.add_required(request);
-    return std::move(tracer.footprint);
+        builder.add_required(request);
+    return std::move(builder.footprint);
 }
 
 std::vector<profiles::LockKey> stack_keys(const Footprint& footprint) {
@@ -179,7 +181,7 @@ bool add_keys(std::vector<profiles::LockKey>& keys, const std::vector<profiles::
     return keys.size() > before;
 }
 
-Likeness likeness(const Footprint& ours, const Footprint& theirs) {
+Comparison compare_instances(const Footprint& ours, const Footprint& theirs) {
     const auto shared = std::ranges::find_first_of(ours.identities, theirs.identities, are_same);
     if (shared == ours.identities.end())
         return {};
@@ -187,12 +189,12 @@ Likeness likeness(const Footprint& ours, const Footprint& theirs) {
     const auto only_theirs = unmatched(theirs, ours);
     for (const auto& [parameter, value] : only_ours)
         if (const auto other = only_theirs.find(parameter); other != only_theirs.end())
-            return {Likeness::Kind::different, shared->text, value, other->second};
+            return {Comparison::Kind::different, shared->text, value, other->second};
     if (!only_ours.empty())
-        return {Likeness::Kind::unsure, shared->text, only_ours.begin()->second, ""};
+        return {Comparison::Kind::unsure, shared->text, only_ours.begin()->second, ""};
     if (!only_theirs.empty())
-        return {Likeness::Kind::unsure, shared->text, "", only_theirs.begin()->second};
-    return {Likeness::Kind::same, shared->text};
+        return {Comparison::Kind::unsure, shared->text, "", only_theirs.begin()->second};
+    return {Comparison::Kind::same, shared->text};
 }
 
 bool lives_on(const Footprint& upper, const Footprint& lower) {

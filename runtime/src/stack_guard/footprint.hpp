@@ -20,7 +20,7 @@ std::vector<profiles::LockKey> stack_keys(const Footprint& footprint);
 /// Keeps `keys` sorted, and each once. True if any was new.
 bool add_keys(std::vector<profiles::LockKey>& keys, const std::vector<profiles::LockKey>& more);
 
-struct Likeness {
+struct Comparison {
     enum class Kind : std::uint8_t {
         unrelated,
         same,
@@ -34,7 +34,7 @@ struct Likeness {
     std::string theirs;
 };
 
-Likeness likeness(const Footprint& ours, const Footprint& theirs);
+Comparison compare_instances(const Footprint& ours, const Footprint& theirs);
 
 /// Whether `upper` needs something that `lower` provides.
 bool lives_on(const Footprint& upper, const Footprint& lower);

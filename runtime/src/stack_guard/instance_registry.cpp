@@ -51,7 +51,7 @@ void InstanceRegistry::fail(std::string_view doing) const {
     throw Refusal(Status::not_launched, fmt::format("cannot {} in {}: {}", doing, path_, error_text(errno)));
 }
 
-void InstanceRegistry::add(Record& record) const {
+void InstanceRegistry::add(InstanceRecord& record) const {
     record.id = unique_file_name();
     const Descriptor file(::openat(folder_.get(), record.id.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                    S_IRUSR | S_IWUSR));
@@ -66,7 +66,7 @@ void InstanceRegistry::add(Record& record) const {
     }
 }
 
-void InstanceRegistry::index(const Record& record) const {
+void InstanceRegistry::index(const InstanceRecord& record) const {
     const int folder = folder_.get();
     for (const auto& list : all_lists(record.footprint))
         // Another runner may remove the list between the two steps, if it is empty.
@@ -77,7 +77,7 @@ void InstanceRegistry::index(const Record& record) const {
                 fail("index a record");
 }
 
-void InstanceRegistry::remove(const Record& record) const {
+void InstanceRegistry::remove(const InstanceRecord& record) const {
     for (const auto& list : all_lists(record.footprint)) {
         ::unlinkat(folder_.get(), entry(list, record.id).c_str(), 0);
         ::unlinkat(folder_.get(), list.c_str(), AT_REMOVEDIR);
@@ -85,7 +85,7 @@ void InstanceRegistry::remove(const Record& record) const {
     ::unlinkat(folder_.get(), record.id.c_str(), 0);
 }
 
-std::optional<Record> InstanceRegistry::read(const std::string& id) const {
+std::optional<InstanceRecord> InstanceRegistry::read(const std::string& id) const {
     const Descriptor file(
         ::openat(folder_.get(), id.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
     if (!file && errno == ENOENT)
@@ -102,19 +102,19 @@ std::optional<Record> InstanceRegistry::read(const std::string& id) const {
     return record;
 }
 
-std::vector<Record> InstanceRegistry::all() const {
+std::vector<InstanceRecord> InstanceRegistry::all() const {
     const auto ids = names_in(folder_.get());
     if (!ids)
         fail("list the records");
-    std::vector<Record> records;
+    std::vector<InstanceRecord> records;
     for (const auto& id : *ids)
         if (auto record = read(id))
             records.push_back(std::move(*record));
     return records;
 }
 
-std::vector<Record> InstanceRegistry::listed_in(const std::set<std::string>& lists) const {
-    std::vector<Record> records;
+std::vector<InstanceRecord> InstanceRegistry::listed_in(const std::set<std::string>& lists) const {
+    std::vector<InstanceRecord> records;
     std::set<std::string> seen;
     for (const auto& list : lists) {
         const Descriptor opened(::openat(folder_.get(), list.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -135,11 +135,11 @@ std::vector<Record> InstanceRegistry::listed_in(const std::set<std::string>& lis
     return records;
 }
 
-std::vector<Record> InstanceRegistry::namesakes(const Footprint& footprint) const {
+std::vector<InstanceRecord> InstanceRegistry::with_same_identity(const Footprint& footprint) const {
     return listed_in(identity_lists(footprint));
 }
 
-std::vector<Record> InstanceRegistry::on(const std::string& thing) const {
+std::vector<InstanceRecord> InstanceRegistry::on(const std::string& thing) const {
     return listed_in({list_for("on", thing)});
 }
 

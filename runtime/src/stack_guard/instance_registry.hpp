@@ -14,21 +14,21 @@ public:
     explicit InstanceRegistry(const std::string& run_folder);
 
     /// Gives the record its id.
-    void add(Record& record) const;
+    void add(InstanceRecord& record) const;
     /// Completes the index of a record whose runner was killed half-way.
-    void index(const Record& record) const;
-    void remove(const Record& record) const;
+    void index(const InstanceRecord& record) const;
+    void remove(const InstanceRecord& record) const;
 
-    [[nodiscard]] std::optional<Record> read(const std::string& id) const;
-    [[nodiscard]] std::vector<Record> all() const;
+    [[nodiscard]] std::optional<InstanceRecord> read(const std::string& id) const;
+    [[nodiscard]] std::vector<InstanceRecord> all() const;
     /// Those that have one of its identities, by text.
-    [[nodiscard]] std::vector<Record> namesakes(const Footprint& footprint) const;
+    [[nodiscard]] std::vector<InstanceRecord> with_same_identity(const Footprint& footprint) const;
     /// Those that have a dependency on a thing.
-    [[nodiscard]] std::vector<Record> on(const std::string& thing) const;
-    [[nodiscard]] std::string path_of(const Record& record) const { return path_ + "/" + record.id; }
+    [[nodiscard]] std::vector<InstanceRecord> on(const std::string& thing) const;
+    [[nodiscard]] std::string path_of(const InstanceRecord& record) const { return path_ + "/" + record.id; }
 
 private:
-    [[nodiscard]] std::vector<Record> listed_in(const std::set<std::string>& lists) const;
+    [[nodiscard]] std::vector<InstanceRecord> listed_in(const std::set<std::string>& lists) const;
     [[noreturn]] void fail(std::string_view doing) const;
 
     std::string path_;

@@ -44,7 +44,7 @@ std::string flag(bool value) {
     return value ? "1" : "0";
 }
 
-void read_line(Record& record, const Words& words) {
+void read_line(InstanceRecord& record, const Words& words) {
     const auto word = [&](std::size_t at) { return at < words.size() ? words[at] : std::string(); };
     const auto is_set = [&](std::size_t at) { return word(at) == "1"; };
     const auto& field = words.front();
@@ -69,7 +69,7 @@ void read_line(Record& record, const Words& words) {
     } else if (field == "is") {
         footprint.identities.push_back({word(1), word(2), is_set(3)});
     } else if (field == "defined" && words.size() > 2) {
-        footprint.traits.push_back({word(1), {words.begin() + 2, words.end()}});
+        footprint.defining_values.push_back({word(1), {words.begin() + 2, words.end()}});
     } else if (field == "provides") {
         footprint.provisions.push_back({word(1), is_set(2), is_set(3)});
     } else if (field == "on") {
@@ -79,16 +79,16 @@ void read_line(Record& record, const Words& words) {
 
 } // namespace
 
-std::string Record::title() const {
+std::string InstanceRecord::title() const {
     return mask(
         fmt::format("{} ({}{})", name, agent, shown_identity.empty() ? "" : ", " + shown_identity.front()));
 }
 
-bool Record::started_before(const Record& other) const {
+bool InstanceRecord::started_before(const InstanceRecord& other) const {
     return std::pair(boot == boot_id(), since) < std::pair(other.boot == boot_id(), other.since);
 }
 
-std::string format_record(const Record& record) {
+std::string format_record(const InstanceRecord& record) {
     std::string text(heading);
     add_line(text, "started", {record.boot, std::to_string(record.since)});
     add_line(text, "instance", {record.name, record.agent, record.program});
@@ -102,9 +102,9 @@ std::string format_record(const Record& record) {
         add_line(text, "key", {key.text, flag(key.subtree), flag(key.shared)});
     for (const auto& identity : record.footprint.identities)
         add_line(text, "is", {identity.text, identity.qualifier, flag(identity.numbered)});
-    for (const auto& trait : record.footprint.traits) {
-        auto words = trait.names;
-        words.insert(words.begin(), trait.parameter);
+    for (const auto& defining : record.footprint.defining_values) {
+        auto words = defining.names;
+        words.insert(words.begin(), defining.parameter);
         add_line(text, "defined", words);
     }
     for (const auto& provision : record.footprint.provisions)
@@ -114,10 +114,10 @@ std::string format_record(const Record& record) {
     return text + "end\n";
 }
 
-std::optional<Record> parse_record(std::string_view text) {
+std::optional<InstanceRecord> parse_record(std::string_view text) {
     if (!text.starts_with(any_record_heading) || !text.ends_with("\nend\n"))
         return std::nullopt;
-    Record record{.readable = text.starts_with(heading)};
+    InstanceRecord record{.readable = text.starts_with(heading)};
     if (!record.readable)
         return record;
     for (const auto line : split(text, "\n")) {

@@ -16,10 +16,10 @@ struct Footprint {
         bool operator==(const Identity&) const = default;
     };
     /// A defining value, under all its names.
-    struct Trait {
+    struct DefiningValue {
         std::string parameter;
         std::vector<std::string> names;
-        bool operator==(const Trait&) const = default;
+        bool operator==(const DefiningValue&) const = default;
     };
     struct Provision {
         std::string thing;
@@ -36,7 +36,7 @@ struct Footprint {
     };
 
     std::vector<Identity> identities;
-    std::vector<Trait> traits;
+    std::vector<DefiningValue> defining_values;
     std::vector<Provision> provisions;
     std::vector<Dependency> dependencies;
 
@@ -44,7 +44,7 @@ struct Footprint {
 };
 
 /// It holds all that it takes to call the agent again, so a caller with other settings can do that too.
-struct Record {
+struct InstanceRecord {
     std::string id;       ///< its file's name; empty until it is stored
     bool readable = true; ///< false for a later format
     std::string boot;
@@ -62,11 +62,11 @@ struct Record {
     [[nodiscard]] std::string mask(std::string_view text) const { return SecretFilter(secrets).mask(text); }
     /// "fs-data (ocf:heartbeat:Filesystem, mount-point /srv)"
     [[nodiscard]] std::string title() const;
-    [[nodiscard]] bool started_before(const Record& other) const;
+    [[nodiscard]] bool started_before(const InstanceRecord& other) const;
 };
 
-std::string format_record(const Record& record);
+std::string format_record(const InstanceRecord& record);
 /// Nothing for a text that was cut short.
-std::optional<Record> parse_record(std::string_view text);
+std::optional<InstanceRecord> parse_record(std::string_view text);
 
 } // namespace ocfkit::runtime

@@ -5,25 +5,25 @@
 
 namespace ocfkit::runtime {
 
-std::string clash_in_words(const Record& live, const Likeness& likeness) {
-    auto values = fmt::format("with {} in place of {}", likeness.theirs, likeness.ours);
-    if (likeness.kind == Likeness::Kind::unsure)
-        values = likeness.ours.empty() ? "with " + likeness.theirs : "without " + likeness.ours;
+std::string clash_in_words(const InstanceRecord& live, const Comparison& comparison) {
+    auto values = fmt::format("with {} in place of {}", comparison.theirs, comparison.ours);
+    if (comparison.kind == Comparison::Kind::unsure)
+        values = comparison.ours.empty() ? "with " + comparison.theirs : "without " + comparison.ours;
     return live.mask(
-        fmt::format("{} is live and already has the {}, {}", live.title(), likeness.identity, values));
+        fmt::format("{} is live and already has the {}, {}", live.title(), comparison.identity, values));
 }
 
-StackGuard::StackGuard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
-                       const Controls& controls)
+StackGuard::StackGuard(Facilities& facilities, const Request& request, InstanceRecord own,
+                       const Observer& observer, const Controls& controls)
     : facilities_(facilities), request_(request), observer_(observer), controls_(controls),
       change_(change_of(request.action)), registry_(facilities.host.settings().run_folder),
       own_(std::move(own)) {
-    find_namesakes();
+    find_same_identity();
     if (!request.force)
         find_uppers();
 }
 
-StackGuard::Other& StackGuard::note(Record record, std::string how) {
+StackGuard::Other& StackGuard::add_other(InstanceRecord record, std::string how) {
     if (!record.readable)
         throw Refusal(Status::refused,
                       fmt::format("the record {} bears on this action, and is in a later format. Use the "
@@ -33,16 +33,16 @@ StackGuard::Other& StackGuard::note(Record record, std::string how) {
     return others_.try_emplace(id, Other{std::move(record), std::move(how)}).first->second;
 }
 
-void StackGuard::find_namesakes() {
-    for (auto& record : registry_.namesakes(own_.footprint)) {
-        auto found = likeness(own_.footprint, record.footprint);
-        if (record.readable && found.kind == Likeness::Kind::unrelated)
+void StackGuard::find_same_identity() {
+    for (auto& record : registry_.with_same_identity(own_.footprint)) {
+        auto found = compare_instances(own_.footprint, record.footprint);
+        if (record.readable && found.kind == Comparison::Kind::unrelated)
             continue;
-        namesakes_.insert(record.id);
-        if (found.kind == Likeness::Kind::same)
+        same_identity_.insert(record.id);
+        if (found.kind == Comparison::Kind::same)
             earlier_.push_back(std::move(record));
         else if (change_ == Change::start && !request_.force)
-            rivals_.push_back({&note(std::move(record)), std::move(found)});
+            duplicates_.push_back({&add_other(std::move(record)), std::move(found)});
         else if (change_ == Change::promote)
             is_recorded_ = true;
     }
@@ -58,15 +58,15 @@ void StackGuard::find_uppers() {
     std::vector<Other*> found;
     const auto add_those_on = [&](const std::string& thing) {
         for (auto& record : registry_.on(thing)) {
-            if (namesakes_.contains(record.id) || others_.contains(record.id))
+            if (same_identity_.contains(record.id) || others_.contains(record.id))
                 continue;
             const auto& dependencies = record.footprint.dependencies;
             const auto dependency = std::ranges::find(dependencies, thing, &Footprint::Dependency::thing);
             if (!record.readable) {
-                note(std::move(record));
+                add_other(std::move(record));
             } else if (dependency != dependencies.end() && (dependency->is_need || begins())) {
                 auto how = record.mask(dependency->how);
-                found.push_back(&note(std::move(record), std::move(how)));
+                found.push_back(&add_other(std::move(record), std::move(how)));
             }
         }
     };
@@ -102,7 +102,7 @@ std::string StackGuard::mask(std::string text) const {
 /// Only a clear "not running" counts as gone.
 bool StackGuard::is_live(Other& other) {
     if (!other.monitor) {
-        other.monitor = recall(facilities_, *claim_, other.record, "monitor", controls_);
+        other.monitor = run_recorded(facilities_, *claim_, other.record, "monitor", controls_);
         if (health_of(*other.monitor) == Health::stopped)
             registry_.remove(other.record);
     }
@@ -111,7 +111,7 @@ bool StackGuard::is_live(Other& other) {
 
 Health StackGuard::own_health() {
     if (!own_health_)
-        own_health_ = health_of(recall(facilities_, *claim_, own_, "monitor", controls_));
+        own_health_ = health_of(run_recorded(facilities_, *claim_, own_, "monitor", controls_));
     return *own_health_;
 }
 
@@ -123,11 +123,11 @@ void StackGuard::refuse(const Other& other, const std::string& why, std::string_
     throw Refusal(Status::refused, message);
 }
 
-void StackGuard::check_rivals() {
-    for (const auto& [other, found] : rivals_) {
+void StackGuard::check_duplicates() {
+    for (const auto& [other, found] : duplicates_) {
         if (!is_live(*other))
             continue;
-        const bool may_be_repeat = found.kind == Likeness::Kind::unsure || !earlier_.empty();
+        const bool may_be_repeat = found.kind == Comparison::Kind::unsure || !earlier_.empty();
         if (!may_be_repeat || (own_health() != Health::running && own_health() != Health::promoted))
             refuse(*other, clash_in_words(other->record, found),
                    "Stop that instance first, or override with --force");
@@ -205,7 +205,7 @@ void StackGuard::stop(Other& upper) {
         if (observer_.on_notice)
             observer_.on_notice(fmt::format("cascade: {} of {}", action, record.title()));
         const auto result =
-            recall(facilities_, *claim_, record, action, controls_, {.on_output = observer_.on_output});
+            run_recorded(facilities_, *claim_, record, action, controls_, {.on_output = observer_.on_output});
         if (result.status != Status::exited || result.code != schema::ocf_success)
             throw Refusal(Status::refused,
                           fmt::format("the {} of {} failed ({}), so all beneath it runs on. Mend that and "
@@ -238,7 +238,7 @@ void StackGuard::admit(Claim& claim) {
         check_uppers();
         return;
     }
-    check_rivals();
+    check_duplicates();
     check_covering();
     record_start();
 }

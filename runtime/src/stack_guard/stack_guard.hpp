@@ -2,7 +2,7 @@
 
 #include "stack_guard/footprint.hpp"
 #include "stack_guard/instance_registry.hpp"
-#include "stack_guard/recall.hpp"
+#include "stack_guard/run_recorded.hpp"
 
 namespace ocfkit::runtime {
 
@@ -10,7 +10,7 @@ namespace ocfkit::runtime {
 class StackGuard {
 public:
     /// Reads the records that bear on the action. Its findings hold only if the caller held `keys()` by then.
-    StackGuard(Facilities& facilities, const Request& request, Record own, const Observer& observer,
+    StackGuard(Facilities& facilities, const Request& request, InstanceRecord own, const Observer& observer,
                const Controls& controls);
 
     /// The keys of every other instance whose agent it may call.
@@ -24,25 +24,25 @@ public:
 
 private:
     struct Other {
-        Record record;
+        InstanceRecord record;
         std::string how; ///< what ties it to the instance that it was found from
         std::optional<Result> monitor;
     };
-    struct Rival {
+    struct Duplicate {
         Other* other;
-        Likeness likeness;
+        Comparison comparison;
     };
 
     [[nodiscard]] bool begins() const { return change_ == Change::start || change_ == Change::promote; }
     [[nodiscard]] bool touches(const Footprint::Provision& provision) const;
-    void find_namesakes();
+    void find_same_identity();
     void find_uppers();
-    Other& note(Record record, std::string how = {});
+    Other& add_other(InstanceRecord record, std::string how = {});
 
     bool is_live(Other& other);
     Health own_health();
     [[noreturn]] void refuse(const Other& other, const std::string& why, std::string_view way_out) const;
-    void check_rivals();
+    void check_duplicates();
     void check_covering();
     void check_uppers();
     std::vector<Other*> live_stack();
@@ -56,19 +56,19 @@ private:
     const Controls& controls_;
     Change change_;
     InstanceRegistry registry_;
-    Record own_;
+    InstanceRecord own_;
     Claim* claim_ = nullptr;
     std::optional<Health> own_health_;
     bool is_recorded_ = false; ///< by an earlier start, whose record stays as it is
 
-    std::vector<Record> earlier_; ///< of this very instance
-    std::set<std::string> namesakes_;
+    std::vector<InstanceRecord> earlier_; ///< of this very instance
+    std::set<std::string> same_identity_;
     std::map<std::string, Other> others_; ///< by id
-    std::vector<Rival> rivals_;
+    std::vector<Duplicate> duplicates_;
     std::vector<Other*> uppers_; ///< the direct ones
 };
 
 /// Why a start cannot share an identity with a live instance.
-std::string clash_in_words(const Record& live, const Likeness& likeness);
+std::string clash_in_words(const InstanceRecord& live, const Comparison& comparison);
 
 } // namespace ocfkit::runtime

@@ -9,7 +9,7 @@ namespace {
 
 /// Nothing if the instance is gone.
 std::optional<std::string> state_of(Facilities& facilities, const InstanceRegistry& registry,
-                                    const Record& record) {
+                                    const InstanceRecord& record) {
     if (!record.readable)
         return "unknown";
     try {
@@ -19,7 +19,7 @@ std::optional<std::string> state_of(Facilities& facilities, const InstanceRegist
         facilities.locks.await_turn(claim, now, {}, {});
         if (!registry.read(record.id))
             return std::nullopt;
-        switch (health_of(recall(facilities, claim, record, "monitor", {}))) {
+        switch (health_of(run_recorded(facilities, claim, record, "monitor", {}))) {
         case Health::stopped: registry.remove(record); return std::nullopt;
         case Health::running: return "running";
         case Health::promoted: return "promoted";
@@ -35,7 +35,7 @@ std::optional<std::string> state_of(Facilities& facilities, const InstanceRegist
     }
 }
 
-LiveInstance shown(const Record& record, std::string state) {
+LiveInstance shown(const InstanceRecord& record, std::string state) {
     constexpr std::string_view prefix = "OCF_RESKEY_";
     LiveInstance instance{record.readable ? record.mask(record.name) : record.id, record.agent,
                           std::move(state)};
@@ -47,7 +47,7 @@ LiveInstance shown(const Record& record, std::string state) {
     return instance;
 }
 
-void link(const std::vector<Record>& records, std::vector<LiveInstance>& instances) {
+void link(const std::vector<InstanceRecord>& records, std::vector<LiveInstance>& instances) {
     TextMap<std::vector<std::size_t>> providers;
     for (std::size_t at = 0; at < records.size(); ++at)
         for (const auto& provision : records[at].footprint.provisions)
@@ -74,8 +74,8 @@ std::vector<LiveInstance> live_instances(const Settings& settings) {
     Facilities facilities(settings);
     const InstanceRegistry registry(facilities.host.settings().run_folder);
     auto recorded = registry.all();
-    std::ranges::stable_sort(recorded, &Record::started_before);
-    std::vector<Record> records;
+    std::ranges::stable_sort(recorded, &InstanceRecord::started_before);
+    std::vector<InstanceRecord> records;
     std::vector<LiveInstance> instances;
     for (auto& record : recorded)
         if (auto state = state_of(facilities, registry, record)) {
@@ -90,11 +90,11 @@ void check_is_as_started(Host& host, const Request& start) {
     const auto plan = make_plan(host, start);
     std::string clash;
     for (const auto& record :
-         InstanceRegistry(host.settings().run_folder).namesakes(plan.record->footprint)) {
-        const auto found = likeness(plan.record->footprint, record.footprint);
-        if (found.kind == Likeness::Kind::same)
+         InstanceRegistry(host.settings().run_folder).with_same_identity(plan.record->footprint)) {
+        const auto found = compare_instances(plan.record->footprint, record.footprint);
+        if (found.kind == Comparison::Kind::same)
             return;
-        if (found.kind == Likeness::Kind::different)
+        if (found.kind == Comparison::Kind::different)
             clash = plan.secrets.mask(clash_in_words(record, found));
     }
     if (!clash.empty())

@@ -105,11 +105,11 @@ void GuardedLocks::record_start() const {
         auto own = *plan_->record;
         own.boot = boot_id();
         own.since = std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
-        const auto earlier = registry.namesakes(own.footprint);
+        const auto earlier = registry.with_same_identity(own.footprint);
         registry.add(own);
         for (const auto& record : earlier)
             if (record.readable &&
-                likeness(own.footprint, record.footprint).kind != Likeness::Kind::unrelated)
+                compare_instances(own.footprint, record.footprint).kind != Comparison::Kind::unrelated)
                 registry.remove(record);
     } catch (const Refusal& refusal) {
         notify_(fmt::format("warning: no record is kept: {}", refusal.what()));

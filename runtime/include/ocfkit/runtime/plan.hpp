@@ -8,7 +8,7 @@ namespace ocfkit::runtime {
 
 using Variables = std::map<std::string, std::string>;
 
-struct Record;
+struct InstanceRecord;
 
 /// All that is decided before an action runs. Making one runs nothing but `meta-data`.
 struct Plan {
@@ -22,7 +22,7 @@ struct Plan {
     std::vector<std::string> warnings;
     std::string action_doubt; ///< worth saying only if the agent turns the action down
     SecretFilter secrets{{}};
-    std::shared_ptr<const Record>
+    std::shared_ptr<const InstanceRecord>
         record; ///< for the stack guard; null unless the action starts or ends a role
 };
 

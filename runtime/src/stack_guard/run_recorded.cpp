@@ -1,4 +1,4 @@
-#include "stack_guard/recall.hpp"
+#include "stack_guard/run_recorded.hpp"
 
 #include "agent/environment.hpp"
 #include "process/capture.hpp"
@@ -18,8 +18,8 @@ bool never_began(Status status, int code) {
     return status != Status::signalled && status != Status::timed_out && status != Status::cancelled;
 }
 
-Result recall(Facilities& facilities, Claim& claim, const Record& record, const std::string& action,
-              const Controls& controls, const Observer& observer) {
+Result run_recorded(Facilities& facilities, Claim& claim, const InstanceRecord& record,
+                    const std::string& action, const Controls& controls, const Observer& observer) {
     const auto limit = record.timeouts.find(action);
     Result result{.timeout = limit != record.timeouts.end() ? limit->second : default_timeout};
     auto variables = record.variables;
