@@ -52,7 +52,7 @@ Result Action::wait() const {
 
 class Executor::Workers {
 public:
-    explicit Workers(Settings settings) : facilities_(std::move(settings)) {}
+    explicit Workers(Settings settings) : context_(std::move(settings)) {}
     Workers(const Workers&) = delete;
     Workers& operator=(const Workers&) = delete;
     ~Workers() = default;
@@ -60,7 +60,7 @@ public:
     void add(const std::shared_ptr<Action::State>& action) {
         const std::lock_guard lock(mutex_);
         if (queue_.size() + busy_ >= threads_.size() &&
-            threads_.size() < facilities_.host.settings().most_in_flight)
+            threads_.size() < context_.host.settings().most_in_flight)
             threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
         action->previous_joined =
             std::exchange(last_joined_[action->request.agent], action->joined.get_future().share());
@@ -109,12 +109,12 @@ private:
             step_aside();
         if (!action.taken.exchange(true))
             action.finish(runtime::perform(
-                facilities_, action.request, action.observer,
+                context_, action.request, action.observer,
                 {action.cancel.get_token(), action.kill.get_token(), await_previous, announce}));
         step_aside();
     }
 
-    runtime::Facilities facilities_;
+    runtime::Context context_;
     std::mutex mutex_;
     std::condition_variable_any changed_;
     std::condition_variable idle_;

@@ -19,12 +19,12 @@ Milliseconds since(Clock::time_point start) {
     return std::chrono::duration_cast<Milliseconds>(Clock::now() - start);
 }
 
-class Performance {
+class ActionRun {
 public:
-    Performance(Facilities& facilities, const Request& request, const Observer& observer,
-                const Controls& controls, Result& result)
-        : facilities_(facilities), request_(request), observer_(observer), controls_(controls),
-          result_(result), plan_(make_plan(facilities.host, request, controls.cancel)) {}
+    ActionRun(Context& context, const Request& request, const Observer& observer, const Controls& controls,
+              Result& result)
+        : context_(context), request_(request), observer_(observer), controls_(controls), result_(result),
+          plan_(make_plan(context.host, request, controls.cancel)) {}
 
     void run() {
         result_.name = plan_.name;
@@ -74,13 +74,13 @@ private:
     bool add_guard_keys(std::vector<profiles::LockKey>& keys) {
         if (plan_.record)
             consult_stack_guard(
-                [this] { stack_guard_.emplace(facilities_, request_, *plan_.record, observer_, controls_); });
+                [this] { stack_guard_.emplace(context_, request_, *plan_.record, observer_, controls_); });
         return stack_guard_ && add_keys(keys, stack_guard_->keys());
     }
 
     /// A claim never grows. To take more keys it queues anew with all of them, so nothing can deadlock.
     void take_locks(Clock::time_point give_up) {
-        auto& locks = facilities_.locks;
+        auto& locks = context_.locks;
         auto keys = plan_.keys;
         controls_.before_joining();
         try {
@@ -97,7 +97,7 @@ private:
             if (locks.await_turn(claim, give_up, controls_.cancel,
                                  [this](const auto& text) { notify(text); })) {
                 // Those before us may have made a link or a device that gives this instance another name.
-                plan_ = make_plan(facilities_.host, request_, controls_.cancel);
+                plan_ = make_plan(context_.host, request_, controls_.cancel);
                 result_.name = plan_.name;
             }
             if (!add_keys(keys, plan_.keys) && !add_guard_keys(keys))
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    Ending launch(Capture& capture) {
+    ChildExit launch(Capture& capture) {
         if (stack_guard_) // it may have run other agents under the claim
             append_timeout(claim_->file(), plan_.timeout);
         try {
@@ -116,7 +116,7 @@ private:
                  .timeout = plan_.timeout,
                  .trace = request_.trace,
                  .claim = claim_ ? claim_->file() : -1,
-                 .keeper = claim_ ? &facilities_.keeper : nullptr,
+                 .keeper = claim_ ? &context_.keeper : nullptr,
                  .cancel = controls_.cancel,
                  .kill = controls_.kill,
                  .on_output = [&](Stream stream, std::string_view piece) { capture.feed(stream, piece); }});
@@ -149,13 +149,13 @@ private:
     void explain_surprises() const {
         const bool turned_down =
             result_.code == 2 || result_.code == 3; // OCF_ERR_ARGS, OCF_ERR_UNIMPLEMENTED
-        if (!plan_.action_doubt.empty() && turned_down)
-            notify(plan_.action_doubt);
+        if (!plan_.unlisted_action.empty() && turned_down)
+            notify(plan_.unlisted_action);
         if (request_.trace && result_.trace.empty())
             notify("the agent wrote no trace; those that use the OCF shell library do");
     }
 
-    Facilities& facilities_;
+    Context& context_;
     const Request& request_;
     const Observer& observer_;
     const Controls& controls_;
@@ -167,11 +167,10 @@ private:
 
 } // namespace
 
-Result perform(Facilities& facilities, const Request& request, const Observer& observer,
-               const Controls& controls) {
+Result perform(Context& context, const Request& request, const Observer& observer, const Controls& controls) {
     Result result{.name = request.name};
     try {
-        Performance(facilities, request, observer, controls, result).run();
+        ActionRun(context, request, observer, controls, result).run();
     } catch (const Refusal& refusal) {
         result.status = refusal.status;
         result.code = refusal.code;
@@ -184,13 +183,13 @@ Result perform(Facilities& facilities, const Request& request, const Observer& o
     return result;
 }
 
-Runner::Runner(Settings settings) : facilities_(std::make_unique<Facilities>(std::move(settings))) {}
+Runner::Runner(Settings settings) : context_(std::make_unique<Context>(std::move(settings))) {}
 
 Runner::~Runner() = default;
 
 Result Runner::run(const Request& request, const Observer& observer, std::stop_token cancel,
                    std::stop_token kill) {
-    return perform(*facilities_, request, observer, {std::move(cancel), std::move(kill)});
+    return perform(*context_, request, observer, {std::move(cancel), std::move(kill)});
 }
 
 } // namespace ocfkit::runtime

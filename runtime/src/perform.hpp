@@ -8,8 +8,8 @@
 namespace ocfkit::runtime {
 
 /// What the actions of one executor share.
-struct Facilities {
-    explicit Facilities(Settings settings)
+struct Context {
+    explicit Context(Settings settings)
         : host(std::move(settings)), locks(host.settings().run_folder),
           keeper(host.settings().run_folder, std::size_t{host.settings().most_in_flight} * 4) {}
 
@@ -27,7 +27,6 @@ struct Controls {
 };
 
 /// One action from start to end: plan, lock, run, release.
-Result perform(Facilities& facilities, const Request& request, const Observer& observer,
-               const Controls& controls);
+Result perform(Context& context, const Request& request, const Observer& observer, const Controls& controls);
 
 } // namespace ocfkit::runtime

@@ -23,7 +23,7 @@ namespace {
 using profiles::Item;
 using profiles::ValueType;
 using Names = std::vector<std::string>;
-using Question = HostNames::Question;
+using Question = PathResolver::Question;
 
 constexpr int most_links = 40;
 constexpr std::chrono::seconds patience{2};
@@ -79,10 +79,10 @@ bool is_known_to_be_plain(const Question& question) {
 }
 
 /// Shared with the thread that asks the kernel, which may never come back.
-struct Inquiry {
+struct Lookup {
     std::mutex mutex;
     std::condition_variable answered;
-    HostNames::Answers names;
+    PathResolver::Answers names;
     std::set<Question> open;
 
     void answer(const Question& question) {
@@ -106,12 +106,12 @@ struct Inquiry {
 
 } // namespace
 
-profiles::Resolver HostNames::look_up(const profiles::Instance& instance, bool with_stack) {
+profiles::Resolver PathResolver::look_up(const profiles::Instance& instance, bool with_stack) {
     const auto resolve = [this](const Item& item) {
         const auto found = answers_.find(question_about(item));
         return found != answers_.end() ? found->second : Names();
     };
-    const auto inquiry = std::make_shared<Inquiry>();
+    const auto lookup = std::make_shared<Lookup>();
     const auto ask = [&](const std::vector<Item>& parts) {
         for (const auto& part : parts) {
             const auto question = question_about(part);
@@ -120,7 +120,7 @@ profiles::Resolver HostNames::look_up(const profiles::Instance& instance, bool w
             if (is_known_to_be_plain(question))
                 answers_[question] = {part.text};
             else
-                inquiry->open.insert(question);
+                lookup->open.insert(question);
         }
     };
     for (const auto& key : instance.keys)
@@ -133,18 +133,18 @@ profiles::Resolver HostNames::look_up(const profiles::Instance& instance, bool w
         for (const auto& need : instance.needs)
             ask({need.value});
     }
-    if (inquiry->open.empty())
+    if (lookup->open.empty())
         return resolve;
 
-    std::thread asker([inquiry, questions = inquiry->open] {
+    std::thread asker([lookup, questions = lookup->open] {
         for (const auto& question : questions)
-            inquiry->answer(question);
+            lookup->answer(question);
     });
-    std::unique_lock lock(inquiry->mutex);
-    const bool complete = inquiry->answered.wait_for(lock, patience, [&] { return inquiry->open.empty(); });
-    for (const auto& [question, names] : inquiry->names)
+    std::unique_lock lock(lookup->mutex);
+    const bool complete = lookup->answered.wait_for(lock, patience, [&] { return lookup->open.empty(); });
+    for (const auto& [question, names] : lookup->names)
         answers_[question] = names;
-    for (const auto& question : inquiry->open)
+    for (const auto& question : lookup->open)
         unanswered_.push_back(question.second);
     lock.unlock();
     complete ? asker.join() : asker.detach();

@@ -7,7 +7,7 @@
 namespace ocfkit::runtime {
 
 /// What paths and devices are on this host: symbolic links, even dangling ones, and device numbers.
-class HostNames {
+class PathResolver {
 public:
     using Question = std::pair<profiles::ValueType, std::string>;
     using Answers = std::map<Question, std::vector<std::string>>;

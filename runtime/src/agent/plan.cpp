@@ -106,7 +106,7 @@ Milliseconds choose_timeout(const Request& request, const profiles::Agent* agent
         .value_or(default_timeout);
 }
 
-std::string doubt_about(const std::string& action, const profiles::Agent& agent) {
+std::string warn_if_unlisted(const std::string& action, const profiles::Agent& agent) {
     if (!agent.metadata || agent.metadata->offers(action))
         return "";
     std::vector<std::string> offered;
@@ -126,7 +126,7 @@ std::optional<Footprint> identify(const profiles::Agent& agent, const Request& r
     const auto instance_named = [&](std::string_view name) {
         return profiles::instantiate(agent, arguments, {name});
     };
-    HostNames on_host;
+    PathResolver on_host;
     if (plan.name.empty())
         plan.name = profiles::default_instance_name(
             agent, arguments, on_host.look_up(instance_named(schema::instance_placeholder), is_change));
@@ -186,7 +186,7 @@ Plan make_plan(Host& host, const Request& request, const std::stop_token& stop) 
             check_parameters(*agent, request, plan.warnings);
             footprint = identify(*agent, request, plan);
             plan.profile_origin = agent->profile_origin;
-            plan.action_doubt = doubt_about(request.action, *agent);
+            plan.unlisted_action = warn_if_unlisted(request.action, *agent);
         }
     } catch (const InputError& error) {
         throw Refusal(Status::invalid, fmt::format("its stackable-1 profile is faulty: {}", error.what()));

@@ -96,7 +96,7 @@ void await_agent(const ClaimRecord& record, const AgentProcess& agent, LockTable
     const bool has_pidfd = record.readable && !record.ending && agent.pid_namespace == own_pid_namespace();
     const Descriptor process(has_pidfd ? static_cast<int>(::syscall(SYS_pidfd_open, agent.pid, 0)) : -1);
     // If the agent lives after the descriptor was opened, that is its own, and no later process's.
-    if (process && life_of(agent, false) != Life::alive)
+    if (process && liveness_of(agent, false) != Liveness::alive)
         return;
     // The kernel does not report the end of a process group, or of a process in another PID namespace.
     const auto patience = process ? agent.seen + record.timeout - uptime() : 50ms;
@@ -135,8 +135,8 @@ std::optional<LockTable::Holder> LockTable::examine(int folder, const std::strin
     if (holder.has_runner)
         return holder;
     holder.agent =
-        record.agent && record.boot == boot_id() ? life_of(*record.agent, record.ending) : Life::gone;
-    if (holder.agent != Life::gone)
+        record.agent && record.boot == boot_id() ? liveness_of(*record.agent, record.ending) : Liveness::gone;
+    if (holder.agent != Liveness::gone)
         return holder;
     // Another caller may have begun to end the group since the text was read.
     struct stat status{};
@@ -207,7 +207,7 @@ std::string LockTable::describe(const Claim::Blocker& blocker, const Holder& hol
                            run_folder_, claims_folder, blocker.name);
     auto text = fmt::format("the lock on {} has been {} for {} by pid {}: {}", blocker.key,
                             record.agent ? "held" : "claimed", held, record.runner, record.purpose);
-    if (holder.agent == Life::out_of_sight)
+    if (holder.agent == Liveness::out_of_sight)
         return text +
                fmt::format("; that runner is gone, and its agent is in a PID namespace that cannot be seen "
                            "from here. If it has ended, remove {}/{}/{}",

@@ -70,7 +70,7 @@ private:
     struct Holder {
         ClaimRecord record;
         bool has_runner = false;
-        Life agent = Life::alive;
+        Liveness agent = Liveness::alive;
     };
 
     static std::optional<Holder> examine(int folder, const std::string& name);

@@ -72,12 +72,12 @@ std::uint64_t own_pid_namespace() {
     return namespace_of("self");
 }
 
-Life life_of(const AgentProcess& agent, bool whole_group) {
+Liveness liveness_of(const AgentProcess& agent, bool whole_group) {
     const bool same_namespace = agent.pid_namespace == own_pid_namespace();
     if (same_namespace && ::kill(whole_group ? -agent.pid : agent.pid, 0) != 0 && errno == ESRCH)
-        return Life::gone;
+        return Liveness::gone;
     if (!inspect("self"))
-        return same_namespace ? Life::alive : Life::out_of_sight;
+        return same_namespace ? Liveness::alive : Liveness::out_of_sight;
 
     // /proc may have been mounted for a namespace above ours, and then numbers processes its own way.
     const bool same_numbers =
@@ -102,11 +102,11 @@ Life life_of(const AgentProcess& agent, bool whole_group) {
             process->group = innermost(status, "\nNSpgid:");
         }
         if (process->pid == agent.pid && process->started > agent.seen)
-            return Life::gone; // a number is used again only when its whole group has ended
+            return Liveness::gone; // a number is used again only when its whole group has ended
         if (process->pid == agent.pid || (whole_group && process->group == agent.pid))
             found = found || process->running;
     }
-    return found ? Life::alive : in_sight ? Life::gone : Life::out_of_sight;
+    return found ? Liveness::alive : in_sight ? Liveness::gone : Liveness::out_of_sight;
 }
 
 } // namespace ocfkit::runtime

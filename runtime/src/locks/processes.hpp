@@ -19,13 +19,13 @@ struct AgentProcess {
     Milliseconds seen{0}; ///< a process with this pid that started later is another one
 };
 
-enum class Life : std::uint8_t {
+enum class Liveness : std::uint8_t {
     gone,
     alive,
     out_of_sight ///< in a PID namespace that cannot be seen from here
 };
 
 /// With `whole_group`, any member of the agent's process group counts. Zombies never do.
-Life life_of(const AgentProcess& agent, bool whole_group);
+Liveness liveness_of(const AgentProcess& agent, bool whole_group);
 
 } // namespace ocfkit::runtime

@@ -67,7 +67,7 @@ public:
             pipes_.emplace_back(io_, Stream::trace, trace_descriptor);
     }
 
-    Ending run() {
+    ChildExit run() {
         const auto deadline = Clock::now() + launch_.timeout;
         auto agent = start();
         pid_ = agent.id();
@@ -86,7 +86,7 @@ public:
         while (!exited_ && has_ended())
             io_.run_one();
 
-        auto ending = exited_ ? Ending{} : end_group(deadline);
+        auto ending = exited_ ? ChildExit{} : end_group(deadline);
         // The commands of an agent that was killed half-way would run on into the next action.
         if (ending.status == Status::exited && !wait_error_ && WIFSIGNALED(agent.native_exit_code())) {
             mark_ending();
@@ -141,7 +141,7 @@ private:
     }
 
     /// Boost's own exit code would read death by signal 7 as OCF_NOT_RUNNING.
-    static void decode(int wait_status, Ending& ending) {
+    static void decode(int wait_status, ChildExit& ending) {
         if (WIFSIGNALED(wait_status))
             ending.signal = WTERMSIG(wait_status);
         if (ending.status != Status::exited)
@@ -157,11 +157,11 @@ private:
             ending.message;
     }
 
-    Ending end_group(Clock::time_point deadline) {
+    ChildExit end_group(Clock::time_point deadline) {
         const bool cancelled = launch_.cancel.stop_requested();
-        Ending ending{.status = cancelled ? Status::cancelled : Status::timed_out,
-                      .message =
-                          cancelled ? "cancelled" : "timed out after " + format_duration(launch_.timeout)};
+        ChildExit ending{.status = cancelled ? Status::cancelled : Status::timed_out,
+                         .message =
+                             cancelled ? "cancelled" : "timed out after " + format_duration(launch_.timeout)};
         mark_ending();
         if (cancelled) {
             ::kill(-pid_, SIGTERM);
@@ -173,7 +173,7 @@ private:
         return ending;
     }
 
-    void kill_group(Ending& ending) {
+    void kill_group(ChildExit& ending) {
         ::kill(-pid_, SIGKILL);
         ending.survivors = !await_group(Clock::now() + time_to_end, {});
         if (ending.survivors)
@@ -183,7 +183,7 @@ private:
 
     bool await_group(Clock::time_point limit, const std::stop_token& impatience) {
         const AgentProcess agent{pid_, own_pid_namespace(), seen_};
-        for (auto pause = 1ms; !exited_ || life_of(agent, true) != Life::gone;
+        for (auto pause = 1ms; !exited_ || liveness_of(agent, true) != Liveness::gone;
              pause = std::min(pause * 2, 50ms)) {
             if (impatience.stop_requested() || Clock::now() >= limit)
                 return false;
@@ -236,7 +236,7 @@ private:
 
 } // namespace
 
-Ending run_child(const Launch& launch) {
+ChildExit run_child(const Launch& launch) {
     return Child(launch).run();
 }
 

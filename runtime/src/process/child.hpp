@@ -24,7 +24,7 @@ struct Launch {
     std::function<void(Stream, std::string_view)> on_output;
 };
 
-struct Ending {
+struct ChildExit {
     Status status = Status::exited;
     int code = 1;
     int signal = 0;
@@ -33,6 +33,6 @@ struct Ending {
 };
 
 /// Runs one agent process to its end. Throws a Refusal if it cannot be started.
-Ending run_child(const Launch& launch);
+ChildExit run_child(const Launch& launch);
 
 } // namespace ocfkit::runtime

@@ -18,8 +18,8 @@ bool never_began(Status status, int code) {
     return status != Status::signalled && status != Status::timed_out && status != Status::cancelled;
 }
 
-Result run_recorded(Facilities& facilities, Claim& claim, const InstanceRecord& record,
-                    const std::string& action, const Controls& controls, const Observer& observer) {
+Result run_recorded(Context& context, Claim& claim, const InstanceRecord& record, const std::string& action,
+                    const Controls& controls, const Observer& observer) {
     const auto limit = record.timeouts.find(action);
     Result result{.timeout = limit != record.timeouts.end() ? limit->second : default_timeout};
     auto variables = record.variables;
@@ -28,14 +28,14 @@ Result run_recorded(Facilities& facilities, Claim& claim, const InstanceRecord& 
     variables["OCF_RESKEY_CRM_meta_timeout"] = std::to_string(result.timeout.count());
     Capture capture(SecretFilter(record.secrets), observer);
     append_timeout(claim.file(), result.timeout);
-    Ending ending;
+    ChildExit ending;
     try {
         ending = run_child(
             {.command = {record.program, action},
              .environment = full_environment(variables, {"OCF_TRACE_", "OCF_CHECK_LEVEL"}),
              .timeout = result.timeout,
              .claim = claim.file(),
-             .keeper = &facilities.keeper,
+             .keeper = &context.keeper,
              .cancel = controls.cancel,
              .kill = controls.kill,
              .on_output = [&](Stream stream, std::string_view piece) { capture.feed(stream, piece); }});

@@ -13,10 +13,10 @@ std::string clash_in_words(const InstanceRecord& live, const Comparison& compari
         fmt::format("{} is live and already has the {}, {}", live.title(), comparison.identity, values));
 }
 
-StackGuard::StackGuard(Facilities& facilities, const Request& request, InstanceRecord own,
-                       const Observer& observer, const Controls& controls)
-    : facilities_(facilities), request_(request), observer_(observer), controls_(controls),
-      change_(change_of(request.action)), registry_(facilities.host.settings().run_folder),
+StackGuard::StackGuard(Context& context, const Request& request, InstanceRecord own, const Observer& observer,
+                       const Controls& controls)
+    : context_(context), request_(request), observer_(observer), controls_(controls),
+      change_(change_of(request.action)), registry_(context.host.settings().run_folder),
       own_(std::move(own)) {
     find_same_identity();
     if (!request.force)
@@ -102,7 +102,7 @@ std::string StackGuard::mask(std::string text) const {
 /// Only a clear "not running" counts as gone.
 bool StackGuard::is_live(Other& other) {
     if (!other.monitor) {
-        other.monitor = run_recorded(facilities_, *claim_, other.record, "monitor", controls_);
+        other.monitor = run_recorded(context_, *claim_, other.record, "monitor", controls_);
         if (health_of(*other.monitor) == Health::stopped)
             registry_.remove(other.record);
     }
@@ -111,7 +111,7 @@ bool StackGuard::is_live(Other& other) {
 
 Health StackGuard::own_health() {
     if (!own_health_)
-        own_health_ = health_of(run_recorded(facilities_, *claim_, own_, "monitor", controls_));
+        own_health_ = health_of(run_recorded(context_, *claim_, own_, "monitor", controls_));
     return *own_health_;
 }
 
@@ -205,7 +205,7 @@ void StackGuard::stop(Other& upper) {
         if (observer_.on_notice)
             observer_.on_notice(fmt::format("cascade: {} of {}", action, record.title()));
         const auto result =
-            run_recorded(facilities_, *claim_, record, action, controls_, {.on_output = observer_.on_output});
+            run_recorded(context_, *claim_, record, action, controls_, {.on_output = observer_.on_output});
         if (result.status != Status::exited || result.code != schema::ocf_success)
             throw Refusal(Status::refused,
                           fmt::format("the {} of {} failed ({}), so all beneath it runs on. Mend that and "

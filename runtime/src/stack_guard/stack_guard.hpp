@@ -10,7 +10,7 @@ namespace ocfkit::runtime {
 class StackGuard {
 public:
     /// Reads the records that bear on the action. Its findings hold only if the caller held `keys()` by then.
-    StackGuard(Facilities& facilities, const Request& request, InstanceRecord own, const Observer& observer,
+    StackGuard(Context& context, const Request& request, InstanceRecord own, const Observer& observer,
                const Controls& controls);
 
     /// The keys of every other instance whose agent it may call.
@@ -50,7 +50,7 @@ private:
     void stop(Other& upper);
     void record_start();
 
-    Facilities& facilities_;
+    Context& context_;
     const Request& request_;
     const Observer& observer_;
     const Controls& controls_;

@@ -8,18 +8,18 @@ namespace ocfkit::runtime {
 namespace {
 
 /// Nothing if the instance is gone.
-std::optional<std::string> state_of(Facilities& facilities, const InstanceRegistry& registry,
+std::optional<std::string> state_of(Context& context, const InstanceRegistry& registry,
                                     const InstanceRecord& record) {
     if (!record.readable)
         return "unknown";
     try {
         const auto now = LockTable::Clock::now();
         auto claim =
-            facilities.locks.join(record.keys, "monitor of " + record.title(), default_timeout, now, {});
-        facilities.locks.await_turn(claim, now, {}, {});
+            context.locks.join(record.keys, "monitor of " + record.title(), default_timeout, now, {});
+        context.locks.await_turn(claim, now, {}, {});
         if (!registry.read(record.id))
             return std::nullopt;
-        switch (health_of(run_recorded(facilities, claim, record, "monitor", {}))) {
+        switch (health_of(run_recorded(context, claim, record, "monitor", {}))) {
         case Health::stopped: registry.remove(record); return std::nullopt;
         case Health::running: return "running";
         case Health::promoted: return "promoted";
@@ -71,14 +71,14 @@ void link(const std::vector<InstanceRecord>& records, std::vector<LiveInstance>&
 } // namespace
 
 std::vector<LiveInstance> live_instances(const Settings& settings) {
-    Facilities facilities(settings);
-    const InstanceRegistry registry(facilities.host.settings().run_folder);
+    Context context(settings);
+    const InstanceRegistry registry(context.host.settings().run_folder);
     auto recorded = registry.all();
     std::ranges::stable_sort(recorded, &InstanceRecord::started_before);
     std::vector<InstanceRecord> records;
     std::vector<LiveInstance> instances;
     for (auto& record : recorded)
-        if (auto state = state_of(facilities, registry, record)) {
+        if (auto state = state_of(context, registry, record)) {
             instances.push_back(shown(record, std::move(*state)));
             records.push_back(std::move(record));
         }

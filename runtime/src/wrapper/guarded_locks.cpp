@@ -49,7 +49,8 @@ void LockTable::end_holders(const Claim& claim, const Notify& notify) const {
         const auto& record = holder->record;
         // A runner that became its agent acts for Pacemaker, and may be a stop itself.
         if (!record.readable || !record.agent || record.agent->pid == record.runner ||
-            record.pid_namespace != own_pid_namespace() || life_of(*record.agent, true) != Life::alive)
+            record.pid_namespace != own_pid_namespace() ||
+            liveness_of(*record.agent, true) != Liveness::alive)
             continue;
         if (!record.ending) {
             notify("warning: killing an agent, because a stop cannot wait: " + describe(blocker, *holder));
@@ -132,7 +133,7 @@ void GuardedLocks::queue() {
         } catch (const Refusal& refusal) {
             if (refusal.status != Status::busy || !is_one_of(request_.action, "stop monitor"))
                 throw;
-            press_on(plan, claim);
+            wait_for_same_instance(plan, claim);
             return;
         }
         // Those before us may have made a link or a device that gives this instance another name.
@@ -142,7 +143,7 @@ void GuardedLocks::queue() {
     }
 }
 
-void GuardedLocks::press_on(const Plan& plan, Claim& claim) {
+void GuardedLocks::wait_for_same_instance(const Plan& plan, Claim& claim) {
     notify_("warning: a third of the time-out has passed; waiting only for actions on the same instance");
     table_.wait_only_for(claim, identity_keys(plan));
     for (;;) {

@@ -22,7 +22,7 @@ private:
 
     void queue();
     void record_start() const;
-    void press_on(const Plan& plan, Claim& claim);
+    void wait_for_same_instance(const Plan& plan, Claim& claim);
 
     Host host_;
     Request request_;

@@ -6,7 +6,7 @@
 
 namespace ocfkit::runtime {
 
-struct Facilities;
+struct Context;
 
 /// Runs actions as an Executor does, but on the caller's thread. For a program that runs one action and
 /// ends, handing it to another thread and back costs a good part of what a trivial agent does.
@@ -23,7 +23,7 @@ public:
                std::stop_token kill);
 
 private:
-    std::unique_ptr<Facilities> facilities_;
+    std::unique_ptr<Context> context_;
 };
 
 } // namespace ocfkit::runtime
