@@ -1,7 +1,7 @@
 #include "run/command.hpp"
 
 #include "common/terminal.hpp"
-#include "run/attend.hpp"
+#include "run/foreground.hpp"
 #include "run/reports.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
@@ -47,7 +47,7 @@ int turn_down(const Command& command, const Result& result) {
 
 int run_plan(const Command& command, const tools::SequenceRequest& asked, const lint::Plan& plan,
              runtime::Host& host) {
-    Attendant attendant(command.settings);
+    Foreground foreground(command.settings);
     const auto show_step = [&](const tools::SequenceStep& step) {
         if (step.result.status != Status::exited || !(command.json || command.quiet))
             complain(runner_name, step.request.name + ": " + result_in_words(step.request, step.result));
@@ -58,12 +58,12 @@ int run_plan(const Command& command, const tools::SequenceRequest& asked, const 
     };
     const auto outcome = tools::run_sequence(
         asked, plan, host,
-        {.run = [&](const Request& request) { return attendant.run(request, !command.json); },
-         .probe = [&](const Request& request) { return attendant.run(request, false); },
-         .is_interrupted = [&] { return attendant.interrupt() != 0; },
+        {.run = [&](const Request& request) { return foreground.run(request, !command.json); },
+         .probe = [&](const Request& request) { return foreground.run(request, false); },
+         .is_interrupted = [&] { return foreground.interrupt() != 0; },
          .on_step = show_step,
          .on_remark = show_remark});
-    return conclude(command, outcome, attendant.interrupt(),
+    return conclude(command, outcome, foreground.interrupt(),
                     !asked.is_up_or_down() && plan.steps().size() == 1);
 }
 

@@ -1,6 +1,6 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
-#include "run/attend.hpp"
+#include "run/foreground.hpp"
 #include "run/reports.hpp"
 
 #include <ocfkit/tools/describe.hpp>
@@ -55,9 +55,9 @@ int carry_out(Command command) {
     if (!command.configuration.empty())
         return run_configured(command);
     if (command.kind == Command::Kind::run) {
-        Attendant attendant(command.settings);
-        const auto result = attendant.run(command.request, !command.json);
-        return report(command, result, attendant.interrupt());
+        Foreground foreground(command.settings);
+        const auto result = foreground.run(command.request, !command.json);
+        return report(command, result, foreground.interrupt());
     }
     try {
         return print(answer(command)) ? 0 : EX_IOERR;

@@ -2,7 +2,7 @@
 
 #include "common/options.hpp"
 #include "common/terminal.hpp"
-#include "run/attend.hpp"
+#include "run/foreground.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/tools/agent_test.hpp>

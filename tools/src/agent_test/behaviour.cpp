@@ -22,7 +22,7 @@ int code_of(const Result& result, const Request& request) {
 }
 
 /// Empty if the action gave the code.
-std::string surprise(const Request& request, const Result& result, int expected) {
+std::string wrong_code(const Request& request, const Result& result, int expected) {
     if (code_of(result, request) == expected)
         return "";
     const bool probe = request.action == "monitor" && request.interval.count() == 0;
@@ -51,7 +51,8 @@ public:
     bool run() { return check_stopped() && check_start() && check_roles() && check_stop(); }
 
     void race(int rounds) {
-        subject_.run_unlocked(subject_.request("monitor")); // so that no rival is late for want of metadata
+        subject_.run_unlocked(
+            subject_.request("monitor")); // so that no competitor is late for want of metadata
         for (int round = 1; round <= rounds; ++round)
             if (const auto fault = race_once(); !fault.empty()) {
                 report_.add(
@@ -64,7 +65,7 @@ public:
 
 private:
     std::string expect(const Request& request, int code) {
-        return surprise(request, subject_.run(request), code);
+        return wrong_code(request, subject_.run(request), code);
     }
     std::string expect(const std::string& action, int code) { return expect(subject_.request(action), code); }
 
@@ -126,7 +127,7 @@ private:
                                         "or test with other parameters",
                                         ending_in_words(found)));
         // After any other answer it may be somebody's failed resource, which is not ours to stop.
-        const bool stopped = report_.judge("probe-stopped", surprise(probe, found, not_running));
+        const bool stopped = report_.judge("probe-stopped", wrong_code(probe, found, not_running));
         if (!check_validation() || !stopped)
             return false;
         report_.judge("monitor-stopped", expect(recurring(), not_running));
@@ -213,7 +214,7 @@ private:
         const auto start = subject_.request("start");
         subject_.may_be_running = true;
         for (const auto& result : subject_.run_unlocked(start))
-            if (auto fault = surprise(start, result, success); !fault.empty())
+            if (auto fault = wrong_code(start, result, success); !fault.empty())
                 return fault;
         if (doubled_mounts() > doubled_when_started_)
             return "it mounted more than once";
@@ -258,7 +259,7 @@ bool leave_stopped(Subject& subject, TestReport& report) {
     constexpr int most_stops = 4; // each parallel start may have made a copy that takes a stop of its own
     for (int stops = 0; stops < most_stops; ++stops) {
         const auto stopped = subject.run_to_end(subject.request("stop"));
-        fault = surprise(probe, subject.run_to_end(probe), not_running);
+        fault = wrong_code(probe, subject.run_to_end(probe), not_running);
         if (fault.empty())
             break;
         fault = fmt::format("the resource may still be running: stop gave {}, and then {}",

@@ -13,7 +13,7 @@
 namespace ocfkit::tools {
 namespace {
 
-constexpr int rival_count = 3;
+constexpr int competitor_count = 3;
 
 using Cause = Abandoned::Cause;
 
@@ -32,7 +32,7 @@ Subject::Subject(Request request, const Settings& settings, std::stop_token stop
       executor_(host_.settings()) {}
 
 Subject::~Subject() {
-    rivals_.clear();
+    competitors_.clear();
     if (std::error_code ignored; !scratch_folder_.empty())
         std::filesystem::remove_all(scratch_folder_, ignored);
 }
@@ -40,7 +40,7 @@ Subject::~Subject() {
 std::vector<std::string> Subject::prepare() {
     const auto plan = runtime::make_plan(host_, request("monitor"));
     request_.name = plan.name;
-    // By default it lies in the run folder, and the rivals must share it.
+    // By default it lies in the run folder, and the competitors must share it.
     if (const auto state = plan.variables.find("HA_RSCTMP"); state != plan.variables.end())
         ::setenv("HA_RSCTMP", state->second.c_str(), 1);
     const auto agent = host_.learn(plan.agent, runtime::default_timeout);
@@ -67,7 +67,7 @@ void Subject::heed_interrupt() const {
         throw Abandoned(Cause::interrupted, "interrupted");
 }
 
-std::vector<Result> Subject::attend(const std::vector<Action>& actions) {
+std::vector<Result> Subject::await_all(const std::vector<Action>& actions) {
     const std::stop_callback on_stop(stop_, [&] {
         for (const auto& action : actions)
             action.cancel();
@@ -87,7 +87,7 @@ std::vector<Result> Subject::attend(const std::vector<Action>& actions) {
 
 Result Subject::run(const Request& request) {
     heed_interrupt();
-    return attend({executor_.submit(request)}).front();
+    return await_all({executor_.submit(request)}).front();
 }
 
 std::vector<Result> Subject::run_unlocked(const Request& request) {
@@ -98,19 +98,19 @@ std::vector<Result> Subject::run_unlocked(const Request& request) {
             throw Abandoned(Cause::no_scratch_folder,
                             "cannot make a folder in the run folder: " + error_text(errno));
         scratch_folder_ = name;
-        for (int rival = 0; rival < rival_count; ++rival) {
+        for (int competitor = 0; competitor < competitor_count; ++competitor) {
             auto settings = host_.settings();
-            settings.run_folder = fmt::format("{}/{}", scratch_folder_, rival);
-            rivals_.push_back(std::make_unique<Executor>(settings));
+            settings.run_folder = fmt::format("{}/{}", scratch_folder_, competitor);
+            competitors_.push_back(std::make_unique<Executor>(settings));
         }
     }
     auto forced = request;
-    forced.force = true; // a rival's records know nothing of the stops between the rounds
+    forced.force = true; // a competitor's records know nothing of the stops between the rounds
     std::vector<Action> actions;
-    actions.reserve(rivals_.size());
-    for (const auto& rival : rivals_)
-        actions.push_back(rival->submit(forced));
-    return attend(actions);
+    actions.reserve(competitors_.size());
+    for (const auto& competitor : competitors_)
+        actions.push_back(competitor->submit(forced));
+    return await_all(actions);
 }
 
 Result Subject::run_to_end(const Request& request) {

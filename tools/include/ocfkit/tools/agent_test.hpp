@@ -55,14 +55,14 @@ public:
     bool may_be_promoted = false;
 
 private:
-    std::vector<Result> attend(const std::vector<Action>& actions);
+    std::vector<Result> await_all(const std::vector<Action>& actions);
 
     std::stop_token stop_;
     Request request_;
     runtime::Host host_;
     Executor executor_;
     std::string scratch_folder_;
-    std::vector<std::unique_ptr<Executor>> rivals_;
+    std::vector<std::unique_ptr<Executor>> competitors_;
 };
 
 struct TestScope {

@@ -1,4 +1,4 @@
-#include "run/attend.hpp"
+#include "run/foreground.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/text.hpp>
@@ -90,7 +90,7 @@ sigset_t block_interrupts() {
 }
 
 /// Shared with the thread that waits for signals, which never ends.
-struct Attendant::Watch {
+struct Foreground::Watch {
     struct Stops {
         std::stop_source cancel;
         std::stop_source kill;
@@ -134,12 +134,12 @@ struct Attendant::Watch {
     }
 };
 
-Attendant::Attendant(const Settings& settings) : runner_(settings), watch_(std::make_shared<Watch>()) {
+Foreground::Foreground(const Settings& settings) : runner_(settings), watch_(std::make_shared<Watch>()) {
     [[maybe_unused]] const int moved = ::chdir("/"); // or we may keep busy the mount that is being stopped
     interrupts_ = block_interrupts();
 }
 
-Result Attendant::run(const Request& request, bool shows_output) {
+Result Foreground::run(const Request& request, bool shows_output) {
     Outbox outbox;
     Observer observer{
         .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); }};
@@ -157,7 +157,7 @@ Result Attendant::run(const Request& request, bool shows_output) {
     return result;
 }
 
-int Attendant::interrupt() const {
+int Foreground::interrupt() const {
     return watch_->first_interrupt;
 }
 

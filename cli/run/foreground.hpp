@@ -11,9 +11,9 @@ sigset_t block_interrupts();
 
 /// Runs actions one after another, shows their output as it comes, and cancels the current one on SIGINT,
 /// SIGTERM or SIGHUP. A process can have only one.
-class Attendant {
+class Foreground {
 public:
-    explicit Attendant(const Settings& settings);
+    explicit Foreground(const Settings& settings);
 
     Result run(const Request& request, bool shows_output);
     /// The first signal that asked us to end, if any.
