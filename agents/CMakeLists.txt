@@ -8,7 +8,7 @@ find_library(MOUNT_LIBRARY mount REQUIRED)
 add_executable(ocfkit_mount)
 ocfkit_sources(ocfkit_mount mount)
 ocfkit_embed(mount metadata mount/metadata.xml)
-target_link_libraries(ocfkit_mount PRIVATE ocfkit::base ocfkit_quick_start ${MOUNT_LIBRARY})
+target_link_libraries(ocfkit_mount PRIVATE ocfkit::schema ocfkit_quick_start ${MOUNT_LIBRARY})
 set_target_properties(ocfkit_mount PROPERTIES
     OUTPUT_NAME mount
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/ocf/resource.d/ocfkit)

@@ -9,7 +9,7 @@ namespace ocfkit::mount {
 void start(const Parameters& parameters);
 void stop(const Parameters& parameters);
 /// Success, or not running.
-Code monitor(const Parameters& parameters);
+OcfCode monitor(const Parameters& parameters);
 void validate(const Parameters& parameters);
 
 } // namespace ocfkit::mount

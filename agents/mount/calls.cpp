@@ -24,7 +24,7 @@ Context context_for(const std::string& target) {
     ::mnt_context_set_optsmode(context.get(), MNT_OMODE_NOTAB);
     ::mnt_context_disable_swapmatch(context.get(), 1);
     if (::mnt_context_is_restricted(context.get()) != 0)
-        throw Failure(Code::not_permitted, "only root can mount and unmount");
+        throw Failure(OcfCode::err_perm, "only root can mount and unmount");
     return context;
 }
 
@@ -78,9 +78,9 @@ void mount_filesystem(const Parameters& parameters, const Source& source, const 
     if (fault.empty())
         return;
     const int error = ::mnt_context_get_syscall_errno(context.get());
-    const auto code = error == EPERM    ? Code::not_permitted
-                      : error == ENODEV ? Code::not_installed
-                                        : Code::failed;
+    const auto code = error == EPERM    ? OcfCode::err_perm
+                      : error == ENODEV ? OcfCode::err_installed
+                                        : OcfCode::err_generic;
     throw Failure(code, "cannot mount " + parameters.device + " at " + directory + ": " + fault);
 }
 

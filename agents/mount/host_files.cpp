@@ -73,7 +73,7 @@ Descriptor open_locks(const Parameters& parameters) {
     if (const int error = ::mkdir(folder.c_str(), S_IRWXU) == 0 ? 0 : errno; error != 0 && error != EEXIST)
         fail_with(error, "cannot make " + folder);
     if (!is_private(folder))
-        throw Failure(Code::not_permitted, folder + " must be a folder that only this user can write to");
+        throw Failure(OcfCode::err_perm, folder + " must be a folder that only this user can write to");
     const auto path = folder + "/locks";
     Descriptor locks(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR));
     if (const int error = errno; !locks)
@@ -93,8 +93,8 @@ void take_locks(const Descriptor& locks, const Parameters& parameters) {
                 if (const int error = errno; error != EAGAIN && error != EACCES)
                     fail_with(error, "cannot lock " + parameters.directory);
                 if (Clock::now() >= parameters.give_up_at)
-                    throw Failure(Code::failed, "another start or stop at, above or beneath " +
-                                                    parameters.directory + " does not end");
+                    throw Failure(OcfCode::err_generic, "another start or stop at, above or beneath " +
+                                                            parameters.directory + " does not end");
                 std::this_thread::sleep_for(std::chrono::milliseconds(5));
             }
         }

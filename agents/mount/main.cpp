@@ -16,11 +16,12 @@ namespace {
 
 constexpr std::string_view usage = "usage: mount start|stop|monitor|validate-all|meta-data";
 
-Code perform(std::string_view action) {
+OcfCode perform(std::string_view action) {
     if (action == "meta-data")
-        return write_all(STDOUT_FILENO, embedded::metadata().front().text) ? Code::success : Code::failed;
+        return write_all(STDOUT_FILENO, embedded::metadata().front().text) ? OcfCode::success
+                                                                           : OcfCode::err_generic;
     if (action == "usage" || action == "help")
-        return write_all(STDOUT_FILENO, std::string(usage) + "\n") ? Code::success : Code::failed;
+        return write_all(STDOUT_FILENO, std::string(usage) + "\n") ? OcfCode::success : OcfCode::err_generic;
     [[maybe_unused]] const int moved = ::chdir("/");  // or we may keep the mount busy ourselves
     static_cast<void>(std::signal(SIGCHLD, SIG_DFL)); // the exit codes of helpers count
     const auto parameters = read_parameters();
@@ -33,14 +34,14 @@ Code perform(std::string_view action) {
     else if (action == "validate-all")
         validate(parameters);
     else
-        throw Failure(Code::unimplemented, "no such action: " + std::string(action));
-    return Code::success;
+        throw Failure(OcfCode::err_unimplemented, "no such action: " + std::string(action));
+    return OcfCode::success;
 }
 
-int give_up(Code code, const char* reason) {
+int give_up(OcfCode code, const char* reason) {
     const char* prefix = std::getenv("OCF_EXIT_REASON_PREFIX");
     say(std::string(prefix != nullptr ? prefix : "ocf-exit-reason:") + reason);
-    return static_cast<int>(code);
+    return to_int(code);
 }
 
 } // namespace
@@ -50,11 +51,11 @@ int main(int argc, char** argv) {
     using namespace ocfkit::mount;
     try {
         if (argc != 2)
-            throw Failure(Code::bad_arguments, std::string(usage));
-        return static_cast<int>(perform(argv[1]));
+            throw Failure(OcfCode::err_args, std::string(usage));
+        return to_int(perform(argv[1]));
     } catch (const Failure& failure) {
         return give_up(failure.code, failure.what());
     } catch (const std::exception& error) {
-        return give_up(Code::failed, error.what());
+        return give_up(OcfCode::err_generic, error.what());
     }
 }

@@ -17,7 +17,7 @@ void check_answers(const MountState& state) {
     struct stat status{};
     if (::statfs(state.directory.c_str(), &space) != 0 || ::stat(state.directory.c_str(), &status) != 0) {
         const int error = errno;
-        throw Failure(Code::failed, state.directory + " does not answer: " + error_text(error));
+        throw Failure(OcfCode::err_generic, state.directory + " does not answer: " + error_text(error));
     }
     if (state.source.kind != Source::Kind::disk)
         return;
@@ -26,21 +26,21 @@ void check_answers(const MountState& state) {
     const Descriptor disk(::open(state.source.path.c_str(), O_RDONLY | O_DIRECT | O_CLOEXEC));
     const auto count = disk ? ::read(disk.get(), block.data(), block.size()) : -1;
     if (const int error = count < 0 ? errno : ENODATA; count <= 0)
-        throw Failure(Code::failed, "cannot read " + state.source.path + ": " + error_text(error));
+        throw Failure(OcfCode::err_generic, "cannot read " + state.source.path + ": " + error_text(error));
 }
 
 } // namespace
 
-Code monitor(const Parameters& parameters) {
+OcfCode monitor(const Parameters& parameters) {
     check_identity(parameters);
     const MountState state(parameters);
     if (!state.fault.empty())
-        throw Failure(Code::failed, state.fault);
+        throw Failure(OcfCode::err_generic, state.fault);
     if (state.ours == nullptr)
-        return Code::not_running;
+        return OcfCode::not_running;
     if (parameters.deep_check)
         check_answers(state);
-    return Code::success;
+    return OcfCode::success;
 }
 
 } // namespace ocfkit::mount

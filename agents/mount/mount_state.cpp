@@ -14,7 +14,7 @@ MountState::MountState(const Parameters& parameters)
     : directory(table.resolve(parameters.directory)), record(parameters, directory),
       is_bind_(parameters.is_bind()) {
     if (directory == "/")
-        throw Failure(Code::misconfigured, "directory must not be the root directory");
+        throw Failure(OcfCode::err_configured, "directory must not be the root directory");
     if (std::ranges::find(table.mounts(), directory, &Mount::target) == table.mounts().end())
         return;
     source = find_source(parameters, table);

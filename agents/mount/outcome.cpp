@@ -10,7 +10,7 @@
 namespace ocfkit::mount {
 
 void fail_with(int error, const std::string& what) {
-    throw Failure(error == EPERM || error == EACCES ? Code::not_permitted : Code::failed,
+    throw Failure(error == EPERM || error == EACCES ? OcfCode::err_perm : OcfCode::err_generic,
                   what + ": " + error_text(error));
 }
 

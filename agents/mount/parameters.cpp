@@ -28,7 +28,7 @@ std::int64_t number(const char* name) {
 
 void demand(bool fine, const std::string& reason) {
     if (!fine)
-        throw Failure(Code::misconfigured, reason);
+        throw Failure(OcfCode::err_configured, reason);
 }
 
 bool clones_safely(const Parameters& parameters) {

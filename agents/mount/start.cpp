@@ -20,17 +20,17 @@ Source require_source(const Parameters& parameters, const Table& table) {
     auto source = find_source(parameters, table);
     if (source.kind == Source::Kind::missing ||
         (source.kind == Source::Kind::bind && ::access(source.path.c_str(), F_OK) != 0))
-        throw Failure(Code::not_installed, "there is no " + parameters.device + " on this host");
+        throw Failure(OcfCode::err_installed, "there is no " + parameters.device + " on this host");
     return source;
 }
 
 void refuse_to_cover(const MountState& state) {
     if (!state.fault.empty())
-        throw Failure(Code::failed, state.fault);
+        throw Failure(OcfCode::err_generic, state.fault);
     for (const auto& mount : state.table.mounts())
         if (is_within(mount.target, state.directory) && state.table.is_visible(mount))
-            throw Failure(Code::failed, fmt::format("a mount at {} would hide {} at {}", state.directory,
-                                                    describe(mount), mount.target));
+            throw Failure(OcfCode::err_generic, fmt::format("a mount at {} would hide {} at {}",
+                                                            state.directory, describe(mount), mount.target));
 }
 
 void make_mount_point(const std::string& path, bool as_file) {
@@ -60,11 +60,11 @@ void check_filesystem(const Parameters& parameters, const Source& source) {
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     pid_t child = 0;
     if (const int error = ::posix_spawn(&child, "/sbin/fsck", nullptr, nullptr, arguments.data(), environ))
-        throw Failure(Code::not_installed, "cannot run /sbin/fsck: " + error_text(error));
+        throw Failure(OcfCode::err_installed, "cannot run /sbin/fsck: " + error_text(error));
     constexpr int errors_left = 4;
     if (int status = 0;
         ::waitpid(child, &status, 0) != child || !WIFEXITED(status) || WEXITSTATUS(status) >= errors_left)
-        throw Failure(Code::failed, "fsck cannot repair " + parameters.device);
+        throw Failure(OcfCode::err_generic, "fsck cannot repair " + parameters.device);
 }
 
 void note(const MountState& state, const Mount& mount, const Source& source, bool just_made) {
@@ -82,7 +82,7 @@ void validate(const Parameters& parameters) {
     check_for_start(parameters);
     if (parameters.directory.find_first_not_of("/.") == std::string::npos &&
         Table().resolve(parameters.directory) == "/")
-        throw Failure(Code::misconfigured, "directory must not be the root directory");
+        throw Failure(OcfCode::err_configured, "directory must not be the root directory");
     if (parameters.deep_check)
         require_source(parameters, Table());
 }
@@ -107,7 +107,7 @@ void start(const Parameters& parameters) {
     const MountState after(parameters);
     const auto* made = after.table.holding(after.directory);
     if (made == nullptr || made->target != after.directory)
-        throw Failure(Code::failed,
+        throw Failure(OcfCode::err_generic,
                       after.fault.empty()
                           ? "the mount helper succeeded, but mounted nothing at " + after.directory
                           : after.fault);
@@ -115,7 +115,8 @@ void start(const Parameters& parameters) {
     if (made == after.ours || (after.ours == nullptr && !is_bind))
         note(after, *made, source, is_bind);
     if (const MountState result(parameters); !result.is_healthy())
-        throw Failure(Code::failed, result.fault.empty() ? "the mount vanished at once" : result.fault);
+        throw Failure(OcfCode::err_generic,
+                      result.fault.empty() ? "the mount vanished at once" : result.fault);
 }
 
 } // namespace ocfkit::mount

@@ -19,8 +19,9 @@ namespace {
 using std::chrono::milliseconds;
 
 [[noreturn]] void refuse(const MountState& state, const Mount& other, std::string_view relation) {
-    throw Failure(Code::failed, fmt::format("cannot unmount {}: {} at {} {}. Unmount that first",
-                                            state.directory, describe(other), other.target, relation));
+    throw Failure(OcfCode::err_generic,
+                  fmt::format("cannot unmount {}: {} at {} {}. Unmount that first", state.directory,
+                              describe(other), other.target, relation));
 }
 
 /// Whether another node would destroy the file system by mounting it while this one still has it.
@@ -72,7 +73,7 @@ public:
             return true;
         }
         if (!state.table.is_visible(*state.ours))
-            throw Failure(Code::failed, state.fault + ". Unmount that first");
+            throw Failure(OcfCode::err_generic, state.fault + ". Unmount that first");
         refuse_harm_elsewhere(state);
         if (state.is_healthy() && needs_sole_use(state) && state.source.kind == Source::Kind::disk)
             disk_ = state.source.path;
@@ -134,7 +135,7 @@ private:
             }
         });
         if (time_is_up)
-            throw Failure(Code::failed,
+            throw Failure(OcfCode::err_generic,
                           fmt::format("cannot unmount {}; {}", fault,
                                       users.empty() ? "no process uses it, but a loop device, an export or a "
                                                       "propagated copy may"

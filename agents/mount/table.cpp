@@ -70,7 +70,7 @@ Table::Table() {
     const std::unique_ptr<libmnt_iter, void (*)(libmnt_iter*)> cursor(::mnt_new_iter(MNT_ITER_FORWARD),
                                                                       ::mnt_free_iter);
     if (!table || !cursor)
-        throw Failure(Code::failed, "cannot read /proc/self/mountinfo");
+        throw Failure(OcfCode::err_generic, "cannot read /proc/self/mountinfo");
     for (libmnt_fs* entry = nullptr; ::mnt_table_next_fs(table.get(), cursor.get(), &entry) == 0;)
         if (by_id_.emplace(::mnt_fs_get_id(entry), mounts_.size()).second)
             mounts_.push_back(read_mount(entry, mounts_.size()));

@@ -86,10 +86,7 @@ int run_configured(const Command& command) {
     } catch (const InputError& error) {
         return turn_down(command, {.message = mask_embedded(error.what())});
     } catch (const runtime::Refusal& refusal) {
-        return turn_down(command, {.status = refusal.status,
-                                   .code = refusal.code,
-                                   .signal = refusal.signal,
-                                   .message = refusal.what()});
+        return turn_down(command, refusal.result());
     }
 }
 

@@ -65,7 +65,7 @@ int guard(std::span<char*> words) {
         throw UsageError(error.what());
     } catch (const runtime::Refusal& refusal) {
         complain("ocf-run", refusal.what());
-        return refusal.status == Status::invalid ? EX_USAGE : refusal.code;
+        return refusal.status == Status::invalid ? EX_USAGE : to_int(refusal.code);
     }
 }
 
@@ -73,7 +73,7 @@ int guard(std::span<char*> words) {
 
 std::optional<int> guard_if_asked(std::span<char*> words) {
     if (words.size() > 2 && words[1] == runtime::Wrapper::option)
-        return runtime::act_as_wrapper(words[2], words.subspan(3));
+        return to_int(runtime::act_as_wrapper(words[2], words.subspan(3)));
     if (words.size() > 1 && words[1] == std::string_view("guard"))
         return guard(words.subspan(1));
     return std::nullopt;

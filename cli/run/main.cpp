@@ -64,10 +64,7 @@ int carry_out(Command command) {
     } catch (const runtime::Refusal& refusal) {
         if (command.kind == Command::Kind::describe)
             command.request.action = "meta-data";
-        return report(command, {.status = refusal.status,
-                                .code = refusal.code,
-                                .signal = refusal.signal,
-                                .message = refusal.what()});
+        return report(command, refusal.result());
     }
 }
 
@@ -94,6 +91,6 @@ int main(int argc, char** argv) {
         return EX_USAGE;
     } catch (const std::exception& error) {
         cli::complain(cli::runner_name, error.what());
-        return schema::ocf_err_generic;
+        return to_int(schema::OcfCode::err_generic);
     }
 }

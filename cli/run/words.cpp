@@ -37,7 +37,7 @@ std::string result_in_words(const Request& request, const Result& result) {
     if (result.status == Status::exited) {
         const auto known = schema::describe_exit_code(result.code);
         const bool is_running =
-            result.code == schema::ocf_success && is_one_of(request.action, "monitor status");
+            result.code == schema::OcfCode::success && is_one_of(request.action, "monitor status");
         outcome = known ? fmt::format("{} ({}, {})", is_running ? "running" : known->meaning, result.code,
                                       known->name)
                         : fmt::format("failed ({}, not an OCF code)", result.code);

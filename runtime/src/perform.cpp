@@ -132,14 +132,14 @@ private:
         const auto began = Clock::now();
         auto ending = launch(capture);
         if (stack_guard_)
-            stack_guard_->conclude(ending.status, ending.code);
+            stack_guard_->conclude(ending.status, to_int(ending.code));
         result_.duration = since(began);
         if (claim_ && ending.survivors)
             claim_->leave_to_agent();
         claim_.reset();
         capture.finish(result_);
         result_.status = ending.status;
-        result_.code = ending.code;
+        result_.code = to_int(ending.code);
         result_.signal = ending.signal;
         result_.message = std::move(ending.message);
         if (ending.status == Status::exited)
@@ -148,7 +148,7 @@ private:
 
     void explain_surprises() const {
         const bool turned_down =
-            result_.code == 2 || result_.code == 3; // OCF_ERR_ARGS, OCF_ERR_UNIMPLEMENTED
+            result_.code == OcfCode::err_args || result_.code == OcfCode::err_unimplemented;
         if (!plan_.unlisted_action.empty() && turned_down)
             notify(plan_.unlisted_action);
         if (request_.trace && result_.trace.empty())
@@ -173,7 +173,7 @@ Result perform(Context& context, const Request& request, const Observer& observe
         ActionRun(context, request, observer, controls, result).run();
     } catch (const Refusal& refusal) {
         result.status = refusal.status;
-        result.code = refusal.code;
+        result.code = to_int(refusal.code);
         result.signal = refusal.signal;
         result.message = refusal.what();
     } catch (const std::exception& error) { // out of memory, threads or descriptors

@@ -72,7 +72,7 @@ Printed ask_for_metadata(const Settings& settings, const InstalledAgent& agent, 
         throw Refusal(ending.status,
                       "its meta-data action, which says what to lock, gave no answer: " + ending.message,
                       ending.code, ending.signal);
-    printed.succeeded = ending.code == schema::ocf_success;
+    printed.succeeded = ending.code == OcfCode::success;
     return printed;
 }
 
@@ -126,7 +126,7 @@ InstalledAgent Host::require(std::string_view name) const {
                                   "slash and no leading dot in either part{}",
                                   name, hint));
     throw Refusal(Status::not_launched, fmt::format("no such agent in {}{}", agent_folders_.front(), hint),
-                  schema::ocf_err_installed);
+                  OcfCode::err_installed);
 }
 
 std::shared_ptr<const profiles::Agent> Host::learn(const InstalledAgent& agent, Milliseconds limit,

@@ -5,8 +5,6 @@
 #include "process/pipe_keeper.hpp"
 #include "process/spawn.hpp"
 
-#include <ocfkit/runtime/host.hpp>
-
 #include <utility>
 
 // Boost 1.81 needs these two before its process headers, to use std::filesystem.
@@ -98,7 +96,7 @@ public:
             std::thread([pid = pid_] { ::waitpid(pid, nullptr, 0); }).detach();
         } else if (wait_error_) {
             agent.detach();
-            return {Status::signalled, 1, 0,
+            return {Status::signalled, OcfCode::err_generic, 0,
                     "its exit status was lost; is SIGCHLD ignored? " + wait_error_.message()};
         } else {
             decode(agent.native_exit_code(), ending);
@@ -147,7 +145,7 @@ private:
         if (ending.status != Status::exited)
             return;
         if (ending.signal == 0) {
-            ending.code = WEXITSTATUS(wait_status);
+            ending.code = OcfCode{WEXITSTATUS(wait_status)};
             return;
         }
         const char* name = ::sigabbrev_np(ending.signal);

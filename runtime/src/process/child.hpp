@@ -1,7 +1,7 @@
 #pragma once
 
 #include <ocfkit/base/duration.hpp>
-#include <ocfkit/executor.hpp>
+#include <ocfkit/runtime/host.hpp>
 
 #include <stop_token>
 
@@ -26,7 +26,7 @@ struct Launch {
 
 struct ChildExit {
     Status status = Status::exited;
-    int code = 1;
+    OcfCode code = OcfCode::err_generic; ///< or whatever other number it exited with
     int signal = 0;
     std::string message;
     bool survivors = false; ///< some of its process group outlived SIGKILL

@@ -29,7 +29,7 @@ Result run_program(std::vector<std::string> command, std::string_view input, Mil
     try {
         const auto ending = run_child(launch);
         return {.status = ending.status,
-                .code = ending.code,
+                .code = to_int(ending.code),
                 .signal = ending.signal,
                 .message = ending.message,
                 .out = std::move(output)};

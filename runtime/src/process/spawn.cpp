@@ -25,12 +25,12 @@ namespace {
 
 constexpr mode_t pacemakers_umask = 0026;
 
-int code_for_launch_error(int error) {
+OcfCode code_for_launch_error(int error) {
     if (error == EACCES || error == EPERM)
-        return schema::ocf_err_perm;
+        return OcfCode::err_perm;
     const bool missing =
         error == ENOENT || error == ENOEXEC || error == ENOTDIR || error == EISDIR || error == EINVAL;
-    return missing ? schema::ocf_err_installed : schema::ocf_err_generic;
+    return missing ? OcfCode::err_installed : OcfCode::err_generic;
 }
 
 /// The child shares our memory until it executes the agent. It makes only system calls, and writes only
@@ -70,7 +70,7 @@ struct CleanStart {
         if (prepare())
             execute(arguments[0], arguments, environment);
         error = errno;
-        ::_exit(schema::ocf_err_generic);
+        ::_exit(to_int(OcfCode::err_generic));
     }
 
     /// Returns once the child has executed the agent, or has failed to.

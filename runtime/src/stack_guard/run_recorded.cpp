@@ -49,7 +49,7 @@ Result run_recorded(Context& context, Claim& claim, const InstanceRecord& record
                       fmt::format("the {} of {}: {}", action, record.title(), ending.message));
     capture.finish(result);
     result.status = ending.status;
-    result.code = ending.code;
+    result.code = to_int(ending.code);
     result.message = std::move(ending.message);
     return result;
 }

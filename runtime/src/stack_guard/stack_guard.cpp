@@ -206,7 +206,7 @@ void StackGuard::stop(Other& upper) {
             observer_.on_notice(fmt::format("cascade: {} of {}", action, record.title()));
         const auto result =
             run_recorded(context_, *claim_, record, action, controls_, {.on_output = observer_.on_output});
-        if (result.status != Status::exited || result.code != schema::ocf_success)
+        if (result.status != Status::exited || result.code != OcfCode::success)
             throw Refusal(Status::refused,
                           fmt::format("the {} of {} failed ({}), so all beneath it runs on. Mend that and "
                                       "try again, or override with --force",
@@ -244,7 +244,7 @@ void StackGuard::admit(Claim& claim) {
 }
 
 void StackGuard::conclude(Status status, int code) {
-    const bool succeeded = status == Status::exited && code == schema::ocf_success;
+    const bool succeeded = status == Status::exited && code == OcfCode::success;
     const bool is_new = !own_.id.empty();
     if (succeeded && (is_new || change_ == Change::stop))
         for (const auto& record : earlier_)

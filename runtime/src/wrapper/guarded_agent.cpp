@@ -30,7 +30,7 @@ void say(const std::string& text) {
     write_all(STDERR_FILENO, fmt::format("ocf-run: {}\n", printable(text)));
 }
 
-int refuse(int code, const std::string& reason) {
+OcfCode refuse(OcfCode code, const std::string& reason) {
     write_all(STDERR_FILENO, fmt::format("{}{}\n", exit_reason_prefix, printable(reason)));
     return code;
 }
@@ -59,7 +59,7 @@ Request request_from_environment(const Wrapper& wrapper, std::string action) {
 }
 
 /// Returns only if the agent cannot be run, with the code that Pacemaker would give that.
-int become(InstalledAgent agent, std::span<char*> arguments) {
+OcfCode become(InstalledAgent agent, std::span<char*> arguments) {
     if (std::getenv("OCF_RESOURCE_PROVIDER") != nullptr)
         ::setenv("OCF_RESOURCE_PROVIDER", agent.name.provider().c_str(), 1);
     std::vector<char*> words{agent.path.data()};
@@ -67,9 +67,9 @@ int become(InstalledAgent agent, std::span<char*> arguments) {
     words.push_back(nullptr);
     ::execvp(words[0], words.data());
     const int error = errno;
-    const int code = error == EACCES || error == EPERM     ? schema::ocf_err_perm
-                     : error == ENOENT || error == ENOTDIR ? schema::ocf_err_installed
-                                                           : schema::ocf_err_generic;
+    const auto code = error == EACCES || error == EPERM     ? OcfCode::err_perm
+                      : error == ENOENT || error == ENOTDIR ? OcfCode::err_installed
+                                                            : OcfCode::err_generic;
     return refuse(code, fmt::format("cannot run {}: {}", agent.path, error_text(error)));
 }
 
@@ -87,22 +87,22 @@ std::string add_profile(const Wrapper& wrapper, const std::string& printed) {
 }
 
 /// Unlike the executor, this leaves the agent in our process group, where Pacemaker's SIGKILL finds it.
-int print_metadata(const Wrapper& wrapper, const InstalledAgent& agent, std::span<char*> arguments) {
+OcfCode print_metadata(const Wrapper& wrapper, const InstalledAgent& agent, std::span<char*> arguments) {
     std::array<int, 2> ends{};
     const pid_t child = ::pipe2(ends.data(), O_CLOEXEC) == 0 ? ::fork() : -1;
     if (child < 0)
         return become(agent, arguments);
     if (child == 0) {
         ::dup2(ends[1], STDOUT_FILENO);
-        ::_exit(become(agent, arguments));
+        ::_exit(to_int(become(agent, arguments)));
     }
     ::close(ends[1]);
     const auto printed = read_all(Descriptor(ends[0]).get(), most_output).value_or("");
     int status = 0;
     const bool exited = ::waitpid(child, &status, 0) == child && WIFEXITED(status);
-    const int code = exited ? WEXITSTATUS(status) : schema::ocf_err_generic;
-    const auto answer = code == schema::ocf_success ? add_profile(wrapper, printed) : printed;
-    return write_all(STDOUT_FILENO, answer) ? code : schema::ocf_err_generic;
+    const auto code = exited ? OcfCode{WEXITSTATUS(status)} : OcfCode::err_generic;
+    const auto answer = code == OcfCode::success ? add_profile(wrapper, printed) : printed;
+    return write_all(STDOUT_FILENO, answer) ? code : OcfCode::err_generic;
 }
 
 /// Agents plan their TERM and KILL phases by the time-out. A stop that planned past it would be fenced.
@@ -115,14 +115,14 @@ void deduct_wait(const Request& request, Clock::time_point began) {
 
 } // namespace
 
-int act_as_wrapper(const std::string& path, std::span<char*> arguments) {
+OcfCode act_as_wrapper(const std::string& path, std::span<char*> arguments) {
     const auto began = Clock::now();
     const auto wrapper = read_wrapper(path);
     if (!wrapper)
-        return refuse(schema::ocf_err_installed, path + " names no agent; run 'ocf-run guard' again");
+        return refuse(OcfCode::err_installed, path + " names no agent; run 'ocf-run guard' again");
     const auto agent = Host({}).find(wrapper->agent);
     if (!agent)
-        return refuse(schema::ocf_err_installed, wrapper->agent.text() + " is not installed");
+        return refuse(OcfCode::err_installed, wrapper->agent.text() + " is not installed");
     if (arguments.empty())
         return become(*agent, arguments);
     const auto request = request_from_environment(*wrapper, arguments[0]);
@@ -138,7 +138,7 @@ int act_as_wrapper(const std::string& path, std::span<char*> arguments) {
         const auto* refusal = dynamic_cast<const Refusal*>(&error);
         const bool busy = refusal != nullptr && refusal->status == Status::busy;
         if (busy ? request.action != "stop" : !is_one_of(request.action, harmless_actions))
-            return refuse(schema::ocf_err_generic, fmt::format("not run: {}", error.what()));
+            return refuse(OcfCode::err_generic, fmt::format("not run: {}", error.what()));
         say(fmt::format("warning: {} runs without the lock: {}", request.action, error.what()));
     }
     deduct_wait(request, began);

@@ -6,28 +6,26 @@
 namespace ocfkit::tools {
 namespace {
 
-constexpr int success = 0;
-constexpr int unimplemented = 3;
-constexpr int not_running = 7;
-constexpr int promoted = 8;
-constexpr int failed_promoted = 9;
+using schema::OcfCode;
+using enum OcfCode;
 
-/// The agent's code, with a degraded state taken for the sound one. -1 if it gave none.
-int code_of(const Result& result, const Request& request) {
+/// The agent's code, if it gave one. A monitor's degraded state is taken for the sound one.
+std::optional<OcfCode> code_of(const Result& result, const Request& request) {
     if (result.status != Status::exited)
-        return -1;
+        return std::nullopt;
+    const OcfCode code{result.code};
     if (request.action != "monitor")
-        return result.code;
-    return result.code == 190 ? success : result.code == 191 ? promoted : result.code;
+        return code;
+    return code == degraded ? success : code == degraded_promoted ? running_promoted : code;
 }
 
 /// Empty if the action gave the code.
-std::string wrong_code(const Request& request, const Result& result, int expected) {
+std::string wrong_code(const Request& request, const Result& result, OcfCode expected) {
     if (code_of(result, request) == expected)
         return "";
     const bool probe = request.action == "monitor" && request.interval.count() == 0;
     return fmt::format("{} should give {}, but gave {}", probe ? "a probe" : request.action,
-                       ending_in_words({.status = Status::exited, .code = expected}),
+                       ending_in_words({.status = Status::exited, .code = to_int(expected)}),
                        ending_in_words(result));
 }
 
@@ -64,10 +62,12 @@ public:
     }
 
 private:
-    std::string expect(const Request& request, int code) {
+    std::string expect(const Request& request, OcfCode code) {
         return wrong_code(request, subject_.run(request), code);
     }
-    std::string expect(const std::string& action, int code) { return expect(subject_.request(action), code); }
+    std::string expect(const std::string& action, OcfCode code) {
+        return expect(subject_.request(action), code);
+    }
 
     [[nodiscard]] Request recurring(const std::string& role = "") const {
         auto request = subject_.request("monitor");
@@ -78,13 +78,13 @@ private:
     }
 
     /// By a probe and by a recurring monitor.
-    std::string expect_state(int code) {
+    std::string expect_state(OcfCode code) {
         const auto fault = expect("monitor", code);
-        return fault.empty() ? expect(recurring(code == promoted ? "Promoted" : ""), code) : fault;
+        return fault.empty() ? expect(recurring(code == running_promoted ? "Promoted" : ""), code) : fault;
     }
 
     /// The action must succeed, and leave the instance in this state.
-    std::string expect_step(const std::string& action, int state) {
+    std::string expect_step(const std::string& action, OcfCode state) {
         if (auto fault = expect(action, success); !fault.empty())
             return fault;
         const auto fault = expect_state(state);
@@ -120,8 +120,8 @@ private:
     bool check_stopped() {
         const auto probe = subject_.request("monitor");
         const auto found = subject_.run(probe);
-        if (const int code = code_of(found, probe);
-            code == success || code == promoted || code == failed_promoted)
+        if (const auto code = code_of(found, probe);
+            code == success || code == running_promoted || code == failed_promoted)
             throw Abandoned(Abandoned::Cause::refused,
                             fmt::format("the instance is already running: its probe gives {}. Stop it, "
                                         "or test with other parameters",
@@ -132,7 +132,7 @@ private:
             return false;
         report_.judge("monitor-stopped", expect(recurring(), not_running));
         subject_.may_be_running = true; // a faulty agent may take any action for a start
-        report_.judge("unknown-action", expect("no-such-action", unimplemented));
+        report_.judge("unknown-action", expect("no-such-action", err_unimplemented));
         report_.judge("stop-stopped", expect_stop());
         return true;
     }
@@ -182,16 +182,16 @@ private:
     bool check_roles() {
         subject_.may_be_promoted = true;
         if (!metadata_.offers("promote")) {
-            auto fault = expect("promote", unimplemented);
+            auto fault = expect("promote", err_unimplemented);
             subject_.may_be_promoted = !fault.empty();
-            if (auto other = expect("demote", unimplemented); fault.empty())
+            if (auto other = expect("demote", err_unimplemented); fault.empty())
                 fault = std::move(other);
             report_.judge("no-roles", fault.empty() ? "" : "the agent lists no roles, so " + fault);
             return true;
         }
-        if (!report_.judge("promote", expect_step("promote", promoted)))
+        if (!report_.judge("promote", expect_step("promote", running_promoted)))
             return false;
-        report_.judge("promote-again", expect_step("promote", promoted));
+        report_.judge("promote-again", expect_step("promote", running_promoted));
         if (!report_.judge("demote", expect_step("demote", success)))
             return false;
         subject_.may_be_promoted = !report_.judge("demote-again", expect_step("demote", success));

@@ -17,7 +17,7 @@ std::optional<Abandoned> run_checks(Subject& subject, const TestScope& scope, Te
     } catch (const runtime::Refusal& refusal) {
         return Abandoned(refusal.status == Status::invalid ? Abandoned::Cause::invalid
                                                            : Abandoned::Cause::not_launched,
-                         refusal.what(), refusal.code);
+                         refusal.what(), to_int(refusal.code));
     } catch (const std::exception& error) { // the resource must be stopped all the same
         return Abandoned(Abandoned::Cause::internal, error.what());
     }

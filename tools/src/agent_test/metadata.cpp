@@ -118,7 +118,7 @@ std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& rep
     const auto result = subject.run({.agent = given.agent, .action = given.action, .timeout = given.timeout});
     if (result.status == Status::not_launched)
         throw Abandoned(Abandoned::Cause::not_launched, result.message, result.code);
-    const bool succeeded = result.status == Status::exited && result.code == 0;
+    const bool succeeded = result.status == Status::exited && result.code == schema::OcfCode::success;
     if (!report.judge("meta-data",
                       succeeded ? "" : "expected 0 without parameters, got " + ending_in_words(result)))
         return std::nullopt;

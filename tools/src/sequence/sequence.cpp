@@ -17,7 +17,7 @@ using runtime::health_of;
 using Reason = PlannedStep::Reason;
 
 bool succeeded(const Result& result) {
-    return result.status == Status::exited && result.code == schema::ocf_success;
+    return result.status == Status::exited && result.code == schema::OcfCode::success;
 }
 
 /// Whether there is anything of this step to undo. A probe that cannot tell shows nothing.

@@ -27,6 +27,6 @@ std::optional<std::string> wrapped_by(const Host& host, const std::string& name)
 
 /// Does what a wrapper stands for: takes the locks, and becomes the agent, with the same process id.
 /// Returns an OCF exit code for `meta-data`, and for an action that is not run.
-int act_as_wrapper(const std::string& path, std::span<char*> arguments);
+OcfCode act_as_wrapper(const std::string& path, std::span<char*> arguments);
 
 } // namespace ocfkit::runtime

@@ -10,15 +10,22 @@
 
 namespace ocfkit::runtime {
 
+using schema::OcfCode;
+
 /// Why an action ends before its agent is started.
 class Refusal : public std::runtime_error {
 public:
-    Refusal(Status why, const std::string& message, int ocf_code = schema::ocf_err_generic, int by_signal = 0)
+    Refusal(Status why, const std::string& message, OcfCode ocf_code = OcfCode::err_generic,
+            int by_signal = 0)
         : std::runtime_error(message), status(why), code(ocf_code), signal(by_signal) {}
 
     Status status;
-    int code;
+    OcfCode code;
     int signal;
+
+    [[nodiscard]] Result result() const {
+        return {.status = status, .code = to_int(code), .signal = signal, .message = what()};
+    }
 };
 
 struct InstalledAgent {

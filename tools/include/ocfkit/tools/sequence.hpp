@@ -29,9 +29,11 @@ struct SequenceStep {
 };
 
 struct SequenceOutcome {
-    Result deciding{.status = Status::exited, .code = 0}; ///< the result that stands for the whole sequence
-    std::string message;                                  ///< why it did not reach its end
-    std::vector<SequenceStep> steps;                      ///< without the probes that could run
+    Result deciding{.status = Status::exited,
+                    .code =
+                        to_int(schema::OcfCode::success)}; ///< the result that stands for the whole sequence
+    std::string message;                                   ///< why it did not reach its end
+    std::vector<SequenceStep> steps;                       ///< without the probes that could run
 };
 
 /// The caller runs each action, so that it can show the output and cancel it. All members must be set.
