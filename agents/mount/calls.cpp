@@ -28,12 +28,11 @@ Context context_for(const std::string& target) {
     return context;
 }
 
-/// Empty for success.
-std::string fault_of(const Context& context, int result) {
+std::optional<std::string> fault_of(const Context& context, int result) {
     std::array<char, 512> text{};
     const int status = ::mnt_context_get_excode(context.get(), result, text.data(), text.size());
     if (status == MNT_EX_SUCCESS)
-        return "";
+        return std::nullopt;
     return text[0] != '\0' ? text.data() : "its helper exited with " + std::to_string(status);
 }
 
@@ -75,13 +74,13 @@ void mount_filesystem(const Parameters& parameters, const Source& source, const 
     // A disk that is write-protected, as a secondary replica is, must not pass for started.
     ::mnt_context_enable_rwonly_mount(context.get(), parameters.option("ro") ? 0 : 1);
     const auto fault = fault_of(context, ::mnt_context_mount(context.get()));
-    if (fault.empty())
+    if (!fault)
         return;
     const int error = ::mnt_context_get_syscall_errno(context.get());
     const auto code = error == EPERM    ? OcfCode::err_perm
                       : error == ENODEV ? OcfCode::err_installed
                                         : OcfCode::err_generic;
-    throw Failure(code, "cannot mount " + parameters.device + " at " + directory + ": " + fault);
+    throw Failure(code, "cannot mount " + parameters.device + " at " + directory + ": " + *fault);
 }
 
 void mount_bind(const Parameters& parameters, const Source& source, const std::string& directory) {
@@ -104,12 +103,12 @@ void mount_bind(const Parameters& parameters, const Source& source, const std::s
             set_propagation(directory, flag);
 }
 
-std::string unmount(const Parameters& parameters, const Mount& mount, bool force) {
+std::optional<std::string> unmount(const Parameters& parameters, const Mount& mount, bool force) {
     int error = 0;
-    std::string fault;
+    std::optional<std::string> fault;
     if (parameters.is_bind()) { // a helper would take it for the end of the source's mount
         error = ::umount2(mount.target.c_str(), UMOUNT_NOFOLLOW) == 0 ? 0 : errno;
-        fault = error != 0 ? error_text(error) : "";
+        fault = error != 0 ? std::optional(error_text(error)) : std::nullopt;
     } else {
         const auto context = context_for(mount.target);
         ::mnt_context_disable_canonicalize(context.get(), 1);

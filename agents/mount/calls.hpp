@@ -13,7 +13,7 @@ void mount_filesystem(const Parameters& parameters, const Source& source, const 
 void mount_bind(const Parameters& parameters, const Source& source, const std::string& directory);
 
 /// Why it was not unmounted, or nothing. Never lazy, which would leave the file system in use unseen.
-std::string unmount(const Parameters& parameters, const Mount& mount, bool force);
+std::optional<std::string> unmount(const Parameters& parameters, const Mount& mount, bool force);
 
 /// Keeps what is unmounted beneath it from being unmounted beneath its peers. Throws a Failure.
 void make_slave(const Mount& mount);

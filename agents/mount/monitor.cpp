@@ -34,8 +34,8 @@ void check_answers(const MountState& state) {
 OcfCode monitor(const Parameters& parameters) {
     check_identity(parameters);
     const MountState state(parameters);
-    if (!state.fault.empty())
-        throw Failure(OcfCode::err_generic, state.fault);
+    if (state.fault)
+        throw Failure(OcfCode::err_generic, *state.fault);
     if (state.ours == nullptr)
         return OcfCode::not_running;
     if (parameters.deep_check)

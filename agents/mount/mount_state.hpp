@@ -15,14 +15,14 @@ public:
 
     /// Whether a mount beneath ours came with the bind, or was propagated from its source.
     [[nodiscard]] bool came_along(const Mount& submount) const;
-    [[nodiscard]] bool is_healthy() const { return ours != nullptr && fault.empty(); }
+    [[nodiscard]] bool is_healthy() const { return ours != nullptr && !fault; }
 
     Table table;
     std::string directory; ///< resolved
     Record record;
-    Source source;               ///< looked up only if something is mounted there
-    const Mount* ours = nullptr; ///< the visible one, if there are several
-    std::string fault;           ///< why ours is unfit, or that a stranger's is in its place
+    Source source;                    ///< looked up only if something is mounted there
+    const Mount* ours = nullptr;      ///< the visible one, if there are several
+    std::optional<std::string> fault; ///< why ours is unfit, or that a stranger's is in its place
 
 private:
     bool is_bind_;

@@ -25,8 +25,8 @@ Source require_source(const Parameters& parameters, const Table& table) {
 }
 
 void refuse_to_cover(const MountState& state) {
-    if (!state.fault.empty())
-        throw Failure(OcfCode::err_generic, state.fault);
+    if (state.fault)
+        throw Failure(OcfCode::err_generic, *state.fault);
     for (const auto& mount : state.table.mounts())
         if (is_within(mount.target, state.directory) && state.table.is_visible(mount))
             throw Failure(OcfCode::err_generic, fmt::format("a mount at {} would hide {} at {}",
@@ -107,16 +107,14 @@ void start(const Parameters& parameters) {
     const MountState after(parameters);
     const auto* made = after.table.holding(after.directory);
     if (made == nullptr || made->target != after.directory)
-        throw Failure(OcfCode::err_generic,
-                      after.fault.empty()
-                          ? "the mount helper succeeded, but mounted nothing at " + after.directory
-                          : after.fault);
+        throw Failure(
+            OcfCode::err_generic,
+            after.fault.value_or("the mount helper succeeded, but mounted nothing at " + after.directory));
     // Only a helper may mount something by another name. Anything else is a stranger's, and not ours to note.
     if (made == after.ours || (after.ours == nullptr && !is_bind))
         note(after, *made, source, is_bind);
     if (const MountState result(parameters); !result.is_healthy())
-        throw Failure(OcfCode::err_generic,
-                      result.fault.empty() ? "the mount vanished at once" : result.fault);
+        throw Failure(OcfCode::err_generic, result.fault.value_or("the mount vanished at once"));
 }
 
 } // namespace ocfkit::mount

@@ -73,7 +73,8 @@ public:
             return true;
         }
         if (!state.table.is_visible(*state.ours))
-            throw Failure(OcfCode::err_generic, state.fault + ". Unmount that first");
+            throw Failure(OcfCode::err_generic,
+                          state.fault.value_or("it is hidden") + ". Unmount that first");
         refuse_harm_elsewhere(state);
         if (state.is_healthy() && needs_sole_use(state) && state.source.kind == Source::Kind::disk)
             disk_ = state.source.path;
@@ -84,7 +85,7 @@ public:
         if (stranger != tree.end()) {
             // The kernel itself drops the submounts that a network file system made on demand.
             if (parameters_.is_network() && Clock::now() < parameters_.give_up_at &&
-                unmount(parameters_, *state.ours, false).empty())
+                !unmount(parameters_, *state.ours, false))
                 return false;
             refuse(state, **stranger, "is mounted on it");
         }
@@ -96,18 +97,18 @@ public:
                    (state.table.is_visible(*mount) && state.table.beneath(*mount).empty());
         });
         auto fault = unmount(parameters_, *leaf, killed_ && parameters_.is_network());
-        if (fault.empty() && std::exchange(last_unmounted_, leaf->id) == leaf->id)
+        if (!fault && std::exchange(last_unmounted_, leaf->id) == leaf->id)
             fault = "its helper succeeds, but it stays mounted";
-        if (!fault.empty())
-            evict(state.table, tree, leaf->target + ": " + fault);
+        if (fault)
+            evict(state.table, tree, leaf->target + ": " + *fault);
         return false;
     }
 
 private:
     void finish(const MountState& state) const {
         state.record.remove();
-        if (!state.fault.empty())
-            say(state.fault + "; that mount is left alone");
+        if (state.fault)
+            say(*state.fault + "; that mount is left alone");
         else if (!disk_.empty())
             warn_if_held(disk_);
     }

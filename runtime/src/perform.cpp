@@ -149,8 +149,8 @@ private:
     void explain_surprises() const {
         const bool turned_down =
             result_.code == OcfCode::err_args || result_.code == OcfCode::err_unimplemented;
-        if (!plan_.unlisted_action.empty() && turned_down)
-            notify(plan_.unlisted_action);
+        if (plan_.unlisted_action && turned_down)
+            notify(*plan_.unlisted_action);
         if (request_.trace && result_.trace.empty())
             notify("the agent wrote no trace; those that use the OCF shell library do");
     }

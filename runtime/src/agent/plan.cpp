@@ -106,9 +106,9 @@ Milliseconds choose_timeout(const Request& request, const profiles::Agent* agent
         .value_or(default_timeout);
 }
 
-std::string warn_if_unlisted(const std::string& action, const profiles::Agent& agent) {
+std::optional<std::string> warn_if_unlisted(const std::string& action, const profiles::Agent& agent) {
     if (!agent.metadata || agent.metadata->offers(action))
-        return "";
+        return std::nullopt;
     std::vector<std::string> offered;
     offered.reserve(agent.metadata->actions.size());
     for (const auto& entry : agent.metadata->actions)

@@ -19,14 +19,17 @@ std::optional<OcfCode> code_of(const Result& result, const Request& request) {
     return code == degraded ? success : code == degraded_promoted ? running_promoted : code;
 }
 
-/// Empty if the action gave the code.
-std::string wrong_code(const Request& request, const Result& result, OcfCode expected) {
+Fault wrong_code(const Request& request, const Result& result, OcfCode expected) {
     if (code_of(result, request) == expected)
-        return "";
+        return std::nullopt;
     const bool probe = request.action == "monitor" && request.interval.count() == 0;
     return fmt::format("{} should give {}, but gave {}", probe ? "a probe" : request.action,
                        ending_in_words({.status = Status::exited, .code = to_int(expected)}),
                        ending_in_words(result));
+}
+
+Fault prefixed(const std::string& prefix, const Fault& fault) {
+    return fault ? prefix + *fault : fault;
 }
 
 /// Mounts that lie on an equal one. A stop that unmounts until nothing is left would hide them from us.
@@ -52,22 +55,20 @@ public:
         subject_.run_unlocked(
             subject_.request("monitor")); // so that no competitor is late for want of metadata
         for (int round = 1; round <= rounds; ++round)
-            if (const auto fault = race_once(); !fault.empty()) {
+            if (const auto fault = race_once(); fault) {
                 report_.add(
                     "parallel-starts", Verdict::warn,
-                    fmt::format("the agent is not safe without a lock. In round {}, {}", round, fault));
+                    fmt::format("the agent is not safe without a lock. In round {}, {}", round, *fault));
                 return;
             }
         report_.add("parallel-starts", Verdict::pass);
     }
 
 private:
-    std::string expect(const Request& request, OcfCode code) {
+    Fault expect(const Request& request, OcfCode code) {
         return wrong_code(request, subject_.run(request), code);
     }
-    std::string expect(const std::string& action, OcfCode code) {
-        return expect(subject_.request(action), code);
-    }
+    Fault expect(const std::string& action, OcfCode code) { return expect(subject_.request(action), code); }
 
     [[nodiscard]] Request recurring(const std::string& role = "") const {
         auto request = subject_.request("monitor");
@@ -78,17 +79,17 @@ private:
     }
 
     /// By a probe and by a recurring monitor.
-    std::string expect_state(OcfCode code) {
+    Fault expect_state(OcfCode code) {
         const auto fault = expect("monitor", code);
-        return fault.empty() ? expect(recurring(code == running_promoted ? "Promoted" : ""), code) : fault;
+        return !fault ? expect(recurring(code == running_promoted ? "Promoted" : ""), code) : fault;
     }
 
     /// The action must succeed, and leave the instance in this state.
-    std::string expect_step(const std::string& action, OcfCode state) {
-        if (auto fault = expect(action, success); !fault.empty())
+    Fault expect_step(const std::string& action, OcfCode state) {
+        if (auto fault = expect(action, success); fault)
             return fault;
         const auto fault = expect_state(state);
-        return fault.empty() ? "" : fmt::format("after {}, {}", action, fault);
+        return prefixed("after " + action + ", ", fault);
     }
 
     bool check_validation() {
@@ -111,7 +112,7 @@ private:
         }
         if (tried)
             report_.judge("validate-required",
-                          missed.empty() ? ""
+                          missed.empty() ? Fault()
                                          : "validate-all succeeds without the required " + enumerate(missed),
                           Verdict::warn);
         return true;
@@ -137,11 +138,11 @@ private:
         return true;
     }
 
-    std::string expect_stop() {
-        if (auto fault = expect("stop", success); !fault.empty())
+    Fault expect_stop() {
+        if (auto fault = expect("stop", success); fault)
             return fault;
         const auto fault = expect("monitor", not_running);
-        return fault.empty() ? "" : "after stop, " + fault;
+        return prefixed("after stop, ", fault);
     }
 
     bool check_start() {
@@ -150,7 +151,7 @@ private:
             return false;
         doubled_when_started_ = doubled_mounts();
         auto fault = expect_step("start", success);
-        if (fault.empty() && doubled_mounts() > doubled_when_started_)
+        if (!fault && doubled_mounts() > doubled_when_started_)
             fault = "the second start mounted once more";
         report_.judge("start-again", fault);
         check_depths();
@@ -161,7 +162,7 @@ private:
         return true;
     }
 
-    std::string expect_notice() {
+    Fault expect_notice() {
         auto request = subject_.request("notify");
         request.meta.insert({{"notify_type", "post"}, {"notify_operation", "start"}});
         return expect(request, success);
@@ -183,10 +184,10 @@ private:
         subject_.may_be_promoted = true;
         if (!metadata_.offers("promote")) {
             auto fault = expect("promote", err_unimplemented);
-            subject_.may_be_promoted = !fault.empty();
-            if (auto other = expect("demote", err_unimplemented); fault.empty())
+            subject_.may_be_promoted = fault.has_value();
+            if (auto other = expect("demote", err_unimplemented); !fault)
                 fault = std::move(other);
-            report_.judge("no-roles", fault.empty() ? "" : "the agent lists no roles, so " + fault);
+            report_.judge("no-roles", prefixed("the agent lists no roles, so ", fault));
             return true;
         }
         if (!report_.judge("promote", expect_step("promote", running_promoted)))
@@ -204,24 +205,24 @@ private:
         subject_.may_be_promoted = false;
         report_.judge("stop-again", expect_stop());
         auto fault = expect_step("start", success);
-        if (fault.empty())
+        if (!fault)
             fault = expect_stop();
-        subject_.may_be_running = !fault.empty();
+        subject_.may_be_running = fault.has_value();
         return report_.judge("restart", fault);
     }
 
-    std::string race_once() {
+    Fault race_once() {
         const auto start = subject_.request("start");
         subject_.may_be_running = true;
         for (const auto& result : subject_.run_unlocked(start))
-            if (auto fault = wrong_code(start, result, success); !fault.empty())
+            if (auto fault = wrong_code(start, result, success); fault)
                 return fault;
         if (doubled_mounts() > doubled_when_started_)
             return "it mounted more than once";
-        if (auto fault = expect("monitor", success); !fault.empty())
+        if (auto fault = expect("monitor", success); fault)
             return fault;
         auto fault = expect_stop();
-        subject_.may_be_running = !fault.empty();
+        subject_.may_be_running = fault.has_value();
         return fault;
     }
 
@@ -255,15 +256,15 @@ bool leave_stopped(Subject& subject, TestReport& report) {
     if (subject.may_be_promoted)
         subject.run_to_end(subject.request("demote"));
     const auto probe = subject.request("monitor");
-    std::string fault;
+    Fault fault;
     constexpr int most_stops = 4; // each parallel start may have made a copy that takes a stop of its own
     for (int stops = 0; stops < most_stops; ++stops) {
         const auto stopped = subject.run_to_end(subject.request("stop"));
         fault = wrong_code(probe, subject.run_to_end(probe), not_running);
-        if (fault.empty())
+        if (!fault)
             break;
         fault = fmt::format("the resource may still be running: stop gave {}, and then {}",
-                            ending_in_words(stopped), fault);
+                            ending_in_words(stopped), *fault);
         if (stopped.status != Status::exited)
             break;
     }

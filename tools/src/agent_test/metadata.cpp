@@ -12,8 +12,10 @@ namespace {
 
 using Faults = std::vector<std::string>;
 
-std::string in_words(const Faults& faults) {
+Fault in_words(const Faults& faults) {
     constexpr std::size_t most = 10;
+    if (faults.empty())
+        return std::nullopt;
     if (faults.size() <= most)
         return join(faults, "; ");
     return fmt::format("{}; and {} more", join({faults.begin(), faults.begin() + most}, "; "),
@@ -21,10 +23,10 @@ std::string in_words(const Faults& faults) {
 }
 
 template <class Attempt>
-std::string input_fault(const Attempt& attempt) {
+Fault input_fault(const Attempt& attempt) {
     try {
         attempt();
-        return "";
+        return std::nullopt;
     } catch (const InputError& error) {
         return error.what();
     }
@@ -120,7 +122,7 @@ std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& rep
         throw Abandoned(Abandoned::Cause::not_launched, result.message, result.code);
     const bool succeeded = result.status == Status::exited && result.code == schema::OcfCode::success;
     if (!report.judge("meta-data",
-                      succeeded ? "" : "expected 0 without parameters, got " + ending_in_words(result)))
+                      succeeded ? Fault() : "expected 0 without parameters, got " + ending_in_words(result)))
         return std::nullopt;
 
     std::unique_ptr<Source> source;
@@ -139,7 +141,7 @@ std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& rep
     // No agent in use meets the 1.0 schema, so those that claim 1.0 are held against 1.1, gently.
     const auto breach = version == "1.0" ? Verdict::warn : Verdict::fail;
     report.judge("metadata-version",
-                 known ? ""
+                 known ? Fault()
                        : fmt::format("<version> is the OCF version, such as 1.1, and not '{}'", version));
     report.judge("metadata-grammar",
                  input_fault([&] { schema::check_grammar(*source, "resource-agent", "ocf-1.1.rng"); }),

@@ -39,10 +39,9 @@ void TestReport::add(std::string name, Verdict verdict, std::string detail) {
         on_check(checks.back());
 }
 
-bool TestReport::judge(std::string name, std::string fault, Verdict verdict) {
-    const bool fine = fault.empty();
-    add(std::move(name), fine ? Verdict::pass : verdict, std::move(fault));
-    return fine;
+bool TestReport::judge(std::string name, const Fault& fault, Verdict verdict) {
+    add(std::move(name), fault ? verdict : Verdict::pass, fault.value_or(""));
+    return !fault;
 }
 
 std::ptrdiff_t TestReport::count(Verdict verdict) const {

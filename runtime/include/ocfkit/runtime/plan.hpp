@@ -20,7 +20,7 @@ struct Plan {
     std::vector<profiles::LockKey> keys; ///< none for `meta-data`
     std::string profile_origin;
     std::vector<std::string> warnings;
-    std::string unlisted_action; ///< worth saying only if the agent turns the action down
+    std::optional<std::string> unlisted_action; ///< worth saying only if the agent turns the action down
     SecretFilter secrets{{}};
     std::shared_ptr<const InstanceRecord>
         record; ///< for the stack guard; null unless the action starts or ends a role

@@ -3,12 +3,16 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace ocfkit::tools {
 
 enum class Verdict : std::uint8_t { pass, warn, fail, skip };
+
+/// What is wrong, if anything.
+using Fault = std::optional<std::string>;
 
 struct Check {
     std::string name;
@@ -28,7 +32,7 @@ struct TestReport {
 
     void add(std::string name, Verdict verdict, std::string detail = "");
     /// A pass if there is no `fault`. True then.
-    bool judge(std::string name, std::string fault, Verdict verdict = Verdict::fail);
+    bool judge(std::string name, const Fault& fault, Verdict verdict = Verdict::fail);
     [[nodiscard]] std::ptrdiff_t count(Verdict verdict) const;
 };
 
