@@ -1,10 +1,10 @@
 #include "host_files.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <cerrno>
-#include <cstdio>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <map>
@@ -133,9 +133,12 @@ bool Record::write(const Table& table, const std::string& origin,
     auto text = origin + "\n";
     for (const auto* mount : mounts)
         text += fmt::format("{} {}\n", signature(*mount), fingerprint(table, *mount));
-    const auto draft = path_ + ".new";
-    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
-    return file && write_all(file.get(), text) && std::rename(draft.c_str(), path_.c_str()) == 0;
+    try { // no mount outlasts a loss of power, so its record need not
+        replace_file(path_, text, {.mode = S_IRUSR | S_IWUSR, .is_durable = false});
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 void Record::remove() const {

@@ -2,9 +2,9 @@
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/embedded.hpp>
+#include <ocfkit/base/system.hpp>
 
 #include <csignal>
-#include <cstdlib>
 #include <unistd.h>
 
 namespace ocfkit::embedded {
@@ -39,8 +39,7 @@ OcfCode perform(std::string_view action) {
 }
 
 int give_up(OcfCode code, const char* reason) {
-    const char* prefix = std::getenv("OCF_EXIT_REASON_PREFIX");
-    say(std::string(prefix != nullptr ? prefix : "ocf-exit-reason:") + reason);
+    say(environment_variable("OCF_EXIT_REASON_PREFIX").value_or("ocf-exit-reason:") + reason);
     return to_int(code);
 }
 

@@ -1,9 +1,9 @@
 #include "parameters.hpp"
 
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <libmount/libmount.h>
 
 namespace ocfkit::mount {
@@ -17,13 +17,8 @@ constexpr std::string_view journalled_types = "ext3 ext4 ext4dev xfs jfs reiserf
 constexpr std::string_view true_words = "yes true 1 YES TRUE True ja on ON";
 constexpr std::string_view false_words = "no false 0 off";
 
-std::string variable(const char* name, const char* fallback = "") {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0' ? value : fallback;
-}
-
 std::int64_t number(const char* name) {
-    return parse_integer(variable(name)).value_or(0);
+    return parse_integer(environment_variable(name).value_or("")).value_or(0);
 }
 
 void demand(bool fine, const std::string& reason) {
@@ -75,19 +70,20 @@ Parameters read_parameters() {
     const auto given = std::min(number("OCF_RESKEY_CRM_meta_timeout"), a_year);
     const milliseconds timeout(given > 0 ? given : 20'000);
     const auto now = Clock::now();
-    const auto fstype = variable("OCF_RESKEY_fstype");
-    return {.device = variable("OCF_RESKEY_device"),
-            .directory = variable("OCF_RESKEY_directory"),
-            .fstype = fstype == "auto" ? "" : fstype,
-            .options = variable("OCF_RESKEY_options"),
-            .run_fsck = variable("OCF_RESKEY_run_fsck", "auto"),
-            .force_unmount = variable("OCF_RESKEY_force_unmount", "true"),
-            .state_folder = variable("HA_RSCTMP", "/run/resource-agents") + "/ocfkit-mount",
-            .force_clones = is_one_of(variable("OCF_RESKEY_force_clones"), true_words),
-            .cloned = number("OCF_RESKEY_CRM_meta_clone_max") > 0,
-            .deep_check = number("OCF_CHECK_LEVEL") >= 10,
-            .kill_at = now + timeout / 2,
-            .give_up_at = now + timeout - std::min(timeout / 8, milliseconds(2000))};
+    const auto fstype = environment_variable("OCF_RESKEY_fstype").value_or("");
+    return {
+        .device = environment_variable("OCF_RESKEY_device").value_or(""),
+        .directory = environment_variable("OCF_RESKEY_directory").value_or(""),
+        .fstype = fstype == "auto" ? "" : fstype,
+        .options = environment_variable("OCF_RESKEY_options").value_or(""),
+        .run_fsck = environment_variable("OCF_RESKEY_run_fsck").value_or("auto"),
+        .force_unmount = environment_variable("OCF_RESKEY_force_unmount").value_or("true"),
+        .state_folder = environment_variable("HA_RSCTMP").value_or("/run/resource-agents") + "/ocfkit-mount",
+        .force_clones = is_one_of(environment_variable("OCF_RESKEY_force_clones").value_or(""), true_words),
+        .cloned = number("OCF_RESKEY_CRM_meta_clone_max") > 0,
+        .deep_check = number("OCF_CHECK_LEVEL") >= 10,
+        .kill_at = now + timeout / 2,
+        .give_up_at = now + timeout - std::min(timeout / 8, milliseconds(2000))};
 }
 
 void check_identity(const Parameters& parameters) {

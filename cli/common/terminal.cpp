@@ -1,10 +1,10 @@
 #include "common/terminal.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <csignal>
-#include <cstdlib>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -23,10 +23,8 @@ bool print(std::string_view text) {
 }
 
 bool wants_colour() {
-    const char* refusal = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return ::isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') && terminal != nullptr &&
-           std::string_view(terminal) != "dumb";
+    return ::isatty(STDOUT_FILENO) != 0 && !environment_variable("NO_COLOR") &&
+           environment_variable("TERM").value_or("dumb") != "dumb";
 }
 
 void complain(std::string_view program, std::string_view message) {

@@ -1,15 +1,14 @@
 #include "run_folder.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/runtime/folders.hpp>
 #include <ocfkit/runtime/host.hpp>
 
 #include <cerrno>
-#include <cstdlib>
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -81,8 +80,8 @@ bool is_host_root() {
 }
 
 std::string default_run_folder() {
-    if (const char* chosen = std::getenv("OCF_RUN_DIR"); chosen != nullptr && *chosen != '\0')
-        return chosen;
+    if (const auto chosen = environment_variable("OCF_RUN_DIR"))
+        return *chosen;
     // Not $XDG_RUNTIME_DIR: cron jobs lack it, and one user's callers must all meet in one place.
     return is_host_root() ? "/run/ocfkit" : fmt::format("/tmp/ocfkit-{}", outer_user());
 }
@@ -104,11 +103,8 @@ std::string make_private_folder(const Settings& settings, const std::string& nam
 }
 
 std::string unique_file_name() {
-    std::uint64_t random = 0;
-    if (::getrandom(&random, sizeof random, GRND_INSECURE) != sizeof random)
-        throw Refusal(Status::not_launched, "cannot make up a file's name: " + error_text(errno));
-    return fmt::format("{:016x}-{:016x}", std::chrono::steady_clock::now().time_since_epoch().count(),
-                       random);
+    return fmt::format("{:016x}-{}", std::chrono::steady_clock::now().time_since_epoch().count(),
+                       random_id());
 }
 
 } // namespace ocfkit::runtime

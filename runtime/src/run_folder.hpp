@@ -14,7 +14,7 @@ std::string default_run_folder();
 /// either, or could put another folder in their place.
 Descriptor open_private_folder(const std::string& run_folder, const char* subfolder);
 
-/// Names sort by age and are never used twice, which is what makes it safe to unlink them. Throws a Refusal.
+/// Names sort by age and are never used twice, which is what makes it safe to unlink them.
 std::string unique_file_name();
 
 } // namespace ocfkit::runtime

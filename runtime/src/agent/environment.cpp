@@ -4,9 +4,10 @@
 #include "process/child.hpp"
 #include "run_folder.hpp"
 
+#include <ocfkit/base/system.hpp>
+
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
@@ -94,7 +95,7 @@ Variables agent_variables(const Settings& settings, const schema::AgentName& age
         variables["OCF_TRACE_RA"] = "1";
         variables["OCF_TRACE_FILE"] = std::to_string(trace_descriptor);
     }
-    if (std::getenv("HA_RSCTMP") == nullptr && !is_host_root())
+    if (!environment_variable("HA_RSCTMP") && !is_host_root())
         variables["HA_RSCTMP"] = settings.run_folder + "/agents";
     return variables;
 }
@@ -117,8 +118,10 @@ std::vector<std::string> full_environment(const Variables& variables,
 
 void make_state_folder(const Variables& variables) {
     const auto ours = variables.find("HA_RSCTMP");
-    const char* chosen = ours != variables.end() ? ours->second.c_str() : std::getenv("HA_RSCTMP");
-    ::mkdir(chosen != nullptr ? chosen : "/run/resource-agents", 0755);
+    const auto folder = ours != variables.end()
+                            ? ours->second
+                            : environment_variable("HA_RSCTMP").value_or("/run/resource-agents");
+    ::mkdir(folder.c_str(), 0755);
 }
 
 } // namespace ocfkit::runtime

@@ -7,12 +7,12 @@
 #include "run_folder.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/profiles/guarded.hpp>
 #include <ocfkit/runtime/guarded.hpp>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -26,10 +26,8 @@ std::string absolute(const std::string& path) {
 }
 
 Settings with_defaults(Settings settings) {
-    if (settings.ocf_root.empty()) {
-        const char* chosen = std::getenv("OCF_ROOT");
-        settings.ocf_root = chosen != nullptr && *chosen != '\0' ? chosen : "/usr/lib/ocf";
-    }
+    if (settings.ocf_root.empty())
+        settings.ocf_root = environment_variable("OCF_ROOT").value_or("/usr/lib/ocf");
     settings.ocf_root = absolute(settings.ocf_root);
     settings.run_folder = absolute(settings.run_folder.empty() ? default_run_folder() : settings.run_folder);
     if (rlimit descriptors{}; settings.most_in_flight == 0 && ::getrlimit(RLIMIT_NOFILE, &descriptors) == 0)

@@ -3,7 +3,8 @@
 #include "process/capture.hpp"
 #include "run_folder.hpp"
 
-#include <cstdlib>
+#include <ocfkit/base/system.hpp>
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -24,8 +25,8 @@ Descriptor open_cache(const Settings& settings) {
 std::string heading(const Settings& settings, const InstalledAgent& agent) {
     auto basis = fmt::format("{}\n{}\n{}", agent.path, agent.stamp, settings.ocf_root);
     for (const char* name : {"HA_RSCTMP", "HA_VARRUN", "HA_VARLIB", "OCF_FUNCTIONS_DIR"})
-        if (const char* value = std::getenv(name))
-            basis += fmt::format("\n{}={}", name, value);
+        if (const auto value = environment_variable(name))
+            basis += fmt::format("\n{}={}", name, *value);
     return fmt::format("ocfkit-metadata 1 {}\n", digest(basis));
 }
 

@@ -5,9 +5,9 @@
 #include "stack_guard/footprint.hpp"
 
 #include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/system.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fmt/core.h>
 
 namespace ocfkit::runtime {
@@ -166,8 +166,8 @@ InstanceRecord record_of(const profiles::Agent& agent, const Request& request, c
     });
     // These say where an agent keeps its state, and a later caller may have others.
     for (const char* name : {"HA_RSCTMP", "HA_VARRUN", "HA_VARLIB", "OCF_FUNCTIONS_DIR"})
-        if (const char* value = std::getenv(name))
-            record.variables.emplace(name, value);
+        if (const auto value = environment_variable(name))
+            record.variables.emplace(name, *value);
     return record;
 }
 

@@ -4,6 +4,7 @@
 #include "process/capture.hpp"
 #include "wrapper/guarded_locks.hpp"
 
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/profiles/guarded.hpp>
 
 #include <array>
@@ -60,7 +61,7 @@ Request request_from_environment(const Wrapper& wrapper, std::string action) {
 
 /// Returns only if the agent cannot be run, with the code that Pacemaker would give that.
 OcfCode become(InstalledAgent agent, std::span<char*> arguments) {
-    if (std::getenv("OCF_RESOURCE_PROVIDER") != nullptr)
+    if (environment_variable("OCF_RESOURCE_PROVIDER"))
         ::setenv("OCF_RESOURCE_PROVIDER", agent.name.provider().c_str(), 1);
     std::vector<char*> words{agent.path.data()};
     words.insert(words.end(), arguments.begin(), arguments.end());
