@@ -4,20 +4,30 @@
 #include <ocfkit/base/source.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <climits>
-#include <cstdlib>
 #include <dirent.h>
 #include <fcntl.h>
+#include <filesystem>
 #include <memory>
-#include <sys/stat.h>
+#include <set>
 
 namespace ocfkit {
-namespace {
 
-std::optional<std::vector<std::string>> list_folder(int base, const char* path) {
-    Descriptor opened(::openat(base, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+namespace fs = std::filesystem;
+
+bool is_folder(const std::string& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+std::vector<std::string> names_in(const std::string& folder) {
+    const Descriptor opened(::open(folder.c_str(), O_PATH | O_CLOEXEC));
+    return names_in(opened.get()).value_or(std::vector<std::string>());
+}
+
+// std::filesystem lists only by path, which may lead elsewhere than to the folder that was checked.
+std::optional<std::vector<std::string>> names_in(int folder) {
+    Descriptor opened(::openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(opened ? ::fdopendir(opened.get()) : nullptr,
                                                       ::closedir);
     if (!listing)
@@ -33,39 +43,20 @@ std::optional<std::vector<std::string>> list_folder(int base, const char* path) 
     return names;
 }
 
-void collect_files(const std::string& folder, std::vector<std::string>& files) {
-    const auto names = list_folder(AT_FDCWD, folder.c_str());
-    if (!names)
-        throw InputError(folder, 0, "cannot read the folder: " + error_text(errno));
-    const auto prefix = folder.ends_with('/') ? folder : folder + "/";
-    for (const auto& name : *names) {
-        auto path = prefix + name;
-        struct stat status{};
-        if (::lstat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode))
-            collect_files(path, files);
-        else if (::stat(path.c_str(), &status) != 0 || S_ISREG(status.st_mode))
-            files.push_back(std::move(path));
-    }
-}
-
-} // namespace
-
-bool is_folder(const std::string& path) {
-    struct stat status{};
-    return ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-std::vector<std::string> names_in(const std::string& folder) {
-    return list_folder(AT_FDCWD, folder.c_str()).value_or(std::vector<std::string>());
-}
-
-std::optional<std::vector<std::string>> names_in(int folder) {
-    return list_folder(folder, ".");
-}
-
 std::vector<std::string> files_beneath(const std::string& folder) {
     std::vector<std::string> files;
-    collect_files(folder, files);
+    try {
+        for (const auto& entry : std::set<fs::directory_entry>(fs::directory_iterator(folder), {})) {
+            if (entry.path().filename().string().starts_with('.'))
+                continue;
+            if (std::error_code error; !entry.is_symlink(error) && entry.is_directory(error))
+                std::ranges::move(files_beneath(entry.path()), std::back_inserter(files));
+            else if (entry.is_regular_file(error) || error) // reading a broken link gives the error
+                files.push_back(entry.path());
+        }
+    } catch (const fs::filesystem_error& error) {
+        throw InputError(folder, 0, "cannot read the folder: " + error.code().message());
+    }
     return files;
 }
 
@@ -75,8 +66,8 @@ std::string first_bytes(const std::string& path, std::size_t count) {
 }
 
 std::string real_path(const std::string& path) {
-    std::array<char, PATH_MAX> resolved{};
-    return ::realpath(path.c_str(), resolved.data()) != nullptr ? resolved.data() : "";
+    std::error_code ignored;
+    return fs::canonical(path, ignored);
 }
 
 } // namespace ocfkit

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace ocfkit {
 namespace {
@@ -49,13 +49,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-    std::string text;
-    for (const auto& piece : pieces) {
-        if (&piece != pieces.data())
-            text += separator;
-        text += piece;
-    }
-    return text;
+    return fmt::to_string(fmt::join(pieces, separator));
 }
 
 std::string enumerate(const std::vector<std::string>& pieces, std::size_t most) {

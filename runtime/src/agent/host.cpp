@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -20,16 +21,13 @@
 namespace ocfkit::runtime {
 namespace {
 
-/// Agents work in the root folder, so a relative path would mean something else to them.
-std::string absolute(const std::string& path) {
-    return path.starts_with('/') ? path : real_path(".") + "/" + path;
-}
-
 Settings with_defaults(Settings settings) {
     if (settings.ocf_root.empty())
         settings.ocf_root = environment_variable("OCF_ROOT").value_or("/usr/lib/ocf");
-    settings.ocf_root = absolute(settings.ocf_root);
-    settings.run_folder = absolute(settings.run_folder.empty() ? default_run_folder() : settings.run_folder);
+    // Agents work in the root folder, so a relative path would mean something else to them.
+    settings.ocf_root = std::filesystem::absolute(settings.ocf_root);
+    settings.run_folder =
+        std::filesystem::absolute(settings.run_folder.empty() ? default_run_folder() : settings.run_folder);
     if (rlimit descriptors{}; settings.most_in_flight == 0 && ::getrlimit(RLIMIT_NOFILE, &descriptors) == 0)
         settings.most_in_flight =
             static_cast<unsigned>(std::clamp<rlim_t>(descriptors.rlim_cur / 12, 1, 1000));
@@ -38,10 +36,9 @@ Settings with_defaults(Settings settings) {
 
 /// Our own agents: PREFIX/ocf/resource.d, for a program in PREFIX/bin.
 std::string beside_the_program() {
-    auto path = real_path("/proc/self/exe");
-    for (int step = 0; step < 2; ++step)
-        path.resize(std::min(path.rfind('/'), path.size()));
-    return path + "/ocf/resource.d";
+    std::error_code ignored;
+    const auto program = std::filesystem::read_symlink("/proc/self/exe", ignored);
+    return "/" / program.parent_path().parent_path() / "ocf/resource.d";
 }
 
 struct Printed {
