@@ -1,5 +1,7 @@
 #pragma once
 
+// CLI11 would add 8 s of compiling to each file that uses it, and splits a value such as [a,b] into a list.
+
 #include <functional>
 #include <optional>
 #include <span>

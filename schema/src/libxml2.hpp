@@ -1,7 +1,7 @@
 #pragma once
 
-// libxml2 is loaded on first use. With the ICU behind it, loading takes as long as a trivial agent runs, and
-// a call whose metadata is cached never needs it.
+// libxml2 is loaded on first use. A call whose metadata is cached never needs it, and with the ICU behind it
+// an empty program starts in 2.9 ms in place of 1.9: the difference is as much as a trivial agent takes.
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
