@@ -12,6 +12,7 @@ from pathlib import Path
 import configurations
 import engine
 import mount
+import runner
 
 PROGRAMS = Path(__file__).resolve().parent.parent / "build/bin"
 Command = list[str | Path]
@@ -45,24 +46,6 @@ def report(what: str, figure: float, detail: str = "", least: float = 0, most: f
 
 def ratio(what: str, top: float, bottom: float, least: float = 0, most: float = 0) -> None:
     report(what, top / bottom, f"{top:.1f} / {bottom:.1f}", least, most)
-
-
-def measure_runner(folder: Path) -> None:
-    agent = "/usr/lib/ocf/resource.d/pacemaker/Dummy"
-    state = folder / "state"
-    state.touch()
-    cib = folder / "dummy.xml"
-    made = configurations.Configuration([configurations.Primitive("dummy", "Dummy", {"state": str(state)})])
-    cib.write_text(configurations.as_cib(made).replace("heartbeat", "pacemaker"))
-    os.environ.update(OCF_ROOT="/usr/lib/ocf", OCF_RESKEY_state=str(state), CIB_file=str(cib))
-    bare, ours, theirs = medians(
-        200,
-        [agent, "monitor"],
-        [PROGRAMS / "ocf-run", "ocf:pacemaker:Dummy", "monitor", f"state={state}"],
-        ["crm_resource", "--resource", "dummy", "--force-check"],
-    )
-    ratio("`crm_resource --force-check` / `ocf-run`", theirs, ours, least=5)
-    ratio("`ocf-run` / the bare agent", ours, bare)
 
 
 def measure_lint(folder: Path, generator: str | None) -> None:
@@ -124,7 +107,8 @@ def main() -> int:
         measure_engine(Path(folder))
         if chosen.engine:
             return 1 if missed else 0
-        measure_runner(Path(folder))
+        for row in runner.measure():
+            report(*row)
         measure_lint(Path(folder), generator)
     ratio("monitor, Filesystem / `ocf:ocfkit:mount`", *mount.monitor_times(), least=mount.TARGET)
     if subprocess.run([PROGRAMS / "bench-executor", actions]).returncode != 0:
