@@ -99,7 +99,7 @@ private:
                                         : is_member_ ? "Member"
                                                      : "Not a member";
         if (status != status_)
-            startup_.systemd.notify(
+            Systemd::notify(
                 fmt::format("{}STATUS={}", status_.empty() && !is_leaving_ ? "READY=1\n" : "", status));
         status_ = status;
     }
@@ -156,7 +156,7 @@ private:
 
     void take_signal(int signal) {
         if (!std::exchange(is_leaving_, true))
-            startup_.systemd.notify("STOPPING=1");
+            Systemd::notify("STOPPING=1");
         if (signal == SIGTERM)
             return start_thread("leaving", [this] { inbox_.post(ExitRequested{kind_of_termination()}); });
         if (std::exchange(was_interrupted_, true)) {
@@ -200,6 +200,7 @@ private:
             agents_.drain(time_to_flush); // the last PersistConfigurations
         if (history_)
             history_->finish(time_to_flush);
+        Systemd::flush(time_to_flush);
         log_.flush(time_to_flush);
         ::_exit(is_clean ? 0 : 1);
     }

@@ -1,13 +1,11 @@
 #include "host/systemd.hpp"
 
-#include "host/local_socket.hpp"
-
 #include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
-#include <sys/socket.h>
 #include <system_error>
 #include <systemd/sd-bus.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 namespace ocfkit::ha {
@@ -45,20 +43,19 @@ Bus connect_to_systemd() {
 
 } // namespace
 
-Systemd::Systemd()
-    : socket_(environment_variable("NOTIFY_SOCKET").value_or("")),
-      runs_us_(environment_variable("INVOCATION_ID").has_value()) {
-    if (socket_.starts_with('@'))
-        socket_[0] = '\0';
-    for (const char* name : {"NOTIFY_SOCKET", "JOURNAL_STREAM", "WATCHDOG_USEC", "WATCHDOG_PID"})
+Systemd::Systemd() : runs_us_(environment_variable("INVOCATION_ID").has_value()) {
+    for (const char* name : {"JOURNAL_STREAM", "WATCHDOG_USEC", "WATCHDOG_PID"})
         ::unsetenv(name);
 }
 
-void Systemd::notify(const std::string& lines) const {
-    if (socket_.empty())
-        return;
-    if (const auto socket = connect_locally(socket_, SOCK_DGRAM))
-        send_now(socket, lines);
+// sd_notify waits while systemd's queue is full, and the engine's thread must never wait.
+Worker& Systemd::notifier() {
+    static auto* const worker = new Worker("notify"); // its thread runs on while a failed start exits
+    return *worker;
+}
+
+void Systemd::notify(std::string lines) {
+    notifier().post([message = std::move(lines)] { ::sd_notify(0, message.c_str()); });
 }
 
 std::optional<ExitRequested::Kind> Systemd::shutdown_under_way() const {

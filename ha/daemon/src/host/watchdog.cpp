@@ -1,10 +1,11 @@
 #include "host/watchdog.hpp"
 
-#include "host/local_socket.hpp"
-
+#include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>
 
+#include <cerrno>
+#include <cstddef>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <linux/watchdog.h>
@@ -12,6 +13,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 namespace ocfkit::ha {
@@ -23,6 +25,30 @@ namespace {
 
 [[noreturn]] void fail_by_errno(const std::string& path, std::string_view what) {
     fail(path, fmt::format("{}: {}", what, error_text(errno)));
+}
+
+/// A socket that never blocks. None on an error, with errno set.
+Descriptor connect_locally(const std::string& path) {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    if (path.size() >= sizeof address.sun_path) {
+        errno = ENAMETOOLONG;
+        return {};
+    }
+    path.copy(address.sun_path, path.size());
+    const auto length = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + path.size());
+    Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    if (socket && ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), length) != 0) {
+        const int error = errno;
+        socket.reset();
+        errno = error;
+    }
+    return socket;
+}
+
+/// False unless all was sent at once, with errno set.
+bool send_now(const Descriptor& socket, std::string_view bytes) {
+    errno = EAGAIN;
+    return ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
 }
 
 class SocketWatchdog final : public Watchdog {
@@ -45,7 +71,7 @@ private:
             return true;
         if (socket_ && errno == EAGAIN) // it has stopped reading, so its timer cannot be trusted either
             return false;
-        socket_ = connect_locally(path_, SOCK_STREAM);
+        socket_ = connect_locally(path_);
         return socket_ && send_now(socket_, line);
     }
 

@@ -133,7 +133,7 @@ void Startup::wait_for_store(const std::string& why) {
     if (const auto now = boot_time(); now >= next_complaint_) {
         next_complaint_ = now + pause_between_complaints;
         log.warning("waiting for the store: " + why);
-        systemd.notify("STATUS=Waiting for the store: " + printable(why));
+        Systemd::notify("STATUS=Waiting for the store: " + printable(why));
     }
     request_time_ = std::min(request_time_ * 2, longest_request);
     if (signals.await(pause_between_attempts))
