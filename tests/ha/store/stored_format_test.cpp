@@ -194,6 +194,8 @@ TEST_CASE("a damaged or later record is refused, with its key and place") {
              {R"({"format":1,"services":{"a":{"running":1}}})",
               "/services/a/running is neither true nor false"},
              {R"({"format":1,"services":{"a":{"node":{"base64":"!!!!"}}}})", "/services/a/node is not text"},
+             {R"({"format":1,"services":{"a":{"node":{"base64":"QQ=A"}}}})", "/services/a/node is not text"},
+             {R"({"format":1,"services":{"a":{"node":{"base64":"    "}}}})", "/services/a/node is not text"},
              {R"({"format":1,"maintenance":)" + deep + "}", "/maintenance is not text"}}) {
         const Store::Snapshot snapshot = snapshot_of({{"ledger", text}});
         const std::string error = error_of([&] { ViewDecoder().decode(snapshot); });
