@@ -23,8 +23,7 @@ std::string_view name_of(UnplacedState state) {
 }
 
 std::string_view name_of(Cause cause) {
-    return pick(cause, "under-way", "silent-node", "node-fault", "failed-on-node", "no-node", "ignored",
-                "disarmed", "no-master", "no-daemon");
+    return pick(cause, "under-way", "silent-node", "failed-on-node", "ignored", "no-master", "no-daemon");
 }
 
 std::string_view name_of(Explanation::Eligibility eligibility) {

@@ -1,7 +1,5 @@
 #include "snapshot.hpp"
 
-#include <ocfkit/base/text.hpp>
-
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -30,9 +28,11 @@ bool is_stuck(const ServiceReport& report) {
 /// Whether the service has a hold that ends by itself.
 bool is_hold_transient(const ClusterSnapshot& snapshot, const std::string& name) {
     const auto* hold = find_in(snapshot.manager_status().holds, name);
-    if (hold == nullptr || hold->cause != Hold::Cause::needs)
-        return hold != nullptr &&
-               is_one_of(name_of(hold->cause), "probing copies-starting fencing failed-move");
+    if (hold == nullptr)
+        return false;
+    using enum Hold::Cause;
+    if (const auto cause = hold->cause; cause != needs)
+        return cause == probing || cause == copies_starting || cause == fencing || cause == failed_move;
     const auto* service =
         snapshot.deployment() != nullptr ? find_in(snapshot.deployment()->services, name) : nullptr;
     return service != nullptr && std::ranges::any_of(service->needs, [&](const auto& need) {
@@ -183,8 +183,8 @@ private:
                record_->running && (service_ == nullptr || record_->definition == service_->digest);
     }
 
-    void set_cause(std::variant<Cause, std::string> cause, Problem problem, bool is_held) {
-        status_.cause = std::move(cause);
+    void set_cause(std::variant<Cause, Hold::Cause> cause, Problem problem, bool is_held) {
+        status_.cause = cause;
         status_.problem = std::move(problem);
         status_.is_held = is_held;
     }
@@ -193,7 +193,7 @@ private:
         if (const auto problem = lack_of_master(snapshot_); problem && !status_.is_running)
             return set_cause(snapshot_.heard.empty() ? Cause::no_daemon : Cause::no_master, *problem, false);
         if (const auto* hold = find_in(snapshot_.manager_status().holds, status_.name))
-            return set_cause(std::string(name_of(hold->cause)), {with_detail(hold->text), hold->remedy},
+            return set_cause(hold->cause, {with_detail(hold->text), hold->remedy},
                              !is_hold_transient(snapshot_, status_.name));
         if (is_unwatched()) {
             const bool is_ignored = status_.requested == Requested::ignored;
@@ -202,7 +202,7 @@ private:
                        ? set_cause(Cause::ignored,
                                    {"it is not watched, and may be running", "ocf-ha start " + status_.name},
                                    false)
-                       : set_cause(Cause::disarmed,
+                       : set_cause(Hold::Cause::disarmed,
                                    {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
         }
         if (!is_in_requested_state() && record_ != nullptr)
@@ -215,7 +215,7 @@ private:
             return;
         if (is_plain_clone())
             return set_cause(
-                Cause::no_node,
+                Hold::Cause::no_node,
                 {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"},
                 true);
         set_cause(Cause::under_way, {"the master has not placed it yet"}, false);
@@ -228,7 +228,7 @@ private:
             return set_cause(Cause::silent_node,
                              {fmt::format("nothing is heard from {}; {}", node, record_->reason)}, false);
         if (!report->fault.empty())
-            return set_cause(Cause::node_fault,
+            return set_cause(Hold::Cause::node_fault,
                              {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
                               "install there what it lacks, or apply a mended file"},
                              true);

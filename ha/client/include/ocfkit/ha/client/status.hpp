@@ -20,15 +20,12 @@ enum class CopyRole : std::uint8_t { running, promoted, failed, partial };
 /// The state of a service that the master has no record of.
 enum class UnplacedState : std::uint8_t { queued, ignored, removed, unknown };
 
-/// Why a service that the master does not hold is not as requested.
+/// Why a service is not as requested, where none of the causes of the master's holds says it.
 enum class Cause : std::uint8_t {
     under_way,
     silent_node,
-    node_fault,
     failed_on_node,
-    no_node,
     ignored,
-    disarmed,
     no_master,
     no_daemon,
 };
@@ -64,7 +61,7 @@ struct ServiceStatus {
     bool is_running = false;         ///< all of it, by the word of a daemon that is heard
     bool is_settled = false;         ///< it is as requested, and nothing is under way
     bool is_held = false;            ///< time alone will not settle it
-    std::optional<std::variant<Cause, std::string>> cause;
+    std::optional<std::variant<Cause, Hold::Cause>> cause;
     Problem problem;
 };
 
@@ -118,9 +115,6 @@ std::string_view name_of(UnplacedState state);
 std::string_view name_of(Cause cause);
 std::string_view name_of(Explanation::Eligibility eligibility);
 std::string_view name_of(LogEntry::Level level);
-inline std::string_view name_of(const std::string& word) {
-    return word;
-}
 
 template <class... Enums>
 std::string_view name_of(const std::variant<Enums...>& value) {
