@@ -8,7 +8,8 @@ import socket
 import subprocess
 import threading
 
-from ha.one_node import OneNodeCase, layer
+from ha.one_node import OneNodeCase, layer, rows
+from run.layers import LAYER
 from support import needs
 
 STACK = layer("app.top", "/srv/top") + layer("app.base", "/srv")
@@ -47,9 +48,7 @@ class Forgetful(http.server.BaseHTTPRequestHandler):
 
 
 @needs("etcd")
-class OnEtcd(OneNodeCase):
-    CLUSTER = '[cluster]\nnodes = ["solo", "spare"]\nfence_timeout = "12s"\n'
-
+class EtcdCase(OneNodeCase):
     def setUp(self):
         super().setUp()
         self.port, peer_port = free_ports(2)
@@ -63,6 +62,13 @@ class OnEtcd(OneNodeCase):
         self.addCleanup(etcd.kill)
         self.env.update(OCF_HA_ETCD=url, OCF_HA_CLUSTER="blue")
         self.until(lambda: self.ha("status").returncode == 0, "etcd")
+
+
+class OnEtcd(EtcdCase):
+    CLUSTER = '[cluster]\nnodes = ["solo", "spare"]\nfence_timeout = "12s"\n'
+
+    def setUp(self):
+        super().setUp()
         self.bring_up(STACK, "--node", "solo")
 
     def test_only_heartbeats_show_that_a_daemon_runs(self):
@@ -97,3 +103,69 @@ class OnEtcd(OneNodeCase):
         # A second one would be refused.
         self.assertIn("HA disarms", self.said("disarm", "freeze", *through))
         self.assertGreater(proxy.lost, lost)
+
+
+class Explain(EtcdCase):
+    """A node can take a service only if the manager would place it there."""
+
+    CLUSTER = '[cluster]\nnodes = ["n1", "n2"]\nfence_timeout = "12s"\n'
+    DATA = "[service.data]\npromotable = true\n" + layer("data.copy", "/data")
+    PAIR = layer("a.one", "/a") + layer("b.one", "/b")
+
+    def start_nodes(self, text, hooks=()):
+        """Each node's agents work in a folder of its own, with the hooks named NODE/RESOURCE.ACTION."""
+        agent = self.folder / "ocf/resource.d/test/layer"
+        agent.write_text(agent.read_text().replace(LAYER, "T=$T/$HOST\n" + LAYER))
+        for name, script in dict(hooks).items():
+            self.write(name, script)
+        self.configure(text)
+        for node in "n1", "n2":
+            self.write(f"{node}/log", "")
+            self.env.update(HOST=node, OCF_RUN_DIR=str(self.folder / f"run-{node}"))
+            self.launch("--node", node, "--state-dir", f"store-{node}")
+        self.until(lambda: all(node["state"] == "online" for node in self.status()["nodes"]), "both nodes")
+
+    def assertNodes(self, service, *beginnings):
+        table = self.said("explain", service).partition("Which node can take it:\n")[2].partition("\n\n")[0]
+        found = [row[:len(beginning)] for row, beginning in zip(rows(table), beginnings)]
+        self.assertEqual(found, list(beginnings), table)
+
+    def test_no_copy_has_a_promotion_score(self):
+        self.start_nodes(self.DATA)
+        self.await_service("data", cause="no-promotable-copy")
+        unfit = "cannot its copy of data has no promotion score"
+        self.assertNodes("data", f"n1 {unfit}", f"n2 {unfit}")
+
+    def test_a_copy_that_is_starting_or_has_failed(self):
+        self.start_nodes(self.DATA.replace("true\n", 'true\nstate = "stopped"\n', 1),
+                         {"n1/data.copy.started": "crm_master -l reboot -v 5",
+                          "n2/data.copy.start": "pause go; exit 6"})
+        self.said("start", "data")
+        self.await_service("data", cause="copies-starting")
+        waiting = "cannot copies of data are still starting"
+        self.assertNodes("data", f"n1 {waiting}", f"n2 {waiting}")
+        self.write("n2/go", "")
+        self.await_service("data", running=True)
+        self.assertNodes("data", "n1 has it", "n2 cannot no copy of data can run there")
+
+    def test_a_copy_that_does_not_run_yet(self):
+        self.start_nodes(self.DATA, {"n1/data.copy.started": "crm_master -l reboot -v 5"})
+        self.await_service("data", running=True)
+        copy = {"node": "n2", "role": "running"}
+        self.until(lambda: copy in self.service("data")["copies"], "the second copy")
+        self.write("n2/data.copy.start", "pause go")
+        (self.folder / "n2/data.copy.state").unlink()
+        self.until(lambda: copy not in self.service("data")["copies"], "a loss")
+        self.assertNodes("data", "n1 has it", "n2 cannot no copy of data runs there")
+
+    def test_an_apart_partner_that_is_ignored(self):
+        self.start_nodes(self.PAIR + '[rule.r]\nservices = ["a", "b"]\naffinity = "apart"\n')
+        self.await_service("b", running=True, node="n2")
+        self.said("ignore", "b", "--wait")
+        self.assertNodes("a", "n1 has it", "n2 cannot b, which must be apart from it, is there")
+
+    def test_a_node_that_the_configuration_has_dropped(self):
+        self.start_nodes(self.PAIR)
+        self.said("apply", self.write("less.toml", self.CLUSTER.replace(', "n2"', "") + self.PAIR))
+        self.await_service("a", running=True)
+        self.assertNodes("a", "n1 has it", "n2 cannot the configuration does not list it")

@@ -1,6 +1,8 @@
 #include "changes.hpp"
 #include "connection.hpp"
 
+#include <ocfkit/ha/engine.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -34,37 +36,6 @@ std::vector<Explanation::Rule> rules_of(const Deployment& deployment, const std:
     return rules;
 }
 
-std::string node_obstacle(const ClusterSnapshot& snapshot, const std::string& node) {
-    const auto* report = snapshot.current_report(node);
-    const auto* state = find_in(snapshot.manager_status().nodes, node);
-    if (report == nullptr)
-        return "its daemon is not heard";
-    if (snapshot.manager_status().maintenance.contains(node))
-        return "it is in maintenance";
-    if (state == nullptr || *state != NodeState::online)
-        return fmt::format("its state is {}", state != nullptr ? name_of(*state) : "unknown");
-    if (report->mode != Mode::active)
-        return fmt::format("its mode is {}", name_of(report->mode));
-    return report->fault.empty() ? "" : "it cannot use the configuration: " + report->fault;
-}
-
-void add_rule_obstacles(std::vector<std::string>& found, const ClusterSnapshot& snapshot,
-                        const std::string& service, const std::string& node) {
-    const auto& deployment = *snapshot.deployment();
-    const auto* ties = find_in(deployment.affinities.services, service);
-    if (ties == nullptr)
-        return;
-    if (!priority_of(deployment, service, node))
-        found.push_back(
-            fmt::format("the strict rule {} does not list it", deployment.rules[*ties->node_rule].id));
-    for (const auto& partner : ties->apart)
-        if (const auto* record = find_in(snapshot.manager_status().services, partner);
-            record != nullptr && record->state != ServiceState::stopped &&
-            (record->node == node || record->target == node))
-            found.push_back(fmt::format("{}, which must be apart from it, is {}", partner,
-                                        record->node == node ? "there" : "on its way there"));
-}
-
 /// The promotion scores that a node's agents have set for a service.
 std::vector<std::string> scores(const ClusterSnapshot& snapshot, const DeployedService& service,
                                 const std::string& node) {
@@ -81,36 +52,53 @@ std::vector<std::string> scores(const ClusterSnapshot& snapshot, const DeployedS
     return found;
 }
 
-Explanation::Node explain_node(const ClusterSnapshot& snapshot, const ServiceStatus& service,
-                               const std::string& node) {
+/// What is worth knowing of a service on a node, though it need not keep it away.
+std::vector<std::string> remarks_on(const ClusterSnapshot& snapshot, const DeployedService& service,
+                                    const std::string& node) {
     const auto& deployment = *snapshot.deployment();
-    const auto& configured = deployment.services.at(service.name);
-    std::vector<std::string> obstacles;
-    if (auto obstacle = node_obstacle(snapshot, node); !obstacle.empty())
-        obstacles.push_back(std::move(obstacle));
-    add_rule_obstacles(obstacles, snapshot, service.name, node);
-    if (std::ranges::find(service.failed_nodes, node) != service.failed_nodes.end())
-        obstacles.emplace_back("it has failed there");
-    auto remarks = scores(snapshot, configured, node);
-    for (const auto& need : configured.needs) {
-        const auto& needed = deployment.services.at(need.service);
-        const auto* copy = snapshot.report_on(node, need.service);
-        if (needed.kind != DeployedService::Kind::single && copy != nullptr && !copy->copy_runs)
-            obstacles.push_back(fmt::format("no copy of {} runs there", need.service));
+    auto remarks = scores(snapshot, service, node);
+    for (const auto& need : service.needs)
         if (need.promoted)
-            std::ranges::move(scores(snapshot, needed, node), std::back_inserter(remarks));
-    }
+            std::ranges::move(scores(snapshot, deployment.services.at(need.service), node),
+                              std::back_inserter(remarks));
     if (const auto priority = priority_of(deployment, service.name, node); priority.value_or(0) != 0)
         remarks.push_back(*priority < 0 ? "only if no listed node can"
                                         : fmt::format("priority {}", *priority));
     if (const auto* report = snapshot.report_on(node, service.name);
         report != nullptr && !report->detail.empty())
         remarks.push_back(report->detail);
-    const bool is_there = node == service.node && service.is_running;
+    return remarks;
+}
+
+/// The manager's own answer for each node, from what the client knows.
+ByName<std::optional<Obstacle>> ask_manager(const ClusterSnapshot& snapshot, const std::string& service) {
+    auto input = scheduler_input_in(snapshot.view);
+    // The manager status lists a silent node as online until a master notices, and there may be no master.
+    for (auto& [node, facts] : input.nodes)
+        facts.is_member = facts.is_member && snapshot.heard.contains(node);
+    auto obstacles = obstacles_for(snapshot.manager_status(), input, service);
+    for (const auto& node : snapshot.heard) // a daemon that no master has seen yet
+        obstacles.try_emplace(node, Obstacle{Obstacle::Cause::offline, "unknown"});
+    return obstacles;
+}
+
+std::vector<Explanation::Node> nodes_for(const ClusterSnapshot& snapshot, const ServiceStatus& service) {
     using enum Explanation::Eligibility;
-    const auto eligibility = is_there ? has_it : obstacles.empty() ? can : cannot;
-    std::ranges::move(remarks, std::back_inserter(obstacles));
-    return {node, eligibility, std::move(obstacles)};
+    std::vector<Explanation::Node> nodes;
+    for (const auto& [node, obstacle] : ask_manager(snapshot, service.name)) {
+        std::vector<std::string> remarks;
+        if (obstacle)
+            remarks.push_back(snapshot.heard.contains(node) ? describe(*obstacle)
+                                                            : "its daemon is not heard");
+        if (const Obstacle failure{Obstacle::Cause::failed_there};
+            obstacle != failure && std::ranges::count(service.failed_nodes, node) > 0)
+            remarks.push_back(describe(failure));
+        std::ranges::move(remarks_on(snapshot, snapshot.deployment()->services.at(service.name), node),
+                          std::back_inserter(remarks));
+        const bool is_there = node == service.node && service.is_running;
+        nodes.push_back({node, is_there ? has_it : obstacle ? cannot : can, std::move(remarks)});
+    }
+    return nodes;
 }
 
 std::vector<HistoryEvent> latest_events(std::vector<HistoryEvent> history, const std::string& service) {
@@ -137,8 +125,7 @@ std::variant<Explanation, Refusal> Client::explain(const std::string& service, c
         explanation.configured = configured->requested;
         explanation.resources = resources_of(*deployment, *configured);
         explanation.rules = rules_of(*deployment, service);
-        for (const auto& node : snapshot.node_names())
-            explanation.nodes.push_back(explain_node(snapshot, explanation.status, node));
+        explanation.nodes = nodes_for(snapshot, explanation.status);
     }
     return explanation;
 }

@@ -91,7 +91,7 @@ struct Explanation {
     struct Node {
         std::string name;
         Eligibility eligibility = Eligibility::cannot;
-        std::vector<std::string> remarks; ///< its obstacles come first
+        std::vector<std::string> remarks; ///< the manager's obstacle comes first
     };
 
     ServiceStatus status;
