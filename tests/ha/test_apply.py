@@ -110,12 +110,12 @@ class Apply(OneNodeCase):
         self.assertIn("no ******", said)
         self.assertNotIn("hunte", said + self.daemon_log())
 
-    def test_of_rivals_each_gets_a_version_or_a_refusal(self):
+    def test_of_concurrent_applies_each_gets_a_version_or_a_refusal(self):
         self.bring_up(ALL)
         files = [self.write(f"{at}.toml", f"# {at}\n{self.CLUSTER}{ALL}") for at in range(6)]
-        rivals = [subprocess.Popen([OCF_HA, "apply", file], env=self.env, text=True, stdout=subprocess.PIPE,
+        clients = [subprocess.Popen([OCF_HA, "apply", file], env=self.env, text=True, stdout=subprocess.PIPE,
                                    stderr=subprocess.STDOUT) for file in files]
-        endings = [(rival.communicate()[0].splitlines()[-1], rival.returncode) for rival in rivals]
+        endings = [(client.communicate()[0].splitlines()[-1], client.returncode) for client in clients]
         stored = sorted(line for line, status in endings if status == 0)
         self.assertEqual(stored, [f"Configuration {at + 2} is stored." for at in range(len(stored))])
         self.assertEqual(self.status()["configuration"], len(stored) + 1)

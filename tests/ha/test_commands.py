@@ -147,7 +147,7 @@ class Views(OneNodeCase):
         self.assertNotIn("\033", self.daemon_log() + self.ha("stop", "\033[2J").stderr)
 
 
-class Orders(OneNodeCase):
+class Commands(OneNodeCase):
     def setUp(self):
         super().setUp()
         self.bring_up(STACK)
