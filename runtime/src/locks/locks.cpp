@@ -99,7 +99,7 @@ void await_agent(const ClaimRecord& record, const AgentProcess& agent, LockTable
     if (process && liveness_of(agent, false) != Liveness::alive)
         return;
     // The kernel does not report the end of a process group, or of a process in another PID namespace.
-    const auto patience = process ? agent.seen + record.timeout - uptime() : 50ms;
+    const auto patience = std::max(process ? agent.seen + record.timeout - uptime() : 0ms, 50ms);
     pollfd ended{process.get(), POLLIN, 0};
     block_in([&] { ::poll(&ended, 1, -1); }, std::min(give_up, LockTable::Clock::now() + patience), stop);
 }
