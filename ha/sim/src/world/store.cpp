@@ -1,54 +1,12 @@
 #include "world/store.hpp"
 
+#include <ocfkit/ha/memory_store.hpp>
+
 #include <utility>
 
 namespace ocfkit::ha::sim {
-namespace {
 
 using namespace std::chrono_literals;
-
-Revision revision_of(const View& view, const Key& key) {
-    switch (key.kind) {
-    case Key::Kind::configuration: return view.configuration.revision;
-    case Key::Kind::master: return view.master.revision;
-    case Key::Kind::manager_status: return view.manager_status.revision;
-    case Key::Kind::session: return entry_of(view.sessions, key.name).revision;
-    case Key::Kind::heartbeat: return entry_of(view.heartbeats, key.name).revision;
-    case Key::Kind::report: return entry_of(view.reports, key.name).revision;
-    case Key::Kind::command: break;
-    }
-    return entry_of(view.commands, key.name).revision;
-}
-
-template <class Value>
-void put(Stored<Value>& entry, const Transaction::Write& write, Revision revision) {
-    if (std::holds_alternative<std::monostate>(write.value))
-        entry = {};
-    else
-        entry = {std::get<std::shared_ptr<const Value>>(write.value), revision};
-}
-
-template <class Value>
-void put(ByName<Stored<Value>>& entries, const Transaction::Write& write, Revision revision) {
-    if (std::holds_alternative<std::monostate>(write.value))
-        entries.erase(write.key.name);
-    else
-        put(entries[write.key.name], write, revision);
-}
-
-void write_to(View& view, const Transaction::Write& write) {
-    switch (write.key.kind) {
-    case Key::Kind::configuration: return put(view.configuration, write, view.revision);
-    case Key::Kind::master: return put(view.master, write, view.revision);
-    case Key::Kind::manager_status: return put(view.manager_status, write, view.revision);
-    case Key::Kind::session: return put(view.sessions, write, view.revision);
-    case Key::Kind::heartbeat: return put(view.heartbeats, write, view.revision);
-    case Key::Kind::report: return put(view.reports, write, view.revision);
-    case Key::Kind::command: return put(view.commands, write, view.revision);
-    }
-}
-
-} // namespace
 
 const ManagerStatus& Store::manager_status() const {
     static const ManagerStatus empty;
@@ -56,19 +14,13 @@ const ManagerStatus& Store::manager_status() const {
 }
 
 bool Store::commit(const Transaction& transaction) {
-    for (const auto& precondition : transaction.preconditions)
-        if (revision_of(*view_, precondition.key) != precondition.revision)
-            return false;
+    if (!commit_to(view_, transaction))
+        return false;
     if (transaction.writes.empty())
         return true;
-    auto next = std::make_shared<View>(*view_);
-    ++next->revision;
-    for (const auto& write : transaction.writes) {
-        write_to(*next, write);
+    for (const auto& write : transaction.writes)
         if (write.key.kind != Key::Kind::heartbeat)
             agenda_.stir();
-    }
-    view_ = std::move(next);
     for (auto* link : links_)
         link->refresh();
     return true;
