@@ -39,7 +39,7 @@ constexpr std::array subcommands{
     Subcommand{"disarm", "freeze|ignore", "dry-run", "turn fencing and recovery off"},
     Subcommand{"arm", "", "dry-run", "turn them on again"},
     Subcommand{"confirm-down", "NODE", "dry-run", "vouch that a silent node is off"},
-    Subcommand{"sim", "[SCENARIO]", "random seed proxmox outcome", "play faults on a simulated cluster"},
+    Subcommand{"sim", "[SCENARIO]", "random seed proxmox own outcome", "play faults on a simulated cluster"},
 };
 
 constexpr std::string_view etcd_options = "cluster etcd-ca etcd-cert etcd-key etcd-user etcd-password-file";
@@ -83,6 +83,7 @@ std::vector<Option> options_for(Given& given) {
         {"random", "COUNT", "sim: play this many random schedules"},
         {"seed", "N", "sim: the seed of the first of them (default: 1)"},
         {"proxmox", "", "sim: the scenario is a folder of Proxmox's HA tests"},
+        {"own", "", "sim: play that scenario on ocf-ha's own manager and LRM"},
         {"outcome", "", "sim: print that replay's outcome as JSON"}};
     for (auto& option : options)
         option.apply = [&given, name = option.name, needs = option.value_name](const std::string& value) {
@@ -207,6 +208,7 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
                      .dry_run = given.contains("dry-run"),
                      .waits = given.contains("wait"),
                      .proxmox = given.contains("proxmox"),
+                     .own = given.contains("own"),
                      .outcome = given.contains("outcome"),
                      .schedules = number_of(given, "random", 1),
                      .seed = number_of(given, "seed", 0)};

@@ -18,6 +18,7 @@ struct Arguments {
     bool dry_run = false;
     bool waits = false;
     bool proxmox = false;
+    bool own = false;
     bool outcome = false;
     std::optional<std::uint64_t> schedules;
     std::optional<std::uint64_t> seed;

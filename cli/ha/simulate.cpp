@@ -17,6 +17,8 @@ void check_usage(const Arguments& arguments) {
         throw UsageError("sim takes one of SCENARIO, --proxmox DIR and --random COUNT");
     if (arguments.seed && !arguments.schedules)
         throw UsageError("--seed needs --random");
+    if (arguments.own && !arguments.proxmox)
+        throw UsageError("--own needs --proxmox");
     if (arguments.outcome && !arguments.proxmox)
         throw UsageError("--outcome needs --proxmox");
 }
@@ -27,7 +29,8 @@ ha::SimResult play(const Arguments& arguments) {
         return ha::run_random(*arguments.schedules, arguments.seed.value_or(1), validator.context());
     const auto& file = arguments.operands[0];
     if (arguments.proxmox)
-        return {true, ha::replay_proxmox(file, arguments.outcome)};
+        return {true,
+                ha::replay_proxmox(file, {.on_own_engine = arguments.own, .as_outcome = arguments.outcome})};
     return ha::run_scenario(*schema::decode(file, read_file(file, config::largest_input)),
                             validator.context());
 }

@@ -1,2 +1,2 @@
 # unity
-ocfkit_layer(ha_replay PUBLIC ocfkit::base PRIVATE ocfkit::ha_core ocfkit::config)
+ocfkit_layer(ha_replay PUBLIC ocfkit::base PRIVATE ocfkit::ha_sim ocfkit::config)

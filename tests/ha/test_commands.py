@@ -37,6 +37,7 @@ class Usage(OneNodeCase):
             ("sim", "one of SCENARIO"),
             ("sim --random 0", "1 or more"),
             ("sim file --seed 3", "--seed needs --random"),
+            ("sim file --own", "--own needs --proxmox"),
             ("sim file --outcome", "--outcome needs --proxmox"),
         ]:
             with self.subTest(words):

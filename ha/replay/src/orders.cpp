@@ -122,7 +122,7 @@ private:
         auto* guest = world_.guest(id);
         if (guest == nullptr)
             fail(fmt::format("there is no service {}", id));
-        edit(*guest, action);
+        edit(id, *guest, action);
     }
 
     void add(const std::string& id) {
@@ -137,11 +137,11 @@ private:
         world_.histories[id];
     }
 
-    void edit(Guest& guest, std::string_view action) {
+    void edit(const std::string& id, Guest& guest, std::string_view action) {
         if (action == "delete")
             guest.is_deleted = true;
         else if (action == "manual-migrate")
-            move_by_hand(guest);
+            move_by_hand(id, guest);
         else if (action == "lock")
             guest.lock = word_or("backup");
         else if (action == "unlock")
@@ -154,11 +154,11 @@ private:
             guest.requested = requested_from(action, order_.span);
     }
 
-    void move_by_hand(Guest& guest) {
+    void move_by_hand(const std::string& id, const Guest& guest) {
         const auto& disarm = world_.scenario.manager_status.disarm;
         if (guest.requested != Requested::ignored && (!disarm || disarm->freezes))
             fail("the service must be ignored, or HA disarmed with ignore");
-        guest.owner = host().name;
+        world_.move_by_hand(id, host());
     }
 
     void unlock(Guest& guest) {

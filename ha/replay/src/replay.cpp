@@ -70,8 +70,9 @@ std::string outcome_of(const World& world) {
 } // namespace
 } // namespace replay
 
-std::string replay_proxmox(const std::string& folder, bool as_outcome) {
-    const auto made = replay::proxmox_world(replay::read_scenario(folder));
+std::string replay_proxmox(const std::string& folder, ReplayOptions options) {
+    const auto make_world = options.on_own_engine ? replay::own_world : replay::proxmox_world;
+    const auto made = make_world(replay::read_scenario(folder));
     auto& world = *made;
     for (const auto& warning : world.scenario.warnings)
         world.log("scenario", "warning: " + warning);
@@ -79,7 +80,7 @@ std::string replay_proxmox(const std::string& folder, bool as_outcome) {
         throw InputError(folder + "/cmdlist", 0,
                          fmt::format("it runs past the limit of {} s", replay::longest_run));
     world.log("scenario", "ends");
-    return as_outcome ? replay::outcome_of(world) : std::move(world.timeline);
+    return options.as_outcome ? replay::outcome_of(world) : std::move(world.timeline);
 }
 
 } // namespace ocfkit::ha

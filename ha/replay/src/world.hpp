@@ -41,6 +41,7 @@ public:
     virtual void run_daemons() = 0;
     virtual void ask_to_exit(Host& host, ExitRequested::Kind kind) = 0;
     virtual void switch_crm(Host& host, bool is_on) = 0;
+    virtual void move_by_hand(const std::string& id, Host& target) { guest(id)->owner = target.name; }
 
     Scenario scenario; ///< its guests, manager status and master are the shared files, and change
     ByName<Host> hosts;
@@ -80,6 +81,8 @@ void clear_stale_lock(Guest& guest);
 
 /// With daemons that decide as Proxmox's do.
 std::unique_ptr<World> proxmox_world(Scenario scenario);
+/// With ocf-ha's engine.
+std::unique_ptr<World> own_world(Scenario scenario);
 
 /// Carries out one command of a cmdlist. Throws InputError.
 void execute(World& world, const Order& order);

@@ -4,6 +4,8 @@
 #include "planned_resource.hpp"
 #include "semantics/services/services.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <set>
@@ -163,6 +165,15 @@ ValidatedDeployment validated_deployment(const LintResult& result) {
     add_resources(model, services, deployment);
     for (auto& [name, service] : deployment.services)
         service.digest = digest_of(service, deployment);
+    return {std::move(deployment), Approval{}};
+}
+
+ValidatedDeployment validated_unstacked(Deployment deployment) {
+    for (const auto& resource : deployment.resources)
+        OCFKIT_ASSERT(resource.lowers.empty() && resource.identity_keys == std::vector{resource.id} &&
+                          deployment.services.at(resource.service).needs.empty(),
+                      "each resource stands alone");
+    deployment.affinities = resolve_affinities(deployment.rules, deployment.nodes.size());
     return {std::move(deployment), Approval{}};
 }
 

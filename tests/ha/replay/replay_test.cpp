@@ -34,9 +34,9 @@ public:
     }
 
     /// An error is given without the folder's name.
-    [[nodiscard]] std::string replay(bool as_outcome = true) const {
+    [[nodiscard]] std::string replay(ocfkit::ha::ReplayOptions options = {.as_outcome = true}) const {
         try {
-            return ocfkit::ha::replay_proxmox(folder_, as_outcome);
+            return ocfkit::ha::replay_proxmox(folder_, options);
         } catch (const ocfkit::InputError& error) {
             return std::string(error.what()).substr(folder_.size() + 1);
         }
@@ -62,7 +62,7 @@ TEST_CASE("a cut-off node resets itself before its guest is recovered") {
   "fenced": ["c"]
 }
 )");
-    const auto timeline = scenario.replay(false);
+    const auto timeline = scenario.replay({});
     CHECK(has(timeline, "166s  c             its watchdog powers it off"));
     CHECK(has(timeline, "240s  a/crm         vm:7: recovery -> started on a"));
 }
