@@ -9,24 +9,24 @@ using Kind = DeployedService::Kind;
 using Task = DesiredState::Task;
 
 void leave_as_it_is(DesiredState& desired) {
-    desired.most = Level::promoted;
+    desired.max_level = Level::promoted;
 }
 
-void keep_hands_off(DesiredState& desired) {
-    desired.least = Level::stopped;
-    desired.most = Level::promoted;
-    desired.hands_off = true;
+void leave_unmanaged(DesiredState& desired) {
+    desired.min_level = Level::stopped;
+    desired.max_level = Level::promoted;
+    desired.is_unmanaged = true;
 }
 
 void run_here(DesiredState& desired, const ServiceStatusRecord& record, const DeployedService& service,
               Level role) {
     desired.task = Task::run;
-    desired.most = role;
-    desired.is_on_probation = !record.failed_nodes.empty();
+    desired.max_level = role;
+    desired.has_failed_before = !record.failed_nodes.empty();
     desired.peer = record.arrived_from;
     if (record.definition == service.digest &&
         (record.sweep_node.empty() || record.sweep_node == record.node))
-        desired.least = role;
+        desired.min_level = role;
 }
 
 void take_own_record(DesiredState& desired, const ServiceStatusRecord& record,
@@ -48,7 +48,7 @@ void take_own_record(DesiredState& desired, const ServiceStatusRecord& record,
     case ServiceState::request_start_balance: desired.task = Task::yield; [[fallthrough]];
     case ServiceState::request_start: leave_as_it_is(desired); break;
     case ServiceState::freeze:
-    case ServiceState::error: keep_hands_off(desired); break;
+    case ServiceState::error: leave_unmanaged(desired); break;
     case ServiceState::fence:
     case ServiceState::recovery: break;
     }
@@ -91,11 +91,11 @@ Level DesiredStates::copy_level(const DeployedService* service) const {
         requested_state(*service, manager_status_) != Requested::started ||
         (in_maintenance_ && !needed_.contains(service->name)))
         return Level::stopped;
-    const auto ties = deployment_.affinities.services.find(service->name);
-    if (ties == deployment_.affinities.services.end() || !ties->second.node_rule)
+    const auto affinity = deployment_.affinities.services.find(service->name);
+    if (affinity == deployment_.affinities.services.end() || !affinity->second.node_rule)
         return Level::running;
     // The rule of a service that needs it promoted places the promoted copy alone.
-    const auto& rule = deployment_.rules[*ties->second.node_rule];
+    const auto& rule = deployment_.rules[*affinity->second.node_rule];
     const bool is_forbidden =
         !priority_on(rule, node_) && std::ranges::count(rule.services, service->name) > 0;
     return is_forbidden ? Level::stopped : Level::running;
@@ -110,7 +110,7 @@ DesiredState DesiredStates::of(std::string_view name) const {
         service != nullptr ? requested_state(*service, manager_status_) : Requested::stopped;
 
     DesiredState desired;
-    desired.least = desired.most = copy_level(service);
+    desired.min_level = desired.max_level = copy_level(service);
     if (record != nullptr && record->node == node_) {
         desired.is_wanted = requested == Requested::started;
         take_own_record(desired, *record, service);
@@ -118,14 +118,15 @@ DesiredState DesiredStates::of(std::string_view name) const {
         take_foreign_record(desired, *record, node_);
     } else if (requested == Requested::ignored) {
         desired.is_ignored = true;
-    } else if (service != nullptr && (service->kind == Kind::single || (service->kind == Kind::promotable &&
-                                                                        desired.most != Level::stopped))) {
+    } else if (service != nullptr &&
+               (service->kind == Kind::single ||
+                (service->kind == Kind::promotable && desired.max_level != Level::stopped))) {
         leave_as_it_is(desired); // the master may adopt it
     }
     desired.is_unwatched =
         desired.is_ignored || (manager_status_.disarm && manager_status_.disarm->is_complete);
     if (desired.is_unwatched)
-        keep_hands_off(desired);
+        leave_unmanaged(desired);
     return desired;
 }
 

@@ -22,14 +22,14 @@ struct DesiredState {
 
     Task task = Task::none;
     std::uint64_t uid = 0;
-    Level least = Level::stopped; ///< it is brought up to this
-    Level most = Level::stopped;  ///< and down to this
-    bool hands_off = false;       ///< not even a failure is acted on
-    bool is_unwatched = false;    ///< others may start and stop it, so what is known of it goes stale
+    Level min_level = Level::stopped; ///< it is brought up to this
+    Level max_level = Level::stopped; ///< and down to this
+    bool is_unmanaged = false;        ///< not even a failure is acted on
+    bool is_unwatched = false;        ///< others may start and stop it, so what is known of it goes stale
     bool is_ignored = false;
-    bool is_wanted = false;       ///< the record names this node, and the service should run
-    bool is_on_probation = false; ///< it has failed before, so a start alone is no success
-    std::string peer;             ///< the other end of a live move
+    bool is_wanted = false;         ///< the record names this node, and the service should run
+    bool has_failed_before = false; ///< it has failed before, so a start alone is no success
+    std::string peer;               ///< the other end of a live move
 
     bool operator==(const DesiredState&) const = default;
 };

@@ -8,7 +8,7 @@ void Lrm::Work::forget_states(Job& job) {
     for (auto& unit : job.units)
         if (unit.step == Step::none && unit.state != ResourceState::stuck)
             set_state(unit, ResourceState::unknown);
-    touch_around(job);
+    mark_dirty_around(job);
 }
 
 void Lrm::Work::allow_another_stop(Job& job) {
@@ -16,7 +16,7 @@ void Lrm::Work::allow_another_stop(Job& job) {
         if (unit.state == ResourceState::stuck) {
             unit.demote_failed = false;
             set_state(unit, ResourceState::failed);
-            touch_around(job);
+            mark_dirty_around(job);
         }
 }
 
@@ -28,22 +28,22 @@ void Lrm::Work::take_desired_state(Job& job, lrm::DesiredState desired) {
         const auto before = std::exchange(job.desired, std::move(desired));
         const bool is_new_request = job.desired.uid != before.uid;
         if (is_new_request) {
-            job.verdict = Result::none;
+            job.final_result = Result::none;
             job.has_succeeded = job.was_sent = false;
             job.failures = 0;
             job.is_repairing = false;
         }
-        if (job.is_clone() && job.desired.least > before.least) {
+        if (job.is_clone() && job.desired.min_level > before.min_level) {
             job.copy_failed = false;
             job.not_before = Instant::min();
         }
-        if (!job.desired.hands_off && (is_new_request || job.desired.most != before.most))
+        if (!job.desired.is_unmanaged && (is_new_request || job.desired.max_level != before.max_level))
             allow_another_stop(job);
-        if (job.desired.task != Task::run && job.desired.most == Level::stopped)
+        if (job.desired.task != Task::run && job.desired.max_level == Level::stopped)
             job.failure.clear();
         if (before.is_unwatched && !job.desired.is_unwatched)
             forget_states(job);
-        touch_around(job);
+        mark_dirty_around(job);
     }
     set_levels(job);
 }
@@ -58,7 +58,7 @@ const ServiceReport* Lrm::Work::peer_report(const Job& job) const {
 }
 
 /// Whether another node's migrate_to may yet make the service active here.
-bool Lrm::Work::awaits_guest(const Job& job) const {
+bool Lrm::Work::awaits_live_move(const Job& job) const {
     return job.desired.task == Task::receive ||
            (job.desired.task == Task::sweep && peer_report(job) == nullptr);
 }
@@ -66,7 +66,8 @@ bool Lrm::Work::awaits_guest(const Job& job) const {
 bool Lrm::Work::can_receive(const Job& job) const {
     return lrm_mode == LrmMode::manage && apart_partner_of(job) == nullptr &&
            std::ranges::all_of(job.units, [&](const Unit& unit) {
-               return unit.state != ResourceState::unknown && stacks.clones(unit) == lrm::Support::firm;
+               return unit.state != ResourceState::unknown &&
+                      stacks.support_beneath(unit) == lrm::Support::firm;
            });
 }
 
@@ -80,50 +81,50 @@ void Lrm::Work::set_levels(Job& job) {
         moving.erase(job.name);
 
     if (desired.task == Task::receive && peer != nullptr && peer->is_active && can_receive(job))
-        job.is_coming = true;
+        job.is_arriving = true;
     else if (desired.task != Task::receive &&
              (desired.task != Task::run || desired.peer.empty() || lrm_mode == LrmMode::stop_all))
-        job.is_coming = false;
-    if (awaits_guest(job)) {
-        job.was_open = true;
-    } else if (job.was_open && all_units([](const Unit& unit) { return unit.step == Step::none; })) {
-        job.was_open = false;
+        job.is_arriving = false;
+    if (awaits_live_move(job)) {
+        job.may_have_arrived = true;
+    } else if (job.may_have_arrived && all_units([](const Unit& unit) { return unit.step == Step::none; })) {
+        job.may_have_arrived = false;
         forget_states(job);
     }
 
-    auto least = desired.least;
-    auto most = desired.most;
+    auto min_level = desired.min_level;
+    auto max_level = desired.max_level;
     if (desired.task == Task::send && !job.was_sent) {
         const bool runs = all_units([](const Unit& unit) {
             return unit.is_at(Level::running) || unit.state == ResourceState::unknown;
         });
         const bool is_under_way = !all_units([](const Unit& unit) { return unit.step != Step::migrate_to; });
         if (runs && !is_under_way && lrm_mode == LrmMode::manage && !peers.contains(desired.peer) &&
-            job.verdict == Result::none) {
-            job.verdict = Result::failed;
+            job.final_result == Result::none) {
+            job.final_result = Result::failed;
             job.failure = "the target of its move is not a member";
         }
         // A target that cannot take it live now will start it when it can.
         const bool is_declined = !is_under_way && peer != nullptr && peer->result == Result::failed;
-        if ((runs && !is_declined) || job.verdict != Result::none)
-            most = Level::running;
-    } else if (job.verdict != Result::none) {
-        most = std::min(most, job.is_promotable() ? Level::running : Level::stopped);
+        if ((runs && !is_declined) || job.final_result != Result::none)
+            max_level = Level::running;
+    } else if (job.final_result != Result::none) {
+        max_level = std::min(max_level, job.is_promotable() ? Level::running : Level::stopped);
     }
     if (job.copy_failed && now < job.not_before)
-        most = Level::stopped;
-    bool hands_off = desired.hands_off || lrm_mode == LrmMode::observe || job.was_open;
+        max_level = Level::stopped;
+    bool is_unmanaged = desired.is_unmanaged || lrm_mode == LrmMode::observe || job.may_have_arrived;
     if (lrm_mode == LrmMode::stop_all && !desired.is_ignored) {
-        most = Level::stopped;
-        hands_off = false;
+        max_level = Level::stopped;
+        is_unmanaged = false;
     }
-    least = std::min(least, most);
-    if (least != job.least || most != job.most || hands_off != job.hands_off) {
-        job.least = least;
-        job.most = most;
-        job.hands_off = hands_off;
+    min_level = std::min(min_level, max_level);
+    if (min_level != job.min_level || max_level != job.max_level || is_unmanaged != job.is_unmanaged) {
+        job.min_level = min_level;
+        job.max_level = max_level;
+        job.is_unmanaged = is_unmanaged;
         stacks.invalidate();
-        touch_around(job);
+        mark_dirty_around(job);
     }
 }
 

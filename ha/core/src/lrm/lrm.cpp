@@ -15,8 +15,8 @@ void Lrm::Work::log(LogEntry::Level level, const Job& job, std::string text) {
 
 /// What lies on a job depends on it at any height. What lies beneath waits only for its direct uppers, unless
 /// a stop has failed.
-void Lrm::Work::touch_around(const Job& job) {
-    touch(job);
+void Lrm::Work::mark_dirty_around(const Job& job) {
+    mark_dirty(job);
     const auto spread = [&](std::vector<Unit::Link> Unit::* links, bool goes_on) {
         std::set<const Job*> seen{&job};
         for (std::vector<const Job*> open{&job}; !open.empty();) {
@@ -25,7 +25,7 @@ void Lrm::Work::touch_around(const Job& job) {
             for (const auto& unit : from->units)
                 for (const auto& link : unit.*links)
                     if (seen.insert(link.unit->job).second) {
-                        touch(*link.unit->job);
+                        mark_dirty(*link.unit->job);
                         if (goes_on)
                             open.push_back(link.unit->job);
                     }
@@ -33,9 +33,9 @@ void Lrm::Work::touch_around(const Job& job) {
     };
     spread(&Unit::uppers, true);
     spread(&Unit::lowers, true);
-    if (const auto ties = deployment->affinities.services.find(job.name);
-        ties != deployment->affinities.services.end())
-        touched.insert(ties->second.apart.begin(), ties->second.apart.end());
+    if (const auto affinity = deployment->affinities.services.find(job.name);
+        affinity != deployment->affinities.services.end())
+        dirty.insert(affinity->second.apart.begin(), affinity->second.apart.end());
 }
 
 void Lrm::Work::take_desired_states() {
@@ -57,7 +57,7 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
     const bool changes_role = step == Step::stop || step == Step::promote || step == Step::demote;
     if (changes_role && is_notified(unit) && unit.is_at(Level::running) &&
         std::exchange(unit.announced, step) != step) {
-        unit.notices.push_front({true, step, settings.node});
+        unit.notifications.push_front({true, step, settings.node});
         step = Step::notify;
     }
     if (step > Step::notify)
@@ -69,7 +69,7 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
         job.is_repairing = false;
     if (step == Step::start) // so what lies on it was down too
         for (const auto& upper : unit.uppers)
-            upper.unit->may_hide = false;
+            upper.unit->may_run_unseen = false;
     if (step == Step::promote)
         unit.may_be_promoted = true;
 
@@ -85,19 +85,19 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
         action.meta["migrate_target"] = step == Step::migrate_to ? job.desired.peer : settings.node;
     }
     if (step == Step::notify) {
-        describe_copies(unit, unit.notices.front(), action);
-        unit.notices.pop_front();
+        describe_copies(unit, unit.notifications.front(), action);
+        unit.notifications.pop_front();
     } else if (job.is_clone() && unit.resource->wants_notifications) {
         describe_copies(unit, {true, step, settings.node}, action);
     }
     unit.step = step;
     stacks.invalidate();
-    flights[action.id] = {&unit, pool};
-    ++in_flight[pool];
+    running_actions[action.id] = {&unit, pool};
+    ++running_in_pool[pool];
     output.actions.push_back(std::move(action));
 }
 
-void Lrm::Work::attend(Job& job) {
+void Lrm::Work::reconcile(Job& job) {
     const std::array room{settings.most_actions * (lrm_mode == LrmMode::stop_all ? 4 : 1),
                           (settings.most_actions + 1) / 2};
     set_levels(job);
@@ -108,7 +108,7 @@ void Lrm::Work::attend(Job& job) {
         const auto pool = (step == Step::monitor && !unit.is_suspect) || (step == Step::probe && !is_urgent)
                               ? checks
                               : changes;
-        if (step != Step::none && in_flight[pool] < room[pool])
+        if (step != Step::none && running_in_pool[pool] < room[pool])
             launch(unit, step, pool);
         else if (step != Step::none)
             starved[pool].insert(job.name);
@@ -129,29 +129,29 @@ void Lrm::Work::attend(Job& job) {
     }
 }
 
-void Lrm::Work::attend_all() {
-    const auto attend_by_name = [&](const std::string& name) {
+void Lrm::Work::reconcile_all() {
+    const auto reconcile_by_name = [&](const std::string& name) {
         if (const auto job = stacks.jobs.find(name); job != stacks.jobs.end())
-            attend(job->second);
+            reconcile(job->second);
     };
     while (!timers.empty() && timers.begin()->first <= now) {
         auto& job = stacks.jobs.at(timers.extract(timers.begin()).value().second);
         job.wake = never;
-        touch(job);
+        mark_dirty(job);
     }
     do {
-        while (!touched.empty())
-            attend_by_name(touched.extract(touched.begin()).value());
+        while (!dirty.empty())
+            reconcile_by_name(dirty.extract(dirty.begin()).value());
         for (const auto pool : {changes, checks})
             for (auto& waiting = starved[pool]; !waiting.empty();) {
-                const auto next = waiting.upper_bound(last_fed[pool]);
+                const auto next = waiting.upper_bound(last_served[pool]);
                 const auto name = waiting.extract(next != waiting.end() ? next : waiting.begin()).value();
-                attend_by_name(name);
+                reconcile_by_name(name);
                 if (waiting.contains(name))
                     break;
-                last_fed[pool] = name;
+                last_served[pool] = name;
             }
-    } while (!touched.empty());
+    } while (!dirty.empty());
 }
 
 Lrm::Lrm(Settings settings) : work_(std::make_unique<Work>(std::move(settings))) {}
@@ -168,7 +168,7 @@ void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
     work_->deployment = deployment;
     work_->desired_states_are_stale = true;
     for (auto& [name, job] : work_->stacks.jobs) {
-        work_->touch(job);
+        work_->mark_dirty(job);
         if (job.service == nullptr || job.service->digest != digests[name]) {
             job.failures = 0;
             job.copy_failed = false;
@@ -194,14 +194,14 @@ void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {
     if (peers == work_->peers)
         return;
     work_->notify_of_peers(std::exchange(work_->peers, std::move(peers)));
-    work_->touched.insert(work_->moving.begin(), work_->moving.end());
+    work_->dirty.insert(work_->moving.begin(), work_->moving.end());
 }
 
 void Lrm::take_scores(ByName<std::string> attributes) {
     work_->attributes = std::move(attributes);
     for (const auto& [name, job] : work_->stacks.jobs)
         if (job.is_promotable())
-            work_->touch(job);
+            work_->mark_dirty(job);
 }
 
 void Lrm::set_mode(LrmMode lrm_mode) {
@@ -209,7 +209,7 @@ void Lrm::set_mode(LrmMode lrm_mode) {
         return;
     work_->desired_states_are_stale = true;
     for (auto& [name, job] : work_->stacks.jobs) {
-        work_->touch(job);
+        work_->mark_dirty(job);
         if (lrm_mode == LrmMode::stop_all) {
             job.has_succeeded = false;
             work_->allow_another_stop(job);
@@ -231,8 +231,8 @@ Lrm::Output Lrm::advance(Instant now) {
     if (work_->deployment) {
         if (std::exchange(work_->desired_states_are_stale, false))
             work_->take_desired_states();
-        work_->attend_all();
-        if (work_->unclear.empty())
+        work_->reconcile_all();
+        if (work_->not_stopped.empty())
             work_->escalation.clear();
     }
     return std::exchange(work_->output, {});
@@ -251,16 +251,17 @@ std::uint64_t Lrm::reports_version() const {
 }
 
 bool Lrm::is_idle() const {
-    return std::ranges::all_of(work_->flights,
-                               [](const auto& flight) { return flight.second.unit->step <= Step::monitor; });
+    return std::ranges::all_of(work_->running_actions, [](const auto& running) {
+        return running.second.unit->step <= Step::monitor;
+    });
 }
 
 bool Lrm::is_clear() const {
-    return work_->deployment && work_->unclear.empty();
+    return work_->deployment && work_->not_stopped.empty();
 }
 
 bool Lrm::has_done_all_it_can() const {
-    return work_->flights.empty();
+    return work_->running_actions.empty();
 }
 
 bool Lrm::has_failed_stop() const {

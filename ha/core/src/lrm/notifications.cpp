@@ -52,8 +52,8 @@ void Lrm::Work::notify_of_peers(const Peers& before) {
                 for (const auto& node : deployment->nodes)
                     for (const auto step : steps_between(state_on(before, node.name, *unit.resource),
                                                          state_on(peers, node.name, *unit.resource))) {
-                        unit.notices.push_back({false, step, node.name});
-                        touch(job);
+                        unit.notifications.push_back({false, step, node.name});
+                        mark_dirty(job);
                     }
     }
 }
@@ -76,15 +76,16 @@ void Lrm::Work::notify_of_records(const ManagerStatus& before) {
                 state_on(peers, record->second.node, *unit.resource) == ResourceState::promoted;
             if (is_promoted ? state == ServiceState::relocate || state == ServiceState::request_stop
                             : state == ServiceState::started) {
-                unit.notices.push_back(
+                unit.notifications.push_back(
                     {true, is_promoted ? Step::demote : Step::promote, record->second.node});
-                touch(job);
+                mark_dirty(job);
             }
         }
     }
 }
 
-void Lrm::Work::describe_copies(const Unit& unit, const lrm::Notice& notice, RunAgent& action) const {
+void Lrm::Work::describe_copies(const Unit& unit, const lrm::Notification& notification,
+                                RunAgent& action) const {
     std::vector<std::string> nodes;
     for (const auto& node : deployment->nodes)
         nodes.push_back(node.name);
@@ -105,7 +106,7 @@ void Lrm::Work::describe_copies(const Unit& unit, const lrm::Notice& notice, Run
     };
     for (const auto step : {Step::start, Step::stop, Step::promote, Step::demote})
         list(std::string(action_of(step)), [&](const std::string& node, ResourceState) {
-            return step == notice.operation && node == notice.node;
+            return step == notification.operation && node == notification.node;
         });
     list_by_state("active", ResourceState::running, ResourceState::promoted);
     list_by_state("inactive", ResourceState::stopped, ResourceState::unknown);
@@ -115,8 +116,8 @@ void Lrm::Work::describe_copies(const Unit& unit, const lrm::Notice& notice, Run
         list_by_state(name, ResourceState::running, ResourceState::running);
     action.meta["notify_all_uname"] = action.meta["notify_available_uname"] = join(nodes, " ");
     if (action.action == action_of(Step::notify)) {
-        action.meta["notify_type"] = notice.is_before ? "pre" : "post";
-        action.meta["notify_operation"] = action_of(notice.operation);
+        action.meta["notify_type"] = notification.is_before ? "pre" : "post";
+        action.meta["notify_operation"] = action_of(notification.operation);
     }
 }
 

@@ -21,7 +21,7 @@ constexpr int ocf_failed_promoted = 9;
 constexpr int ocf_degraded = 190;
 constexpr int ocf_degraded_promoted = 191;
 
-constexpr Milliseconds failed_copy_rest{60'000};
+constexpr Milliseconds failed_copy_pause{60'000};
 
 /// What a monitor's code says, where it says that the resource is healthy.
 std::optional<ResourceState> healthy_state(const Unit& unit, int code) {
@@ -69,25 +69,25 @@ void suspect_neighbours(lrm::Job& job) {
 
 void Lrm::Work::set_state(Unit& unit, ResourceState state) {
     unit.state = state;
-    unit.is_suspect = unit.is_proven = false;
+    unit.is_suspect = unit.is_verified = false;
     unit.announced = Step::none;
     unit.next_monitor = never;
     stacks.invalidate();
     if (unit.is_at(Level::running)) {
         unit.has_run = true;
-        unit.may_hide = false;
+        unit.may_run_unseen = false;
         unit.demote_failed = false;
         unit.start_code = 0;
         unit.may_be_promoted = state == ResourceState::promoted;
         if (const auto interval = unit.resource->monitor_interval; interval.count() > 0)
             unit.next_monitor =
                 now +
-                (unit.job->desired.is_on_probation ? std::min(interval, settings.retry_delay) : interval);
+                (unit.job->desired.has_failed_before ? std::min(interval, settings.retry_delay) : interval);
         return;
     }
-    unit.notices.clear();
+    unit.notifications.clear();
     if (state == ResourceState::stopped) {
-        unit.has_run = unit.may_be_promoted = unit.demote_failed = unit.may_hide = false;
+        unit.has_run = unit.may_be_promoted = unit.demote_failed = unit.may_run_unseen = false;
         unit.start_code = 0;
         unit.running_as = unit.resource;
     }
@@ -96,7 +96,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
 void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
     auto& job = *unit.job;
     suspect_neighbours(job);
-    if (job.service == nullptr || job.least == Level::stopped)
+    if (job.service == nullptr || job.min_level == Level::stopped)
         return;
     if (!std::exchange(job.is_repairing, true))
         ++job.failures;
@@ -106,10 +106,10 @@ void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
     if (job.failures <= job.service->max_restart && severity == Result::failed && !job.copy_failed)
         return;
     if (job.desired.task == Task::run)
-        job.verdict = std::max(job.verdict, severity);
+        job.final_result = std::max(job.final_result, severity);
     if (job.is_clone() && !(unit.may_be_promoted && job.desired.task == Task::run)) {
         job.copy_failed = true;
-        job.not_before = severity == Result::failed ? now + failed_copy_rest : never;
+        job.not_before = severity == Result::failed ? now + failed_copy_pause : never;
     }
     log(LogEntry::Level::error, job,
         severity == Result::fatal ? "given up: its agent says that the configuration is wrong"
@@ -125,7 +125,7 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
             log(LogEntry::Level::info, *unit.job,
                 fmt::format("found {} {}", unit.resource->id, name_of(*state)));
         set_state(unit, *state);
-        unit.is_proven = true;
+        unit.is_verified = true;
     } else if (done.code == ocf_not_running && unit.is_obsolete && unit.has_run) {
         // It keeps its successor waiting until what lay on it has stopped.
         unit.may_be_promoted = false;
@@ -135,7 +135,7 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
         const bool may_have_run =
             unit.has_run || (unit.job->desired.uid != 0 && unit.job->desired.task != Task::receive);
         set_state(unit, ResourceState::stopped);
-        unit.may_hide = may_have_run && is_refusal(done.code);
+        unit.may_run_unseen = may_have_run && is_refusal(done.code);
     } else {
         log(LogEntry::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
         unit.may_be_promoted = unit.resource->is_promotable;
@@ -147,7 +147,7 @@ void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
     const auto state = healthy_state(unit, done.code);
     if (state == ResourceState::promoted || state == unit.state) {
         set_state(unit, *state);
-        unit.is_proven = true;
+        unit.is_verified = true;
         if (const auto interval = unit.resource->monitor_interval; interval.count() > 0)
             unit.next_monitor = now + interval;
         return;
@@ -161,7 +161,7 @@ void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
 
 void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
     auto& job = *unit.job;
-    const bool never_began = is_refusal(done.code) && done.code == unit.start_code && !unit.may_hide;
+    const bool never_began = is_refusal(done.code) && done.code == unit.start_code && !unit.may_run_unseen;
     if (done.code == ocf_success || done.code == ocf_not_running || never_began) {
         set_state(unit, ResourceState::stopped);
         return;
@@ -188,7 +188,7 @@ void Lrm::Work::after_success(Unit& unit, Step step) {
         else
             set_state(unit, step == Step::promote ? ResourceState::promoted : ResourceState::running);
         if (is_notified(unit) && unit.is_at(Level::running))
-            unit.notices.push_back({false, step, settings.node});
+            unit.notifications.push_back({false, step, settings.node});
     }
 }
 
@@ -196,7 +196,7 @@ void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
     auto& job = *unit.job;
     log(LogEntry::Level::warning, job, job.failure = describe(unit, step, done));
     if (step == Step::migrate_to) {
-        job.verdict = Result::failed;
+        job.final_result = Result::failed;
         set_state(unit, ResourceState::unknown);
         return;
     }
@@ -210,12 +210,12 @@ void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
 }
 
 void Lrm::Work::finish(const AgentDone& done) {
-    const auto flight = flights.extract(done.id);
-    if (flight.empty())
+    const auto running = running_actions.extract(done.id);
+    if (running.empty())
         return;
-    auto& unit = *flight.mapped().unit;
+    auto& unit = *running.mapped().unit;
     auto& job = *unit.job;
-    --in_flight[flight.mapped().pool];
+    --running_in_pool[running.mapped().pool];
     const auto step = std::exchange(unit.step, Step::none);
     const auto before = std::pair(unit.state, unit.is_suspect);
     stacks.invalidate();
@@ -232,17 +232,17 @@ void Lrm::Work::finish(const AgentDone& done) {
         after_failure(unit, step, done);
 
     if (step == Step::migrate_from || (step == Step::probe && job.desired.task == Task::run))
-        job.is_coming = false;
+        job.is_arriving = false;
     if (step == Step::migrate_to)
         desired_states_are_stale = true;
     if (step <= Step::monitor && before == std::pair(unit.state, unit.is_suspect))
-        touch(job);
+        mark_dirty(job);
     else
-        touch_around(job);
+        mark_dirty_around(job);
     if (unit.state == ResourceState::stopped) {
         if (unit.is_obsolete)
             for (const auto& name : std::exchange(shadowed, {}))
-                touched.insert(name);
+                dirty.insert(name);
         stacks.settle(unit);
     }
 }

@@ -23,9 +23,9 @@ bool is_up(const Job& job, Level level) {
            });
 }
 
-bool is_proven(const Job& job) {
+bool is_verified(const Job& job) {
     return std::ranges::all_of(job.units, [](const Unit& unit) {
-        return unit.is_proven || unit.resource->monitor_interval.count() == 0;
+        return unit.is_verified || unit.resource->monitor_interval.count() == 0;
     });
 }
 
@@ -63,35 +63,35 @@ Result Lrm::Work::result_of(Job& job) const {
     const auto task = job.desired.task;
     if (task == Task::none || !escalation.empty())
         return Result::none;
-    const bool is_released = !job.holds_role() && !is_probing(job) && !job.was_open;
+    const bool is_released = !job.holds_role() && !is_probing(job) && !job.may_have_arrived;
     // A node that leaves in the middle of a move waits for the master, who waits for this.
     if (lrm_mode == LrmMode::stop_all)
         return is_released && task != Task::run && task != Task::receive ? Result::success : Result::none;
     if (task == Task::receive) {
         if (lrm_mode != LrmMode::manage || is_probing(job))
             return Result::none;
-        return job.is_coming ? Result::expecting : can_receive(job) ? Result::none : Result::failed;
+        return job.is_arriving ? Result::expecting : can_receive(job) ? Result::none : Result::failed;
     }
     if (task == Task::yield)
         return is_probing(job) ? Result::none : is_released ? Result::success : Result::ignored;
-    if (task == Task::send && job.verdict != Result::none)
-        return job.verdict;
+    if (task == Task::send && job.final_result != Result::none)
+        return job.final_result;
     if (task != Task::run && is_released)
         return Result::success;
     if (is_blocked(job))
         return Result::stuck;
     if (task != Task::run)
         return Result::none;
-    if (job.verdict != Result::none)
-        return is_released ? job.verdict : Result::none;
-    if (is_up(job, job.desired.most) && (!job.desired.is_on_probation || is_proven(job)))
+    if (job.final_result != Result::none)
+        return is_released ? job.final_result : Result::none;
+    if (is_up(job, job.desired.max_level) && (!job.desired.has_failed_before || is_verified(job)))
         job.has_succeeded = true;
     return job.has_succeeded ? Result::success : Result::none;
 }
 
 /// What another service on this node makes it wait for.
 std::string Lrm::Work::waits_for(const Job& job) const {
-    if (job.hands_off)
+    if (job.is_unmanaged)
         return {};
     for (const auto& unit : job.units) {
         const auto ceiling = stacks.ceiling(unit);
@@ -101,7 +101,7 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                     stacks.active_upper(unit, ceiling == Level::stopped ? Level::running : Level::promoted);
                 upper != nullptr && upper->job != &job)
                 return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
-        if (unit.is_at(job.least))
+        if (unit.is_at(job.min_level))
             continue;
         if (const auto* upper = stacks.active_upper(unit, Level::running);
             upper != nullptr && upper->job != &job && upper->state != ResourceState::unknown &&
@@ -124,15 +124,15 @@ std::string Lrm::Work::waits_for(const Job& job) const {
 
 void Lrm::Work::report(Job& job) {
     const auto any_unit = [&](auto test) { return std::ranges::any_of(job.units, test); };
-    if (is_up(job, std::max(job.least, Level::running))) {
+    if (is_up(job, std::max(job.min_level, Level::running))) {
         job.copy_failed = false;
-        if (is_proven(job) && job.verdict == Result::none) {
+        if (is_verified(job) && job.final_result == Result::none) {
             job.failures = 0;
             job.is_repairing = false;
             job.failure.clear();
         }
     }
-    ServiceReport now_true{
+    ServiceReport current{
         .uid = job.desired.uid,
         .result = result_of(job),
         .is_probing = is_probing(job) || job.desired.is_unwatched,
@@ -142,23 +142,23 @@ void Lrm::Work::report(Job& job) {
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
     };
-    if (now_true.detail.empty() || now_true.result == Result::stuck)
-        now_true.detail = job.failure.empty() ? now_true.detail : job.failure;
+    if (current.detail.empty() || current.result == Result::stuck)
+        current.detail = job.failure.empty() ? current.detail : job.failure;
     const bool may_be_active = any_unit([](const Unit& unit) { return unit.may_be_active(); });
     // A copy that is still to start is reported, so that the master waits for its score.
-    if (may_be_active || job.desired.uid != 0 || job.least > Level::stopped)
+    if (may_be_active || job.desired.uid != 0 || job.min_level > Level::stopped)
         for (const auto& unit : job.units)
-            if (unit.is_obsolete || !now_true.resources.contains(unit.resource->id))
-                now_true.resources[unit.resource->id] = unit.state;
+            if (unit.is_obsolete || !current.resources.contains(unit.resource->id))
+                current.resources[unit.resource->id] = unit.state;
 
-    set_membership(unclear, job.name, !job.desired.is_ignored && (may_be_active || job.was_open));
+    set_membership(not_stopped, job.name, !job.desired.is_ignored && (may_be_active || job.may_have_arrived));
     set_membership(unreloaded, job.name, any_unit([](const Unit& unit) {
                        return unit.running_as->digest != unit.resource->digest;
                    }));
-    if (now_true == ServiceReport{}) {
+    if (current == ServiceReport{}) {
         reports_version += reports.erase(job.name);
-    } else if (auto& known = reports[job.name]; known != now_true) {
-        known = std::move(now_true);
+    } else if (auto& known = reports[job.name]; known != current) {
+        known = std::move(current);
         ++reports_version;
     }
 }

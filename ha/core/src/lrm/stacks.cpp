@@ -107,7 +107,7 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
             unit.is_obsolete = false;
             unit.resource = {deployment, &resource};
             // A guest that is on its way has the parameters that it left with.
-            if (!unit.running_as || !(unit.may_be_active() || job.is_coming) ||
+            if (!unit.running_as || !(unit.may_be_active() || job.is_arriving) ||
                 unit.running_as->digest == resource.digest)
                 unit.running_as = unit.resource;
             current[at] = &unit;
@@ -143,7 +143,7 @@ void Stacks::mark_misplaced() {
 
 void Stacks::relink() {
     const auto is_forgotten = [](const Unit& unit) {
-        return unit.is_obsolete && (!(unit.may_be_active() || unit.job->was_open) ||
+        return unit.is_obsolete && (!(unit.may_be_active() || unit.job->may_have_arrived) ||
                                     (is_handed_over(unit) && unit.step == Step::none));
     };
     for_each_unit(jobs, [&](Unit& unit) {
@@ -201,29 +201,29 @@ void Stacks::settle(Unit& unit) {
 Support Stacks::support(const Unit::Link& lower) const {
     const auto& unit = *lower.unit;
     const auto level = unit.resource->is_promotable ? lower.level : Level::running;
-    if (unit.is_obsolete || unit.is_misplaced || unit.job->most < level || unit.step == Step::stop ||
+    if (unit.is_obsolete || unit.is_misplaced || unit.job->max_level < level || unit.step == Step::stop ||
         unit.step == Step::migrate_to || (unit.step == Step::demote && level == Level::promoted))
         return Support::lacking;
     if (unit.state != ResourceState::unknown && !unit.is_at(level))
         return Support::lacking;
     const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect &&
-                         unit.step != Step::notify && (unit.notices.empty() || unit.job->hands_off);
-    return std::min(clones(unit), is_sure ? Support::firm : Support::in_doubt);
+                         unit.step != Step::notify && (unit.notifications.empty() || unit.job->is_unmanaged);
+    return std::min(support_beneath(unit), is_sure ? Support::firm : Support::in_doubt);
 }
 
-Support Stacks::clones(const Unit& unit) const {
-    if (std::exchange(unit.judged_at, moment_) != moment_) {
-        unit.clones = Support::firm;
+Support Stacks::support_beneath(const Unit& unit) const {
+    if (std::exchange(unit.support_cached_at, generation_) != generation_) {
+        unit.support_beneath = Support::firm;
         for (const auto& lower : unit.lowers)
-            unit.clones = std::min(unit.clones, support(lower));
+            unit.support_beneath = std::min(unit.support_beneath, support(lower));
     }
-    return unit.clones;
+    return unit.support_beneath;
 }
 
 Level Stacks::ceiling(const Unit& unit) const {
     const bool must_stop = unit.is_obsolete || unit.is_misplaced || unit.state == ResourceState::failed ||
-                           clones(unit) == Support::lacking;
-    return must_stop ? Level::stopped : unit.job->most;
+                           support_beneath(unit) == Support::lacking;
+    return must_stop ? Level::stopped : unit.job->max_level;
 }
 
 const Unit* Stacks::active_upper(const Unit& unit, Level level) const {

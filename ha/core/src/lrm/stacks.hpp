@@ -30,7 +30,7 @@ std::string_view action_of(Step step);
 /// Whether a resource can be relied on. The order is from worst to best.
 enum class Support : std::uint8_t { lacking, in_doubt, firm };
 
-struct Notice {
+struct Notification {
     bool is_before = false;
     Step operation = Step::start;
     std::string node;
@@ -58,17 +58,17 @@ struct Unit {
     bool is_misplaced = false; ///< it was started on something obsolete, and keeps those links until it stops
     bool may_be_promoted = false;
     bool demote_failed = false;
-    bool has_run = false;    ///< since it was last stopped
-    bool is_suspect = false; ///< something near it has failed since its last monitor
-    bool is_proven = false;  ///< a monitor has passed since its start
-    bool may_hide = false;   ///< it may have run here, and its agent refused the probe that would tell
-    int start_code = 0;      ///< of a start that failed
+    bool has_run = false;        ///< since it was last stopped
+    bool is_suspect = false;     ///< something near it has failed since its last monitor
+    bool is_verified = false;    ///< a monitor has passed since its start
+    bool may_run_unseen = false; ///< it may have run here, and its agent refused the probe that would tell
+    int start_code = 0;          ///< of a start that failed
     Instant next_monitor = never;
-    std::deque<Notice> notices;
+    std::deque<Notification> notifications;
     Step announced = Step::none; ///< the step whose notification has been given
 
-    mutable std::uint64_t judged_at = 0;
-    mutable Support clones = Support::firm;
+    mutable std::uint64_t support_cached_at = 0;
+    mutable Support support_beneath = Support::firm;
 
     /// Nothing proves that it is stopped and stays so.
     [[nodiscard]] bool may_be_active() const { return state != ResourceState::stopped || step != Step::none; }
@@ -81,21 +81,21 @@ struct Job {
     const DeployedService* service = nullptr; ///< none once it has left the configuration
     std::list<Unit> units;
     DesiredState desired;
-    Level least = Level::stopped; ///< the desired state's, as far as the mode and the failures allow
-    Level most = Level::stopped;
-    bool hands_off = true;
+    Level min_level = Level::stopped; ///< the desired state's, as far as the mode and the failures allow
+    Level max_level = Level::stopped;
+    bool is_unmanaged = true;
 
     int failures = 0;
-    bool is_repairing = false;     ///< further failures belong to the same incident
-    Result verdict = Result::none; ///< on the present uid, once it is given up
-    bool has_succeeded = false;    ///< under the present uid
+    bool is_repairing = false;          ///< further failures belong to the same incident
+    Result final_result = Result::none; ///< on the present uid, once it is given up
+    bool has_succeeded = false;         ///< under the present uid
     bool copy_failed = false;
     Instant not_before{Instant::min()};
     std::string failure; ///< the last, in words
 
-    bool was_sent = false;  ///< migrate_to has ended well under this uid
-    bool was_open = false;  ///< a live move may have brought it here since it was last probed
-    bool is_coming = false; ///< the source had it running, so migrate_from is due
+    bool was_sent = false;         ///< migrate_to has ended well under this uid
+    bool may_have_arrived = false; ///< a live move may have brought it here since it was last probed
+    bool is_arriving = false;      ///< the source had it running, so migrate_from is due
 
     Instant wake = never;
 
@@ -117,10 +117,10 @@ public:
     /// After a unit has stopped: an obsolete one is destroyed, and a misplaced one takes its new links.
     void settle(Unit& unit);
     /// After any change of a unit's state or a job's levels.
-    void invalidate() { ++moment_; }
+    void invalidate() { ++generation_; }
 
     /// Whether all that the unit lives inside is up, and is to stay up.
-    [[nodiscard]] Support clones(const Unit& unit) const;
+    [[nodiscard]] Support support_beneath(const Unit& unit) const;
     /// The highest level at which the unit may stay.
     [[nodiscard]] Level ceiling(const Unit& unit) const;
     /// A unit that may be active, and needs this one at `level` or above.
@@ -140,7 +140,7 @@ private:
     [[nodiscard]] Support support(const Unit::Link& lower) const;
 
     std::multimap<std::string, const Unit*, std::less<>> retiring_keys_;
-    std::uint64_t moment_ = 1;
+    std::uint64_t generation_ = 1;
 };
 
 } // namespace ocfkit::ha::lrm

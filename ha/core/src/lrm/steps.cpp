@@ -13,16 +13,16 @@ using lrm::Support;
 
 /// An `apart` partner that is here, or may be, while this service is not.
 const Job* Lrm::Work::apart_partner_of(const Job& job) const {
-    const auto ties = deployment->affinities.services.find(job.name);
-    if (ties == deployment->affinities.services.end())
+    const auto affinity = deployment->affinities.services.find(job.name);
+    if (affinity == deployment->affinities.services.end())
         return nullptr;
-    for (const auto& name : ties->second.apart) {
+    for (const auto& name : affinity->second.apart) {
         const auto& apart_partner = stacks.jobs.at(name);
         const bool is_unknown = std::ranges::any_of(
             apart_partner.units, [](const Unit& unit) { return unit.state == ResourceState::unknown; });
         if (apart_partner.holds_role() || is_unknown ||
-            (apart_partner.was_open &&
-             (apart_partner.is_coming || apart_partner.desired.task != Task::receive)))
+            (apart_partner.may_have_arrived &&
+             (apart_partner.is_arriving || apart_partner.desired.task != Task::receive)))
             return job.holds_role() ? nullptr : &apart_partner;
     }
     return nullptr;
@@ -41,7 +41,7 @@ Step Lrm::Work::step_down(const Unit& unit) const {
     // A live move may have put a guest on it that no probe has seen yet.
     const auto may_have_come = [](const Unit::Link& upper) {
         const auto& job = *upper.unit->job;
-        return job.was_open && (job.is_coming || job.desired.task != Task::receive);
+        return job.may_have_arrived && (job.is_arriving || job.desired.task != Task::receive);
     };
     if (std::ranges::any_of(unit.uppers, may_have_come))
         return Step::none;
@@ -54,8 +54,8 @@ Step Lrm::Work::step_down(const Unit& unit) const {
 
 Step Lrm::Work::step_up(const Unit& unit) const {
     const auto& job = *unit.job;
-    if (unit.is_at(job.least) || now < job.not_before || stacks.ceiling(unit) < job.least ||
-        stacks.clones(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit))
+    if (unit.is_at(job.min_level) || now < job.not_before || stacks.ceiling(unit) < job.min_level ||
+        stacks.support_beneath(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit))
         return Step::none;
     // What has failed or changed is stopped, and the rest is checked, before anything starts.
     if (std::ranges::any_of(job.units, [](const Unit& other) {
@@ -77,13 +77,13 @@ Step Lrm::Work::next_step(const Unit& unit) const {
     if (unit.state == ResourceState::unknown) {
         if (stacks.is_shadowed(unit))
             return Step::none;
-        const bool arrives = job.is_coming && !job.hands_off && job.least == Level::running &&
-                             !unit.is_obsolete && stacks.clones(unit) == Support::firm;
+        const bool arrives = job.is_arriving && !job.is_unmanaged && job.min_level == Level::running &&
+                             !unit.is_obsolete && stacks.support_beneath(unit) == Support::firm;
         return arrives ? Step::migrate_from : Step::probe;
     }
-    if (job.hands_off)
+    if (job.is_unmanaged)
         return unit.is_suspect ? Step::monitor : Step::none;
-    if (!unit.notices.empty() && is_notified(unit))
+    if (!unit.notifications.empty() && is_notified(unit))
         return Step::notify;
     if (unit.state == ResourceState::stopped)
         return step_up(unit);
@@ -95,13 +95,13 @@ Step Lrm::Work::next_step(const Unit& unit) const {
         return Step::monitor;
     if (stacks.ceiling(unit) == Level::stopped)
         return Step::none;
-    if (job.desired.task == Task::send && job.verdict == Result::none &&
+    if (job.desired.task == Task::send && job.final_result == Result::none &&
         stacks.active_upper(unit, Level::running) == nullptr) {
         const auto* target = peer_report(job);
         if (target != nullptr && target->result == Result::expecting)
             return Step::migrate_to;
     }
-    if (unit.running_as->digest != unit.resource->digest && job.least > Level::stopped)
+    if (unit.running_as->digest != unit.resource->digest && job.min_level > Level::stopped)
         return Step::reload;
     if (const auto step = step_up(unit); step != Step::none)
         return step;
@@ -130,9 +130,9 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
         return "it has moved to " + job.desired.peer;
     if (unit.state == ResourceState::failed)
         return "it has failed";
-    if (job.verdict != Result::none || job.copy_failed)
+    if (job.final_result != Result::none || job.copy_failed)
         return "the service has failed on this node";
-    if (job.most < (step == Step::demote ? Level::promoted : Level::running))
+    if (job.max_level < (step == Step::demote ? Level::promoted : Level::running))
         return job.desired.uid != 0 || job.is_clone() ? "the service is to stop or move"
                                                       : "the service belongs on another node";
     for (const auto& [lower, level] : unit.lowers)

@@ -21,18 +21,18 @@ public:
     explicit Work(Settings given) : settings(std::move(given)) {}
 
     // lrm.cpp: what to look at, and when
-    void touch(const Job& job) { touched.insert(job.name); }
-    void touch_around(const Job& job);
+    void mark_dirty(const Job& job) { dirty.insert(job.name); }
+    void mark_dirty_around(const Job& job);
     void take_desired_states();
-    void attend(Job& job);
-    void attend_all();
+    void reconcile(Job& job);
+    void reconcile_all();
     void launch(Unit& unit, Step step, Pool pool);
     void log(LogEntry::Level level, const Job& job, std::string text);
 
     // goals.cpp: the levels that a job aims at
     void take_desired_state(Job& job, lrm::DesiredState desired);
     void set_levels(Job& job);
-    [[nodiscard]] bool awaits_guest(const Job& job) const;
+    [[nodiscard]] bool awaits_live_move(const Job& job) const;
     [[nodiscard]] const ServiceReport* peer_report(const Job& job) const;
     [[nodiscard]] bool can_receive(const Job& job) const;
     void forget_states(Job& job);
@@ -60,7 +60,7 @@ public:
     [[nodiscard]] bool is_notified(const Unit& unit) const;
     void notify_of_peers(const ByName<std::shared_ptr<const Report>>& before);
     void notify_of_records(const ManagerStatus& before);
-    void describe_copies(const Unit& unit, const lrm::Notice& notice, RunAgent& action) const;
+    void describe_copies(const Unit& unit, const lrm::Notification& notification, RunAgent& action) const;
 
     // reports.cpp: what the master is told
     void report(Job& job);
@@ -68,7 +68,7 @@ public:
     [[nodiscard]] bool is_blocked(const Job& job) const;
     [[nodiscard]] std::string waits_for(const Job& job) const;
 
-    struct Flight {
+    struct RunningAction {
         Unit* unit = nullptr;
         Pool pool = changes;
     };
@@ -83,12 +83,12 @@ public:
     Instant now{0};
 
     lrm::Stacks stacks;
-    std::map<std::uint64_t, Flight> flights;
+    std::map<std::uint64_t, RunningAction> running_actions;
     std::uint64_t last_id = 0;
-    std::array<std::size_t, 2> in_flight{};
-    std::set<std::string> touched;
+    std::array<std::size_t, 2> running_in_pool{};
+    std::set<std::string> dirty;
     std::array<std::set<std::string>, 2> starved; ///< jobs that wait for room in a pool
-    std::array<std::string, 2> last_fed;          ///< so that they take turns
+    std::array<std::string, 2> last_served;       ///< so that they take turns
     std::set<std::string> shadowed;               ///< jobs that wait for an obsolete unit to stop
     std::set<std::string> moving;                 ///< jobs that wait for a peer's report
     std::set<std::pair<Instant, std::string>> timers;
@@ -96,7 +96,7 @@ public:
     Output output;
     ByName<ServiceReport> reports;
     std::uint64_t reports_version = 0;
-    std::set<std::string> unclear;
+    std::set<std::string> not_stopped;
     std::set<std::string> unreloaded;
     std::string escalation;
     std::optional<ByName<std::string>> attributes;
