@@ -32,7 +32,7 @@ bool is_current(const Service& service, const IdentityKeys& identity_keys) {
 }
 
 /// Whether all that is active of the service belongs to its present definition.
-bool has_shed_the_past(SchedulerState& scheduler, const Service& service) {
+bool has_stopped_old_definition(SchedulerState& scheduler, const Service& service) {
     const auto& node = *service.node;
     if (!service.is_placed() || service.is_in(migrate) || !service.record->sweep_node.empty())
         return false;
@@ -58,7 +58,7 @@ public:
         };
         if (std::ranges::none_of(held, is_old))
             return;
-        if (has_shed_the_past(scheduler, service))
+        if (has_stopped_old_definition(scheduler, service))
             std::erase_if(held, is_old);
         for (const auto& identity_key : held)
             if (is_old(identity_key))
@@ -133,13 +133,13 @@ const Node* first_unready(SchedulerState& scheduler) {
     return nullptr;
 }
 
-struct Sighting {
+struct ProbeSummary {
     const Node* probing = nullptr;
     Node* active = nullptr;
 };
 
 /// A node that is cut off disarms its watchdog while an ignored service runs on, so time proves nothing.
-const Node* first_absent_keeper(const SchedulerState& scheduler, const Service& service) {
+const Node* silent_node_with_unmanaged(const SchedulerState& scheduler, const Service& service) {
     for (const auto& [name, node] : scheduler.nodes) {
         if (!node.is_configured || node.facts->is_member || node.is_confirmed_down || !node.facts->report)
             continue;
@@ -153,8 +153,8 @@ const Node* first_absent_keeper(const SchedulerState& scheduler, const Service& 
 }
 
 /// What a silent node last said counts too, if no member has the service: that node must be fenced first.
-Sighting look_for(SchedulerState& scheduler, const Service& service) {
-    Sighting sighting;
+ProbeSummary summarise_probes(SchedulerState& scheduler, const Service& service) {
+    ProbeSummary probes;
     std::ptrdiff_t most = -2;
     const Node* clearing = nullptr;
     int holders = 0;
@@ -177,11 +177,11 @@ Sighting look_for(SchedulerState& scheduler, const Service& service) {
             clearing = &node;
         if (const auto weight = node.facts->is_member ? running : -1; report.is_active && weight > most) {
             most = weight;
-            sighting.active = &node;
+            probes.active = &node;
         }
     }
     // Failed probes do not tell which node really has it, so those nodes stop their parts first.
-    return holders > 1 && most <= 0 && clearing != nullptr ? Sighting{clearing} : sighting;
+    return holders > 1 && most <= 0 && clearing != nullptr ? ProbeSummary{clearing} : probes;
 }
 
 void admit(SchedulerState& scheduler, Service& service, Node& node, std::string reason) {
@@ -203,23 +203,23 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
     for (auto& service : scheduler.services) {
         if (!is_new(service))
             continue;
-        const auto sighting = unready != nullptr ? Sighting{unready} : look_for(scheduler, service);
+        const auto probes = unready != nullptr ? ProbeSummary{unready} : summarise_probes(scheduler, service);
         // A node does not probe what an earlier holder still has.
         service.hold = old_keys.against(scheduler, service);
-        if (const auto* keeper = first_absent_keeper(scheduler, service))
+        if (const auto* holder = silent_node_with_unmanaged(scheduler, service))
             service.hold = Hold{
                 Hold::Cause::no_fencing,
-                fmt::format("it was active, and not managed, on {}, which is silent", keeper->name),
+                fmt::format("it was active, and not managed, on {}, which is silent", holder->name),
                 fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
-                            keeper->name)};
-        if (!service.hold && sighting.probing != nullptr)
-            service.hold = waiting_for(*sighting.probing);
-        if (sighting.probing != nullptr && service.group != nullptr)
+                            holder->name)};
+        if (!service.hold && probes.probing != nullptr)
+            service.hold = waiting_for(*probes.probing);
+        if (probes.probing != nullptr && service.group != nullptr)
             undecided.insert(service.group);
         if (service.hold)
             continue;
-        if (sighting.active != nullptr)
-            admit(scheduler, service, *sighting.active, "it is already active there");
+        if (probes.active != nullptr)
+            admit(scheduler, service, *probes.active, "it is already active there");
         else
             inactive.push_back(&service);
     }
@@ -239,13 +239,13 @@ void drop_if_done(SchedulerState& scheduler, Service& service) {
         scheduler.drop_record(service, "it is ignored");
     else if (service.is_placed() || !service.record->sweep_node.empty() || service.is_in(migrate))
         return;
-    else if (service.is_in(recovery) || is_rid_of(scheduler, *service.node, service))
+    else if (service.is_in(recovery) || has_nothing_left_of(scheduler, *service.node, service))
         scheduler.drop_record(service, "the configuration no longer places it");
 }
 
 } // namespace
 
-bool is_rid_of(const SchedulerState& scheduler, const Node& node, const Service& service) {
+bool has_nothing_left_of(const SchedulerState& scheduler, const Node& node, const Service& service) {
     const auto& report = node.report_on(service.name);
     const bool is_a_copy = service.definition != nullptr && !service.is_placed() && report.copy_runs;
     return scheduler.is_up_to_date(node) && !report.is_probing && !report.has_leftovers &&
@@ -287,7 +287,7 @@ void forget_locations(SchedulerState& scheduler) {
             !is_current(service, identity_keys_of(scheduler, service)))
             continue;
         // On a silent node it may still run, so that node is fenced first, unless it was taken elsewhere.
-        const auto* active = look_for(scheduler, service).active;
+        const auto* active = summarise_probes(scheduler, service).active;
         // One that has not seen the disarm may still be starting it.
         const bool has_let_go =
             service.node->mode == Mode::disarm || service.node->report_on(service.name).is_probing;

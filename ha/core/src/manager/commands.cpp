@@ -205,7 +205,7 @@ Answer dispatch(SchedulerState& scheduler, const Command& command) {
 
 } // namespace
 
-Answer obey(SchedulerState& scheduler, const Command& command) {
+Answer execute_command(SchedulerState& scheduler, const Command& command) {
     auto answer = dispatch(scheduler, command);
     answer.id = command.id;
     return answer;

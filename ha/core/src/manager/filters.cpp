@@ -2,7 +2,7 @@
 
 #include "manager/filters.hpp"
 
-#include "manager/demands.hpp"
+#include "manager/requirements.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@ namespace {
 
 /// A node that takes nothing new, as while its daemon restarts, still keeps the group that it has.
 std::optional<Obstacle> filter_availability(const Search& search, const Node& node) {
-    if (node.place && search.count(node).votes > 0 && node.is_configured && node.state == NodeState::online)
+    if (node.index && search.count(node).votes > 0 && node.is_configured && node.state == NodeState::online)
         return std::nullopt;
     return search.scheduler.why_unavailable(node);
 }
@@ -28,7 +28,7 @@ std::optional<Obstacle> filter_strict_rule(const Search& search, const Node& nod
 }
 
 std::optional<Obstacle> filter_needed_clones(const Search& search, const Node& node) {
-    if (const auto* clone = search.clones(node).lacks)
+    if (const auto* clone = search.clones(node).missing)
         return Obstacle{Obstacle::Cause::clone_missing, clone->name};
     return std::nullopt;
 }
@@ -36,7 +36,7 @@ std::optional<Obstacle> filter_needed_clones(const Search& search, const Node& n
 /// Before the first promotion, every node waits for all copies: one that is still starting may have the best
 /// data.
 std::optional<Obstacle> filter_starting_copies(const Search& search, const Node& /*node*/) {
-    const auto* promotable = search.demands.promotable;
+    const auto* promotable = search.requirements.promotable;
     const auto is_starting = [&](const Node* other) { return search.clones(*other).is_starting; };
     if (promotable != nullptr &&
         (promotable->record == nullptr || promotable->is_in(ServiceState::stopped)) &&
@@ -48,12 +48,12 @@ std::optional<Obstacle> filter_starting_copies(const Search& search, const Node&
 /// A copy that is being restarted has no score yet, and keeps the promoted role if it has it.
 std::optional<Obstacle> filter_promotion_score(const Search& search, const Node& node) {
     const auto& clones = search.clones(node);
-    if (search.demands.promotable == nullptr ||
+    if (search.requirements.promotable == nullptr ||
         (clones.is_starting ? search.count(node).promoted > 0 : clones.score > 0))
         return std::nullopt;
     return Obstacle{clones.is_starting ? Obstacle::Cause::copy_not_running
                                        : Obstacle::Cause::no_promotion_score,
-                    search.demands.promotable->name};
+                    search.requirements.promotable->name};
 }
 
 /// A node starts nothing beside an `apart` partner that is ignored or cannot be stopped, whatever the records
@@ -106,15 +106,15 @@ constexpr std::array filters{
 } // namespace
 
 Search::Search(SchedulerState& state, const Service& placed)
-    : scheduler(state), service(placed), demands(demands_of(state, placed)) {
+    : scheduler(state), service(placed), requirements(requirements_of(state, placed)) {
     candidates.reserve(state.nodes.size());
     for (auto& entry : state.nodes)
         candidates.push_back(&entry.second);
     if (service.group != nullptr) {
-        presence = service.group->presence;
+        group_allocation = service.group->group_allocation;
     } else {
-        presence.on.resize(scheduler.online.size());
-        presence.add(service, 1);
+        group_allocation.on.resize(scheduler.online.size());
+        group_allocation.add(service, 1);
     }
 }
 

@@ -15,15 +15,17 @@ struct Search {
     void apply_filters();
 
     // Only for a node that is online.
-    [[nodiscard]] const Presence::Count& count(const Node& node) const { return presence.on[*node.place]; }
+    [[nodiscard]] const GroupAllocation::Count& count(const Node& node) const {
+        return group_allocation.on[*node.index];
+    }
     [[nodiscard]] const CloneAvailability& clones(const Node& node) const {
-        return demands.clones[*node.place];
+        return requirements.clones[*node.index];
     }
 
     const SchedulerState& scheduler;
     const Service& service;
-    Demands demands;
-    Presence presence;
+    Requirements requirements;
+    GroupAllocation group_allocation;
     std::vector<Node*> candidates; ///< by name
     std::vector<std::pair<const Node*, Obstacle>> rejected;
     Obstacle last_obstacle; ///< from the last filter that rejected a node, of the first that it rejected

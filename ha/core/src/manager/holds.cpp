@@ -80,7 +80,7 @@ std::optional<Hold> of_clone(SchedulerState& scheduler, const Service& service) 
                                    : Obstacle{});
 }
 
-std::optional<Hold> for_want_of_a_node(SchedulerState& scheduler, const Service& service) {
+std::optional<Hold> hold_for_placement(SchedulerState& scheduler, const Service& service) {
     const auto choice = select(scheduler, service, Preference::stay);
     if (choice.node != nullptr)
         return std::nullopt;
@@ -101,7 +101,7 @@ std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service)
     if (service.is_in(stopped) && !service.should_run())
         return std::nullopt;
     if (service.is_in(recovery))
-        return service.is_placed() ? for_want_of_a_node(scheduler, service) : std::nullopt;
+        return service.is_placed() ? hold_for_placement(scheduler, service) : std::nullopt;
     if (!service.record->sweep_node.empty() && !runs(service))
         return unswept(scheduler, service);
     if (scheduler.manager_status().disarm)
@@ -118,7 +118,7 @@ std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service)
                     fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
                     fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
     if (service.should_run() && (service.is_in(started) || service.is_in(stopped)))
-        return for_want_of_a_node(scheduler, service);
+        return hold_for_placement(scheduler, service);
     return std::nullopt;
 }
 
@@ -132,7 +132,7 @@ std::optional<Hold> own_hold(SchedulerState& scheduler, const Service& service) 
     return scheduler.manager_status().disarm ? while_disarmed(service) : service.hold;
 }
 
-std::optional<Hold> for_want_of_a_need(SchedulerState& scheduler, const Service& service) {
+std::optional<Hold> hold_for_needs(SchedulerState& scheduler, const Service& service) {
     for (const auto& need : service.definition->needs) {
         const auto* needed = scheduler.find(need.service);
         if (needed == nullptr || runs(*needed))
@@ -162,7 +162,7 @@ void pass_holds_upwards(SchedulerState& scheduler) {
     std::ranges::sort(waiting, {},
                       [](const Service* service) { return service->definition->resources.back(); });
     for (auto* service : waiting)
-        service->hold = for_want_of_a_need(scheduler, *service);
+        service->hold = hold_for_needs(scheduler, *service);
 }
 
 } // namespace

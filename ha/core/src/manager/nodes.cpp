@@ -46,7 +46,7 @@ void SchedulerState::track_nodes() {
         if (manager_status().nodes.contains(name))
             track(each);
         if (each.state == NodeState::online) {
-            each.place = online.size();
+            each.index = online.size();
             online.push_back(&each);
         }
     }
@@ -108,7 +108,7 @@ std::optional<Obstacle> SchedulerState::why_unavailable(const Node& node) const 
         return Obstacle{Cause::unlisted};
     if (node.state == NodeState::maintenance || round.manager_status.maintenance.contains(node.name))
         return Obstacle{Cause::maintenance};
-    if (!node.place || node.state != NodeState::online)
+    if (!node.index || node.state != NodeState::online)
         return Obstacle{Cause::offline, std::string(name_of(node.state))};
     if (node.mode == Mode::restart || node.mode == Mode::shutdown)
         return Obstacle{Cause::leaving, std::string(name_of(node.mode))};

@@ -12,10 +12,10 @@ void keep_records(SchedulerState& scheduler);
 /// After `disarm ignore`, the services may be anywhere.
 void forget_locations(SchedulerState& scheduler);
 /// Whether the node is known to have nothing left of a service that needs no record any more.
-bool is_rid_of(const SchedulerState& scheduler, const Node& node, const Service& service);
+bool has_nothing_left_of(const SchedulerState& scheduler, const Node& node, const Service& service);
 
 /// Carries the command out, unless it is refused.
-Answer obey(SchedulerState& scheduler, const Command& command);
+Answer execute_command(SchedulerState& scheduler, const Command& command);
 /// Makes the move pending for the service and its partners, unless it is refused.
 Answer order_move(SchedulerState& scheduler, Service& service, Node& target, bool live);
 void rebalance(SchedulerState& scheduler, MasterMemory& memory);
@@ -27,7 +27,7 @@ void step_started(SchedulerState& scheduler, Service& service);
 bool fence_if_overdue(SchedulerState& scheduler, Service& service);
 /// Consumes the pending command, and says whether the state changed.
 bool take_pending(SchedulerState& scheduler, Service& service);
-void give_up(SchedulerState& scheduler, Service& service, std::string reason);
+void enter_error(SchedulerState& scheduler, Service& service, std::string reason);
 void leave_error(SchedulerState& scheduler, Service& service);
 /// `what`, and the cause that the service's node gives.
 std::string with_detail(const Service& service, std::string what);

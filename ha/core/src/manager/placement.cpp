@@ -18,8 +18,8 @@
 
 #include "manager/placement.hpp"
 
-#include "manager/demands.hpp"
 #include "manager/filters.hpp"
+#include "manager/requirements.hpp"
 
 #include <ocfkit/base/assert.hpp>
 
@@ -49,7 +49,7 @@ void keep_top_priority(Nodes& nodes, const Service& service) {
 
 /// The promoted role stays while it can, and never goes to a worse copy by choice.
 void keep_best_copies(Nodes& nodes, const Search& search) {
-    if (search.demands.promotable == nullptr)
+    if (search.requirements.promotable == nullptr)
         return;
     const auto score = [&](const Node& node) { return search.clones(node).score; };
     const auto* held = highest(nodes, [&](const Node& node) { return search.count(node).promoted; });
@@ -67,7 +67,7 @@ Node* least_loaded(const SchedulerState& scheduler, const Nodes& nodes, Capacity
             add(loads.back().used, node->facts->load.used);
     }
     const auto scores = score_nodes(loads, size);
-    return highest(nodes, [&](const Node& node) { return scores[*node.place]; });
+    return highest(nodes, [&](const Node& node) { return scores[*node.index]; });
 }
 
 bool has_apart_partner(const Node& node, const Service& service) {
@@ -82,7 +82,7 @@ Node* pick(const Search& search, Preference preference) {
     auto nodes = search.candidates;
     keep_best_copies(nodes, search);
     // Failback to a node that has failed already would never come to rest.
-    if (search.demands.fails_back && search.count(*nodes.front()).tried == 0)
+    if (search.requirements.fails_back && search.count(*nodes.front()).tried == 0)
         keep_top_priority(nodes, service);
     keep_highest(nodes, [&](const Node& node) { return search.count(node).returning > 0; });
     auto* voted = highest(nodes, [&](const Node& node) {
@@ -94,7 +94,7 @@ Node* pick(const Search& search, Preference preference) {
     if (preference != Preference::best && std::ranges::count(nodes, service.node) > 0)
         return service.node;
     keep_top_priority(nodes, service);
-    return least_loaded(search.scheduler, nodes, search.demands.size);
+    return least_loaded(search.scheduler, nodes, search.requirements.size);
 }
 
 Choice choose(const Search& search, Preference preference) {
@@ -112,22 +112,22 @@ Choice choose(const Search& search, Preference preference) {
 Search filter_nodes(SchedulerState& scheduler, const Service& service, Preference preference) {
     Search search(scheduler, service);
     if (preference == Preference::afresh)
-        for (auto& count : search.presence.on)
+        for (auto& count : search.group_allocation.on)
             count.tried = 0;
     auto without_clones = search;
     search.apply_filters();
     if (!search.candidates.empty() || search.last_obstacle.cause != Obstacle::Cause::clone_missing ||
-        rests_on_a_clone(scheduler, service))
+        depends_on_clone(scheduler, service))
         return search;
     // No node has the clones that its partners need. It needs none itself, so it runs without its partners.
-    std::ranges::fill(without_clones.demands.clones, CloneAvailability{});
-    without_clones.demands.promotable = nullptr;
+    std::ranges::fill(without_clones.requirements.clones, CloneAvailability{});
+    without_clones.requirements.promotable = nullptr;
     without_clones.apply_filters();
     return without_clones;
 }
 
 /// A service that is kept down only needs a node that keeps it so.
-Choice select_resting_place(const SchedulerState& scheduler, const Service& service) {
+Choice select_for_stopped(const SchedulerState& scheduler, const Service& service) {
     auto nodes = scheduler.online;
     std::erase_if(nodes, [&](const Node* node) { return !scheduler.accepts(*node); });
     if (nodes.empty())
@@ -137,7 +137,8 @@ Choice select_resting_place(const SchedulerState& scheduler, const Service& serv
         return {nullptr, {Obstacle::Cause::strict_rule, service.node_rule->id}};
     keep_highest(nodes, [&](const Node& node) { return !has_apart_partner(node, service); });
     if (service.group != nullptr)
-        keep_highest(nodes, [&](const Node& node) { return service.group->presence.on[*node.place].votes; });
+        keep_highest(nodes,
+                     [&](const Node& node) { return service.group->group_allocation.on[*node.index].votes; });
     keep_top_priority(nodes, service);
     return {least_loaded(scheduler, nodes, service.definition->size)};
 }
@@ -154,7 +155,7 @@ bool is_settled(const Service& service) {
 
 Choice select(SchedulerState& scheduler, const Service& service, Preference preference) {
     if (!service.should_run())
-        return select_resting_place(scheduler, service);
+        return select_for_stopped(scheduler, service);
     if (preference == Preference::stay && is_settled(service) &&
         !obstacle_on(scheduler, service, *service.node))
         return {service.node};

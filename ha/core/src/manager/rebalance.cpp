@@ -75,7 +75,7 @@ void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
             if (const auto use = unit_led_by(scheduler, service))
                 for (const auto* target : alternatives(scheduler, service)) {
                     leaders.push_back(&service);
-                    shifts.push_back({*service.node->place, *target->place, *use});
+                    shifts.push_back({*service.node->index, *target->index, *use});
                 }
     if (shifts.empty())
         return;

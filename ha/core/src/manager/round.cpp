@@ -24,7 +24,7 @@ void answer_commands(SchedulerState& scheduler) {
     for (const auto& command : commands) {
         if (std::ranges::count(answers, command.id, &Answer::id) > 0)
             continue;
-        const auto& answer = answers.emplace_back(obey(scheduler, command));
+        const auto& answer = answers.emplace_back(execute_command(scheduler, command));
         scheduler.log(answer.accepted ? LogEntry::Level::info : LogEntry::Level::warning,
                       scheduler.find(command.service) != nullptr ? command.service : std::string(),
                       fmt::format("command {}: {}", answer.accepted ? "accepted" : "refused",
@@ -71,7 +71,7 @@ void settle(SchedulerState& scheduler, Pass pass) {
     }
 }
 
-void work_armed(SchedulerState& scheduler) {
+void step_armed(SchedulerState& scheduler) {
     settle(scheduler, [&] {
         keep_records(scheduler);
         for (auto& service : scheduler.services)
@@ -80,7 +80,7 @@ void work_armed(SchedulerState& scheduler) {
     });
 }
 
-void work_disarmed(SchedulerState& scheduler) {
+void step_disarmed(SchedulerState& scheduler) {
     std::vector<Service*> finishing;
     for (auto& service : scheduler.services)
         if (is_under_way(service))
@@ -122,10 +122,10 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
     drop_stale_overrides(scheduler);
     answer_commands(scheduler);
     if (scheduler.manager_status().disarm) {
-        work_disarmed(scheduler);
+        step_disarmed(scheduler);
     } else {
         rebalance(scheduler, memory);
-        work_armed(scheduler);
+        step_armed(scheduler);
     }
     forget_gone_nodes(scheduler);
     record_holds(scheduler);
@@ -143,7 +143,7 @@ Round run_round(ManagerStatus manager_status, const SchedulerInput& input, Maste
 Answer judge_command(const ManagerStatus& manager_status, const SchedulerInput& input,
                      const Command& command) {
     manager::SchedulerState scheduler(manager_status, input);
-    return manager::obey(scheduler, command);
+    return manager::execute_command(scheduler, command);
 }
 
 ByName<std::optional<Obstacle>> obstacles_for(const ManagerStatus& manager_status,

@@ -17,18 +17,18 @@ LogEntry::Level level_of(ServiceState state) {
 
 } // namespace
 
-void Presence::add(const Service& service, int sign) {
+void GroupAllocation::add(const Service& service, int sign) {
     const auto& allocation = service.allocation;
     if (allocation.vote != nullptr) {
-        auto& count = on[*allocation.vote->place];
+        auto& count = on[*allocation.vote->index];
         count.votes += sign;
         count.running += allocation.runs ? sign : 0;
         count.promoted += service.is_promotable() ? sign : 0;
     }
     if (allocation.returns_to != nullptr)
-        on[*allocation.returns_to->place].returning += sign;
+        on[*allocation.returns_to->index].returning += sign;
     for (const auto* node : allocation.tried)
-        on[*node->place].tried += sign;
+        on[*node->index].tried += sign;
     waiting += allocation.waits ? sign : 0;
 }
 
@@ -86,7 +86,7 @@ void SchedulerState::link_partners() {
         }
     }
     for (auto& group : groups_) {
-        group.presence.on.resize(online.size());
+        group.group_allocation.on.resize(online.size());
         std::ranges::sort(group.anti_affinity);
         group.anti_affinity.erase(std::ranges::unique(group.anti_affinity).begin(),
                                   group.anti_affinity.end());
@@ -161,7 +161,7 @@ void SchedulerState::change(Service& service, ServiceState state, std::string re
 void SchedulerState::set_requested(Service& service, Requested requested) {
     service.requested = requested;
     if (service.group != nullptr)
-        service.group->demands.reset();
+        service.group->requirements.reset();
     recount(service);
 }
 
@@ -174,7 +174,7 @@ Node* SchedulerState::if_online(std::string_view name) {
     if (name.empty())
         return nullptr;
     auto& found = node(name);
-    return found.place ? &found : nullptr;
+    return found.index ? &found : nullptr;
 }
 
 Allocation SchedulerState::allocation_of(const Service& service) {
@@ -185,7 +185,7 @@ Allocation SchedulerState::allocation_of(const Service& service) {
     const auto state = record.state;
     const bool is_off =
         state == stopped || state == request_start || state == request_start_balance || state == recovery;
-    allocation.node = !is_off && service.node->place ? service.node : nullptr;
+    allocation.node = !is_off && service.node->index ? service.node : nullptr;
     allocation.target = service.has_target() ? if_online(record.target) : nullptr;
     if (record.pending)
         allocation.target = if_online(record.pending->target);
@@ -220,7 +220,7 @@ void SchedulerState::count(const Service& service, int sign) {
     if (load_model == Scheduling::Load::dynamic && allocation.starts_on != nullptr)
         add(allocation.starts_on->reserved, reservation(size, allocation.starts_on->capacity), sign);
     if (service.group != nullptr)
-        service.group->presence.add(service, sign);
+        service.group->group_allocation.add(service, sign);
 }
 
 void SchedulerState::recount(Service& service) {

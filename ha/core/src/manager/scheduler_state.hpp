@@ -21,7 +21,7 @@ struct Node {
     Mode mode = Mode::active;
     bool is_configured = false;
     bool is_confirmed_down = false;
-    std::optional<std::size_t> place; ///< in SchedulerState::online
+    std::optional<std::size_t> index; ///< in SchedulerState::online
 
     int occupants = 0;
     Capacity capacity;
@@ -52,7 +52,7 @@ struct Allocation {
 };
 
 /// The allocations of the services that are placed as one.
-struct Presence {
+struct GroupAllocation {
     struct Count {
         int votes = 0;
         int running = 0;
@@ -61,7 +61,7 @@ struct Presence {
         int returning = 0;
     };
 
-    std::vector<Count> on; ///< by place in SchedulerState::online
+    std::vector<Count> on; ///< by index in SchedulerState::online
     int waiting = 0;
 
     void add(const Service& service, int sign);
@@ -69,14 +69,14 @@ struct Presence {
 
 /// What the copies of clones on one node mean for the services that need them.
 struct CloneAvailability {
-    const Service* lacks = nullptr; ///< a clone that failed there, or is forbidden
-    bool is_starting = false;       ///< a promotable copy does not run yet
-    std::int64_t score = 1;         ///< the lowest promotion score
+    const Service* missing = nullptr; ///< a clone that failed there, or is forbidden
+    bool is_starting = false;         ///< a promotable copy does not run yet
+    std::int64_t score = 1;           ///< the lowest promotion score
 };
 
 /// What the members of a colocation group, or one service, ask of a node. It holds for a whole round.
-struct Demands {
-    std::vector<CloneAvailability> clones; ///< by place in SchedulerState::online
+struct Requirements {
+    std::vector<CloneAvailability> clones; ///< by index in SchedulerState::online
     const Service* promotable = nullptr;
     bool fails_back = true;
     Capacity size;
@@ -85,8 +85,8 @@ struct Demands {
 struct ColocationGroup {
     std::vector<Service*> members;
     std::vector<Service*> anti_affinity; ///< the `apart` partners of all members
-    Presence presence;
-    std::optional<Demands> demands; ///< worked out on first use
+    GroupAllocation group_allocation;
+    std::optional<Requirements> requirements; ///< worked out on first use
 };
 
 struct Service {

@@ -1,7 +1,7 @@
 // The step of a started service: the failure policy, and the moves that the rules call for.
 
-#include "manager/demands.hpp"
 #include "manager/phases.hpp"
+#include "manager/requirements.hpp"
 
 #include <ocfkit/base/text.hpp>
 
@@ -49,7 +49,7 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
     const auto& here = *service.node;
     if (here.state == NodeState::maintenance)
         return "its node is in maintenance";
-    if (!here.is_configured || !here.place)
+    if (!here.is_configured || !here.index)
         return "its node is leaving the cluster";
     if (service.record->maintenance_node == target.name)
         return "it returns after maintenance";
@@ -59,11 +59,11 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
     for (const auto* apart_partner : service.apart_partners())
         if (apart_partner->allocation.node == &here || apart_partner->allocation.target == &here)
             return fmt::format("it is kept apart from {}", apart_partner->name);
-    const auto demands = demands_of(scheduler, service);
-    if (const auto& clones = demands.clones[*here.place]; clones.lacks != nullptr)
-        return fmt::format("{} has no copy on its node", clones.lacks->name);
+    const auto requirements = requirements_of(scheduler, service);
+    if (const auto& clones = requirements.clones[*here.index]; clones.missing != nullptr)
+        return fmt::format("{} has no copy on its node", clones.missing->name);
     else if (clones.score <= 0)
-        return fmt::format("the copy of {} on its node cannot be promoted", demands.promotable->name);
+        return fmt::format("the copy of {} on its node cannot be promoted", requirements.promotable->name);
     return has_tried(service, here) ? "it has failed on its node" : "it joins its partners";
 }
 
@@ -71,9 +71,9 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
 /// otherwise be sent straight back.
 void forget_tried_nodes(SchedulerState& scheduler, Service& service) {
     auto& tried = service.record->failed_nodes;
-    if (tried.empty() || (service.group != nullptr && service.group->presence.waiting > 0))
+    if (tried.empty() || (service.group != nullptr && service.group->group_allocation.waiting > 0))
         return;
-    std::erase_if(tried, [&](const std::string& name) { return !scheduler.node(name).place; });
+    std::erase_if(tried, [&](const std::string& name) { return !scheduler.node(name).index; });
     if (const auto* node = select(scheduler, service, Preference::afresh).node;
         node == nullptr || node == service.node)
         tried.clear();
@@ -112,8 +112,8 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
 
     const auto failure = with_detail(service, fmt::format("it failed on {}", record.node));
     const auto end = [&](std::string_view why) {
-        give_up(scheduler, service,
-                fmt::format("{}, and {}; tried {}", failure, why, join(record.failed_nodes, ", ")));
+        enter_error(scheduler, service,
+                    fmt::format("{}, and {}; tried {}", failure, why, join(record.failed_nodes, ", ")));
     };
     if (result == Result::stuck)
         return end("could not be stopped");
@@ -133,7 +133,7 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
 }
 
 /// Why it may not even wait on its node, if so.
-std::string why_barred(SchedulerState& scheduler, const Service& service) {
+std::string why_must_stop(SchedulerState& scheduler, const Service& service) {
     const auto& here = *service.node;
     if (!service.priority_on(here))
         return fmt::format("rule {} forbids its node, and no other can take it", service.node_rule->id);
@@ -150,7 +150,7 @@ void keep_placed(SchedulerState& scheduler, Service& service) {
         return move_with_partners(scheduler, service, *node, why_move(scheduler, service, *node));
     remain(scheduler, service);
     if (node == nullptr) {
-        if (auto reason = why_barred(scheduler, service); !reason.empty())
+        if (auto reason = why_must_stop(scheduler, service); !reason.empty())
             scheduler.change(service, request_stop, std::move(reason));
     }
 }

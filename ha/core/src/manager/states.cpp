@@ -44,7 +44,7 @@ void step_request_stop(SchedulerState& scheduler, Service& service) {
     } else if (result == Result::none || result == Result::expecting) {
         fence_if_overdue(scheduler, service);
     } else {
-        give_up(scheduler, service, with_detail(service, "it could not be stopped"));
+        enter_error(scheduler, service, with_detail(service, "it could not be stopped"));
     }
 }
 
@@ -55,7 +55,8 @@ bool can_start(SchedulerState& scheduler, const Service& service) {
 
 void step_stopped(SchedulerState& scheduler, Service& service) {
     if (result_of(service) == Result::stuck)
-        return give_up(scheduler, service, with_detail(service, "it is active, and could not be stopped"));
+        return enter_error(scheduler, service,
+                           with_detail(service, "it is active, and could not be stopped"));
     if (take_pending(scheduler, service) || is_disabled(service))
         return;
     // A node in maintenance may be switched off, and what is stopped there stays.
@@ -91,7 +92,7 @@ void step_move(SchedulerState& scheduler, Service& service) {
     switch (result_of(service)) {
     case Result::success: return arrive(scheduler, service, target);
     case Result::fatal:
-    case Result::stuck: return give_up(scheduler, service, failure());
+    case Result::stuck: return enter_error(scheduler, service, failure());
     case Result::ignored: return scheduler.change(service, wanted(service), "it already runs, so it stays");
     case Result::failed:
     case Result::failed_hard:
@@ -132,7 +133,8 @@ void step_error(SchedulerState& scheduler, Service& service) {
     if (!is_disabled(service)) {
         if (failed_nodes.empty())
             failed_nodes.push_back(node.name);
-    } else if (!failed_nodes.empty() || (service.is_placed() && is_rid_of(scheduler, node, service))) {
+    } else if (!failed_nodes.empty() ||
+               (service.is_placed() && has_nothing_left_of(scheduler, node, service))) {
         leave_error(scheduler, service);
     }
 }
@@ -154,7 +156,7 @@ void step_deleted(SchedulerState& scheduler, Service& service) {
     else if (!service.is_in(request_stop))
         scheduler.change(service, request_stop, "the configuration no longer places it");
     else if (result_of(service) == Result::stuck)
-        give_up(scheduler, service, with_detail(service, "it could not be stopped"));
+        enter_error(scheduler, service, with_detail(service, "it could not be stopped"));
 }
 
 void step_by_state(SchedulerState& scheduler, Service& service) {
@@ -210,7 +212,7 @@ bool take_pending(SchedulerState& scheduler, Service& service) {
     return true;
 }
 
-void give_up(SchedulerState& scheduler, Service& service, std::string reason) {
+void enter_error(SchedulerState& scheduler, Service& service, std::string reason) {
     if (is_disabled(service))
         service.record->failed_nodes.clear();
     scheduler.change(service, error, std::move(reason));

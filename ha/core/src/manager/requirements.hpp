@@ -7,12 +7,12 @@
 namespace ocfkit::ha::manager {
 
 /// Those of the service's whole colocation group.
-Demands demands_of(SchedulerState& scheduler, const Service& service);
+Requirements requirements_of(SchedulerState& scheduler, const Service& service);
 
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node);
 
 /// Whether it is a clone or needs one, at any depth.
-bool rests_on_a_clone(SchedulerState& scheduler, const Service& service);
+bool depends_on_clone(SchedulerState& scheduler, const Service& service);
 
 } // namespace ocfkit::ha::manager

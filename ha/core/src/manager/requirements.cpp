@@ -1,4 +1,4 @@
-#include "manager/demands.hpp"
+#include "manager/requirements.hpp"
 
 #include "score.hpp"
 
@@ -27,16 +27,16 @@ std::vector<const Service*> clones_beneath(SchedulerState& scheduler, std::vecto
     return clones;
 }
 
-void weigh_promotable(const SchedulerState& scheduler, const Service& service, Demands& demands) {
+void weigh_promotable(const SchedulerState& scheduler, const Service& service, Requirements& requirements) {
     for (const auto* node : scheduler.online) {
-        auto& clones = demands.clones[*node->place];
+        auto& clones = requirements.clones[*node->index];
         const auto score = promotion_score(scheduler, service, *node);
         const auto& report = node->report_on(service.name);
-        clones.score = demands.promotable == nullptr ? score : std::min(clones.score, score);
+        clones.score = requirements.promotable == nullptr ? score : std::min(clones.score, score);
         clones.is_starting = clones.is_starting || !report.copy_runs || report.is_probing;
     }
-    if (demands.promotable == nullptr)
-        demands.promotable = &service;
+    if (requirements.promotable == nullptr)
+        requirements.promotable = &service;
 }
 
 /// A rule that it has from its colocation group binds only its promoted role.
@@ -49,20 +49,20 @@ bool is_abandoned(const Service& clone, const Node& node) {
     return clone.is_in(ServiceState::error) && clone.node == &node && !node.report_on(clone.name).copy_runs;
 }
 
-Demands gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
-    Demands demands{std::vector<CloneAvailability>(scheduler.online.size())};
+Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
+    Requirements requirements{std::vector<CloneAvailability>(scheduler.online.size())};
     for (const auto* member : members) {
-        demands.fails_back = demands.fails_back && member->definition->failback;
-        add(demands.size, member->definition->size, 1);
+        requirements.fails_back = requirements.fails_back && member->definition->failback;
+        add(requirements.size, member->definition->size, 1);
         if (member->is_promotable())
-            weigh_promotable(scheduler, *member, demands);
+            weigh_promotable(scheduler, *member, requirements);
     }
     for (const auto* clone : clones_beneath(scheduler, members))
         for (const auto* node : scheduler.online)
             if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed ||
                 (is_abandoned(*clone, *node) && std::ranges::count(members, clone) == 0))
-                demands.clones[*node->place].lacks = clone;
-    return demands;
+                requirements.clones[*node->index].missing = clone;
+    return requirements;
 }
 
 } // namespace
@@ -77,7 +77,7 @@ std::int64_t promotion_score(const SchedulerState& scheduler, const Service& ser
     return lowest;
 }
 
-bool rests_on_a_clone(SchedulerState& scheduler, const Service& service) {
+bool depends_on_clone(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> open{&service};
     std::set<const Service*> seen;
     for (std::size_t next = 0; next < open.size(); ++next) {
@@ -90,19 +90,19 @@ bool rests_on_a_clone(SchedulerState& scheduler, const Service& service) {
     return false;
 }
 
-Demands demands_of(SchedulerState& scheduler, const Service& service) {
+Requirements requirements_of(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> members;
     if (service.group == nullptr) {
         if (service.definition != nullptr && service.requested == Requested::started)
             members.push_back(&service);
         return gather(scheduler, members);
     }
-    auto& demands = service.group->demands;
-    if (!demands) {
+    auto& requirements = service.group->requirements;
+    if (!requirements) {
         std::ranges::copy_if(service.group->members, std::back_inserter(members), &Service::should_run);
-        demands = gather(scheduler, members);
+        requirements = gather(scheduler, members);
     }
-    return *demands;
+    return *requirements;
 }
 
 } // namespace ocfkit::ha::manager
