@@ -61,7 +61,7 @@ private:
                                      : "the service belongs on this node"));
         if (cluster_.start_guest(host_, id))
             return {.result = Result::success, .is_active = true};
-        auto failure = fmt::format("start of {} gave 1 (generic error)", id);
+        auto failure = fmt::format("start of {} gave 1 (failed)", id);
         failures_.push_back(fmt::format("{}: {}", id, failure));
         if (failures < guest.max_restart) {
             daemon_.failed_starts[uid] = failures + 1;
@@ -76,7 +76,7 @@ private:
         log(fmt::format("{0}: stop {0}: the service is to stop or move", id));
         if (cluster_.stop_guest(host_, id))
             return {.result = Result::success};
-        auto failure = fmt::format("stop of {} gave 1 (generic error)", id);
+        auto failure = fmt::format("stop of {} gave 1 (failed)", id);
         failures_.push_back(fmt::format("{}: {}; nothing beneath it is touched", id, failure));
         return {.result = Result::stuck, .is_active = true, .detail = std::move(failure)};
     }
