@@ -10,37 +10,29 @@ namespace {
 
 using lrm::Step;
 using lrm::Unit;
-using schema::ocf_err_installed;
-using schema::ocf_success;
-
-constexpr int ocf_err_args = 2;
-constexpr int ocf_err_configured = 6;
-constexpr int ocf_not_running = 7;
-constexpr int ocf_running_promoted = 8;
-constexpr int ocf_failed_promoted = 9;
-constexpr int ocf_degraded = 190;
-constexpr int ocf_degraded_promoted = 191;
+using schema::OcfCode;
 
 constexpr Milliseconds failed_copy_pause{60'000};
 
 /// What a monitor's code says, where it says that the resource is healthy.
 std::optional<ResourceState> healthy_state(const Unit& unit, int code) {
-    if (code == ocf_success || code == ocf_degraded)
+    const auto health = schema::health_of(code);
+if (health == schema::Health::running)
         return ResourceState::running;
-    if (code == ocf_running_promoted || code == ocf_degraded_promoted)
+    if (health == schema::Health::promoted)
         return unit.resource->is_promotable ? ResourceState::promoted : ResourceState::running;
     return std::nullopt;
 }
 
 /// The agent has refused its parameters or this host, before it could do anything.
 bool is_refusal(int code) {
-    return code == ocf_err_args || code == ocf_err_installed || code == ocf_err_configured;
+    return code == OcfCode::err_args || code == OcfCode::err_installed || code == OcfCode::err_configured;
 }
 
 Result severity_of(int code) {
-    if (code == ocf_err_configured)
+    if (code == OcfCode::err_configured)
         return Result::fatal;
-    return code >= ocf_err_args && code <= ocf_err_installed ? Result::failed_hard : Result::failed;
+    return schema::could_not_try(code) ? Result::failed_hard : Result::failed;
 }
 
 std::string describe(const Unit& unit, Step step, const AgentDone& done) {
@@ -126,11 +118,11 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
                 fmt::format("found {} {}", unit.resource->id, name_of(*state)));
         set_state(unit, *state);
         unit.is_verified = true;
-    } else if (done.code == ocf_not_running && unit.is_obsolete && unit.has_run) {
+    } else if (done.code == OcfCode::not_running && unit.is_obsolete && unit.has_run) {
         // It keeps its successor waiting until what lay on it has stopped.
         unit.may_be_promoted = false;
         set_state(unit, ResourceState::failed);
-    } else if (done.code == ocf_not_running || is_refusal(done.code)) {
+    } else if (done.code == OcfCode::not_running || is_refusal(done.code)) {
         // An agent may miss its files only because what holds them is not mounted here.
         const bool may_have_run =
             unit.has_run || (unit.job->desired.uid != 0 && unit.job->desired.task != Task::receive);
@@ -153,16 +145,16 @@ void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
         return;
     }
     after_failure(unit, Step::monitor, done);
-    if (done.code == ocf_not_running || state)
+    if (done.code == OcfCode::not_running || state)
         unit.may_be_promoted = false;
-    else if (done.code == ocf_failed_promoted)
+    else if (done.code == OcfCode::failed_promoted)
         unit.may_be_promoted = unit.resource->is_promotable;
 }
 
 void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
     auto& job = *unit.job;
     const bool never_began = is_refusal(done.code) && done.code == unit.start_code && !unit.may_run_unseen;
-    if (done.code == ocf_success || done.code == ocf_not_running || never_began) {
+    if (done.code == OcfCode::success || done.code == OcfCode::not_running || never_began) {
         set_state(unit, ResourceState::stopped);
         return;
     }
@@ -226,7 +218,7 @@ void Lrm::Work::finish(const AgentDone& done) {
         after_monitor(unit, done);
     else if (step == Step::stop)
         after_stop(unit, done);
-    else if (step != Step::notify && done.code == ocf_success)
+    else if (step != Step::notify && done.code == OcfCode::success)
         after_success(unit, step);
     else if (step != Step::notify)
         after_failure(unit, step, done);
