@@ -1,5 +1,7 @@
 #include "work.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -52,7 +54,19 @@ void Lrm::Work::take_desired_states() {
         take_desired_state(job, desired_states.of(name));
 }
 
+void Lrm::Work::assert_is_safe(const Unit& unit, Step step) const {
+    OCFKIT_ASSERT(unit.step == Step::none, "a resource has one action at a time");
+    OCFKIT_ASSERT(step <= Step::monitor || !unit.job->is_unmanaged, "what is not managed is only probed and monitored");
+    if (step == Step::start || step == Step::promote || step == Step::migrate_from) {
+        OCFKIT_ASSERT(lrm_mode == LrmMode::manage, "only a member of the cluster activates a resource");
+        OCFKIT_ASSERT(stacks.support_beneath(unit) == lrm::Support::firm, "a resource is activated only while all beneath it is up");
+    }
+    OCFKIT_ASSERT(step != Step::stop || settings.stops_bottom_up || stacks.active_upper(unit, Level::running) == nullptr,
+                  "a resource stops only after all that lies on it");
+}
+
 void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
+    assert_is_safe(unit, step);
     auto& job = *unit.job;
     const bool changes_role = step == Step::stop || step == Step::promote || step == Step::demote;
     if (changes_role && is_notified(unit) && unit.is_at(Level::running) &&

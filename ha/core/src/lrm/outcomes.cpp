@@ -1,5 +1,6 @@
 #include "work.hpp"
 
+#include <ocfkit/base/assert.hpp>
 #include <ocfkit/schema/ocf.hpp>
 
 #include <algorithm>
@@ -206,8 +207,9 @@ void Lrm::Work::finish(const AgentDone& done) {
     if (running.empty())
         return;
     auto& unit = *running.mapped().unit;
-    auto& job = *unit.job;
-    --running_in_pool[running.mapped().pool];
+    OCFKIT_ASSERT(unit.step != Step::none, "a unit keeps its step until the action ends");
+auto& job = *unit.job;
+--running_in_pool[running.mapped().pool];
     const auto step = std::exchange(unit.step, Step::none);
     const auto before = std::pair(unit.state, unit.is_suspect);
     stacks.invalidate();

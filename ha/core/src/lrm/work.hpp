@@ -26,7 +26,8 @@ public:
     void take_desired_states();
     void reconcile(Job& job);
     void reconcile_all();
-    void launch(Unit& unit, Step step, Pool pool);
+    void assert_is_safe(const Unit& unit, Step step) const;
+void launch(Unit& unit, Step step, Pool pool);
     void log(LogEntry::Level level, const Job& job, std::string text);
 
     // goals.cpp: the levels that a job aims at
