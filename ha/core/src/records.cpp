@@ -47,9 +47,9 @@ std::string_view name_of(Session::State state) {
 }
 
 Requested requested_state(const DeployedService& service, const ManagerStatus& manager_status) {
-    const auto word = manager_status.overrides.find(service.name);
-    return word != manager_status.overrides.end() && word->second.configured == service.requested
-               ? word->second.requested
+    const auto found = manager_status.overrides.find(service.name);
+    return found != manager_status.overrides.end() && found->second.configured == service.requested
+               ? found->second.requested
                : service.requested;
 }
 

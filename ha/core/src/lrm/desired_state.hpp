@@ -28,7 +28,7 @@ struct DesiredState {
     bool is_unwatched = false;        ///< others may start and stop it, so what is known of it goes stale
     bool is_ignored = false;
     bool is_wanted = false;         ///< the record names this node, and the service should run
-    bool has_failed_before = false; ///< it has failed before, so a start alone is no success
+    bool has_failed_before = false; ///< so a start is a success only once a monitor has passed
     std::string peer;               ///< the other end of a live move
 
     bool operator==(const DesiredState&) const = default;

@@ -41,7 +41,7 @@ bool lies_on(const Unit& upper, const Unit& lower) {
     return seen.contains(&lower);
 }
 
-/// An earlier daemon may have started it under any of the remembered configurations, so it keeps the links of
+/// An earlier daemon may have started it under any of the applied configurations, so it keeps the links of
 /// all of them, short of a loop.
 void keep_possible_links(Unit& unit) {
     if (!unit.is_misplaced || unit.state != ResourceState::unknown)

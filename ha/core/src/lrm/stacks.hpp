@@ -81,7 +81,7 @@ struct Job {
     const DeployedService* service = nullptr; ///< none once it has left the configuration
     std::list<Unit> units;
     DesiredState desired;
-    Level min_level = Level::stopped; ///< the desired state's, as far as the mode and the failures allow
+    Level min_level = Level::stopped; ///< as desired, but limited by the LrmMode and by failures
     Level max_level = Level::stopped;
     bool is_unmanaged = true;
 

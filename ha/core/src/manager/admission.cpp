@@ -12,7 +12,7 @@ namespace {
 using enum ServiceState;
 using IdentityKeys = std::vector<std::string_view>;
 
-/// Those of its present definition, sorted.
+/// The identity keys of its present definition, sorted.
 IdentityKeys identity_keys_of(const SchedulerState& scheduler, const Service& service) {
     IdentityKeys identity_keys;
     if (!service.is_placed())
@@ -46,11 +46,11 @@ bool has_stopped_old_definition(SchedulerState& scheduler, const Service& servic
     return node.is_down();
 }
 
-/// The identity keys that records still hold under an earlier definition. No other service may start on
-/// those.
+/// The identity keys that records still hold under an earlier definition. Suppose that `apply` gives a mount of
+/// `a`, which runs on n1, to `b`, which runs on n2. `b` is held until n1 reports that it has stopped the mount.
 class OldIdentityKeys {
 public:
-    /// First lets go of those that the service no longer needs.
+    /// First releases the keys of what its node has stopped.
     void collect(SchedulerState& scheduler, Service& service, const IdentityKeys& present) {
         auto& held = service.record->identity_keys;
         const auto is_old = [&](std::string_view identity_key) {

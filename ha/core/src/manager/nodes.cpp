@@ -1,4 +1,4 @@
-// The scheduler state's nodes: their states, and what may be asked of them.
+// The nodes in a round: their states, and what may be asked of them.
 
 #include "manager/scheduler_state.hpp"
 

@@ -6,7 +6,7 @@
 
 namespace ocfkit::ha::manager {
 
-/// Those of the service's whole colocation group.
+/// What the service and the other members of its colocation group ask of a node.
 Requirements requirements_of(SchedulerState& scheduler, const Service& service);
 
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.

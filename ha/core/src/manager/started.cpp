@@ -132,7 +132,7 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     scheduler.renew_uid(service);
 }
 
-/// Why it may not even wait on its node, if so.
+/// For a service that no node can take: why it cannot stay where it is either. Empty if it can.
 std::string why_must_stop(SchedulerState& scheduler, const Service& service) {
     const auto& here = *service.node;
     if (!service.priority_on(here))

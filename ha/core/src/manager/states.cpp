@@ -78,7 +78,7 @@ void arrive(SchedulerState& scheduler, Service& service, Node& target) {
         service.record->arrived_from = source;
 }
 
-/// The source of a live move waits for the target's word, which may never come.
+/// The source of a live move waits for the target to report `expecting`, which it may never do.
 bool is_called_off(const SchedulerState& scheduler, const Service& service, const Node& target) {
     return service.is_in(migrate) && !scheduler.accepts(target) &&
            !(target.is_present() && SchedulerState::result_on(target, service) == Result::expecting);
@@ -125,8 +125,8 @@ void step_freeze(SchedulerState& scheduler, Service& service) {
         scheduler.change(service, wanted(service), "its node is at work again");
 }
 
-/// Disabling answers for the failures in `failed_nodes`. A stop that fails after that leaves the list empty,
-/// and is not tried again and again.
+/// `failed_nodes` tells two errors apart. If it names a node, the service failed while it was enabled, and
+/// disabling it tries a stop. If it is empty, that stop has failed too, and is not tried again and again.
 void step_error(SchedulerState& scheduler, Service& service) {
     auto& failed_nodes = service.record->failed_nodes;
     const auto& node = *service.node;

@@ -31,7 +31,7 @@ class Lrm {
 public:
     struct Settings {
         std::string node;
-        std::size_t most_actions = 16;  ///< at once; when clearing, four times as many
+        std::size_t most_actions = 16;  ///< at once; under `stop_all`, four times as many
         Milliseconds retry_delay{1000}; ///< between a failed start and the next
         bool stops_bottom_up = false;   ///< a planted bug, which the simulator must catch
     };
@@ -46,7 +46,7 @@ public:
     Lrm(const Lrm&) = delete;
     Lrm& operator=(const Lrm&) = delete;
 
-    // These only take note. `advance` acts.
+    // These only record what has changed. `advance` acts.
 
     /// What differs from the earlier deployments is stopped with its old parameters.
     void configure(const std::shared_ptr<const Deployment>& deployment);
@@ -70,7 +70,7 @@ public:
     [[nodiscard]] bool is_idle() const;
     /// All is known to be stopped, and no live move is expected.
     [[nodiscard]] bool is_clear() const;
-    /// While clearing: all that can be stopped is stopped.
+    /// Under `stop_all`: all that can be stopped is stopped.
     [[nodiscard]] bool has_done_all_it_can() const;
     [[nodiscard]] bool has_failed_stop() const;
     /// The resource whose failed stop calls for fencing, if any.

@@ -139,7 +139,7 @@ struct Hold {
     bool operator==(const Hold&) const = default;
 };
 
-/// An operator's word, which beats the configuration's until that changes.
+/// A state that a command has requested. It beats the configured one until that changes.
 struct Override {
     Requested requested = Requested::started;
     Requested configured = Requested::started;
@@ -251,7 +251,7 @@ std::string_view name_of(Result result);
 std::string_view name_of(ResourceState state);
 std::string_view name_of(Session::State state);
 
-/// The configuration's word, unless an operator's beats it.
+/// The configured state, unless an override beats it.
 Requested requested_state(const DeployedService& service, const ManagerStatus& manager_status);
 
 /// Whether the master wants the node fenced.
