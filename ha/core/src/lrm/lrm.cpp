@@ -56,12 +56,15 @@ void Lrm::Work::take_desired_states() {
 
 void Lrm::Work::assert_is_safe(const Unit& unit, Step step) const {
     OCFKIT_ASSERT(unit.step == Step::none, "a resource has one action at a time");
-    OCFKIT_ASSERT(step <= Step::monitor || !unit.job->is_unmanaged, "what is not managed is only probed and monitored");
+    OCFKIT_ASSERT(step <= Step::monitor || !unit.job->is_unmanaged,
+                  "what is not managed is only probed and monitored");
     if (step == Step::start || step == Step::promote || step == Step::migrate_from) {
         OCFKIT_ASSERT(lrm_mode == LrmMode::manage, "only a member of the cluster activates a resource");
-        OCFKIT_ASSERT(stacks.support_beneath(unit) == lrm::Support::firm, "a resource is activated only while all beneath it is up");
+        OCFKIT_ASSERT(stacks.support_beneath(unit) == lrm::Support::firm,
+                      "a resource is activated only while all beneath it is up");
     }
-    OCFKIT_ASSERT(step != Step::stop || settings.stops_bottom_up || stacks.active_upper(unit, Level::running) == nullptr,
+    OCFKIT_ASSERT(step != Step::stop || settings.stops_bottom_up ||
+                      stacks.active_upper(unit, Level::running) == nullptr,
                   "a resource stops only after all that lies on it");
 }
 

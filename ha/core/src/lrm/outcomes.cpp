@@ -18,7 +18,7 @@ constexpr Milliseconds failed_copy_pause{60'000};
 /// What a monitor's code says, where it says that the resource is healthy.
 std::optional<ResourceState> healthy_state(const Unit& unit, int code) {
     const auto health = schema::health_of(code);
-if (health == schema::Health::running)
+    if (health == schema::Health::running)
         return ResourceState::running;
     if (health == schema::Health::promoted)
         return unit.resource->is_promotable ? ResourceState::promoted : ResourceState::running;
@@ -208,8 +208,8 @@ void Lrm::Work::finish(const AgentDone& done) {
         return;
     auto& unit = *running.mapped().unit;
     OCFKIT_ASSERT(unit.step != Step::none, "a unit keeps its step until the action ends");
-auto& job = *unit.job;
---running_in_pool[running.mapped().pool];
+    auto& job = *unit.job;
+    --running_in_pool[running.mapped().pool];
     const auto step = std::exchange(unit.step, Step::none);
     const auto before = std::pair(unit.state, unit.is_suspect);
     stacks.invalidate();

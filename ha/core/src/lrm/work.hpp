@@ -27,7 +27,7 @@ public:
     void reconcile(Job& job);
     void reconcile_all();
     void assert_is_safe(const Unit& unit, Step step) const;
-void launch(Unit& unit, Step step, Pool pool);
+    void launch(Unit& unit, Step step, Pool pool);
     void log(LogEntry::Level level, const Job& job, std::string text);
 
     // goals.cpp: the levels that a job aims at

@@ -46,8 +46,9 @@ bool has_stopped_old_definition(SchedulerState& scheduler, const Service& servic
     return node.is_down();
 }
 
-/// The identity keys that records still hold under an earlier definition. Suppose that `apply` gives a mount of
-/// `a`, which runs on n1, to `b`, which runs on n2. `b` is held until n1 reports that it has stopped the mount.
+/// The identity keys that records still hold under an earlier definition. Suppose that `apply` gives a mount
+/// of `a`, which runs on n1, to `b`, which runs on n2. `b` is held until n1 reports that it has stopped the
+/// mount.
 class OldIdentityKeys {
 public:
     /// First releases the keys of what its node has stopped.

@@ -6,14 +6,15 @@
 //
 //   1. n2 is overdue. `web` enters `fence`, and so does n2. The master stores that, and in the same
 //      transaction ends n2's session. `web` may still be writing there.
-//   2. n2's deadline passes, or its fence agent answers: it is down. `web` enters `recovery`, and the next pass
+//   2. n2's deadline passes, or its fence agent answers: it is down. `web` enters `recovery`, and the next
+//   pass
 //      of that round starts it on n3.
 //   3. The round names n2 in Round::fenced. The master stores it only if n2's session is still the one that
 //      was found down (Master::add_fencing).
 //
 // Now let n2's network return between 1 and 2. It is tempting to take `web` back to `started`, but n2 may
-// already have begun to stop it, and its watchdog or a fence agent may be about to reset it. So `fence` has no
-// way back. n2 reads that it is being fenced, stops everything, and closes its session. That makes it down
+// already have begun to stop it, and its watchdog or a fence agent may be about to reset it. So `fence` has
+// no way back. n2 reads that it is being fenced, stops everything, and closes its session. That makes it down
 // without a reset, and step 2 follows. Afterwards it joins afresh, and can be given services like any node.
 //
 // Both steps are stored, so a master that takes over in between finds `fence`, and carries on. It begins its
@@ -25,16 +26,17 @@
 
 namespace ocfkit::ha::manager {
 
-/// A live move is the one time at which a service is meant to be on two nodes. Suppose that `vm` moves from n1
-/// to n2:
+/// A live move is the one time at which a service is meant to be on two nodes. Suppose that `vm` moves from
+/// n1 to n2:
 ///
 ///  1. n1's migrate_to hands the guest to n2, and then times out. n1 reports a failed move.
 ///  2. `vm` is `started` on n1 again. n1 probes, and finds it stopped.
 ///  3. If n1 now started it, it would run on both.
 ///
 /// So in step 2 the record names n2 as its `sweep_node`, and no node starts it while that stands. n2 stops
-/// whatever has arrived, and says so under the record's uid. It waits for n1 to echo that uid first, since until
-/// then migrate_to may still be under way, and deliver the guest after the stop. If n2 is silent, it is fenced.
+/// whatever has arrived, and says so under the record's uid. It waits for n1 to echo that uid first, since
+/// until then migrate_to may still be under way, and deliver the guest after the stop. If n2 is silent, it is
+/// fenced.
 void sweep(SchedulerState& scheduler, Service& service) {
     auto& record = *service.record;
     if (record.sweep_node.empty())

@@ -7,10 +7,11 @@
 //   2. `b` sees `a` on n1, where it still runs, and begins to move there.
 //   3. Both arrive, find themselves apart, and start again.
 //
-// Two things prevent that. A search is for the whole colocation group: it reads the requirements, failures and
-// votes of all members, the asking one included, so `a` and `b` get the same answer, here n1. And a service
-// votes for the node that it is going to, from the moment that its state changes (SchedulerState::recount).
-// So once `b` has set out, n1 has both votes, in this pass and in every later round, under any master.
+// Two things prevent that. A search is for the whole colocation group: it reads the requirements, failures
+// and votes of all members, the asking one included, so `a` and `b` get the same answer, here n1. And a
+// service votes for the node that it is going to, from the moment that its state changes
+// (SchedulerState::recount). So once `b` has set out, n1 has both votes, in this pass and in every later
+// round, under any master.
 //
 // The same recount keeps `apart` partners from racing. When n3 is fenced with `c` and `d` on it, `c` is
 // recovered to n1 and occupies it at once, so that the search for `d`, later in the same pass, rejects n1. A

@@ -20,12 +20,16 @@ LogEntry::Level level_of(ServiceState state) {
 /// What keeps a service from running on two nodes, as far as the manager alone answers for it.
 void assert_is_safe(const Service& service, ServiceState next, const Node* other) {
     const bool moves = next == migrate || next == relocate || next == request_start_balance;
-    OCFKIT_ASSERT(service.is_in(fence) == (next == recovery), "fence leads to recovery, and nothing else does");
-    OCFKIT_ASSERT(next != recovery || service.node->is_down(), "a service is recovered only from a node that is down");
+    OCFKIT_ASSERT(service.is_in(fence) == (next == recovery),
+                  "fence leads to recovery, and nothing else does");
+    OCFKIT_ASSERT(next != recovery || service.node->is_down(),
+                  "a service is recovered only from a node that is down");
     if (moves)
         OCFKIT_ASSERT(other != nullptr && other != service.node, "a move has another node as its target");
     else if (other != nullptr)
-        OCFKIT_ASSERT(service.is_in(recovery) || (service.has_target() && SchedulerState::result_on(*service.node, service) == Result::success),
+        OCFKIT_ASSERT(service.is_in(recovery) ||
+                          (service.has_target() &&
+                           SchedulerState::result_on(*service.node, service) == Result::success),
                       "a service gets a new node only when the old one is fenced, or has reported it gone");
 }
 
@@ -124,7 +128,7 @@ void SchedulerState::log(LogEntry::Level level, std::string_view service, std::s
 }
 
 void SchedulerState::add_record(Service& service, Node& node, ServiceState state, std::string reason) {
-OCFKIT_ASSERT(service.record == nullptr, "a service has one record at most");
+    OCFKIT_ASSERT(service.record == nullptr, "a service has one record at most");
     log(LogEntry::Level::info, service.name, fmt::format("{} on {}: {}", name_of(state), node.name, reason));
     service.record =
         &manager_status().services.try_emplace(manager_status().services.end(), service.name)->second;
@@ -149,7 +153,7 @@ void SchedulerState::drop_record(Service& service, std::string_view reason) {
 void SchedulerState::change(Service& service, ServiceState state, std::string reason, Node* other) {
     auto& record = *service.record;
     const auto before = record.state;
-assert_is_safe(service, state, other);
+    assert_is_safe(service, state, other);
     // Part of it may have reached the target.
     if (before == migrate && other == nullptr)
         record.sweep_node = record.target;
@@ -230,7 +234,7 @@ void SchedulerState::count(const Service& service, int sign) {
     for (auto* occupied : {allocation.node, allocation.target})
         if (occupied != nullptr) {
             occupied->occupants += sign;
-OCFKIT_ASSERT(occupied->occupants >= 0, "a service is taken off only where it was counted");
+            OCFKIT_ASSERT(occupied->occupants >= 0, "a service is taken off only where it was counted");
             if (load_model == Scheduling::Load::fixed)
                 add(occupied->reserved, reservation(size, occupied->capacity), sign);
         }
