@@ -99,11 +99,7 @@ void Lrm::Work::set_levels(Job& job) {
             return unit.is_at(Level::running) || unit.state == ResourceState::unknown;
         });
         const bool is_under_way = !all_units([](const Unit& unit) { return unit.step != Step::migrate_to; });
-        if (runs && !is_under_way && lrm_mode == LrmMode::manage && !peers.contains(desired.peer) &&
-            job.final_result == Result::none) {
-            job.final_result = Result::failed;
-            job.failure = "the target of its move is not a member";
-        }
+        // A target that has not reported yet is waited for. If it is gone, the master calls the move off.
         // A target that cannot take it live now will start it when it can.
         const bool is_declined = !is_under_way && peer != nullptr && peer->result == Result::failed;
         if ((runs && !is_declined) || job.final_result != Result::none)
