@@ -276,4 +276,18 @@ TEST_CASE("a command is carried out once, and the latest 64 answers are kept") {
     CHECK(cluster.manager_status.answers.back().id == "169");
 }
 
+TEST_CASE("disarming calls off a move that has not begun, and no recovery makes room for it") {
+    Cluster cluster("a b");
+    CHECK(cluster.settled() == "a@n1 b@n2");
+    cluster.silence("n2", false);
+    cluster.settle();
+    cluster.input.commands = {{Command::Kind::relocate, "1", "a", "n3"}, {Command::Kind::disarm_freeze, "2"}};
+    cluster.round();
+    CHECK(has(cluster.log, "the move of a has not begun, and is called off"));
+    cluster.silence("n2", true);
+    cluster.settle();
+    CHECK(cluster.paths["a"] == "n1");
+    CHECK(cluster.paths["b"] == "n2 n3");
+}
+
 } // namespace

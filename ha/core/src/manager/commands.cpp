@@ -175,8 +175,16 @@ Answer disarm(SchedulerState& scheduler, bool freezes) {
     if (scheduler.manager_status().disarm)
         return refuse("HA is already disarmed; run `ocf-ha arm` first");
     scheduler.manager_status().disarm = Disarm{freezes};
-    return accept(fmt::format("HA disarms when the moves and recoveries under way have ended; services {}",
-                              freezes ? "are frozen where they are" : "may then be moved by hand"));
+    auto answer =
+        accept(fmt::format("HA disarms when the moves and recoveries under way have ended; services {}",
+                           freezes ? "are frozen where they are" : "may then be moved by hand"));
+    for (auto& service : scheduler.services)
+        if (service.record != nullptr && std::exchange(service.record->pending, std::nullopt)) {
+            answer.lines.push_back(
+                fmt::format("the move of {} has not begun, and is called off", service.name));
+            scheduler.recount(service);
+        }
+    return answer;
 }
 
 Answer arm(SchedulerState& scheduler) {

@@ -46,15 +46,9 @@ bool is_under_way(const Service& service) {
 
 void complete_disarm(SchedulerState& scheduler) {
     auto& disarm = *scheduler.manager_status().disarm;
-    for (auto& service : scheduler.services) {
-        if (service.record == nullptr)
-            continue;
-        service.record->pending.reset();
-        if (service.is_in(error) && disarm.freezes)
-            continue;
-        if (disarm.freezes && !service.is_in(freeze))
+    for (auto& service : scheduler.services)
+        if (disarm.freezes && service.record != nullptr && !service.is_in(error) && !service.is_in(freeze))
             scheduler.change(service, freeze, "HA is disarmed");
-    }
     if (!std::exchange(disarm.is_complete, true))
         scheduler.log(LogEntry::Level::warning, {},
                       "HA is disarmed: nothing is repaired or recovered until `ocf-ha arm`");
