@@ -99,8 +99,9 @@ struct Service {
     ColocationGroup* group = nullptr;
     std::vector<Service*> anti_affinity;
     Allocation allocation;
-    std::optional<Hold> hold;      ///< what keeps it from a record, or its record from its definition
-    bool has_current_keys = false; ///< so the later passes of this round need not compare them
+    std::string earlier_maintenance_node; ///< of a record that `arm` has dropped
+    std::optional<Hold> hold;             ///< what keeps it from a record, or its record from its definition
+    bool has_current_keys = false;        ///< so the later passes of this round need not compare them
 
     /// Whether the configuration calls for a record.
     [[nodiscard]] bool is_placed() const {
