@@ -22,28 +22,43 @@ std::vector<Load> loads_of(const SchedulerState& scheduler) {
     return loads;
 }
 
+/// Only a node's use is measured, so a service is taken to use what it declares. But the services of a node
+/// cannot use more than is measured there. These are the parts of their sizes that they can use, by node.
+std::vector<Capacity> utilisations(const SchedulerState& scheduler, const std::vector<Load>& loads) {
+    std::vector<Capacity> declared(loads.size());
+    for (const auto& service : scheduler.services)
+        if (service.is_placed() && service.allocation.node != nullptr && service.allocation.runs)
+            add(declared[*service.allocation.node->index], service.definition->size);
+    const auto part = [](double used, double size) { return used < size ? used / size : 1; };
+    std::vector<Capacity> parts;
+    for (std::size_t at = 0; at < loads.size(); ++at)
+        parts.push_back(
+            {part(loads[at].used.cpu, declared[at].cpu), part(loads[at].used.memory, declared[at].memory)});
+    return parts;
+}
+
 bool can_be_shifted(const SchedulerState& scheduler, const Service& service) {
     return service.should_run() && service.record->running && service.record->sweep_node.empty() &&
            scheduler.accepts(*service.node);
 }
 
-/// The use of the started members of the service's colocation group, if it is the first and they share a
+/// The size of the started members of the service's colocation group, if it is the first and they share a
 /// node.
 std::optional<Capacity> unit_led_by(const SchedulerState& scheduler, Service& service) {
     const std::array alone{&service};
-    Capacity use;
+    Capacity size;
     for (const auto* member :
          service.group != nullptr ? std::span<Service* const>(service.group->members) : alone) {
         if (!member->is_in(ServiceState::started))
             continue;
         if (member < &service || member->node != service.node || !can_be_shifted(scheduler, *member))
             return std::nullopt;
-        add(use, member->definition->size);
+        add(size, member->definition->size);
     }
-    return use;
+    return size;
 }
 
-/// Only the nodes' use is measured, so a service that uses more than it declares takes the imbalance along.
+/// A service that uses more than it declares takes the imbalance along.
 bool was_tried(const MasterMemory& memory, const Service& service, double imbalance) {
     constexpr double likeness = 0.1;
     const auto found = memory.moved_at.find(service.name);
@@ -68,14 +83,18 @@ void rebalance(SchedulerState& scheduler, MasterMemory& memory) {
     if (before <= settings.threshold)
         return memory.moved_at.clear();
 
+    const auto parts = utilisations(scheduler, loads);
     std::vector<Service*> leaders;
     std::vector<Shift> shifts;
     for (auto& service : scheduler.services)
         if (service.is_in(ServiceState::started) && !was_tried(memory, service, before))
-            if (const auto use = unit_led_by(scheduler, service))
+            if (const auto size = unit_led_by(scheduler, service))
                 for (const auto* target : alternatives(scheduler, service)) {
                     leaders.push_back(&service);
-                    shifts.push_back({*service.node->index, *target->index, *use});
+                    const auto from = *service.node->index;
+                    shifts.push_back({from,
+                                      *target->index,
+                                      {size->cpu * parts[from].cpu, size->memory * parts[from].memory}});
                 }
     if (shifts.empty())
         return;
