@@ -58,6 +58,8 @@ std::shared_ptr<const Configuration> next_configuration(const World& world, cons
     Deployment deployment{.fence_timeout = std::chrono::seconds(lock_lifetime),
                           .shutdown_policy = scenario.shutdown_policy,
                           .scheduling = scenario.scheduling};
+    // A round of the scenario is as long as two in which our master weighs the loads.
+    deployment.scheduling.hold_rounds *= 2;
     for (const auto& entry : world.hosts)
         deployment.nodes.push_back({entry.first});
     for (const auto& [id, guest] : scenario.guests)
