@@ -2,9 +2,7 @@
 
 #include <doctest/doctest.h>
 
-using namespace ocfkit::lint;
-using ocfkit::AffinityRule;
-using ocfkit::RankedNode;
+using namespace ocfkit;
 
 namespace {
 
