@@ -274,7 +274,7 @@ bool Reader::accepts(Words& words, Constraint& constraint, const std::string& us
     }
     if (constraint.plain && !kind.empty() && !likenesses_.insert(likeness_of(kind, constraint)).second &&
         !is_forced) {
-        refuse(words, fmt::format("there is such a {} constraint already, whatever its kind or score", kind));
+        refuse(words, "there is such a constraint already, whatever its kind or score");
         return false;
     }
     for (int number = 0; constraint.id.empty() || !constraint_ids_.insert(constraint.id).second; ++number) {
