@@ -31,6 +31,14 @@ std::string metadata_with(const std::string& parameters, const std::string& spec
            "</resource-agent>";
 }
 
+/// Whether its profile gives a key when each parameter in its metadata has this value.
+bool has_declared_key(const Agent& agent, std::string_view value) {
+    std::vector<Argument> arguments;
+    for (const auto& parameter : agent.metadata->parameters)
+        arguments.push_back({parameter.name, value});
+    return instantiate(agent, arguments, {"id"}).keys.front().declared != nullptr;
+}
+
 } // namespace
 
 TEST_CASE("every bundled overlay fits the grammar") {
@@ -39,15 +47,30 @@ TEST_CASE("every bundled overlay fits the grammar") {
     CHECK_NOTHROW(Knowledge({OCFKIT_SOURCE "/profiles/overlays"}));
 }
 
-TEST_CASE("every catalogued agent loads, and has an identity without parameters") {
+TEST_CASE("every catalogued agent loads, and can be started") {
     const auto names = catalogued_agents();
     CHECK(names.size() > 150);
     for (const auto& name : names) {
         const auto agent = Knowledge().learn(name, {});
         REQUIRE_MESSAGE(agent.metadata, name);
         CHECK_MESSAGE(agent.metadata->offers("start"), name);
-        CHECK_MESSAGE(!instantiate(agent, {}, {"id"}).keys.empty(), name);
     }
+}
+
+// An instance always has some key, since its metadata is the last resort. So a misspelt name in an overlay
+// would go unnoticed, and leave the agent with a weaker identity than the overlay means to give.
+TEST_CASE("the identity that a profile declares can be made from its agent's own parameters") {
+    std::size_t checked = 0;
+    for (const auto& name : catalogued_agents()) {
+        const auto agent = Knowledge().learn(name, {});
+        if (agent.profile.identities.empty())
+            continue;
+        const bool has_key = has_declared_key(agent, "/dev/vg/lv") || has_declared_key(agent, "192.0.2.1") ||
+                             has_declared_key(agent, "1");
+        CHECK_MESSAGE(has_key, name);
+        ++checked;
+    }
+    CHECK(checked > 50);
 }
 
 TEST_CASE("instances that disturb each other share a lock") {
