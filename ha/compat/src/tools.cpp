@@ -127,28 +127,27 @@ std::string query_or_change(const Call& call, Lifetime lifetime, const std::stri
                                            lifetime == Lifetime::reboot ? "status" : "nodes", name, value);
 }
 
-constexpr CallOption query_option{"G", "query get-value"};
-constexpr CallOption update_option{"v", "update attr-value", needed};
-constexpr CallOption delete_option{"D", "delete delete-attr"};
-constexpr CallOption node_option{"NU", "node uname", needed};
 constexpr CallOption lifetime_option{"l", "lifetime", needed};
-constexpr CallOption quiet_option{"qQ", "quiet"};
 constexpr CallOption verbose_option{"V", "verbose"};
 
+/// Adds the options that crm_attribute and crm_master share.
+Call attribute_call(std::span<char*> argv, std::vector<CallOption> options) {
+    options.insert(options.end(), {{"G", "query get-value"},
+                                   {"v", "update attr-value", needed},
+                                   {"D", "delete delete-attr"},
+                                   {"NU", "node uname", needed},
+                                   {"qQ", "quiet"},
+                                   lifetime_option,
+                                   verbose_option});
+    return {argv, options};
+}
+
 std::string crm_attribute(std::span<char*> argv) {
-    static constexpr auto options = std::to_array<CallOption>({query_option,
-                                                               update_option,
-                                                               delete_option,
-                                                               node_option,
-                                                               lifetime_option,
-                                                               quiet_option,
-                                                               verbose_option,
-                                                               {"n", "name attr-name", needed},
-                                                               {"p", "promotion", optional},
-                                                               {"t", "type", needed},
-                                                               {"d", "default", needed},
-                                                               {"s", "set-name", needed}});
-    const Call call(argv, options);
+    const auto call = attribute_call(argv, {{"n", "name attr-name", needed},
+                                            {"p", "promotion", optional},
+                                            {"t", "type", needed},
+                                            {"d", "default", needed},
+                                            {"s", "set-name", needed}});
     if (call.has("promotion"))
         return query_or_change(call, lifetime_in(call, Lifetime::reboot), score_name(call["promotion"]));
     const auto lifetime =
@@ -157,15 +156,7 @@ std::string crm_attribute(std::span<char*> argv) {
 }
 
 std::string crm_master(std::span<char*> argv) {
-    static constexpr auto options = std::to_array<CallOption>({query_option,
-                                                               update_option,
-                                                               delete_option,
-                                                               node_option,
-                                                               lifetime_option,
-                                                               quiet_option,
-                                                               verbose_option,
-                                                               {"r", "resource", needed}});
-    const Call call(argv, options);
+    const auto call = attribute_call(argv, {{"r", "resource", needed}});
     return query_or_change(call, lifetime_in(call, Lifetime::forever), score_name(call["resource"]));
 }
 
