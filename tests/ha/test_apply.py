@@ -114,7 +114,7 @@ class Apply(OneNodeCase):
         self.bring_up(ALL)
         files = [self.write(f"{at}.toml", f"# {at}\n{self.CLUSTER}{ALL}") for at in range(6)]
         clients = [subprocess.Popen([OCF_HA, "apply", file], env=self.env, text=True, stdout=subprocess.PIPE,
-                                   stderr=subprocess.STDOUT) for file in files]
+                                    stderr=subprocess.STDOUT) for file in files]
         endings = [(client.communicate()[0].splitlines()[-1], client.returncode) for client in clients]
         stored = sorted(line for line, status in endings if status == 0)
         self.assertEqual(stored, [f"Configuration {at + 2} is stored." for at in range(len(stored))])
