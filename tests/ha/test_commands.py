@@ -1,5 +1,6 @@
 """The commands of ocf-ha on one node: their effects, output and exit status."""
 
+import contextlib
 import json
 import os
 import re
@@ -199,7 +200,10 @@ class Commands(OneNodeCase):
         self.assertEqual((self.status()["disarmed"], self.log()), (None, []))
 
     def test_a_command_that_no_master_answers_is_withdrawn(self):
-        self.send(signal.SIGSTOP)
+        # A daemon that is stopped inside a transaction would keep the store locked.
+        with contextlib.closing(sqlite3.connect(self.folder / "store/store.db", timeout=PATIENCE)) as store:
+            store.execute("BEGIN EXCLUSIVE")
+            self.send(signal.SIGSTOP)
         impatient = subprocess.Popen([OCF_HA, "disable", "app"], env=self.env, text=True,
                                      stderr=subprocess.PIPE)
         self.until(lambda: self.catches(impatient, signal.SIGTERM), "the command")
