@@ -252,6 +252,7 @@ class Failures(OneNodeCase):
         for part in "tried: solo", "why: " + found["why"], "remedy: " + found["remedy"]:
             self.assertIn(part, self.said("status"))
             self.assertIn(part, self.said("explain", "app"))
+        self.assertRegex(self.said("explain", "app"), "solo +cannot +it has failed there")
         self.assertExits(self.ha("start", "app"), 1, "disable")
 
         self.said("disable", "app", "--wait")

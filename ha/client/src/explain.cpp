@@ -84,6 +84,8 @@ ByName<std::optional<Obstacle>> ask_manager(const ClusterSnapshot& snapshot, con
 
 std::vector<Explanation::Node> nodes_for(const ClusterSnapshot& snapshot, const ServiceStatus& service) {
     using enum Explanation::Eligibility;
+    // The manager looks for no node until an operator has cleared the error.
+    const bool is_in_error = service.state == decltype(service.state)(ServiceState::error);
     std::vector<Explanation::Node> nodes;
     for (const auto& [node, obstacle] : ask_manager(snapshot, service.name)) {
         std::vector<std::string> remarks;
@@ -93,10 +95,16 @@ std::vector<Explanation::Node> nodes_for(const ClusterSnapshot& snapshot, const 
         if (const Obstacle failure{Obstacle::Cause::failed_there};
             obstacle != failure && std::ranges::count(service.failed_nodes, node) > 0)
             remarks.push_back(describe(failure));
+        if (is_in_error && remarks.empty())
+            remarks.emplace_back("the service is in error");
         std::ranges::move(remarks_on(snapshot, snapshot.deployment()->services.at(service.name), node),
                           std::back_inserter(remarks));
         const bool is_there = node == service.node && service.is_running;
-        nodes.push_back({node, is_there ? has_it : obstacle ? cannot : can, std::move(remarks)});
+        nodes.push_back({node,
+                         is_there                  ? has_it
+                         : obstacle || is_in_error ? cannot
+                                                   : can,
+                         std::move(remarks)});
     }
     return nodes;
 }

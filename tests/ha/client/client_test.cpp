@@ -369,6 +369,14 @@ TEST_CASE("explain gives what holds a together partner") {
     CHECK(cluster.explained("a", "n3") == "cannot: its partners are on n1, which takes no services now");
 }
 
+TEST_CASE("no node can take a service that is in error") {
+    StoredCluster cluster(three_nodes + service("web"));
+    cluster.failures["web@n1"] = Result::fatal;
+    REQUIRE(cluster.settled() == "web@n1:error web!error");
+    CHECK(cluster.explained("web", "n1") == "cannot: it has failed there");
+    CHECK(cluster.explained("web", "n2") == "cannot: the service is in error");
+}
+
 struct RandomClusters {
     std::mt19937 engine;
 
@@ -391,6 +399,8 @@ struct RandomClusters {
             cluster.silence(node, true);
         if (chance(10))
             cluster.reports[node].fault = "no agent";
+        if (chance(15))
+            cluster.failures["b@" + node] = chance(50) ? Result::fatal : Result::failed_hard;
         for (const auto* name : {"disk", "lock"}) {
             if (chance(75))
                 cluster.run_copy(node, name, chance(50) ? "5" : "0");
@@ -402,8 +412,8 @@ struct RandomClusters {
 
 TEST_CASE("explain and the manager agree on random clusters") {
     using enum Hold::Cause;
-    const std::set for_want_of_a_node{no_node,  strict_rule,     apart,
-                                      together, copies_starting, no_promotable_copy};
+    const std::set on_no_node{error,    no_node,         strict_rule,       apart,
+                              together, copies_starting, no_promotable_copy};
     int placed = 0;
     int held = 0;
     for (unsigned seed = 1; seed <= 150; ++seed) {
@@ -427,7 +437,7 @@ TEST_CASE("explain and the manager agree on random clusters") {
             if (hold == cluster.manager_status.holds.end()) {
                 CHECK(able.contains(explanation.status.node));
                 ++placed;
-            } else if (for_want_of_a_node.contains(hold->second.cause)) {
+            } else if (on_no_node.contains(hold->second.cause)) {
                 CHECK(able.empty());
                 ++held;
             }
