@@ -32,8 +32,12 @@ public:
         return report;
     }
 
+    [[nodiscard]] bool is_retry(const ServiceStatusRecord& record) const {
+        return failed_starts_.contains(record.uid);
+    }
+
     void log_failures() {
-        for (const auto& line : failures_)
+        for (const auto& line : std::exchange(failures_, {}))
             log(line);
     }
 
@@ -102,21 +106,26 @@ private:
     std::vector<std::string> failures_;
 };
 
+/// A job is done once for each uid, but what is stopped is kept so in every turn.
+bool is_due(const ServiceStatusRecord& record, const ServiceReport& last) {
+    const bool is_job = record.state == started || record.state == request_stop || !record.target.empty();
+    return record.state == stopped || (is_job && last.uid != record.uid);
+}
+
 } // namespace
 
 void run_jobs(Cluster& cluster, Host& host) {
     auto& daemon = *cluster.on(host).lrm;
     Jobs jobs(cluster, host);
-    for (const auto& [id, record] : daemon.manager_status.services) {
-        const bool is_job = record.state == started || record.state == request_stop ||
-                            record.state == stopped || !record.target.empty();
-        // A job is done once for each uid, but what is stopped is kept so in every turn.
-        if (record.node == host.name && is_job &&
-            (record.state == stopped || daemon.report.services[id].uid != record.uid))
-            if (auto report = jobs.run(id, record); report.result != Result::none)
-                daemon.report.services[id] = std::move(report);
+    // The starts that an earlier turn left unfinished come first.
+    for (const bool retries : {true, false}) {
+        for (const auto& [id, record] : daemon.manager_status.services)
+            if (record.node == host.name && jobs.is_retry(record) == retries &&
+                is_due(record, daemon.report.services[id]))
+                if (auto report = jobs.run(id, record); report.result != Result::none)
+                    daemon.report.services[id] = std::move(report);
+        jobs.log_failures();
     }
-    jobs.log_failures();
 }
 
 bool stop_guests(Cluster& cluster, Host& host, const std::vector<std::string>& ids) {
