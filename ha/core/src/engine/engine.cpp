@@ -14,9 +14,7 @@ public:
     explicit Parts(EngineSettings settings)
         : settings_(std::move(settings)), detector_(settings_), membership_(settings_),
           master_(settings_, detector_), reporter_(settings_.node),
-          lrm_({.node = settings_.node,
-                .most_actions = settings_.most_actions,
-                .stops_bottom_up = settings_.planted_bug == PlantedBug::wrong_stop_order}) {
+          lrm_({.node = settings_.node, .most_actions = settings_.most_actions}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
         lrm_.take_scores({});
         for (const auto& configuration : settings_.applied_configurations)

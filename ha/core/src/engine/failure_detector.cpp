@@ -62,8 +62,6 @@ FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, co
         if (!liveness.is_down)
             wake_ = std::min(wake_, deadline);
     }
-    if (settings_.planted_bug == PlantedBug::recovery_without_fencing && liveness.is_overdue)
-        liveness.is_down = true;
     return liveness;
 }
 

@@ -13,7 +13,7 @@ bool Membership::holds_session() const {
 }
 
 Instant Membership::work_ends() const {
-    if (settings_.is_alone || settings_.planted_bug == PlantedBug::recovery_without_fencing)
+    if (settings_.is_alone)
         return never;
     return renewed_ ? *renewed_ + std::min(timing_.give_up(), timing_.last_feed()) : Instant::min();
 }

@@ -45,8 +45,6 @@ Step Lrm::Work::step_down(const Unit& unit) const {
     };
     if (std::ranges::any_of(unit.uppers, may_have_come))
         return Step::none;
-    if (settings.stops_bottom_up)
-        return demotes ? Step::demote : Step::stop;
     if (demotes)
         return stacks.active_upper(unit, Level::promoted) == nullptr ? Step::demote : Step::none;
     return stacks.active_upper(unit, Level::running) == nullptr ? Step::stop : Step::none;

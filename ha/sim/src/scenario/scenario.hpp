@@ -3,7 +3,7 @@
 // A scenario file, read: configurations, timed steps and expectations.
 
 #include <ocfkit/ha/engine.hpp>
-#include <ocfkit/lint/lint.hpp>
+#include <ocfkit/ha/sim.hpp>
 
 namespace ocfkit::ha::sim {
 

@@ -1,5 +1,6 @@
 #include "world/node.hpp"
 
+#include "world/planted_bugs.hpp"
 #include "world/world.hpp"
 
 #include <fmt/core.h>
@@ -161,6 +162,9 @@ void Node::resume() {
 void Node::deliver(Event event) {
     if (!engine_)
         return;
+    if (auto* observed = std::get_if<Observed>(&event);
+        observed != nullptr && world_.planted_bug() == PlantedBug::recovery_without_fencing)
+        observed->view = with_fencing_skipped(*observed->view, host_.name);
     inbox_.push_back(std::move(event));
     step_due_ = world_.agenda.now();
 }
@@ -231,6 +235,8 @@ void Node::carry_out(Commit& commit) {
 }
 
 void Node::carry_out(RunAgent& action) {
+    if (action.action == "stop" && world_.planted_bug() == PlantedBug::wrong_stop_order)
+        action.resource = at_other_end_of_stack(world_.truth, host_, action.resource);
     world_.agents.run(host_, std::move(action));
 }
 
@@ -259,8 +265,8 @@ void Node::carry_out(const RunFenceAgent& fence) {
     });
 }
 
-void Node::carry_out(PersistConfigurations& remember) {
-    settings_.applied_configurations = std::move(remember.configurations);
+void Node::carry_out(PersistConfigurations& persist) {
+    settings_.applied_configurations = std::move(persist.configurations);
 }
 
 void Node::carry_out(const LogEntry& entry) {

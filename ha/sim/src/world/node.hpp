@@ -55,7 +55,7 @@ private:
     void carry_out(const FeedWatchdog& feed);
     void carry_out(const DisarmWatchdog& disarm);
     void carry_out(const RunFenceAgent& fence);
-    void carry_out(PersistConfigurations& remember);
+    void carry_out(PersistConfigurations& persist);
     void carry_out(const LogEntry& entry);
     void carry_out(const Exit& exit);
 

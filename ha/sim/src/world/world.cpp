@@ -44,8 +44,7 @@ World::World(const Scenario& scenario)
                                           .is_alone = scenario.is_alone,
                                           .has_watchdog = !scenario.is_alone &&
                                                           !scenario.without_watchdog.contains(host.name),
-                                          .watchdog_is_fed_on_close = nodes.size() % 2 == 1,
-                                          .planted_bug = scenario.bug},
+                                          .watchdog_is_fed_on_close = nodes.size() % 2 == 1},
                            Random(scenario.seed, nodes.size() + 1));
     apply(first_configuration);
     for (auto& each : nodes)

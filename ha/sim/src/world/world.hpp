@@ -20,6 +20,7 @@ public:
     [[nodiscard]] const Node& node(std::string_view name) const;
     /// Other than nodes that are off.
     [[nodiscard]] bool has_faults() const;
+    [[nodiscard]] PlantedBug planted_bug() const { return scenario_.bug; }
 
     Agenda agenda;
     Truth truth;

@@ -86,9 +86,6 @@ struct Exit {
 using Effect = std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent,
                             PersistConfigurations, LogEntry, Exit>;
 
-/// Faults for the simulator and the rig to catch.
-enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };
-
 struct EngineSettings {
     std::string node;
     /// HOST/RUN. No other daemon, past or future, has the same, and only those of one host share the first
@@ -100,7 +97,6 @@ struct EngineSettings {
     std::size_t most_actions = 16;
     std::vector<std::shared_ptr<const Configuration>>
         applied_configurations; ///< the last PersistConfigurations on this node
-    PlantedBug planted_bug = PlantedBug::none;
 };
 
 class Engine {

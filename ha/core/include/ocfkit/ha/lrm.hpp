@@ -33,7 +33,6 @@ public:
         std::string node;
         std::size_t most_actions = 16;  ///< at once; under `stop_all`, four times as many
         Milliseconds retry_delay{1000}; ///< between a failed start and the next
-        bool stops_bottom_up = false;   ///< a planted bug, which the simulator must catch
     };
 
     struct Output {

@@ -2,10 +2,14 @@
 
 // The simulator: the production engine on each node of a made-up world, watched by invariants.
 
-#include <ocfkit/ha/engine.hpp>
+#include <ocfkit/deployment/deployment.hpp>
 #include <ocfkit/lint/lint.hpp>
 
 namespace ocfkit::ha {
+
+/// What a scenario's `plant` line puts between the engine and its world, to show that the invariants can
+/// fail.
+enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };
 
 struct SimResult {
     bool passed = false;
