@@ -2,7 +2,7 @@
 
 // A random configuration, in a form that is easy to change and to write down.
 
-#include "random.hpp"
+#include "random/random.hpp"
 
 #include <map>
 #include <string>

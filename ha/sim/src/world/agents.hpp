@@ -2,7 +2,7 @@
 
 // Simulated resource agents, and the faults that strike them.
 
-#include "random.hpp"
+#include "random/random.hpp"
 #include "scenario/scenario.hpp"
 #include "world/agenda.hpp"
 #include "world/truth.hpp"

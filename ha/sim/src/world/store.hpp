@@ -2,7 +2,7 @@
 
 // The store, and each node's way to it.
 
-#include "random.hpp"
+#include "random/random.hpp"
 #include "world/agenda.hpp"
 
 #include <ocfkit/ha/engine.hpp>
