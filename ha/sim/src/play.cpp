@@ -52,8 +52,8 @@ public:
             watches_.emplace_back(expectation);
     }
 
-    Performance play() {
-        Performance performance;
+    Playback play() {
+        Playback playback;
         std::size_t shown = 0;
         try {
             run_script();
@@ -62,14 +62,15 @@ public:
             shown = world_.agenda.timeline().size();
             run_epilogue();
         } catch (const Failure& failure) {
-            performance.failure = failure;
+            playback.failure = failure;
         } catch (const std::logic_error& error) {
-            performance.failure = {"no-exception", error.what()};
+            playback.failure = {"no-exception", error.what()};
         }
-        performance.timeline = world_.agenda.timeline();
-        if (!performance.failure)
-            performance.timeline.resize(shown);
-        return performance;
+        playback.excuses = excuses_;
+        playback.timeline = world_.agenda.timeline();
+        if (!playback.failure)
+            playback.timeline.resize(shown);
+        return playback;
     }
 
 private:
@@ -114,8 +115,9 @@ private:
         const auto limit = world_.agenda.now() + patience_.limit();
         while (world_.agenda.now() < limit) {
             run_until(world_.agenda.now() + patience_.fence_timeout / 10);
+            Excuses provisional;
             if (is_silent() || (world_.agenda.quiet_for() >= patience_.rest() && !world_.has_faults() &&
-                                !find_shortfall(world_)))
+                                !find_shortfall(world_, provisional)))
                 break;
         }
         if (world_.has_faults())
@@ -123,7 +125,7 @@ private:
         if (world_.agenda.quiet_for() < patience_.rest())
             throw Failure{"comes-to-rest", "the cluster is still busy " + format_duration(patience_.limit()) +
                                                " after the last fault"};
-        if (auto shortfall = find_shortfall(world_))
+        if (auto shortfall = find_shortfall(world_, excuses_))
             throw std::move(*shortfall);
     }
 
@@ -151,11 +153,12 @@ private:
     Patience patience_;
     World world_;
     std::vector<Watch> watches_;
+    Excuses excuses_;
 };
 
 } // namespace
 
-Performance play(const Scenario& scenario) {
+Playback play(const Scenario& scenario) {
     return Player(scenario).play();
 }
 

@@ -5,12 +5,13 @@
 
 namespace ocfkit::ha::sim {
 
-struct Performance {
+struct Playback {
     std::optional<Failure> failure;
     std::vector<TimelineEntry> timeline;
+    Excuses excuses;
 };
 
 /// Runs the script, and lets the cluster settle. Then it ends all faults, and judges what comes of that too.
-Performance play(const Scenario& scenario);
+Playback play(const Scenario& scenario);
 
 } // namespace ocfkit::ha::sim

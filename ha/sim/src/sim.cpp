@@ -28,14 +28,14 @@ std::string text_of(const Failure& failure) {
     return printable(fmt::format("FAILED {}: {}", failure.invariant, failure.text));
 }
 
-std::optional<Failure> failure_in(const std::string& text, Validator& validator) {
-    return play(read_scenario(Source("random scenario", text), validator)).failure;
+Playback play_text(const std::string& text, Validator& validator) {
+    return play(read_scenario(Source("random scenario", text), validator));
 }
 
 std::string minimal_scenario(const std::string& text, Failure failure, Validator& validator) {
     const auto minimal = shrink(text, [&](const std::string& smaller) {
         try {
-            auto found = failure_in(smaller, validator);
+            auto found = play_text(smaller, validator).failure;
             if (!found || found->invariant != failure.invariant)
                 return false;
             failure = std::move(*found);
@@ -55,14 +55,15 @@ SimResult run_scenario(const Source& source, const lint::Context& context) {
     Validator validator(context);
     try {
         const auto scenario = read_scenario(source, validator);
-        const auto [failure, timeline] = play(scenario);
+        const auto [failure, timeline, excuses] = play(scenario);
         const auto count = scenario.expectations.size();
         const auto met =
             count == 0 ? ""
                        : fmt::format(", and {} expectation{} met", count, count == 1 ? " was" : "s were");
-        return {!failure, text_of(timeline) +
-                              (failure ? text_of(*failure) : "Passed: all invariants held" + met + ".") +
-                              "\n"};
+        return {!failure,
+                text_of(timeline) +
+                    (failure ? text_of(*failure) : "Passed: all invariants held" + met + ".") + "\n",
+                excuses};
     } catch (const lint::UnsafeConfiguration& unsafe) {
         return {false, unsafe.what()};
     }
@@ -71,16 +72,21 @@ SimResult run_scenario(const Source& source, const lint::Context& context) {
 SimResult run_random(std::uint64_t count, std::uint64_t seed, const lint::Context& context, PlantedBug bug) {
     Validator validator(context);
     ScheduleGenerator generator(seed, bug, validator);
+    Excuses excuses;
     for (std::uint64_t number = 0; number < count; ++number) {
         const auto text = generator.write(number);
-        if (auto failure = failure_in(text, validator))
+        auto [failure, timeline, used] = play_text(text, validator);
+        for (const auto& [excuse, times] : used)
+            excuses[excuse] += times;
+        if (failure)
             return {
                 false,
                 fmt::format("# Schedule {} of seed {}, cut down. Save this, and run 'ocf-ha sim FILE'.\n{}",
                             number + 1, seed, minimal_scenario(text, std::move(*failure), validator))};
     }
     return {true,
-            fmt::format("Passed: {} random schedule{} of seed {}.\n", count, count == 1 ? "" : "s", seed)};
+            fmt::format("Passed: {} random schedule{} of seed {}.\n", count, count == 1 ? "" : "s", seed),
+            excuses};
 }
 
 } // namespace ocfkit::ha

@@ -6,6 +6,7 @@
 #include <doctest/doctest.h>
 
 using namespace ocfkit;
+using ha::Excuse;
 using ha::PlantedBug;
 
 namespace {
@@ -74,10 +75,26 @@ TEST_CASE("every scenario passes") {
     }
 }
 
-TEST_CASE("random schedules pass") {
-    const auto result = ha::run_random(50, 1, catalogue());
-    CHECK(result.text == "Passed: 50 random schedules of seed 1.\n");
+// A count that grows means that the engine stalls more often, or that the judge has become more lenient.
+TEST_CASE("random schedules pass, and need no more excuses than they did") {
+    const auto result = ha::run_random(200, 1, catalogue());
+    CHECK(result.text == "Passed: 200 random schedules of seed 1.\n");
     CHECK(result.passed);
+    ha::Excuses most{{Excuse::disarmed, 2},       {Excuse::awaits_confirmation, 1},
+                     {Excuse::blocked, 0},        {Excuse::given_up, 9},
+                     {Excuse::failed_copy, 18},    {Excuse::frozen, 0},
+                     {Excuse::may_run_unseen, 0}, {Excuse::no_node, 20}};
+    for (const auto& used : result.excuses) {
+        INFO("excuse ", static_cast<int>(used.first));
+        CHECK(used.second <= most[used.first]);
+    }
+}
+
+TEST_CASE("an excuse is counted only where a service is not as requested") {
+    CHECK(run(script + "at 10s power-off n1\n").excuses.empty());
+    CHECK(run(script + "no-watchdog n1\nat 10s power-off n1\n").excuses ==
+          ha::Excuses{{Excuse::awaits_confirmation, 1}});
+    CHECK(run(script + "at 0s fail start files\n").excuses.contains(Excuse::given_up));
 }
 
 TEST_CASE("the invariants catch a planted bug") {

@@ -32,8 +32,8 @@ bool holds_down(const Definition& upper, const DeployedResource& resource) {
 /// Where each could run, it works out for itself.
 class Judge {
 public:
-    explicit Judge(const World& world)
-        : world_(world), truth_(world.truth), deployment_(truth_.deployment()),
+    Judge(const World& world, Excuses& excuses)
+        : world_(world), excuses_(excuses), truth_(world.truth), deployment_(truth_.deployment()),
           manager_status_(world.store.manager_status()) {
         for (const auto& host : truth_.hosts)
             if (host.is_on && is_configured(host.name))
@@ -50,7 +50,7 @@ public:
             return Failure{"one-master", fmt::format("{} nodes act as the master", masters)};
         if (!world_.store.view()->commands.empty())
             return Failure{"commands-are-answered", "a command is left in the store"};
-        if (manager_status_.disarm)
+        if (excuses(Excuse::disarmed, manager_status_.disarm.has_value()))
             return std::nullopt;
         for (const auto& [name, service] : deployment_.services)
             if (auto finding = judge(service))
@@ -59,6 +59,18 @@ public:
     }
 
 private:
+    /// Counts the excuse if it applies. It is asked only once a service is found wanting.
+    [[nodiscard]] bool excuses(Excuse excuse, bool applies) const {
+        if (applies)
+            ++excuses_[excuse];
+        return applies;
+    }
+
+    [[nodiscard]] bool excuses_waiting(const DeployedService& service) const {
+        return excuses(Excuse::awaits_confirmation, awaits_confirmation()) ||
+               excuses(Excuse::blocked, is_blocked(service));
+    }
+
     [[nodiscard]] bool is_configured(const std::string& node) const {
         return deployment_.nodes.empty() ||
                std::ranges::count(deployment_.nodes, node, &NodeSettings::name) > 0;
@@ -265,13 +277,16 @@ private:
     }
 
     [[nodiscard]] Finding judge_stopped(const DeployedService& service) const {
-        if (const auto* record = record_of(service.name);
-            record != nullptr && record->state == ServiceState::error && is_troubled(service))
-            return std::nullopt; // nothing is touched until it is disabled
+        // Nothing of a service in `error` is touched until it is disabled.
+        const auto* record = record_of(service.name);
+        const bool is_given_up =
+            record != nullptr && record->state == ServiceState::error && is_troubled(service);
         for (const auto* host : hosts_)
             for (const auto& instance : host->instances)
                 if (instance.resource().service == service.name && instance.is_live() &&
-                    !is_pinned(*host, instance.resource()) && !awaits_confirmation())
+                    !excuses(Excuse::given_up, is_given_up) &&
+                    !excuses(Excuse::blocked, is_pinned(*host, instance.resource())) &&
+                    !excuses(Excuse::awaits_confirmation, awaits_confirmation()))
                     return Failure{"stops-on-request",
                                    fmt::format("{} is still active on {}", service.name, host->name)};
         return std::nullopt;
@@ -279,11 +294,12 @@ private:
 
     [[nodiscard]] Finding judge_copies(const DeployedService& service) const {
         for (const auto* host : hosts_) {
-            if (!priority_of(service.name, *host) || is_in_maintenance(*host) || cannot_clear(*host) ||
-                host->runs(deployment_, service.name))
+            if (!priority_of(service.name, *host) || is_in_maintenance(*host) ||
+                host->runs(deployment_, service.name) || excuses(Excuse::blocked, cannot_clear(*host)))
                 continue;
-            if (has_its_needs(service, *host) && !is_troubled(service) && !is_blocked(service) &&
-                !is_given_up_on(service.name, *host) && !awaits_confirmation())
+            if (!excuses(Excuse::no_node, !has_its_needs(service, *host)) &&
+                !excuses(Excuse::failed_copy, is_troubled(service)) &&
+                !excuses(Excuse::given_up, is_given_up_on(service.name, *host)) && !excuses_waiting(service))
                 return Failure{"all-that-can-runs",
                                fmt::format("no copy of {} runs on {}", service.name, host->name)};
             if (auto finding = judge_explained(service))
@@ -305,9 +321,10 @@ private:
         const bool may_run_unseen = record == nullptr &&
                                     (truth_.all_were_ignored || truth_.ignored.contains(service.name)) &&
                                     hosts_.size() < truth_.hosts.size();
-        if (const auto* host = place_for(service); host != nullptr && !may_run_unseen && !is_given_up &&
-                                                   !is_frozen && !awaits_confirmation() &&
-                                                   !is_blocked(service))
+        const auto* host = place_for(service);
+        if (!excuses(Excuse::given_up, is_given_up) && !excuses(Excuse::no_node, host == nullptr) &&
+            !excuses(Excuse::may_run_unseen, may_run_unseen) && !excuses(Excuse::frozen, is_frozen) &&
+            !excuses_waiting(service))
             return Failure{"all-that-can-runs",
                            fmt::format("{} does not run, though it could on {}", service.name, host->name)};
         return judge_explained(service);
@@ -317,7 +334,7 @@ private:
         const bool is_welcome =
             priority_of(service.name, host) && !is_in_maintenance(host) && !is_taken(service, host);
         const auto* better = is_welcome ? nullptr : place_for(service);
-        if (better == nullptr || awaits_confirmation() || is_blocked(service))
+        if (is_welcome || excuses(Excuse::no_node, better == nullptr) || excuses_waiting(service))
             return std::nullopt;
         return Failure{"rules-are-kept",
                        fmt::format("{} stays on {}, against a rule or maintenance, though it could run on {}",
@@ -337,8 +354,8 @@ private:
                     return are_the_same(resource, instance.resource());
                 };
                 if (instance.is_live() && std::ranges::none_of(deployment_.resources, is_it) &&
-                    !is_pinned(*host, instance.resource()) &&
-                    !is_given_up_on(instance.resource().service, *host))
+                    !excuses(Excuse::blocked, is_pinned(*host, instance.resource())) &&
+                    !excuses(Excuse::given_up, is_given_up_on(instance.resource().service, *host)))
                     return Failure{"no-leftovers",
                                    fmt::format("{} of an earlier configuration is still active on {}",
                                                instance.resource().id, host->name)};
@@ -347,6 +364,7 @@ private:
     }
 
     const World& world_;
+    Excuses& excuses_;
     const Truth& truth_;
     const Deployment& deployment_;
     const ManagerStatus& manager_status_;
@@ -355,8 +373,8 @@ private:
 
 } // namespace
 
-std::optional<Failure> find_shortfall(const World& world) {
-    return Judge(world).judge();
+std::optional<Failure> find_shortfall(const World& world, Excuses& excuses) {
+    return Judge(world, excuses).judge();
 }
 
 std::string describe(const World& world, const DeployedService& service) {

@@ -4,8 +4,9 @@
 
 namespace ocfkit::ha::sim {
 
-/// What is not yet as it should be in a world whose only faults are nodes that are off.
-std::optional<Failure> find_shortfall(const World& world);
+/// What is not yet as it should be in a world whose only faults are nodes that are off. What is
+/// let pass is added to `excuses`.
+std::optional<Failure> find_shortfall(const World& world, Excuses& excuses);
 
 /// Where a service runs, or why it does not.
 std::string describe(const World& world, const DeployedService& service);

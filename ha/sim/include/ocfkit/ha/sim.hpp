@@ -11,9 +11,25 @@ namespace ocfkit::ha {
 /// fail.
 enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };
 
+/// Why the judge lets a settled cluster pass although a service is not as requested.
+enum class Excuse : std::uint8_t {
+    disarmed,            ///< nothing is managed
+    awaits_confirmation, ///< a node is off, and only an operator can confirm that
+    blocked,             ///< a resource that failed to stop, or is ignored, is in the way
+    given_up,            ///< it is in `error` after a fault
+    failed_copy,         ///< a fault has struck this clone, or what it needs
+    frozen,              ///< it waits for its node to return
+    may_run_unseen,      ///< it was ignored, and a node that could run it is off
+    no_node,             ///< rules, maintenance or missing needs leave it none
+};
+
+/// How often each was used. An excuse can hide a stall, so a test watches these.
+using Excuses = std::map<Excuse, std::uint64_t>;
+
 struct SimResult {
     bool passed = false;
     std::string text; ///< to be printed as it is
+    Excuses excuses;
 };
 
 /// The text is the timeline, or the validator's findings for an unsafe configuration. Throws InputError.
