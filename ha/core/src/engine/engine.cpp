@@ -3,6 +3,8 @@
 #include "membership.hpp"
 #include "reporter.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 #include <fmt/core.h>
 
 namespace ocfkit::ha {
@@ -24,6 +26,7 @@ public:
     std::vector<Effect> step(std::span<const Event> events, Instant now) {
         if (has_exited_)
             return {};
+        OCFKIT_ASSERT(now >= now_, "the clock is monotonic");
         now_ = now;
         for (const auto& event : events)
             std::visit([&](const auto& happened) { take(happened); }, event);
@@ -118,7 +121,7 @@ private:
             is_busy_ = manager_status_ && has_busy_services(*manager_status_, settings_.node);
         }
         detector_.update(*view_, now_);
-        if (std::exchange(roll_version_, detector_.version()) != detector_.version()) {
+        if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);
             has_peers_ = !peers.empty();
             lrm_.hear(std::move(peers));
@@ -281,7 +284,7 @@ private:
     std::shared_ptr<const View> view_;
     std::shared_ptr<const Configuration> configuration_;
     std::shared_ptr<const ManagerStatus> manager_status_;
-    std::uint64_t roll_version_ = 0;
+    std::uint64_t detector_version_ = 0;
     Report head_;
     Load load_;
     LrmMode lrm_mode_ = LrmMode::observe;

@@ -1,5 +1,7 @@
 #include "failure_detector.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 namespace ocfkit::ha {
 
 std::string_view host_of(std::string_view token) {
@@ -35,6 +37,16 @@ void FailureDetector::listen(const std::string& node, const View& view, Instant 
     heard_at_ = now;
 }
 
+/// Silence alone never proves a node down, since this node's view may be the one that is late:
+///
+///  1. The master last saw a heartbeat of n2 at 0 s. Then its watch on the store stalls.
+///  2. n2 goes on committing heartbeats, and each extends its deadline.
+///  3. At 21 s the master has seen `fence_timeout` of silence, and n2 is rightly at work.
+///
+/// So the master first ends the session. No heartbeat commits after that, and a view that shows the end also
+/// shows the last one. n2 sent it before this node first saw it, so `fence_timeout` after that sight, with 1%
+/// for the clocks' rates, n2's deadline has passed. A new master counts from its own first sight, which is as
+/// safe.
 FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, const Entry& entry,
                                                      const View& view, Instant now) {
     using State = Session::State;
@@ -56,12 +68,12 @@ FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, co
                           silence_of(node) >= timing.overdue();
     liveness.is_down = state == State::closed;
     if (state == State::ended && session->has_watchdog) {
-        // No heartbeat commits once the session has ended, so this view holds the last.
         const auto deadline = entry.seen_at + timing.surely_down();
         liveness.is_down = now >= deadline;
         if (!liveness.is_down)
             wake_ = std::min(wake_, deadline);
     }
+    OCFKIT_ASSERT(!liveness.is_down || !may_run, "a node whose session is open or parked is not down");
     return liveness;
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
-// Who is there, by the heartbeats that this node has seen, on its own clock.
+// Which nodes are there, judged by the heartbeats that this node has seen, on its own clock.
+//
+// `is_member` and `is_overdue` are guesses: a wrong one costs a needless fencing, and no data. `is_down` is a
+// proof, because services are started elsewhere on the strength of it.
 
 #include <ocfkit/ha/engine.hpp>
 

@@ -1,5 +1,7 @@
 #include "master.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 #include <fmt/core.h>
 
 namespace ocfkit::ha {
@@ -23,6 +25,7 @@ bool is_being_fenced(const ManagerStatus& manager_status, std::string_view node)
 } // namespace
 
 void Master::finish(const CommitDone& done, Instant now, std::vector<Effect>& effects) {
+    OCFKIT_ASSERT(is_committing_, "an answer on the master's lane is to a commit that is under way");
     is_committing_ = false;
     if (done.outcome == CommitOutcome::committed) {
         awaited_ = done.revision;
@@ -79,6 +82,11 @@ SchedulerInput Master::input(const View& view) const {
     return input;
 }
 
+/// An agent runs only once the session has ended, and its success counts for that session alone:
+///
+///  1. The agent powers n2 off. Its answer is delayed.
+///  2. n2 boots, closes the ended session, opens another, and starts services.
+///  3. The answer arrives. It says nothing about the new session, whose revision differs from the attempt's.
 void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects) {
     if (!view.manager_status.value)
         return;
@@ -103,7 +111,14 @@ void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>
     }
 }
 
-/// A node that has opened another session meanwhile makes the whole transaction fail.
+/// Closes the sessions of the nodes that the round took for down, and ends those of the nodes that it wants
+/// fenced. Each session's revision is a precondition, for this race:
+///
+///  1. n2's session is closed, so the master's round gives n2's services to n3.
+///  2. Before that is stored, n2 opens a new session, reads the old manager status, and starts them.
+///  3. The master's transaction arrives, and is refused. Its next round sees n2 as a member.
+///
+/// In the other order, n2's session is newer than the move, and Membership::decide makes n2 wait to see it.
 void Master::add_fencing(const View& view, const Round& round, Transaction& transaction) const {
     const auto move_to = [&](const std::string& node, Session::State state) {
         const auto& [session, revision] = entry_of(view.sessions, node);
@@ -112,6 +127,7 @@ void Master::add_fencing(const View& view, const Round& round, Transaction& tran
         if (!session || session->state == state)
             return;
         auto next = *session;
+        // A parked node has disarmed its watchdog, so no wait may prove it down.
         next.has_watchdog = next.has_watchdog && next.state != Session::State::parked;
         next.state = state;
         transaction.writes.push_back({key, std::make_shared<const Session>(next)});
@@ -128,7 +144,13 @@ void Master::add_fencing(const View& view, const Round& round, Transaction& tran
             move_to(node, Session::State::ended);
 }
 
+/// Every commit has the master key's revision as a precondition:
+///
+///  1. n1 is the master, decides to start `web` on n3, and is paused before it sends that.
+///  2. n2 takes over, which rewrites the master key, and starts `web` on n2.
+///  3. n1 wakes and sends its decision. The key's revision has moved, so the store refuses it.
 void Master::commit(const View& view, Transaction transaction, std::vector<Effect>& effects) {
+    OCFKIT_ASSERT(!is_committing_, "the master has one commit under way at most");
     transaction.preconditions.push_back({master_key, view.master.revision});
     is_committing_ = true;
     // A large manager status takes its time, and no deadline hangs on it.
@@ -138,7 +160,10 @@ void Master::commit(const View& view, Transaction transaction, std::vector<Effec
 }
 
 void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& effects) {
+    OCFKIT_ASSERT(holds_office_ && view.revision >= awaited_,
+                  "a round is based on the master's own last commit");
     const auto& stored = view.manager_status.value;
+    // A commit that went unanswered has landed after all, so its decisions are due in the log.
     if (auto lost = std::exchange(pending_, {});
         lost.manager_status && stored && *lost.manager_status == *stored)
         effects.insert(effects.end(), lost.log_entries.begin(), lost.log_entries.end());
@@ -146,6 +171,7 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
     auto facts = input(view);
     facts.is_tick = is_tick;
     auto round = run_round(stored ? *stored : ManagerStatus{}, facts, memory_);
+    OCFKIT_ASSERT(!stored || round.manager_status.last_uid >= stored->last_uid, "no uid is given twice");
     Transaction transaction;
     add_fencing(view, round, transaction);
     for (const auto& command : facts.commands) {

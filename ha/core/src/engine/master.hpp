@@ -1,6 +1,10 @@
 #pragma once
 
 // The master's side: its election, the storing of its rounds, and the fencing of other nodes.
+//
+// The election is one write of the master key, and any node may try it once the master seems absent. Two
+// nodes may therefore both believe that they are the master. That is harmless, because a master acts only
+// through the store: see `commit`.
 
 #include "failure_detector.hpp"
 

@@ -1,5 +1,7 @@
 #include "membership.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 #include <fmt/core.h>
 #include <utility>
 
@@ -22,6 +24,14 @@ bool Membership::is_in_touch(Instant now) const {
     return holds_session() && now < work_ends();
 }
 
+/// A write without an answer may still land, so what was last read is not enough:
+///
+///  1. The session is parked. The node writes `open`, and the request times out inside etcd's queue.
+///  2. The node is asked to park again, reads `parked`, and disarms its watchdog. Its services run on.
+///  3. The old write lands. The session now promises a watchdog that is off.
+///  4. The node falls silent, and the master waits out the deadline and starts the services a second time.
+///
+/// `is_in_doubt_` prevents step 2 until the session's revision has moved, which the old write cannot survive.
 bool Membership::is_surely(State state) const {
     return session() != nullptr && session()->state == state && !is_in_doubt_ &&
            !(flight_ && flight_->writes_session && flight_->precondition == session_.revision);
@@ -45,11 +55,12 @@ void Membership::observe(const View& view) {
     if (stored.value && (!session() || stored.value->epoch != session()->epoch))
         claimed_at_ = stored.revision;
     session_ = stored;
-    // Every earlier write is guarded by an earlier revision, so none can land now.
+    // Every earlier write has an earlier revision as its precondition, so none can land now.
     is_in_doubt_ = is_closing_ = false;
 }
 
 void Membership::finish(const CommitDone& done) {
+    OCFKIT_ASSERT(flight_.has_value(), "an answer on the session's lane is to a commit that is under way");
     const auto flight = *std::exchange(flight_, std::nullopt);
     if (done.outcome != CommitOutcome::committed) {
         if (flight.writes_session && flight.precondition == session_.revision)
@@ -66,6 +77,8 @@ void Membership::finish(const CommitDone& done) {
     const auto& session = flight.session;
     if (session && session->owner == settings_.token &&
         (session->state == State::open || session->state == State::parked)) {
+        // The time of sending, not of the answer. The master counts from its first sight of this heartbeat,
+        // which is after the sending, but may be long before a delayed answer arrives here.
         renewed_ = flight.sent;
         timing_.fence_timeout = std::min(session->fence_timeout, circumstances_.fence_timeout);
     }
@@ -89,24 +102,32 @@ void Membership::announce(LrmMode lrm_mode, std::vector<Effect>& effects) const 
                         format_duration(timing_.give_up())));
 }
 
+/// The LRM may start things only under an open session, an armed watchdog, and a view that is at least as new
+/// as the session. The last condition ends this race:
+///
+///  1. n1 is cut off. Its last view says that `web` belongs on n1.
+///  2. The master fences n1, closes its session and starts `web` on n2, all in revision 50.
+///  3. n1 returns and opens a new session, in revision 60. The answer arrives before its view has caught up.
+///  4. Under the old view n1 would start `web`. A view of revision 60 or later must show `web` on n2.
 LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std::vector<Effect>& effects) {
     circumstances_ = circumstances;
     circumstances_.fence_timeout = std::max(circumstances.fence_timeout, timing_.shortest());
     if (!renewed_)
         timing_.fence_timeout = circumstances_.fence_timeout;
-    // A daemon can stall for any time before it arms the watchdog. So work waits for a later look at the
-    // clock.
+    // A daemon can stall for any time between deciding to arm the watchdog and doing so. If the same step
+    // also started a service, it could do that after the node had been fenced. So the watchdog counts as
+    // armed only from the next step, whose `now` was read after the arming.
     if (watchdog_ == Watchdog::arming)
         watchdog_ = Watchdog::armed;
     last_fed_with_ = fed_with_;
 
     wants_to_run_ =
         (settings_.is_alone || is_in_touch(now)) && !must_clear() && circumstances.aim == Aim::serve;
-    const bool is_guarded = !settings_.has_watchdog || watchdog_ == Watchdog::armed;
+    const bool is_watched = !settings_.has_watchdog || watchdog_ == Watchdog::armed;
     const bool is_cut_off =
         has_worked_ && !settings_.is_alone && !is_in_touch(now) && !(is_owner() && is_surely(State::parked));
     auto lrm_mode = LrmMode::observe;
-    if (wants_to_run_ && (settings_.is_alone || (is_guarded && session()->state == State::open &&
+    if (wants_to_run_ && (settings_.is_alone || (is_watched && session()->state == State::open &&
                                                  circumstances.view >= claimed_at_)))
         lrm_mode = LrmMode::manage;
     else if (must_clear() || (wants_to_run_ ? lrm_mode_ == LrmMode::stop_all : is_cut_off))
@@ -117,6 +138,14 @@ LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std:
     return lrm_mode_ = lrm_mode;
 }
 
+/// Feeding stops at `last_feed`, some periods W before the deadline. In the worst case:
+///
+///  1. At `last_feed` the daemon reads its clock, and decides to feed.
+///  2. It stalls for just under W. After a longer stall the previous feed would have run out.
+///  3. It feeds, and hangs. The watchdog fires W later.
+///  4. Or it dies just before that, and Linux feeds the device once more as it closes it: a third W.
+///
+/// So the node is reset by its deadline, unless it has stopped everything and disarmed the watchdog.
 void Membership::tend_watchdog(bool is_clear, Instant now, std::vector<Effect>& effects) {
     const bool is_needless =
         (lrm_mode_ == LrmMode::stop_all && is_clear) || (is_owner() && is_surely(State::parked));
@@ -173,10 +202,10 @@ std::optional<Session> Membership::wanted_session(bool is_clear) const {
                        next.has_watchdog && settings_.has_watchdog,
                        std::max(next.fence_timeout, circumstances_.fence_timeout)};
     }
-    const bool is_guarded = watchdog_ == Watchdog::armed && last_fed_with_ == timing_.watchdog();
+    const bool is_watched = watchdog_ == Watchdog::armed && last_fed_with_ == timing_.watchdog();
     if (aim == Aim::park) {
         next.state = State::parked;
-    } else if (wants_to_run_ && (is_guarded || !settings_.has_watchdog)) {
+    } else if (wants_to_run_ && (is_watched || !settings_.has_watchdog)) {
         next.state = State::open;
         next.has_watchdog = settings_.has_watchdog;
         // A shorter time is promised only after this node has begun to keep it.
@@ -207,6 +236,9 @@ void Membership::tend_session(bool is_clear, Instant now, std::vector<Effect>& e
         wake_ = std::min(wake_, due);
         return;
     }
+    OCFKIT_ASSERT(!writes || session() == nullptr || wanted->epoch >= session()->epoch, "epochs never fall");
+    OCFKIT_ASSERT(!writes || wanted->state != State::closed || is_clear,
+                  "a node closes its session only when nothing runs on it");
     const Key key{Key::Kind::session, settings_.node};
     flight_ = {now, writes ? std::make_shared<const Session>(*wanted) : session_.value, session_.revision,
                writes};
@@ -227,6 +259,12 @@ void Membership::act(bool is_clear, Instant now, std::vector<Effect>& effects) {
     if (settings_.has_watchdog)
         tend_watchdog(is_clear, now, effects);
     tend_session(is_clear, now, effects);
+    if (lrm_mode_ == LrmMode::manage) {
+        OCFKIT_ASSERT(!settings_.has_watchdog || is_armed(),
+                      "a node manages services only under its watchdog");
+        OCFKIT_ASSERT(settings_.is_alone || now < work_ends(),
+                      "a node manages services only before its deadline");
+    }
 }
 
 } // namespace ocfkit::ha

@@ -1,7 +1,18 @@
 #pragma once
 
 // One node's side of fencing: its session, its heartbeats, its deadline and its watchdog.
-// docs/explanation/fencing.md has the argument that this code follows.
+//
+// The node promises: "If my session says that I have a watchdog, nothing runs here later than `fence_timeout`
+// after I sent my last committed heartbeat." It keeps that promise alone, on its own clock, since a node that
+// is cut off can be told nothing. FailureDetector is the side that relies on it, and
+// docs/explanation/fencing.md has the whole argument.
+//
+//     closed --the node, in a new epoch--> open <--the node--> parked
+//     open, parked --the master--> ended --the master, once the node is down--> closed
+//     any state --the node, once all is stopped--> closed
+//
+// Every write of the session, and every heartbeat, has the session's revision as its precondition. So of two
+// that race, at most one commits.
 
 #include <ocfkit/ha/engine.hpp>
 
@@ -53,9 +64,11 @@ public:
 private:
     enum class Watchdog : std::uint8_t { off, arming, armed };
 
+    /// The one commit on the session's lane that has no answer yet.
     struct Flight {
         Instant sent{0};
-        std::shared_ptr<const Session> session; ///< the one that it writes, or else the one that guards it
+        std::shared_ptr<const Session>
+            session; ///< the one that it writes, or else the one that it depends on
         Revision precondition = 0;
         bool writes_session = false;
     };

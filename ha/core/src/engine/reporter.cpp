@@ -1,5 +1,7 @@
 #include "reporter.hpp"
 
+#include <ocfkit/base/assert.hpp>
+
 namespace ocfkit::ha {
 
 void Reporter::observe(const View& view) {
@@ -8,6 +10,7 @@ void Reporter::observe(const View& view) {
 }
 
 void Reporter::finish(const CommitDone& done, Instant now) {
+    OCFKIT_ASSERT(is_committing_, "an answer on the report's lane is to a commit that is under way");
     is_committing_ = false;
     has_failed_ = done.outcome == CommitOutcome::unknown;
     if (done.outcome == CommitOutcome::committed) {
