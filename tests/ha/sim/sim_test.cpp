@@ -82,7 +82,7 @@ TEST_CASE("random schedules pass, and need no more excuses than they did") {
     CHECK(result.passed);
     ha::Excuses most{{Excuse::disarmed, 2},       {Excuse::awaits_confirmation, 1},
                      {Excuse::blocked, 0},        {Excuse::given_up, 9},
-                     {Excuse::failed_copy, 18},    {Excuse::frozen, 0},
+                     {Excuse::failed_copy, 18},   {Excuse::frozen, 0},
                      {Excuse::may_run_unseen, 0}, {Excuse::no_node, 20}};
     for (const auto& used : result.excuses) {
         INFO("excuse ", static_cast<int>(used.first));
