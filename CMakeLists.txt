@@ -41,6 +41,11 @@ find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
+# Without this, ccache passes over whatever uses a precompiled header.
+if(CMAKE_CXX_COMPILER_LAUNCHER STREQUAL ccache)
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ccache)
+endif()
+
 include(cmake/Layers.cmake)
 foreach(folder base schema profiles runtime deployment config lint tools ha agents cli packaging)
     if(OCFKIT_HA OR NOT folder STREQUAL ha)
@@ -48,9 +53,16 @@ foreach(folder base schema profiles runtime deployment config lint tools ha agen
     endif()
 endforeach()
 
+if(PROJECT_IS_TOP_LEVEL)
+    add_custom_target(programs DEPENDS ocf-run ocf-lint ocfkit_mount $<TARGET_NAME_IF_EXISTS:ocf-ha>)
+endif()
+
 if(OCFKIT_TESTS)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(examples/embedding)
     add_subdirectory(bench)
+    if(OCFKIT_HA)
+        add_subdirectory(rig)
+    endif()
 endif()

@@ -1,4 +1,3 @@
-# unity
 ocfkit_layer(base PUBLIC fmt::fmt)
 
 # For programs that run at every monitor. An empty program starts in 1.9 ms with the shared C++ library, and in

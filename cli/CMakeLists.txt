@@ -1,4 +1,3 @@
-# unity
 add_library(ocfkit_cli STATIC)
 ocfkit_sources(ocfkit_cli common)
 target_include_directories(ocfkit_cli PUBLIC .)

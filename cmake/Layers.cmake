@@ -1,32 +1,35 @@
 # Most of a build's time would go to parsing and instantiating the same headers. So the standard library is
-# precompiled once, and the sources of each folder are compiled as one unit.
-if(OCFKIT_UNITY)
-    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
-    add_library(ocfkit_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-    target_link_libraries(ocfkit_precompiled PRIVATE fmt::fmt)
-    target_precompile_headers(ocfkit_precompiled PRIVATE
+# precompiled once, and the sources of each folder are compiled as one unit. OCFKIT_UNITY=OFF does neither.
+
+# A precompiled header serves only code that is optimised alike, so the product and the tests each have one.
+function(ocfkit_precompiled_header name)
+    file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    target_link_libraries(${name} PRIVATE fmt::fmt)
+    target_precompile_headers(${name} PRIVATE
         <algorithm> <array> <atomic> <charconv> <chrono> <condition_variable> <deque> <filesystem> <functional>
         <map> <memory> <mutex> <optional> <set> <span> <stdexcept> <string> <string_view> <thread>
-        <unordered_map> <unordered_set> <utility> <variant> <vector> <fmt/format.h>)
-endif()
+        <unordered_map> <unordered_set> <utility> <variant> <vector> <fmt/format.h> ${ARGN})
+endfunction()
+ocfkit_precompiled_header(ocfkit_precompiled)
+
+function(ocfkit_reuse_header target header)
+    if(OCFKIT_UNITY)
+        target_precompile_headers(${target} REUSE_FROM ${header})
+    endif()
+endfunction()
 
 # Gives a target the C++ sources beneath some folders. Within one folder, file-local names must differ.
 function(ocfkit_sources target)
     list(TRANSFORM ARGN APPEND /*.cpp)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
     target_sources(${target} PRIVATE ${sources})
-    if(NOT OCFKIT_UNITY)
-        return()
-    endif()
-    target_precompile_headers(${target} REUSE_FROM ocfkit_precompiled)
-    file(READ ${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt text)
-    if(NOT text MATCHES "# unity")
-        return()
-    endif()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    ocfkit_reuse_header(${target} ocfkit_precompiled)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${OCFKIT_UNITY} UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS sources)
         cmake_path(GET source PARENT_PATH folder)
-        string(MAKE_C_IDENTIFIER ${folder} group)
+        # Clang's analyzer looks into the sources that a unit includes only if its name has this word.
+        string(MAKE_C_IDENTIFIER UnifiedSource_${folder} group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endfunction()

@@ -2,4 +2,3 @@
 find_library(BZIP2_ARCHIVE NAMES libbz2.a bz2 REQUIRED)
 find_library(YAML_ARCHIVE NAMES libyaml.a yaml REQUIRED)
 ocfkit_layer(config PUBLIC ocfkit::deployment ocfkit::schema PRIVATE ${BZIP2_ARCHIVE} ${YAML_ARCHIVE})
-# unity

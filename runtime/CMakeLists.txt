@@ -1,2 +1,1 @@
-# unity
 ocfkit_layer(runtime PUBLIC ocfkit::profiles PRIVATE Boost::headers Threads::Threads)

@@ -1,4 +1,3 @@
-# unity
 ocfkit_layer(schema PUBLIC ocfkit::base pugixml::static PRIVATE ${CMAKE_DL_LIBS})
 ocfkit_embed(schema grammars *.rng)
 

@@ -1,2 +1,1 @@
-# unity
 ocfkit_layer(tools PUBLIC ocfkit::lint ocfkit::runtime)

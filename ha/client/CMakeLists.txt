@@ -1,2 +1,1 @@
-# unity
 ocfkit_layer(ha_client PUBLIC ocfkit::ha_store PRIVATE nlohmann_json::nlohmann_json)

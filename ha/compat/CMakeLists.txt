@@ -1,2 +1,1 @@
-# unity
 ocfkit_layer(ha_compat PUBLIC ocfkit::base)

@@ -1,2 +1,1 @@
-# unity
 ocfkit_layer(ha_core PUBLIC ocfkit::deployment PRIVATE ocfkit::schema)

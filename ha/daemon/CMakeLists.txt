@@ -1,4 +1,3 @@
-# unity
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)

@@ -1,3 +1,2 @@
-# unity
 ocfkit_layer(ha_sim PUBLIC ocfkit::ha_core ocfkit::lint)
 ocfkit_embed(ha_sim random_parts data/*.txt)
