@@ -120,11 +120,11 @@ private:
 
 class Fixer {
 public:
-    Fixer(const Judge& judge, const std::function<bool(std::size_t)>& may_edit)
-        : judge_(judge), may_edit_(may_edit) {}
+    Fixer(const Checker& checker, const std::function<bool(std::size_t)>& may_edit)
+        : checker_(checker), may_edit_(may_edit) {}
 
     FixResult run(Sources sources) {
-        auto state = judged(std::move(sources));
+        auto state = checked(std::move(sources));
         std::vector<std::string> done;
         const auto adopt = [&](State next) {
             state = std::move(next);
@@ -157,13 +157,13 @@ public:
     }
 
 private:
-    State judged(Sources sources) {
+    State checked(Sources sources) {
         std::vector<const Source*> plain;
         for (const auto& source : sources) {
             plain.push_back(source.get());
             effort_ += source->text().size();
         }
-        State state{std::move(sources), judge_(plain)};
+        State state{std::move(sources), checker_(plain)};
         for (const std::string_view rule : {"stack-order", "stack-colocation"})
             for (const auto& finding : state.result.findings)
                 if (finding.rule == rule && finding.is_open_error())
@@ -182,7 +182,7 @@ private:
             sources[at] = std::make_shared<Source>(*sources[at], std::move(*text));
         }
         try {
-            auto next = judged(std::move(sources));
+            auto next = checked(std::move(sources));
             next.done = state.done;
             next.done.insert(next.done.end(), batch.done.begin(), batch.done.end());
             return next;
@@ -256,7 +256,7 @@ private:
         return "no small change to this text fixes it";
     }
 
-    const Judge& judge_;
+    const Checker& checker_;
     const std::function<bool(std::size_t)>& may_edit_;
     std::set<std::string> errors_;
     std::map<Pair, std::string> obstacles_;
@@ -265,8 +265,9 @@ private:
 
 } // namespace
 
-FixResult apply_fixes(Sources sources, const Judge& judge, const std::function<bool(std::size_t)>& may_edit) {
-    return Fixer(judge, may_edit).run(std::move(sources));
+FixResult apply_fixes(Sources sources, const Checker& checker,
+                      const std::function<bool(std::size_t)>& may_edit) {
+    return Fixer(checker, may_edit).run(std::move(sources));
 }
 
 } // namespace ocfkit::lint

@@ -5,7 +5,7 @@
 namespace ocfkit::lint {
 
 /// Checks sources as one cluster, with all waivers and severities applied.
-using Judge = std::function<LintResult(std::span<const Source* const>)>;
+using Checker = std::function<LintResult(std::span<const Source* const>)>;
 
 struct FixResult {
     std::vector<std::shared_ptr<const Source>> sources; ///< those that need no change are the originals
@@ -16,7 +16,7 @@ struct FixResult {
 
 /// Fixes the open stack errors. Each change is kept only if the changed text, read anew, has both guarantees
 /// for that pair of resources and no new error. Sources that `may_edit` refuses are never changed.
-FixResult apply_fixes(std::vector<std::shared_ptr<const Source>> sources, const Judge& judge,
+FixResult apply_fixes(std::vector<std::shared_ptr<const Source>> sources, const Checker& checker,
                       const std::function<bool(std::size_t)>& may_edit);
 
 /// A unified diff that holds no secret of `result`, the result for `before`. Context lines that could hold

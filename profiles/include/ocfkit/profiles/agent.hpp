@@ -50,7 +50,7 @@ private:
 /// The agents in the compiled-in catalogue.
 std::vector<std::string> catalogued_agents();
 
-/// "; did you mean 'ocf:heartbeat:IPaddr2'?" for a slip in the type, or a wrong or missing provider. Or
+/// "; did you mean 'ocf:heartbeat:IPaddr2'?" for a typo in the type, or a wrong or missing provider. Or
 /// nothing.
 std::string suggest_agent(std::string_view name, const std::vector<std::string>& known);
 
