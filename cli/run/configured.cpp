@@ -81,7 +81,7 @@ int run_configured(const Command& command) {
     } catch (const lint::UnsafeConfiguration& unsafe) {
         return turn_down(command, {.status = Status::refused,
                                    .message = fmt::format("refused: {}, so nothing was run. 'ocf-lint --fix' "
-                                                          "mends many, and a waiver in the file accepts one",
+                                                          "fixes many, and a waiver in the file accepts one",
                                                           unsafe.what())});
     } catch (const InputError& error) {
         return turn_down(command, {.message = mask_embedded(error.what())});
