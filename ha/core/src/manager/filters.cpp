@@ -105,11 +105,9 @@ constexpr std::array filters{
 
 } // namespace
 
-Search::Search(SchedulerState& state, const Service& placed)
-    : scheduler(state), service(placed), requirements(requirements_of(state, placed)) {
-    candidates.reserve(state.nodes.size());
-    for (auto& entry : state.nodes)
-        candidates.push_back(&entry.second);
+Search::Search(SchedulerState& state, const Service& placed, std::vector<Node*> nodes)
+    : scheduler(state), service(placed), requirements(requirements_of(state, placed)),
+      candidates(std::move(nodes)) {
     if (service.group != nullptr) {
         group_allocation = service.group->group_allocation;
     } else {
@@ -132,8 +130,7 @@ void Search::apply_filters() {
 }
 
 std::optional<Obstacle> obstacle_on(SchedulerState& scheduler, const Service& service, Node& node) {
-    Search search(scheduler, service);
-    search.candidates = {&node};
+    Search search(scheduler, service, {&node});
     search.apply_filters();
     return search.candidates.empty() ? std::optional(search.last_obstacle) : std::nullopt;
 }

@@ -8,8 +8,7 @@ namespace ocfkit::ha::manager {
 
 /// One search for the node of a service, and so of its whole colocation group.
 struct Search {
-    /// Every node is a candidate at first.
-    Search(SchedulerState& state, const Service& placed);
+    Search(SchedulerState& state, const Service& placed, std::vector<Node*> nodes);
 
     /// Runs the filters in order, each on the candidates that those before it have left.
     void apply_filters();

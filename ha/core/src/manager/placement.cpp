@@ -111,16 +111,20 @@ Choice choose(const Search& search, Preference preference) {
 }
 
 Search filter_nodes(SchedulerState& scheduler, const Service& service, Preference preference) {
-    Search search(scheduler, service);
-    if (preference == Preference::afresh)
-        for (auto& count : search.group_allocation.on)
-            count.tried = 0;
-    auto without_clones = search;
+    const auto new_search = [&] {
+        Search search(scheduler, service, scheduler.online);
+        if (preference == Preference::afresh)
+            for (auto& count : search.group_allocation.on)
+                count.tried = 0;
+        return search;
+    };
+    auto search = new_search();
     search.apply_filters();
     if (!search.candidates.empty() || search.last_obstacle.cause != Obstacle::Cause::clone_missing ||
         depends_on_clone(scheduler, service))
         return search;
     // No node has the clones that its partners need. It needs none itself, so it runs without its partners.
+    auto without_clones = new_search();
     std::ranges::fill(without_clones.requirements.clones, CloneAvailability{});
     without_clones.requirements.promotable = nullptr;
     without_clones.apply_filters();
@@ -164,7 +168,7 @@ Choice select(SchedulerState& scheduler, const Service& service, Preference pref
 }
 
 std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service) {
-    Search search(scheduler, service);
+    Search search(scheduler, service, scheduler.online);
     std::erase_if(search.candidates, [&](const Node* node) { return !scheduler.accepts(*node); });
     search.apply_filters();
     auto nodes = search.candidates;
@@ -181,13 +185,16 @@ ByName<std::optional<Obstacle>> list_obstacles(SchedulerState& scheduler, const 
     const auto search = filter_nodes(scheduler, service, Preference::stay);
     const auto choice = choose(search, Preference::stay);
     ByName<std::optional<Obstacle>> obstacles;
+    for (const auto& [name, node] : scheduler.nodes)
+        obstacles[name] = scheduler.why_unavailable(node);
     for (const auto& [node, obstacle] : search.rejected)
         obstacles[node->name] = obstacle;
+    // A candidate that takes nothing new has passed the filters only to keep what it has.
     for (const auto* node : search.candidates)
         if (choice.node == nullptr)
             obstacles[node->name] = choice.obstacle;
-        else // one that takes nothing new passes the filters only to keep what it has
-            obstacles[node->name] = node == choice.node ? std::nullopt : scheduler.why_unavailable(*node);
+        else if (node == choice.node)
+            obstacles[node->name].reset();
     return obstacles;
 }
 
