@@ -6,9 +6,8 @@
 //
 //   1. n2 is overdue. `web` enters `fence`, and so does n2. The master stores that, and in the same
 //      transaction ends n2's session. `web` may still be writing there.
-//   2. n2's deadline passes, or its fence agent answers: it is down. `web` enters `recovery`, and the next
-//   pass
-//      of that round starts it on n3.
+//   2. n2's deadline passes, or its fence agent answers: it is down. `web` enters `recovery`, and the
+//      next pass of that round starts it on n3.
 //   3. The round names n2 in Round::fenced. The master stores it only if n2's session is still the one that
 //      was found down (Master::add_fencing).
 //
