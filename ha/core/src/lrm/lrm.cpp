@@ -63,8 +63,7 @@ void Lrm::Work::assert_is_safe(const Unit& unit, Step step) const {
         OCFKIT_ASSERT(stacks.support_beneath(unit) == lrm::Support::firm,
                       "a resource is activated only while all beneath it is up");
     }
-    OCFKIT_ASSERT(step != Step::stop || settings.stops_bottom_up ||
-                      stacks.active_upper(unit, Level::running) == nullptr,
+    OCFKIT_ASSERT(step != Step::stop || stacks.active_upper(unit, Level::running) == nullptr,
                   "a resource stops only after all that lies on it");
 }
 
