@@ -63,7 +63,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The ocfkit developers" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "safe running and checking of OCF cluster resources")
 set(CPACK_PACKAGE_DESCRIPTION "ocf-run runs any OCF agent, never in parallel with a semantic duplicate.
-ocf-lint rejects and mends cluster configurations that break a stack.")
+ocf-lint rejects and fixes cluster configurations that break a stack.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/prerm)

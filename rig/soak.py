@@ -15,7 +15,7 @@ class Soak:
     def __init__(self, cluster: Cluster, seed: int) -> None:
         self.cluster = cluster
         self.seed = seed
-        self.dice = random.Random(seed)
+        self.random = random.Random(seed)
         self.injected: Counter[str] = Counter()
         self.takeovers: list[float] = []
         self.recoveries: list[float] = []
@@ -26,22 +26,22 @@ class Soak:
         inject(self.cluster, name, node)
 
     def linger(self, timeouts: float) -> None:
-        time.sleep(self.dice.uniform(0, timeouts * self.cluster.settings.fence_timeout))
+        time.sleep(self.random.uniform(0, timeouts * self.cluster.settings.fence_timeout))
 
     def play_round(self, may_double: bool) -> None:
         """A fault lasts until the takeover, or ends at a random moment, or is joined by a second one."""
         active = self.cluster.settle()
-        name = self.dice.choice(list(FAULTS))
-        node = self.dice.choice([active, active, self.cluster.master(), self.cluster.etcd_leader(),
-                                 self.dice.choice(NODES)])
-        course = self.dice.choice(["takeover", "takeover", "brief", "brief", "double"])
+        name = self.random.choice(list(FAULTS))
+        node = self.random.choice([active, active, self.cluster.master(), self.cluster.etcd_leader(),
+                                    self.random.choice(NODES)])
+        course = self.random.choice(["takeover", "takeover", "brief", "brief", "double"])
         began = now()
         self.strike(name, node)
         if course == "takeover" and FAULTS[name].evicts and node == active:
             self.takeovers.append(self.cluster.await_takeover(node, began))
         elif course == "double" and may_double:
             self.linger(1)
-            self.strike(self.dice.choice(list(FAULTS)), self.dice.choice(NODES))
+            self.strike(self.random.choice(list(FAULTS)), self.random.choice(NODES))
             self.linger(1)
         else:
             self.linger(1.5)

@@ -126,7 +126,7 @@ void Startup::read_store() {
             wait_for_store(error.what());
         }
     }
-    ViewDecoder().decode(snapshot); // no waiting mends a damaged record
+    ViewDecoder().decode(snapshot); // no waiting repairs a damaged record
 }
 
 void Startup::wait_for_store(const std::string& why) {

@@ -9,7 +9,7 @@
 namespace ocfkit::ha::sim {
 
 /// SplitMix64. The standard library's distributions differ between platforms, and a seed must not.
-/// Roll at most once in an expression: the order of its operands is the compiler's choice.
+/// Draw at most once in an expression: the order of its operands is the compiler's choice.
 class Random {
 public:
     explicit Random(std::uint64_t seed, std::uint64_t stream = 0);
