@@ -41,7 +41,9 @@ bool is_trusted_owner(uid_t owner) {
 }
 
 /// Checks that no other user can replace a step of `path`. With `create`, makes the missing ones.
-void check_steps(const std::string& folder, const std::string& path, bool create) {
+/// True if a step is a link.
+bool check_steps(const std::string& folder, const std::string& path, bool create) {
+    bool has_link = false;
     for (auto end = path.find('/', 1);; end = path.find('/', end + 1)) {
         const auto step = path.substr(0, end);
         struct stat status{};
@@ -55,8 +57,9 @@ void check_steps(const std::string& folder, const std::string& path, bool create
                                     ((status.st_mode & S_IWGRP) != 0 && status.st_gid != ::getegid());
         if (S_ISDIR(status.st_mode) && open_to_others && (status.st_mode & S_ISVTX) == 0)
             refuse(folder, fmt::format("{} is writable by other users", step));
+        has_link = has_link || S_ISLNK(status.st_mode);
         if (end == std::string::npos)
-            return;
+            return has_link;
     }
 }
 
@@ -87,8 +90,7 @@ std::string default_run_folder() {
 }
 
 Descriptor open_private_folder(const std::string& run_folder, const char* subfolder) {
-    check_steps(run_folder, run_folder, true);
-    const auto resolved = real_path(run_folder);
+    const auto resolved = check_steps(run_folder, run_folder, true) ? real_path(run_folder) : run_folder;
     if (resolved != run_folder)
         check_steps(run_folder, resolved, false);
     const auto folder = open_own(run_folder, AT_FDCWD, resolved);
