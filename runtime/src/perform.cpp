@@ -183,7 +183,8 @@ Result perform(Context& context, const Request& request, const Observer& observe
     return result;
 }
 
-Runner::Runner(Settings settings) : context_(std::make_unique<Context>(std::move(settings))) {}
+Runner::Runner(Settings settings)
+    : context_(std::make_unique<Context>(std::move(settings), PipeKeeper::Start::when_needed)) {}
 
 Runner::~Runner() = default;
 

@@ -9,9 +9,9 @@ namespace ocfkit::runtime {
 
 /// What the actions of one executor share.
 struct Context {
-    explicit Context(Settings settings)
+    explicit Context(Settings settings, PipeKeeper::Start start = PipeKeeper::Start::at_once)
         : host(std::move(settings)), locks(host.settings().run_folder),
-          keeper(host.settings().run_folder, std::size_t{host.settings().most_in_flight} * 4) {}
+          keeper(host.settings().run_folder, std::size_t{host.settings().most_in_flight} * 4, start) {}
 
     Host host;
     LockTable locks;

@@ -214,6 +214,12 @@ class Lifetime(RunCase):
         self.assertEnds(waiter, 0)
         self.assertEqual(self.claims(), [])
 
+    def test_an_agent_whose_runners_group_is_killed_in_its_first_moment_can_finish(self):
+        for number in range(10):
+            script = f'kill -KILL -$PPID; head -c 200000 /dev/zero && echo late >&2 && echo >"$T/{number}"'
+            self.assertEnds(self.spawn(SCRIPTED, "start", "key=1", f"script={script}"), -signal.SIGKILL)
+            self.assertExits(self.ocf_run(SCRIPTED, "stop", "key=1", f'script=[ -e "$T/{number}" ]'), 0)
+
     def test_the_next_caller_ends_an_overdue_orphan(self):
         runner = self.hold("key=1", "--timeout", "2s", before='pause never & echo $! >"$T/child"')
         self.kill(runner)

@@ -4,6 +4,7 @@
 #include "locks/claim_file.hpp"
 #include "process/pipe_keeper.hpp"
 #include "process/spawn.hpp"
+#include "process/standby.hpp"
 
 #include <utility>
 
@@ -34,6 +35,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto time_to_end = 5s; ///< after SIGTERM, and again after SIGKILL
+constexpr auto standby_time = 10ms;
 
 /// One of the agent's output streams.
 struct Pipe {
@@ -77,8 +79,12 @@ public:
         const auto wake = [this] { asio::post(io_, [] {}); };
         const std::stop_callback on_cancel(launch_.cancel, wake);
         const std::stop_callback on_kill(launch_.kill, wake);
-        while (!exited_ && !launch_.cancel.stop_requested() && Clock::now() < deadline)
-            io_.run_one_until(deadline);
+        if (standby_) {
+            await_exit(std::min(deadline, Clock::now() + standby_time));
+            if (!exited_)
+                hand_to_keeper();
+        }
+        await_exit(deadline);
 
         // A runner that was suspended wakes past the deadline, and may find that the agent ended in time.
         while (!exited_ && has_ended())
@@ -105,14 +111,35 @@ public:
     }
 
 private:
+    void await_exit(Clock::time_point limit) {
+        while (!exited_ && !launch_.cancel.stop_requested() && Clock::now() < limit)
+            io_.run_one_until(limit);
+    }
+
+    void hand_to_keeper() {
+        for (auto& pipe : pipes_)
+            launch_.keeper->hold(pipe.reader.native_handle());
+        standby_.reset();
+    }
+
+    void keep_pipes_open() {
+        if (launch_.keeper->is_put_off()) {
+            std::vector<int> readers;
+            for (auto& pipe : pipes_)
+                readers.push_back(pipe.reader.native_handle());
+            if (standby_.emplace(launch_.keeper->run_folder(), std::move(readers)).is_ready())
+                return;
+        }
+        hand_to_keeper();
+    }
+
     process::process start() {
+        if (launch_.keeper != nullptr)
+            keep_pipes_open();
         std::vector<Redirection> outputs;
         outputs.reserve(pipes_.size());
-        for (auto& pipe : pipes_) {
-            if (launch_.keeper != nullptr)
-                launch_.keeper->hold(pipe.reader.native_handle());
+        for (auto& pipe : pipes_)
             outputs.push_back({pipe.writer.get(), pipe.target});
-        }
         const int pid = spawn_agent(launch_, outputs);
         try {
             for (auto& pipe : pipes_) {
@@ -192,11 +219,12 @@ private:
 
     /// Returns how many bytes came, or nothing at the pipe's end.
     std::optional<std::size_t> read_once(Pipe& pipe) {
-        const auto count = ::read(pipe.reader.native_handle(), buffer_.data(), buffer_.size());
+        std::array<char, 16384> buffer; // NOLINT(*-member-init): most reads find nothing
+        const auto count = ::read(pipe.reader.native_handle(), buffer.data(), buffer.size());
         if (count <= 0)
             return count < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<std::size_t>(0)
                                                                     : std::nullopt;
-        launch_.on_output(pipe.stream, {buffer_.data(), static_cast<std::size_t>(count)});
+        launch_.on_output(pipe.stream, {buffer.data(), static_cast<std::size_t>(count)});
         return static_cast<std::size_t>(count);
     }
 
@@ -225,11 +253,11 @@ private:
     asio::io_context io_{1};
     asio::executor_work_guard<asio::io_context::executor_type> keep_running_{io_.get_executor()};
     std::list<Pipe> pipes_;
-    std::array<char, 16384> buffer_{};
     int pid_ = 0;
     Milliseconds seen_{0};
     bool exited_ = false;
     process::error_code wait_error_;
+    std::optional<Standby> standby_; ///< after the pipes, so that it ends first
 };
 
 } // namespace

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <span>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
@@ -129,7 +131,23 @@ private:
 
 } // namespace
 
+void detach_helper() {
+    // None of the program's handlers may run here, and only SIGTERM and SIGKILL end a helper.
+    static_cast<void>(::signal(SIGCHLD, SIG_IGN));
+    static_cast<void>(::signal(SIGTERM, SIG_DFL));
+    sigset_t blocked;
+    ::sigfillset(&blocked);
+    ::sigdelset(&blocked, SIGTERM);
+    ::sigprocmask(SIG_SETMASK, &blocked, nullptr);
+    const int null = ::open("/dev/null", O_RDWR);
+    for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        ::dup2(null, fd);
+    [[maybe_unused]] const int moved = ::chdir("/");
+}
+
 void hand_to_drain(const char* run_folder, int pipe) {
+    if (pollfd state{pipe, 0, 0}; pipe < 0 || ::poll(&state, 1, 0) != 0) // it has no writer
+        return;
     const auto address = drain_address(run_folder);
     const auto* name = reinterpret_cast<const sockaddr*>(&address);
     const auto open_socket = [] { return Descriptor(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0)); };
@@ -147,6 +165,7 @@ void hand_to_drain(const char* run_folder, int pipe) {
     ::dup2(pipe, STDIN_FILENO);
     ::dup2(listener.get(), STDOUT_FILENO);
     ::close_range(3, ~0U, 0);
+    ::setsid();
     ::prctl(PR_SET_NAME, "pipe-drain");
     replace_command_line("pipe-drain");
     Drain(Descriptor(listens ? STDOUT_FILENO : -1)).run(Descriptor(STDIN_FILENO));

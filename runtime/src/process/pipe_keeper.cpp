@@ -6,8 +6,6 @@
 
 #include <array>
 #include <cerrno>
-#include <csignal>
-#include <fcntl.h>
 #include <memory>
 #include <poll.h>
 #include <span>
@@ -24,32 +22,16 @@ constexpr char hold_order = 'h';
 constexpr char drain_order = 'd';
 constexpr int orders_fd = 3;
 
-void drain_if_written_to(const char* run_folder, int pipe) {
-    if (pollfd state{pipe, 0, 0}; pipe >= 0 && ::poll(&state, 1, 0) == 0)
-        hand_to_drain(run_folder, pipe);
-}
-
 ino_t inode_of(int fd) {
     struct stat status{};
     return ::fstat(fd, &status) == 0 ? status.st_ino : 0;
 }
 
 void leave_the_runner(int socket) {
-    // None of the program's handlers may run here, and only SIGTERM and SIGKILL end a helper.
-    static_cast<void>(::signal(SIGCHLD, SIG_IGN));
-    static_cast<void>(::signal(SIGTERM, SIG_DFL));
-    ::setsid();
-    sigset_t blocked;
-    ::sigfillset(&blocked);
-    ::sigdelset(&blocked, SIGTERM);
-    ::sigprocmask(SIG_SETMASK, &blocked, nullptr);
     ::prctl(PR_SET_NAME, "pipe-keeper");
     ::dup2(socket, orders_fd);
     ::close_range(orders_fd + 1, ~0U, 0);
-    const int null = ::open("/dev/null", O_RDWR);
-    for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        ::dup2(null, fd);
-    [[maybe_unused]] const int moved = ::chdir("/");
+    detach_helper();
 }
 
 /// Pipes are polled for nothing, so only the end of their last writer is reported.
@@ -74,13 +56,13 @@ void leave_the_runner(int socket) {
         if (message.order == drain_order) {
             close_if(
                 [inode = inode_of(pipe->get())](const pollfd& held) { return inode_of(held.fd) == inode; });
-            drain_if_written_to(run_folder, pipe->get());
+            hand_to_drain(run_folder, pipe->get());
         } else if (*pipe && count < watched.size()) {
             watched[count++] = {pipe->release(), 0, 0};
         }
     }
     for (const auto& pipe : watched.subspan(1, count - 1))
-        drain_if_written_to(run_folder, pipe.fd);
+        hand_to_drain(run_folder, pipe.fd);
     ::_exit(0);
 }
 
@@ -88,6 +70,11 @@ void leave_the_runner(int socket) {
 
 PipeKeeper::~PipeKeeper() {
     stop();
+}
+
+bool PipeKeeper::is_put_off() {
+    const std::lock_guard lock(mutex_);
+    return start_ == Start::when_needed && pid_ < 0;
 }
 
 void PipeKeeper::hold(int pipe) {
@@ -113,9 +100,13 @@ void PipeKeeper::start() {
         leave_the_runner(keepers_end.get());
         keep(run_folder_.c_str(), {watched.get(), most_pipes_ + 1});
     }
+    if (pid_ > 0) // at once, so that a kill of our group cannot take it along
+        ::setpgid(pid_, pid_);
 }
 
 void PipeKeeper::stop() {
+    if (!socket_)
+        return;
     ::shutdown(socket_.get(), SHUT_RDWR);
     socket_.reset();
     while (pid_ > 0 && ::waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {

@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/descriptor.hpp>
 
+#include <cstdint>
 #include <mutex>
 
 namespace ocfkit::runtime {
@@ -11,12 +12,19 @@ namespace ocfkit::runtime {
 /// Files would need no helper, but grow without bound and are emptied by `echo >/dev/stderr`.
 class PipeKeeper {
 public:
-    PipeKeeper(std::string run_folder, std::size_t most_pipes)
-        : run_folder_(std::move(run_folder)), most_pipes_(most_pipes) {}
+    /// A program that ends after one action would spend a sixth of a short one on forking and ending the
+    /// keeper. With `when_needed`, a Standby covers the first milliseconds of each action until a keeper
+    /// runs.
+    enum class Start : std::uint8_t { at_once, when_needed };
+
+    PipeKeeper(std::string run_folder, std::size_t most_pipes, Start start)
+        : run_folder_(std::move(run_folder)), most_pipes_(most_pipes), start_(start) {}
     PipeKeeper(const PipeKeeper&) = delete;
     PipeKeeper& operator=(const PipeKeeper&) = delete;
     ~PipeKeeper();
 
+    [[nodiscard]] const std::string& run_folder() const { return run_folder_; }
+    bool is_put_off();
     /// From now on, if this process dies, what is written to the pipe is read and dropped.
     void hold(int pipe);
     /// We have done with the pipe, but someone still writes to it: drop that now.
@@ -29,6 +37,7 @@ private:
 
     std::string run_folder_;
     std::size_t most_pipes_;
+    Start start_;
     std::mutex mutex_;
     Descriptor socket_;
     int pid_ = -1;
