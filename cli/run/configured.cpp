@@ -48,6 +48,7 @@ int turn_down(const Command& command, const Result& result) {
 int run_plan(const Command& command, const tools::SequenceRequest& asked, const lint::Plan& plan,
              runtime::Host& host) {
     Foreground foreground(command.settings);
+    foreground.listen();
     const auto show_step = [&](const tools::SequenceStep& step) {
         if (step.result.status != Status::exited || !(command.json || command.quiet))
             complain(runner_name, step.request.name + ": " + result_in_words(step.request, step.result));

@@ -139,20 +139,39 @@ Foreground::Foreground(const Settings& settings) : runner_(settings), watch_(std
     interrupts_ = block_interrupts();
 }
 
+void Foreground::listen() {
+    if (is_listening_)
+        return;
+    try {
+        std::thread([watch = watch_, interrupts = interrupts_] { watch->listen(interrupts); }).detach();
+        is_listening_ = true;
+    } catch (
+        const std::system_error&) { // NOLINT(bugprone-empty-catch): that is no reason to abandon the agent
+    }
+}
+
 Result Foreground::run(const Request& request, bool shows_output) {
     Outbox outbox;
-    Observer observer{
-        .on_notice = [&](std::string_view text) { outbox.add_line("ocf-run: " + printable(text)); }};
+    Observer observer{.on_notice = [&](std::string_view text) {
+        listen();
+        outbox.add_line("ocf-run: " + printable(text));
+    }};
     if (shows_output)
         observer.on_output = [&](Stream stream, std::string_view text) {
+            listen();
             outbox.add(stream == Stream::out ? STDOUT_FILENO : STDERR_FILENO, text);
         };
     const Watch::Stops stops;
     watch_->follow(stops);
-    if (watch_->submitted++ == 0)
-        std::thread([watch = watch_, interrupts = interrupts_] { watch->listen(interrupts); }).detach();
-    auto result = runner_.run(request, observer, stops.cancel.get_token(), stops.kill.get_token());
+    ++watch_->submitted;
+    auto result = runner_.run(request, observer,
+                              {stops.cancel.get_token(), stops.kill.get_token(), [this] { listen(); }});
     watch_->follow(std::nullopt);
+    if (!is_listening_) { // a signal came too late for this action, but must end us if our output is stuck
+        for (const timespec at_once{}; ::sigtimedwait(&interrupts_, nullptr, &at_once) > 0;) {
+        }
+        ::pthread_sigmask(SIG_UNBLOCK, &interrupts_, nullptr);
+    }
     outbox.flush();
     return result;
 }

@@ -15,6 +15,9 @@ class Foreground {
 public:
     explicit Foreground(const Settings& settings);
 
+    /// Starts the thread that takes signals. `run` does so only for an action that lasts, and signals stay
+    /// pending until then. Whoever runs several actions must call this first.
+    void listen();
     Result run(const Request& request, bool shows_output);
     /// The first signal that asked us to end, if any.
     [[nodiscard]] int interrupt() const;
@@ -25,6 +28,7 @@ private:
     runtime::Runner runner_;
     std::shared_ptr<Watch> watch_;
     sigset_t interrupts_{};
+    bool is_listening_ = false;
 };
 
 } // namespace ocfkit::cli

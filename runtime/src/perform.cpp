@@ -1,6 +1,7 @@
 #include "perform.hpp"
 
 #include "agent/environment.hpp"
+#include "long_wait.hpp"
 #include "process/capture.hpp"
 #include "process/child.hpp"
 #include "stack_guard/stack_guard.hpp"
@@ -188,9 +189,11 @@ Runner::Runner(Settings settings)
 
 Runner::~Runner() = default;
 
-Result Runner::run(const Request& request, const Observer& observer, std::stop_token cancel,
-                   std::stop_token kill) {
-    return perform(*context_, request, observer, {std::move(cancel), std::move(kill)});
+Result Runner::run(const Request& request, const Observer& observer, const Cancellation& cancellation) {
+    long_wait_hook = &cancellation.before_long_wait;
+    auto result = perform(*context_, request, observer, {cancellation.cancel, cancellation.kill});
+    long_wait_hook = nullptr;
+    return result;
 }
 
 } // namespace ocfkit::runtime

@@ -1,5 +1,7 @@
 #include "resolver.hpp"
 
+#include "long_wait.hpp"
+
 #include <ocfkit/base/descriptor.hpp>
 
 #include <array>
@@ -136,6 +138,7 @@ profiles::Resolver PathResolver::look_up(const profiles::Instance& instance, boo
     if (lookup->open.empty())
         return resolve;
 
+    expect_long_wait();
     std::thread asker([lookup, questions = lookup->open] {
         for (const auto& question : questions)
             lookup->answer(question);

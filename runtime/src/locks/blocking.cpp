@@ -1,5 +1,7 @@
 #include "locks/blocking.hpp"
 
+#include "long_wait.hpp"
+
 #include <atomic>
 #include <cerrno>
 #include <pthread.h>
@@ -30,6 +32,7 @@ struct BlockingCall {
 
 void block_in(const std::function<void()>& call, std::chrono::steady_clock::time_point deadline,
               const std::stop_token& stop) {
+    expect_long_wait();
     BlockingCall blocking{&call};
     ::sem_init(&blocking.wake, 0, 0);
     pthread_t thread{};

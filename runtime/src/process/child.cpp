@@ -2,6 +2,7 @@
 #include "process/child.hpp"
 
 #include "locks/claim_file.hpp"
+#include "long_wait.hpp"
 #include "process/pipe_keeper.hpp"
 #include "process/spawn.hpp"
 #include "process/standby.hpp"
@@ -35,7 +36,8 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto time_to_end = 5s; ///< after SIGTERM, and again after SIGKILL
-constexpr auto standby_time = 10ms;
+constexpr auto short_run =
+    10ms; ///< an agent that ends within this is spared a keeper and a cancelling thread
 
 /// One of the agent's output streams.
 struct Pipe {
@@ -79,11 +81,11 @@ public:
         const auto wake = [this] { asio::post(io_, [] {}); };
         const std::stop_callback on_cancel(launch_.cancel, wake);
         const std::stop_callback on_kill(launch_.kill, wake);
-        if (standby_) {
-            await_exit(std::min(deadline, Clock::now() + standby_time));
-            if (!exited_)
-                hand_to_keeper();
-        }
+        await_exit(std::min(deadline, Clock::now() + short_run));
+        if (!exited_ && standby_)
+            hand_to_keeper();
+        if (!exited_)
+            expect_long_wait();
         await_exit(deadline);
 
         // A runner that was suspended wakes past the deadline, and may find that the agent ended in time.

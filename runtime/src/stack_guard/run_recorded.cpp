@@ -1,6 +1,7 @@
 #include "stack_guard/run_recorded.hpp"
 
 #include "agent/environment.hpp"
+#include "long_wait.hpp"
 #include "process/capture.hpp"
 #include "process/child.hpp"
 
@@ -20,6 +21,7 @@ bool never_began(Status status, int code) {
 
 Result run_recorded(Context& context, Claim& claim, const InstanceRecord& record, const std::string& action,
                     const Controls& controls, const Observer& observer) {
+    expect_long_wait(); // there may be many of these
     const auto limit = record.timeouts.find(action);
     Result result{.timeout = limit != record.timeouts.end() ? limit->second : default_timeout};
     auto variables = record.variables;
