@@ -3,7 +3,6 @@
 #include <ocfkit/base/text.hpp>
 
 #include <charconv>
-#include <cmath>
 #include <fmt/core.h>
 
 namespace ocfkit {
@@ -77,7 +76,7 @@ std::optional<Milliseconds> parse_duration(std::string_view text) {
     const auto length = lowered.starts_with('p') ? iso_period(lowered.substr(1)) : with_unit(lowered);
     if (!length || *length > 10 * year)
         return std::nullopt;
-    return Milliseconds(std::llround(*length));
+    return std::chrono::floor<Milliseconds>(std::chrono::duration<double, std::milli>(*length + 0.5));
 }
 
 std::string format_duration(Milliseconds duration) {

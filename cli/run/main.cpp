@@ -74,8 +74,7 @@ int carry_out(Command command) {
 int main(int argc, char** argv) {
     using namespace ocfkit;
     cli::prepare_process();
-    ::mallopt(M_ARENA_MAX, 1);     // setting up a heap for each thread costs more than it saves in one action
-    ::mallopt(M_TOP_PAD, 1 << 20); // grows the heap once for a whole action
+    ::mallopt(M_ARENA_MAX, 1); // setting up a heap for each thread costs more than it saves in one action
     try {
         if (const auto status = cli::guard_if_asked({argv, static_cast<std::size_t>(argc)}))
             return *status;
