@@ -32,11 +32,6 @@ constexpr bool operator==(int number, OcfCode code) {
     return number == to_int(code);
 }
 
-inline constexpr int ocf_success = 0;
-inline constexpr int ocf_err_generic = 1;
-inline constexpr int ocf_err_perm = 4;
-inline constexpr int ocf_err_installed = 5;
-
 /// What a monitor says of its resource. A degraded resource still runs.
 enum class Health : std::uint8_t { stopped, running, promoted, failed, failed_promoted, unknown };
 
