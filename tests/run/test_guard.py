@@ -38,6 +38,13 @@ class Guard(LayerCase):
         self.assertEqual(self.log(), ["stop bind", "stop base", "stop apart"])
         self.assertEqual(os.listdir(self.run_folder / "instances"), [])
 
+    def test_a_record_that_was_never_indexed_does_not_list_its_instance_twice(self):
+        self.start("base")
+        record, = self.records()
+        record.with_name("0-unindexed").write_text(record.read_text())
+        self.assertEqual([one["name"] for one in self.report("ps")["instances"]], ["base"])
+        self.assertEqual(self.records(), [record])
+
     def test_a_lower_that_was_started_by_hand_is_guarded_too(self):
         self.write("base.state", "0\n")
         self.start("bind")

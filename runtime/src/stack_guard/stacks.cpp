@@ -7,6 +7,14 @@
 namespace ocfkit::runtime {
 namespace {
 
+/// A runner that is killed between writing a record and indexing it leaves one that the next start cannot
+/// find. That start writes the instance's true record.
+bool is_superseded(const InstanceRegistry& registry, const InstanceRecord& record) {
+    const auto indexed = registry.with_same_identity(record.footprint);
+    return std::ranges::count(indexed, record.id, &InstanceRecord::id) == 0 &&
+           std::ranges::count(indexed, record.footprint, &InstanceRecord::footprint) > 0;
+}
+
 /// Nothing if the instance is gone.
 std::optional<std::string> state_of(Context& context, const InstanceRegistry& registry,
                                     const InstanceRecord& record) {
@@ -19,6 +27,10 @@ std::optional<std::string> state_of(Context& context, const InstanceRegistry& re
         context.locks.await_turn(claim, now, {}, {});
         if (!registry.read(record.id))
             return std::nullopt;
+        if (is_superseded(registry, record)) {
+            registry.remove(record);
+            return std::nullopt;
+        }
         switch (health_of(run_recorded(context, claim, record, "monitor", {}))) {
         case Health::stopped: registry.remove(record); return std::nullopt;
         case Health::running: return "running";
