@@ -116,8 +116,8 @@ def measure_inside(folder: Path) -> list[Row]:
         sys.exit("--inside needs namespaces of its own")
     os.environ.update(OCF_ROOT=str(AGENTS.parent), OCF_RUN_DIR=f"{folder}/run",
                       PATH=os.environ["PATH"] + ":/usr/sbin")
-    (folder / "run").mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=700", "run", folder / "run"], check=True)  # as /run is
+    (folder / "run").mkdir()  # on a tmpfs, as /run is
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "mode=700", "run", folder / "run"], check=True)
     dummy = overhead(folder, "Dummy")
     # crm_resource looks for agents in one place only.
     subprocess.run(["mount", "-t", "tmpfs", "agents", AGENTS / "pacemaker"], check=True)
