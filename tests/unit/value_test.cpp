@@ -5,9 +5,11 @@
 #include <vector>
 
 using namespace ocfkit::profiles;
-using enum ValueType;
 
+namespace values {
 namespace {
+
+using enum ValueType; // not at global scope, where `link` is a function
 
 struct Pair {
     ValueType type;
@@ -85,3 +87,5 @@ TEST_CASE("a normal form is its own normal form, and climbing from it ends") {
         }
     }
 }
+
+} // namespace values
