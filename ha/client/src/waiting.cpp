@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace ocfkit::ha::client {
 namespace {
@@ -26,6 +27,7 @@ std::optional<Refusal> await(Connection& connection, const std::stop_token& stop
     const auto& snapshot = connection.read_with_heartbeats(stop);
     const auto grace =
         std::max(least_grace, snapshot.is_alone ? Milliseconds(0) : snapshot.timing().fence_timeout);
+    bool has_missed_reads = false; // after which it takes a heartbeat to know again which nodes are there
     for (auto last_master = Clock::now(), last_under_way = last_master; !stop.stop_requested();) {
         const auto problem = lack_of_master(snapshot);
         const auto progress = problem ? Progress::under_way : measure(snapshot);
@@ -38,9 +40,11 @@ std::optional<Refusal> await(Connection& connection, const std::stop_token& stop
                            "gave up waiting: " + problem->why};
         connection.wait_for_change(stop);
         try {
-            if (!lack_of_master(connection.read()))
+            if (!lack_of_master(std::exchange(has_missed_reads, false) ? connection.read_with_heartbeats(stop)
+                                                                       : connection.read()))
                 last_master = Clock::now();
         } catch (const StoreError&) {
+            has_missed_reads = true;
             if (Clock::now() - last_master > grace)
                 throw;
         }
