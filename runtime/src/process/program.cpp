@@ -2,6 +2,7 @@
 
 #include "agent/environment.hpp"
 #include "process/child.hpp"
+#include "process/pipe_keeper.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 
@@ -26,6 +27,10 @@ Result run_program(std::vector<std::string> command, std::string_view input, Mil
                       if (output.size() < most_kept)
                           output += piece.substr(0, most_kept - output.size());
                   }};
+    // Without a keeper, our own end would kill the program at its next write, as would its end a helper that
+    // it left.
+    PipeKeeper keeper("", 2, PipeKeeper::Start::at_once);
+    launch.keeper = &keeper;
     try {
         const auto ending = run_child(launch);
         return {.status = ending.status,

@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 #include <sys/stat.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace ocfkit;
@@ -63,6 +64,15 @@ TEST_CASE_FIXTURE(Script, "only an exit with 0 says that the node is off") {
     const auto missing = ha::power_off({{"n2", {}, "fence_absent"}, 1s});
     CHECK_FALSE(missing.is_off);
     CHECK(missing.reason == "cannot run /usr/sbin/fence_absent: No such file or directory");
+}
+
+TEST_CASE_FIXTURE(Script, "a helper that it leaves behind may still write") {
+    REQUIRE(run("cd " + folder + "; (until [ -e go ]; do sleep 0.01; done; echo late; echo yes >survived) &")
+                .is_off);
+    replace_file(folder + "/go", "");
+    for (int look = 0; look < 1000 && first_bytes(folder + "/survived", 4).empty(); ++look)
+        std::this_thread::sleep_for(10ms);
+    CHECK(first_bytes(folder + "/survived", 4) == "yes\n");
 }
 
 TEST_CASE_FIXTURE(Script, "its words hold no secret") {
