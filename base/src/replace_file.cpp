@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
+#include <filesystem>
 #include <fmt/core.h>
 #include <linux/limits.h>
 #include <sys/stat.h>
@@ -16,6 +17,8 @@
 
 namespace ocfkit {
 namespace {
+
+constexpr std::string_view draft_prefix = ".ocfkit-";
 
 /// Access lists are among them. One that cannot be set, such as a security label, is the system's to choose.
 void copy_attributes(const std::string& from, int to) {
@@ -47,7 +50,7 @@ void replace_file(const std::string& path, std::string_view content, const Write
         throw InputError(path, 0, "cannot write: it is not a regular file");
     const auto mode = inherits ? old.st_mode & ALLPERMS : options.mode;
     const auto folder = target.substr(0, target.rfind('/') + 1);
-    const auto draft = fmt::format("{}.ocfkit-{}", folder, random_id());
+    const auto draft = fmt::format("{}{}{}", folder, draft_prefix, random_id());
     Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode ? 0600 : 0666));
     if (!file)
         throw InputError(path, 0, "cannot write beside it: " + error_text(errno));
@@ -67,6 +70,17 @@ void replace_file(const std::string& path, std::string_view content, const Write
         throw InputError(path, 0, "cannot write: " + error_text(error));
     if (options.is_durable)
         ::fsync(Descriptor(::open((folder + ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
+}
+
+void remove_abandoned_drafts(const std::string& folder) {
+    namespace fs = std::filesystem;
+    const auto limit =
+        fs::file_time_type::clock::now() - std::chrono::minutes(1); // a newer one may be in use
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
+        if (entry->path().filename().string().starts_with(draft_prefix) &&
+            entry->last_write_time(error) < limit)
+            fs::remove(*entry, error);
 }
 
 } // namespace ocfkit

@@ -1,4 +1,5 @@
 #include <ocfkit/base/duration.hpp>
+#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/pattern.hpp>
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/source.hpp>
@@ -6,6 +7,7 @@
 #include <ocfkit/base/text.hpp>
 
 #include <doctest/doctest.h>
+#include <filesystem>
 
 using namespace ocfkit;
 using namespace std::chrono_literals;
@@ -78,4 +80,21 @@ TEST_CASE("patterns that could take very long are refused") {
     CHECK(Pattern::compile("^fs-[0-9]+$")->matches("fs-12"));
     for (const std::string expression : {"(", "(a*)\\1", "(a{100}){100}"})
         CHECK_MESSAGE(!Pattern::compile(expression), expression);
+}
+
+TEST_CASE("only old drafts are taken for abandoned") {
+    namespace fs = std::filesystem;
+    std::string folder = fs::temp_directory_path() / "ocfkit-test-XXXXXX";
+    REQUIRE(::mkdtemp(folder.data()) != nullptr);
+    fs::create_directory(folder + "/inner");
+    for (const auto* name : {"/inner/.ocfkit-old", "/kept"}) {
+        replace_file(folder + name, "");
+        fs::last_write_time(folder + name, fs::file_time_type::clock::now() - 1h);
+    }
+    replace_file(folder + "/.ocfkit-new", "");
+    remove_abandoned_drafts(folder);
+    CHECK_FALSE(fs::exists(folder + "/inner/.ocfkit-old"));
+    CHECK(fs::exists(folder + "/.ocfkit-new"));
+    CHECK(fs::exists(folder + "/kept"));
+    fs::remove_all(folder);
 }

@@ -37,4 +37,8 @@ struct WriteOptions {
 /// Gives a file new content in one step, or makes it. Throws InputError, and the file is then as it was.
 void replace_file(const std::string& path, std::string_view content, const WriteOptions& options = {});
 
+/// Removes the drafts that `replace_file` has left beneath a folder when it was killed. They may hold
+/// secrets.
+void remove_abandoned_drafts(const std::string& folder);
+
 } // namespace ocfkit

@@ -55,6 +55,8 @@ Descriptor take_lock(const std::string& folder) {
 
 } // namespace
 
-StateFolder::StateFolder(const std::string& folder) : path_(make_folder(folder)), lock_(take_lock(path_)) {}
+StateFolder::StateFolder(const std::string& folder) : path_(make_folder(folder)), lock_(take_lock(path_)) {
+    remove_abandoned_drafts(path_);
+}
 
 } // namespace ocfkit::ha
