@@ -48,6 +48,10 @@ class Shutdown(DaemonCase):
         self.systemd_at("bus").jobs = POWER_OFF
         self.assertEqual(self.left_after_sigterm(), [], self.daemon.said())
 
+    def test_root_asks_the_system_bus_if_systemd_has_no_socket(self):
+        self.systemd_at("bus").jobs = POWER_OFF
+        self.assertEqual(self.left_after_sigterm(), [], self.daemon.said())
+
     def test_an_absent_or_silent_systemd_gives_a_warning_and_stops_nothing(self):
         self.assertEqual(self.left_after_sigterm(), ["app.base"])
         self.assertIn("whether the system is shutting down: No such file", self.daemon.said())

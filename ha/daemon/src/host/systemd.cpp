@@ -22,16 +22,24 @@ int checked(int result) {
     return result;
 }
 
-/// Root talks to systemd directly, as systemctl does, since a shutdown may have stopped the system bus.
-Bus connect_to_systemd() {
-    const bool is_root = ::geteuid() == 0;
+/// Root talks to systemd directly if it can, as systemctl does, since a shutdown may have stopped the system
+/// bus.
+Bus open_bus() {
     sd_bus* opened = nullptr;
-    checked(is_root ? ::sd_bus_new(&opened) : ::sd_bus_open_system(&opened));
-    Bus bus(opened, ::sd_bus_close_unref);
-    if (is_root) {
+    if (::geteuid() == 0) {
+        checked(::sd_bus_new(&opened));
+        Bus direct(opened, ::sd_bus_close_unref);
         checked(::sd_bus_set_address(opened, "unix:path=/run/systemd/private"));
-        checked(::sd_bus_start(opened));
+        if (::sd_bus_start(opened) >= 0)
+            return direct;
     }
+    checked(::sd_bus_open_system(&opened));
+    return {opened, ::sd_bus_close_unref};
+}
+
+Bus connect_to_systemd() {
+    auto bus = open_bus();
+    auto* opened = bus.get();
     // A call's time-out does not cover the handshake, for which sd-bus would wait 90 s.
     while (checked(::sd_bus_is_ready(opened)) == 0)
         if (checked(::sd_bus_process(opened, nullptr)) == 0 &&
