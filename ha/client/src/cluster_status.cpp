@@ -21,9 +21,9 @@ std::vector<FencingMethod> fencing_of(const ClusterSnapshot& snapshot, const std
 
 Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
     if (const auto* report = snapshot.current_report(node); report != nullptr && !report->fault.empty())
-        return {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
-                fmt::format("give {} the same agents and profiles as the others, or apply a corrected file",
-                            node)};
+        return {
+            fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
+            fmt::format("give {} the same agents and profiles as the others, or apply a mended file", node)};
     if (snapshot.heard.contains(node) || snapshot.is_alone)
         return {};
     const auto& session = entry_of(snapshot.view.sessions, node).value;

@@ -230,7 +230,7 @@ private:
         if (!report->fault.empty())
             return set_cause(Hold::Cause::node_fault,
                              {fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
-                              "install there what it lacks, or apply a corrected file"},
+                              "install there what it lacks, or apply a mended file"},
                              true);
         set_cause(Cause::under_way,
                   {with_detail(record_->reason.empty() ? "it is under way" : record_->reason)}, false);
@@ -242,7 +242,7 @@ private:
         Problem problem{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
         if (has_failed)
             problem.remedy = fmt::format(
-                "fix that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
+                "mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
         set_cause(has_failed ? Cause::failed_on_node : Cause::under_way, std::move(problem), has_failed);
     }
 

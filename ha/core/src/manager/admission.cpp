@@ -119,7 +119,7 @@ Hold waiting_for(const Node& node) {
     if (node.report != nullptr && !node.report->fault.empty())
         return {Hold::Cause::node_fault,
                 fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
-                fmt::format("repair {}, or change the configuration with `ocf-ha apply`", node.name)};
+                fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
     return {Hold::Cause::probing, "the nodes are looking whether it is already active",
             "wait; see `ocf-ha status`"};
 }

@@ -76,7 +76,7 @@ void tell_of_needs(SchedulerState& scheduler, const Service& service, std::vecto
 Answer request(SchedulerState& scheduler, Service& service, Requested requested) {
     const bool is_in_error = service.is_in(ServiceState::error);
     if (is_in_error && (requested == Requested::started || requested == Requested::stopped))
-        return refuse(fmt::format("{0} is in error: {1}. Fix the cause, run `ocf-ha disable {0}`, and then "
+        return refuse(fmt::format("{0} is in error: {1}. Mend the cause, run `ocf-ha disable {0}`, and then "
                                   "`ocf-ha start {0}`",
                                   service.name, service.record->reason));
     if (service.definition != nullptr) {

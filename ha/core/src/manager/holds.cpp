@@ -34,7 +34,7 @@ Hold silent(const Node& node) {
 Hold in_error(const Service& service) {
     const bool is_disabled = !service.is_placed() || service.requested == Requested::disabled;
     return {Hold::Cause::error, service.record->reason,
-            fmt::format("fix the cause, and run `ocf-ha disable {}`{}", service.name,
+            fmt::format("mend the cause, and run `ocf-ha disable {}`{}", service.name,
                         is_disabled ? " to try the stop again"
                                     : fmt::format(" and then `ocf-ha start {}`", service.name))};
 }
@@ -70,7 +70,7 @@ std::optional<Hold> of_clone(SchedulerState& scheduler, const Service& service) 
         if (report.copy_failed && !hold)
             hold = Hold{Hold::Cause::copies_failed,
                         fmt::format("every copy has failed; on {}: {}", name, report.detail),
-                        fmt::format("fix the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
+                        fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
                                     service.name)};
     }
     if (hold || scheduler.manager_status().disarm)
@@ -116,7 +116,7 @@ std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service)
     if (node.report != nullptr && !node.report->fault.empty())
         return Hold{Hold::Cause::node_fault,
                     fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
-                    fmt::format("repair {}, or change the configuration with `ocf-ha apply`", node.name)};
+                    fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
     if (service.should_run() && (service.is_in(started) || service.is_in(stopped)))
         return hold_for_placement(scheduler, service);
     return std::nullopt;

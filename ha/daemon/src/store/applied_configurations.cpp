@@ -75,7 +75,7 @@ void AppliedConfigurations::retry() {
         outage_.end(file_.path + " is written again");
     } catch (const InputError& error) {
         outage_.begin(fmt::format("{}. Services run on, but do not change the configuration and restart the "
-                                  "daemon until this is repaired",
+                                  "daemon until this is mended",
                                   error.what()));
     }
 }

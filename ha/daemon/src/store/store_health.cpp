@@ -16,7 +16,7 @@ void StoreHealth::note_failure(User user, std::string_view error) {
     const std::lock_guard lock(mutex_);
     failing_[user] = boot_time();
     outage_.begin(fmt::format("the store cannot be {}: {}{}", user ? "written" : "read", error,
-                              is_alone_ ? ". Services run on, but commands wait until it is repaired" : ""));
+                              is_alone_ ? ". Services run on, but commands wait until it is mended" : ""));
 }
 
 void StoreHealth::note_success(User user) {
