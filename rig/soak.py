@@ -33,7 +33,7 @@ class Soak:
         active = self.cluster.settle()
         name = self.random.choice(list(FAULTS))
         node = self.random.choice([active, active, self.cluster.master(), self.cluster.etcd_leader(),
-                                    self.random.choice(NODES)])
+                                   self.random.choice(NODES)])
         course = self.random.choice(["takeover", "takeover", "brief", "brief", "double"])
         began = now()
         self.strike(name, node)
