@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <csignal>
 #include <sched.h>
+#include <span>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -15,10 +16,13 @@ namespace ocfkit::runtime {
 
 Standby::Standby(std::string run_folder, std::vector<int> pipes)
     : run_folder_(std::move(run_folder)), pipes_(std::move(pipes)),
-      runner_(static_cast<int>(::syscall(SYS_pidfd_open, ::getpid(), 0))), death_{runner_.get(), POLLIN, 0} {
+      runner_(static_cast<int>(::syscall(SYS_pidfd_open, ::getpid(), 0))),
+      watched_{{runner_.get(), POLLIN, 0}} {
     constexpr std::size_t stack_size = 96U << 10U;
     stack_ = std::make_unique_for_overwrite<char[]>(stack_size); // NOLINT(*-c-arrays)
     std::ranges::sort(pipes_);
+    for (const int pipe : pipes_)
+        watched_.push_back({pipe, 0, 0}); // so only the end of its last writer is reported
     sigset_t all;
     sigset_t before;
     ::sigfillset(&all);
@@ -43,9 +47,19 @@ Standby::~Standby() {
 [[gnu::no_sanitize_address]] int Standby::await_death(void* self) {
     auto* standby = static_cast<Standby*>(self);
     ::syscall(SYS_prctl, PR_SET_NAME, "pipe-keeper");
-    while (::syscall(SYS_ppoll, &standby->death_, 1, nullptr, nullptr, 0) != 1) {
+    const std::span watched(standby->watched_);
+    // Once no pipe has a writer it ends unasked, so that the runner need not wait for it to wake and die.
+    for (auto open = watched.size() - 1; open > 0;) {
+        ::syscall(SYS_ppoll, watched.data(), watched.size(), nullptr, nullptr, 0);
+        if (watched.front().revents != 0)
+            standby->take_over();
+        for (auto& pipe : watched.subspan(1))
+            if (pipe.revents != 0) {
+                pipe = {-1, 0, 0};
+                --open;
+            }
     }
-    standby->take_over();
+    return 0;
 }
 
 // The runner may have died inside malloc, so this must not allocate.

@@ -27,9 +27,9 @@ private:
     [[noreturn]] void take_over();
 
     std::string run_folder_;
-    std::vector<int> pipes_; ///< in ascending order
-    Descriptor runner_;      ///< our own pidfd
-    pollfd death_{};
+    std::vector<int> pipes_;      ///< in ascending order
+    Descriptor runner_;           ///< our own pidfd
+    std::vector<pollfd> watched_; ///< that, and then the pipes
     int pid_ = -1;
     std::unique_ptr<char[]> stack_; // NOLINT(*-c-arrays): a vector would touch every page
 };
