@@ -7,6 +7,7 @@
 #include <ocfkit/schema/ocf.hpp>
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/core.h>
 
 namespace ocfkit::embedded {
@@ -84,7 +85,9 @@ void learn_from_catalogue(Agent& agent) {
 /// Returns the overlay's text, if there is one.
 std::string_view learn_from_bundled_overlay(Agent& agent) {
     for (const auto& overlay : embedded::overlays()) {
-        if (overlay.text.find(agent.name) == std::string_view::npos)
+        // string_view::find would stop at each "o", at every start of ocf-run.
+        if (::memmem(overlay.text.data(), overlay.text.size(), agent.name.data(), agent.name.size()) ==
+            nullptr)
             continue;
         const Source source(std::string(overlay.name), std::string(overlay.text));
         const XmlDocument document(source, XmlDocument::Trust::well_formed);
