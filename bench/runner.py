@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -61,10 +62,13 @@ def overhead(folder: Path, agent: str, least_alone: float = 0) -> list[Row]:
     cib = folder / "cib.xml"
     cib.write_text(configurations.as_cib(made).replace("heartbeat", "pacemaker"))
     os.environ.update(OCF_RESKEY_state=str(state), CIB_file=str(cib))
+    # A copy, as installing makes one. The linker's output lies in the page cache in small pieces, which take
+    # 0.2 ms longer to map than those of an installed program, such as the peer.
+    installed = shutil.copy(OCF_RUN, folder)
     bare, ours, alone, configured = medians(
         200,
         [str(AGENTS / "pacemaker" / agent), "monitor"],
-        [OCF_RUN, f"ocf:pacemaker:{agent}", "monitor", f"state={state}"],
+        [installed, f"ocf:pacemaker:{agent}", "monitor", f"state={state}"],
         ["crm_resource", "--force-check", "--class=ocf", "--provider=pacemaker", f"--agent={agent}",
          f"--option=state={state}"],
         ["crm_resource", "--force-check", "--resource=one"],
