@@ -68,8 +68,10 @@ void replace_file(const std::string& path, std::string_view content, const Write
         ::unlink(draft.c_str());
     if (!placed)
         throw InputError(path, 0, "cannot write: " + error_text(error));
-    if (options.is_durable)
-        ::fsync(Descriptor(::open((folder + ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
+    if (!options.is_durable)
+        return;
+    if (const Descriptor parent{::open((folder + ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)})
+        ::fsync(parent.get());
 }
 
 void remove_abandoned_drafts(const std::string& folder) {

@@ -56,6 +56,7 @@ void replace_command_line(std::string_view title) {
     for (int field = 2; field < 48 && !rest.empty(); ++field) // fields 48 and 49 are its bounds
         rest.remove_prefix(std::min(rest.find(' '), rest.size() - 1) + 1);
     char* second = nullptr;
+    // NOLINTNEXTLINE(*-stringview-data-usage): the buffer's last byte stays zero
     const auto start = std::strtoul(rest.data(), &second, 10);
     const auto end = std::strtoul(second, nullptr, 10);
     if (start == 0 || end <= start)
@@ -139,9 +140,9 @@ void detach_helper() {
     ::sigfillset(&blocked);
     ::sigdelset(&blocked, SIGTERM);
     ::sigprocmask(SIG_SETMASK, &blocked, nullptr);
-    const int null = ::open("/dev/null", O_RDWR);
-    for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        ::dup2(null, fd);
+    if (const int null = ::open("/dev/null", O_RDWR); null >= 0)
+        for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+            ::dup2(null, fd);
     [[maybe_unused]] const int moved = ::chdir("/");
 }
 
@@ -151,19 +152,20 @@ void hand_to_drain(const char* run_folder, int pipe) {
     const auto address = drain_address(run_folder);
     const auto* name = reinterpret_cast<const sockaddr*>(&address);
     const auto open_socket = [] { return Descriptor(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0)); };
-    if (const auto sender = open_socket(); ::connect(sender.get(), name, sizeof address) == 0 &&
+    if (const auto sender = open_socket(); sender && ::connect(sender.get(), name, sizeof address) == 0 &&
                                            is_same_user(sender) && PipeMessage().send(sender.get(), pipe))
         return;
     // If the name is taken, this drain serves one pipe alone.
     constexpr int most_callers = 256;
     const auto listener = open_socket();
-    const bool listens =
-        ::bind(listener.get(), name, sizeof address) == 0 && ::listen(listener.get(), most_callers) == 0;
+    const bool listens = listener && ::bind(listener.get(), name, sizeof address) == 0 &&
+                         ::listen(listener.get(), most_callers) == 0;
     if (::_Fork() != 0)
         return;
     // It keeps two descriptors, in place of standard input and output, and none of the keeper's others.
     ::dup2(pipe, STDIN_FILENO);
-    ::dup2(listener.get(), STDOUT_FILENO);
+    if (listens)
+        ::dup2(listener.get(), STDOUT_FILENO);
     ::close_range(3, ~0U, 0);
     ::setsid();
     ::prctl(PR_SET_NAME, "pipe-drain");
