@@ -121,7 +121,8 @@ void make_state_folder(const Variables& variables) {
     const auto folder = ours != variables.end()
                             ? ours->second
                             : environment_variable("HA_RSCTMP").value_or("/run/resource-agents");
-    ::mkdir(folder.c_str(), 0755);
+    if (::access(folder.c_str(), F_OK) != 0) // a mkdir that fails takes several times as long
+        ::mkdir(folder.c_str(), 0755);
 }
 
 } // namespace ocfkit::runtime

@@ -34,6 +34,10 @@ Settings with_defaults(Settings settings) {
     return settings;
 }
 
+std::string in_ocf_root(const Settings& settings) {
+    return settings.ocf_root + "/resource.d";
+}
+
 /// Our own agents: PREFIX/ocf/resource.d, for a program in PREFIX/bin.
 std::string beside_the_program() {
     std::error_code ignored;
@@ -74,13 +78,11 @@ Printed ask_for_metadata(const Settings& settings, const InstalledAgent& agent, 
 } // namespace
 
 Host::Host(Settings settings)
-    : settings_(with_defaults(std::move(settings))),
-      agent_folders_{settings_.ocf_root + "/resource.d", beside_the_program()},
-      knowledge_(settings_.profile_folders) {}
+    : settings_(with_defaults(std::move(settings))), knowledge_(settings_.profile_folders) {}
 
 std::vector<std::string> Host::installed_agents() const {
     std::set<std::string> names;
-    for (const auto& folder : agent_folders_)
+    for (const auto& folder : {in_ocf_root(settings_), beside_the_program()})
         for (const auto& provider : names_in(folder))
             for (const auto& type : names_in(fmt::format("{}/{}", folder, provider))) {
                 const auto name = schema::AgentName::parse(fmt::format("ocf:{}:{}", provider, type));
@@ -93,7 +95,8 @@ std::vector<std::string> Host::installed_agents() const {
 }
 
 std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
-    for (const auto& folder : agent_folders_) {
+    for (const bool is_ours : {false, true}) { // most calls need not ask /proc where the program is
+        const auto folder = is_ours ? beside_the_program() : in_ocf_root(settings_);
         auto path = fmt::format("{}/{}/{}", folder, name.provider(), name.type());
         // Run under our lock, a wrapper would wait for that very lock.
         if (const auto wrapper =
@@ -101,8 +104,7 @@ std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
             return find(wrapper->agent);
         struct stat status{};
         // Where we may not look, the attempt to run it gives the right error.
-        if (::stat(path.c_str(), &status) == 0 ? S_ISREG(status.st_mode)
-                                               : errno == EACCES && &folder == agent_folders_.data())
+        if (::stat(path.c_str(), &status) == 0 ? S_ISREG(status.st_mode) : errno == EACCES && !is_ours)
             return InstalledAgent{name, std::move(path),
                                   fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size,
                                               status.st_ctim.tv_sec, status.st_ctim.tv_nsec)};
@@ -120,7 +122,7 @@ InstalledAgent Host::require(std::string_view name) const {
                       fmt::format("'{}' is not an agent name: write ocf:PROVIDER:TYPE, with no "
                                   "slash and no leading dot in either part{}",
                                   name, hint));
-    throw Refusal(Status::not_launched, fmt::format("no such agent in {}{}", agent_folders_.front(), hint),
+    throw Refusal(Status::not_launched, fmt::format("no such agent in {}{}", in_ocf_root(settings_), hint),
                   OcfCode::err_installed);
 }
 

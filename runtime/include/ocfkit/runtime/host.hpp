@@ -62,7 +62,6 @@ private:
     };
 
     Settings settings_;
-    std::vector<std::string> agent_folders_;
     profiles::Knowledge knowledge_;
     std::mutex mutex_;
     TextMap<Entry> entries_;
