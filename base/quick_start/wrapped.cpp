@@ -19,7 +19,7 @@ Value call_libm(const char* name, Arguments... arguments) {
 
 // NOLINTBEGIN(*-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker's --wrap names them
 
-// pugixml and dtl include <iostream>, whose initialiser builds a locale for std::cout: 0.14 ms. Programs that
+// pugixml includes <iostream>, whose initialiser builds a locale for std::cout: 0.14 ms. Programs that
 // link this file write to descriptors, and must not use the standard streams.
 extern "C" void __wrap__ZNSt8ios_base4InitC1Ev(void* /*self*/) {}
 extern "C" void __wrap__ZNSt8ios_base4InitD1Ev(void* /*self*/) {}

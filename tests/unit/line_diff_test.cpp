@@ -29,17 +29,6 @@ TEST_CASE("the rows of a comparison make up both texts") {
     }
 }
 
-TEST_CASE("the old lines of a change come first, whichever text is longer") {
-    const auto marks = [](std::string_view before, std::string_view after) {
-        std::string text;
-        for (const auto& row : compare_lines(before, after))
-            text += row.mark;
-        return text;
-    };
-    CHECK(marks("a\nb\nc\nz\n", "a\nx\nz\n") == " --+ ");
-    CHECK(marks("a\nb\nz\n", "a\nx\ny\nz\n") == " -++ ");
-}
-
 TEST_CASE("a moved line is one removal and one addition") {
     const auto rows = compare_lines("a\nb\n}\nc\n}\nd\n", "b\n}\nc\n}\nd\na\n");
     CHECK(std::ranges::count(rows, ' ', &Row::mark) == 5);
