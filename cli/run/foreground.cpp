@@ -145,8 +145,7 @@ void Foreground::listen() {
     try {
         std::thread([watch = watch_, interrupts = interrupts_] { watch->listen(interrupts); }).detach();
         is_listening_ = true;
-    } catch (
-        const std::system_error&) { // NOLINT(bugprone-empty-catch): that is no reason to abandon the agent
+    } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): no reason to abandon the agent
     }
 }
 

@@ -78,11 +78,11 @@ public:
 private:
     void start_daemon(const Host& host) {
         auto& machine = machines_[host.name];
-        machine.daemon = Daemon{std::make_unique<Engine>(
+        machine.daemon.emplace().engine = std::make_unique<Engine>(
             EngineSettings{.node = host.name,
                            .token = fmt::format("{}/{}", host.name, ++last_id_),
                            .has_watchdog = true,
-                           .applied_configurations = machine.applied_configurations})};
+                           .applied_configurations = machine.applied_configurations});
     }
 
     void reset_daemons(Host& host) override {

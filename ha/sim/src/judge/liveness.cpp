@@ -265,6 +265,11 @@ private:
         return found == hosts_.end() ? nullptr : *found;
     }
 
+    [[nodiscard]] const Host* place_or_excuse(const DeployedService& service) const {
+        const auto* host = place_for(service);
+        return excuses(Excuse::no_node, host == nullptr) ? nullptr : host;
+    }
+
     [[nodiscard]] Finding judge(const DeployedService& service) const {
         const auto requested = requested_state(service, manager_status_);
         if (requested == Requested::ignored)
@@ -321,10 +326,9 @@ private:
         const bool may_run_unseen = record == nullptr &&
                                     (truth_.all_were_ignored || truth_.ignored.contains(service.name)) &&
                                     hosts_.size() < truth_.hosts.size();
-        const auto* host = place_for(service);
-        if (!excuses(Excuse::given_up, is_given_up) && !excuses(Excuse::no_node, host == nullptr) &&
-            !excuses(Excuse::may_run_unseen, may_run_unseen) && !excuses(Excuse::frozen, is_frozen) &&
-            !excuses_waiting(service))
+        const auto* host = excuses(Excuse::given_up, is_given_up) ? nullptr : place_or_excuse(service);
+        if (host != nullptr && !excuses(Excuse::may_run_unseen, may_run_unseen) &&
+            !excuses(Excuse::frozen, is_frozen) && !excuses_waiting(service))
             return Failure{"all-that-can-runs",
                            fmt::format("{} does not run, though it could on {}", service.name, host->name)};
         return judge_explained(service);
@@ -333,8 +337,8 @@ private:
     [[nodiscard]] Finding judge_place(const DeployedService& service, const Host& host) const {
         const bool is_welcome =
             priority_of(service.name, host) && !is_in_maintenance(host) && !is_taken(service, host);
-        const auto* better = is_welcome ? nullptr : place_for(service);
-        if (is_welcome || excuses(Excuse::no_node, better == nullptr) || excuses_waiting(service))
+        const auto* better = is_welcome ? nullptr : place_or_excuse(service);
+        if (better == nullptr || excuses_waiting(service))
             return std::nullopt;
         return Failure{"rules-are-kept",
                        fmt::format("{} stays on {}, against a rule or maintenance, though it could run on {}",
