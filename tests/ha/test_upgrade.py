@@ -17,6 +17,8 @@ class Upgrade:
             self.skipTest("no namespaces")
         subprocess.run(["tar", "--extract", "--no-same-owner", "--file", RELEASES / self.ARCHIVE],
                        cwd=self.folder, check=True)
+        for claim in self.folder.glob("n?/run/claims/*"):  # its agent's pid may be anybody's here
+            claim.write_text(claim.read_text().partition("\nagent ")[0] + "\n")
         self.host = self.enterContext(Host(self.folder, BUILD / "bin", self.NODES))
 
     def open_store(self):
