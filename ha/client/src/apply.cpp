@@ -31,7 +31,7 @@ std::optional<Refusal> check_nodes(const ClusterSnapshot& snapshot, const Deploy
         return Refusal{Refusal::Kind::wrong_store,
                        "it lists no nodes, which a cluster on etcd needs in [cluster]"};
     for (const auto& node : dropped_nodes(snapshot, next))
-        if (const auto services = snapshot.services_on(node); !services.empty())
+        if (const auto services = services_on(snapshot.view, node); !services.empty())
             return Refusal{
                 Refusal::Kind::node_in_use,
                 fmt::format("it drops the node {}, which still has {}", node, enumerate(services)),

@@ -85,21 +85,6 @@ const ServiceReport* ClusterSnapshot::report_on(std::string_view node, std::stri
     return report->configuration == stored.version ? &stopped : &unexamined;
 }
 
-std::vector<std::string> ClusterSnapshot::services_on(const std::string& node) const {
-    std::set<std::string> names;
-    for (const auto& [name, record] : manager_status().services)
-        if ((record.node == node && record.state != ServiceState::stopped) || record.target == node ||
-            record.sweep_node == node)
-            names.insert(name);
-    const auto& session = entry_of(view.sessions, node).value;
-    const auto& report = entry_of(view.reports, node).value;
-    if (report && session && session->state != Session::State::closed)
-        for (const auto& [name, service] : report->services)
-            if (service.is_active || service.copy_runs || service.has_leftovers)
-                names.insert(name);
-    return {names.begin(), names.end()};
-}
-
 bool may_have_daemon(const Session* session) {
     using enum Session::State;
     return session != nullptr && (session->state == open || session->state == parked);

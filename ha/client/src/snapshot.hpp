@@ -26,8 +26,6 @@ struct ClusterSnapshot {
     [[nodiscard]] const ServiceReport* report_on(std::string_view node, std::string_view service) const;
     [[nodiscard]] std::vector<std::string> node_names() const;
     [[nodiscard]] std::vector<std::string> service_names() const;
-    /// The services that are, or may be, active on a node, or on their way to it.
-    [[nodiscard]] std::vector<std::string> services_on(const std::string& node) const;
 };
 
 template <class Value>

@@ -96,7 +96,7 @@ WaitResult await_empty_node(Connection& connection, const std::string& node, con
     std::set<std::string> leaving;
     std::vector<std::string> left;
     const auto measure = [&](const ClusterSnapshot& snapshot) {
-        left = snapshot.services_on(node);
+        left = services_on(snapshot.view, node);
         leaving.insert(left.begin(), left.end());
         if (!snapshot.manager_status().maintenance.contains(node))
             return Progress::done;

@@ -12,6 +12,7 @@ using Health = Instance::Health;
 
 constexpr int success = 0;
 constexpr int generic_error = 1;
+constexpr int not_installed = 5;
 constexpr int not_running = 7;
 constexpr int running_promoted = 8;
 constexpr int failed_promoted = 9;
@@ -42,7 +43,7 @@ void Agents::run(Host& host, RunAgent request) {
     check_action(truth_, host, request);
     const auto action = std::make_shared<const RunAgent>(std::move(request));
     const auto fate = fate_of(host, *action);
-    begin(host, *action);
+    begin(host, *action, fate);
     host.actions.push_back(action);
     agenda_.after(fate.duration, [this, &host, action, fate] {
         if (std::erase(host.actions, action) != 0) // or else the power has failed
@@ -51,6 +52,8 @@ void Agents::run(Host& host, RunAgent request) {
 }
 
 Agents::Fate Agents::fate_of(const Host& host, const RunAgent& action) {
+    if (!missing_.empty() && missing_.contains({host.name, action.resource->agent}))
+        return {.duration = random_.between(1ms, 5ms), .code = not_installed, .cannot_run = true};
     const bool is_quick = is_one_of(action.action, "monitor notify");
     Fate fate{is_quick ? random_.between(5ms, 40ms) : random_.between(50ms, 300ms)};
     if (const auto name = action.meta.find("migrate_target"); name != action.meta.end())
@@ -83,7 +86,9 @@ Instance Agents::instance_of(const DeployedResource& resource) const {
     return {truth_.definition_of(resource), truth_.origin_of(resource), resource.digest};
 }
 
-void Agents::begin(Host& host, const RunAgent& action) {
+void Agents::begin(Host& host, const RunAgent& action, const Fate& fate) {
+    if (fate.cannot_run)
+        return;
     const auto& resource = *action.resource;
     auto* instance = host.find(resource);
     const bool is_live = instance != nullptr && instance->is_live();
@@ -115,6 +120,7 @@ void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
     }
     listener_(host, AgentDone{action.id, code,
                               fate.times_out         ? "timed out after " + format_duration(fate.duration)
+                              : fate.cannot_run      ? action.resource->agent + " is not installed"
                               : fate.code != success ? fmt::format("simulated exit code {}", code)
                                                      : ""});
 }
@@ -122,6 +128,11 @@ void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
 int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
     const auto& resource = *action.resource;
     const auto kind = kind_of(action);
+    if (fate.cannot_run) {
+        if (kind == "stop")
+            note_stop(host, resource, true);
+        return fate.code;
+    }
     if (action.action == "monitor")
         return monitor(host, action, fate.code);
     if (kind == "notify")
@@ -132,15 +143,8 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
     // Only the generic error leaves a resource half started. The others come before any change.
     const bool leaves_nothing = kind == "stop" ? fate.code == success || fate.code == not_running
                                                : kind == "start" && fate.code > generic_error;
-    if (kind == "stop") {
-        std::erase_if(host.unstopped, [&](const Definition& stuck) {
-            return stuck.resource->id == resource.id && are_the_same(*stuck.resource, resource);
-        });
-        if (!leaves_nothing)
-            host.unstopped.push_back(truth_.definition_of(resource));
-        if (!leaves_nothing && instance != nullptr)
-            host.unstopped.push_back(instance->definition); // it may lie on what a later configuration drops
-    }
+    if (kind == "stop")
+        note_stop(host, resource, !leaves_nothing);
     if (leaves_nothing && (kind == "stop" || (instance != nullptr && instance->health == Health::changing))) {
         remove(host, resource);
         return fate.code;
@@ -159,6 +163,17 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
         instance->resource().restart_digest == resource.restart_digest)
         instance->digest = resource.digest;
     return fate.code;
+}
+
+void Agents::note_stop(Host& host, const DeployedResource& resource, bool has_failed) {
+    std::erase_if(host.unstopped, [&](const Definition& stuck) {
+        return stuck.resource->id == resource.id && are_the_same(*stuck.resource, resource);
+    });
+    if (!has_failed)
+        return;
+    host.unstopped.push_back(truth_.definition_of(resource));
+    if (const auto* instance = host.find(resource))
+        host.unstopped.push_back(instance->definition); // it may lie on what a later configuration drops
 }
 
 int Agents::monitor(Host& host, const RunAgent& action, int fault) {
@@ -208,6 +223,8 @@ int Agents::move_live(Host& host, const DeployedResource& resource, const Fate& 
 void Agents::inject(const Phrase& phrase) {
     switch (phrase.verb) {
     case Verb::crash: crash(phrase); break;
+    case Verb::remove_agent:
+    case Verb::restore_agent: set_missing(phrase); break;
     case Verb::start_by_hand: start_by_hand(phrase); break;
     case Verb::score:
     case Verb::stale: scores_[{phrase.subject, phrase.node}] = phrase.number; break;
@@ -223,6 +240,25 @@ void Agents::inject(const Phrase& phrase) {
         publish_scores(host);
         measure(host);
     }
+}
+
+void Agents::end_faults() {
+    faults_.clear();
+    missing_.clear();
+}
+
+/// An agent is a file, so all resources that use it on the node are struck.
+void Agents::set_missing(const Phrase& phrase) {
+    for (const auto* deployment : truth_.applied)
+        for (const auto& resource : deployment->resources)
+            for (const auto& host : truth_.hosts) {
+                if (!is_named(resource, phrase.subject) || (!phrase.node.empty() && phrase.node != host.name))
+                    continue;
+                if (phrase.verb == Verb::remove_agent)
+                    missing_.emplace(host.name, resource.agent);
+                else
+                    missing_.erase({host.name, resource.agent});
+            }
 }
 
 void Agents::crash(const Phrase& phrase) {

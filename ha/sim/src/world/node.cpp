@@ -139,7 +139,7 @@ void Node::revive() {
             if (is_reviving_)
                 revive();
         });
-    settings_.token = fmt::format("{}/{}", host_.name, ++daemons_);
+    settings_.token = fmt::format("{}:{}/{}", host_.name, state_folders_, ++daemons_);
     engine_ = std::make_unique<Engine>(settings_);
     world_.agenda.stir();
     world_.agents.brief(host_);
@@ -157,6 +157,11 @@ void Node::resume() {
     pauses_before_.clear();
     if (std::exchange(is_paused_, false))
         step_due_ = world_.agenda.now();
+}
+
+void Node::damage_state(bool is_wiped) {
+    settings_.applied_configurations.clear();
+    state_folders_ += is_wiped ? 1 : 0;
 }
 
 void Node::deliver(Event event) {
@@ -249,19 +254,28 @@ void Node::carry_out(const DisarmWatchdog& /*disarm*/) {
     watchdog_due_ = never;
 }
 
+void Node::be_fenced() {
+    if (fence_agent_works && (host_.is_on || is_booting_)) {
+        world_.agenda.record(host_.name, "a fence agent cuts the power");
+        power_off();
+    }
+}
+
 void Node::carry_out(const RunFenceAgent& fence) {
     auto& victim = world_.node(fence.node.name);
-    const auto delay = std::min(random_.between(500ms, 1500ms), fence.timeout);
-    world_.agenda.after(delay, [this, &victim, daemon = daemons_, boots = host_.boots] {
+    const auto takes =
+        victim.fence_agent_takes.value_or(std::min(random_.between(500ms, 1500ms), fence.timeout));
+    const auto answer = [this, &victim, daemon = daemons_](std::string failure) {
+        if (daemon == daemons_)
+            deliver(FenceAgentDone{victim.host_.name, failure.empty(), std::move(failure)});
+    };
+    if (takes > fence.timeout)
+        return world_.agenda.after(fence.timeout, [answer] { answer("it timed out"); });
+    world_.agenda.after(takes, [this, &victim, answer, boots = host_.boots] {
         if (!host_.is_on || host_.boots != boots)
             return;
-        const bool works = victim.fence_agent_works;
-        if (works && (victim.host_.is_on || victim.is_booting_)) {
-            world_.agenda.record(victim.host_.name, "a fence agent cuts the power");
-            victim.power_off();
-        }
-        if (daemon == daemons_)
-            deliver(FenceAgentDone{victim.host_.name, works, works ? "" : "simulated failure"});
+        victim.be_fenced();
+        answer(victim.fence_agent_works ? "" : "simulated failure");
     });
 }
 

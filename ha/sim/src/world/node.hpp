@@ -28,6 +28,9 @@ public:
     /// At once, or else just before the next effect of that kind.
     void pause(const std::string& effect);
     void resume();
+    /// The next daemon finds none of the configurations that were persisted so far. If the folder is wiped,
+    /// it also counts as that of another host.
+    void damage_state(bool is_wiped);
     void deliver(Event event);
 
     [[nodiscard]] Milliseconds next_due() const;
@@ -43,12 +46,14 @@ public:
     [[nodiscard]] std::string_view transition() const;
 
     bool fence_agent_works = true;
+    std::optional<Milliseconds> fence_agent_takes;
 
 private:
     [[nodiscard]] Instant clock() const;
     [[nodiscard]] Milliseconds true_time_of(Instant instant) const;
     void boot_later();
     void step();
+    void be_fenced();
     void carry_out_effects();
     void carry_out(Commit& commit);
     void carry_out(RunAgent& action);
@@ -73,6 +78,7 @@ private:
 
     std::unique_ptr<Engine> engine_;
     std::uint64_t daemons_ = 0;
+    std::uint64_t state_folders_ = 0; ///< that were wiped
     bool is_reviving_ = false;
     std::vector<Event> inbox_;
     std::deque<Effect> effects_;

@@ -68,7 +68,7 @@ bool Link::drops() {
 void Link::send(Commit commit) {
     const auto timeout = commit.timeout;
     Request request{std::move(commit), agenda_.now() + timeout, connection_};
-    if (drops())
+    if (state_ == State::mute || (state_ == State::choked && request.commit.lane == Lane::report) || drops())
         return time_out(request);
     const auto delay = latency(timeout);
     if (delay >= timeout)

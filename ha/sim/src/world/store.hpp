@@ -37,6 +37,8 @@ public:
         sound,
         cut,     ///< nothing passes
         deaf,    ///< requests land, and nothing comes back
+        mute,    ///< views come, and no write arrives
+        choked,  ///< the same, but only reports are lost
         stalled, ///< a deposed leader serves its old view, and holds writes that may land later
         flaky,   ///< requests and answers are lost or late, and views are old
     };

@@ -1,5 +1,7 @@
 #include "world/world.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <fmt/core.h>
 #include <utility>
 
@@ -93,6 +95,8 @@ void World::perform(const Phrase& phrase) {
         perform_on(node(phrase.node), phrase);
     else if (phrase.verb == Verb::apply)
         apply(phrase.word);
+    else if (phrase.verb == Verb::try_apply)
+        try_apply(phrase.word);
     else if (phrase.verb == Verb::end_faults)
         end_faults();
     else
@@ -112,10 +116,15 @@ void World::perform_on(Node& target, const Phrase& phrase) {
     case Verb::resume: return target.resume();
     case Verb::partition: return target.link().set_state(Link::State::cut);
     case Verb::lose_answers: return target.link().set_state(Link::State::deaf);
+    case Verb::lose_writes: return target.link().set_state(Link::State::mute);
+    case Verb::lose_reports: return target.link().set_state(Link::State::choked);
     case Verb::stall: return target.link().set_state(Link::State::stalled);
     case Verb::flaky: return target.link().set_state(Link::State::flaky);
     case Verb::heal: return target.link().set_state(Link::State::sound);
     case Verb::break_fence_agent: target.fence_agent_works = false; return;
+    case Verb::slow_fence_agent: target.fence_agent_takes = phrase.duration; return;
+    case Verb::damage_state:
+    case Verb::wipe_state: return target.damage_state(phrase.verb == Verb::wipe_state);
     default: return give({.kind = Command::Kind::confirm_down, .node = phrase.node}, &target);
     }
 }
@@ -126,6 +135,7 @@ void World::end_faults() {
     for (auto& each : nodes) {
         each.link().set_state(Link::State::sound);
         each.fence_agent_works = true;
+        each.fence_agent_takes.reset();
         each.resume();
         each.revive();
     }
@@ -133,7 +143,7 @@ void World::end_faults() {
 
 bool World::has_faults() const {
     return !store.has_quorum() || agents.has_faults() || std::ranges::any_of(nodes, [](const Node& each) {
-        return each.is_impaired() || !each.fence_agent_works;
+        return each.is_impaired() || !each.fence_agent_works || each.fence_agent_takes;
     });
 }
 
@@ -157,6 +167,17 @@ void World::apply(std::string_view name) {
            std::make_shared<const Configuration>(truth.applied.size(), std::string(name), deployment)}}});
     for (const auto& host : truth.hosts)
         agents.brief(host);
+}
+
+void World::try_apply(std::string_view name) {
+    const auto& listed = scenario_.configurations.find(name)->second.get()->nodes;
+    for (const auto& host : truth.hosts)
+        if (!listed.empty() && std::ranges::count(listed, host.name, &NodeSettings::name) == 0)
+            if (const auto services = services_on(*store.view(), host.name); !services.empty())
+                return agenda.record(the_operator,
+                                     fmt::format("refused: it drops the node {}, which still has {}",
+                                                 host.name, enumerate(services)));
+    apply(name);
 }
 
 void World::give(Command command, Node* unplugged) {

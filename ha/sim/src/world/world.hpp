@@ -38,6 +38,7 @@ private:
     void end_faults();
     bool reaches_store();
     void apply(std::string_view name);
+    void try_apply(std::string_view name);
     void give(Command command, Node* unplugged = nullptr);
     void collect_answers();
 

@@ -86,4 +86,7 @@ const Stored<Value>& entry_of(const ByName<Stored<Value>>& entries, std::string_
     return found == entries.end() ? absent : found->second;
 }
 
+/// The services that are, or may be, active on a node, or on their way to it.
+std::vector<std::string> services_on(const View& view, const std::string& node);
+
 } // namespace ocfkit::ha
