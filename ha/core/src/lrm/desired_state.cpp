@@ -70,8 +70,10 @@ void take_foreign_record(DesiredState& desired, const ServiceStatusRecord& recor
 DesiredStates::DesiredStates(const Deployment& deployment, const ManagerStatus& manager_status,
                              std::string_view node)
     : deployment_(deployment), manager_status_(manager_status), node_(node),
-      in_maintenance_(manager_status.maintenance.contains(node)) {
-    if (!in_maintenance_)
+      is_drained_(manager_status.maintenance.contains(node) ||
+                  (!deployment.nodes.empty() &&
+                   std::ranges::count(deployment.nodes, node, &NodeSettings::name) == 0)) {
+    if (!is_drained_)
         return;
     for (const auto& [name, record] : manager_status.services)
         if (const auto service = deployment.services.find(name); service != deployment.services.end() &&
@@ -89,7 +91,7 @@ void DesiredStates::mark_needed(const DeployedService& service) {
 Level DesiredStates::copy_level(const DeployedService* service) const {
     if (service == nullptr || service->kind == Kind::single ||
         requested_state(*service, manager_status_) != Requested::started ||
-        (in_maintenance_ && !needed_.contains(service->name)))
+        (is_drained_ && !needed_.contains(service->name)))
         return Level::stopped;
     const auto affinity = deployment_.affinities.services.find(service->name);
     if (affinity == deployment_.affinities.services.end() || !affinity->second.node_rule)

@@ -48,8 +48,8 @@ private:
     const Deployment& deployment_;
     const ManagerStatus& manager_status_;
     std::string_view node_;
-    bool in_maintenance_;
-    std::set<std::string_view> needed_; ///< in maintenance: by the services that have not left yet
+    bool is_drained_;                   ///< it is in maintenance, or the configuration does not list it
+    std::set<std::string_view> needed_; ///< if it is drained: by the services that have not left yet
 };
 
 } // namespace ocfkit::ha::lrm

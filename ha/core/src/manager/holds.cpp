@@ -62,7 +62,7 @@ std::optional<Hold> while_disarmed(const Service& service) {
 std::optional<Hold> of_clone(SchedulerState& scheduler, const Service& service) {
     std::optional<Hold> hold;
     for (const auto& [name, node] : scheduler.nodes) {
-        if (!node.is_present() || !service.priority_on(node))
+        if (!node.is_present() || !node.is_configured || !service.priority_on(node))
             continue;
         const auto& report = node.report_on(service.name);
         if (report.copy_runs || (!report.copy_failed && node.state != NodeState::maintenance))
