@@ -18,8 +18,10 @@ const Job* Lrm::Work::apart_partner_of(const Job& job) const {
         return nullptr;
     for (const auto& name : affinity->second.apart) {
         const auto& apart_partner = stacks.jobs.at(name);
-        const bool is_unknown = std::ranges::any_of(
-            apart_partner.units, [](const Unit& unit) { return unit.state == ResourceState::unknown; });
+        // A shadowed unit is not probed for as long as its earlier definition stays, which speaks for it.
+        const bool is_unknown = std::ranges::any_of(apart_partner.units, [&](const Unit& unit) {
+            return unit.state == ResourceState::unknown && !stacks.is_shadowed(unit);
+        });
         if (apart_partner.holds_role() || is_unknown ||
             (apart_partner.may_have_arrived &&
              (apart_partner.is_arriving || apart_partner.desired.task != Task::receive)))
