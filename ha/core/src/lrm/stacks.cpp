@@ -23,9 +23,9 @@ void for_each_unit(ByName<Job>& jobs, Visit visit) {
 }
 
 /// The id stands among the identity keys, so that a unit without an identity has one too.
-std::vector<std::string> identity_keys_of(const Unit& unit) {
-    auto identity_keys = unit.resource->identity_keys;
-    identity_keys.push_back(unit.resource->id);
+std::vector<std::string> identity_keys_of(const DeployedResource& resource) {
+    auto identity_keys = resource.identity_keys;
+    identity_keys.push_back(resource.id);
     return identity_keys;
 }
 
@@ -41,17 +41,11 @@ bool lies_on(const Unit& upper, const Unit& lower) {
     return seen.contains(&lower);
 }
 
-/// An earlier daemon may have started it under any of the applied configurations, so it keeps the links of
-/// all of them, short of a loop.
-void keep_possible_links(Unit& unit) {
-    if (!unit.is_misplaced || unit.state != ResourceState::unknown)
+void link_short_of_a_loop(Unit& upper, Unit& lower, Level level) {
+    if (std::ranges::count(upper.lowers, &lower, &Unit::Link::unit) > 0 || lies_on(lower, upper))
         return;
-    for (const auto& lower : unit.next_lowers)
-        if (std::ranges::count(unit.lowers, lower.unit, &Unit::Link::unit) == 0 &&
-            !lies_on(*lower.unit, unit)) {
-            unit.lowers.push_back(lower);
-            lower.unit->uppers.push_back({&unit, lower.level});
-        }
+    upper.lowers.push_back({&lower, level});
+    lower.uppers.push_back({&upper, level});
 }
 
 } // namespace
@@ -84,7 +78,7 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
     std::set<const Unit*> succeeded;
     for_each_unit(jobs, [&](const Unit& unit) {
         if (has_obsolete_units())
-            for (const auto& identity_key : identity_keys_of(unit))
+            for (const auto& identity_key : identity_keys_of(*unit.resource))
                 for (auto [entry, end] = retiring_keys_.equal_range(identity_key); entry != end; ++entry)
                     if (entry->second != &unit)
                         succeeded.insert(entry->second);
@@ -116,14 +110,47 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
     return current;
 }
 
+void Stacks::index_keys() {
+    retiring_keys_.clear();
+    current_keys_.clear();
+    const auto add = [](UnitsByKey& keys, Unit& unit) {
+        for (auto& identity_key : identity_keys_of(*unit.resource))
+            keys.emplace(std::move(identity_key), &unit);
+    };
+    bool has_past = false;
+    for_each_unit(jobs,
+                  [&](Unit& unit) { has_past = has_past || unit.is_obsolete || !unit.lost_lowers.empty(); });
+    if (has_past)
+        for_each_unit(jobs,
+                      [&](Unit& unit) { add(unit.is_obsolete ? retiring_keys_ : current_keys_, unit); });
+}
+
+std::vector<Unit*> Stacks::namesakes_of(const DeployedResource& resource) const {
+    std::vector<Unit*> namesakes;
+    for (const auto& identity_key : identity_keys_of(resource))
+        for (const auto* keys : {&retiring_keys_, &current_keys_})
+            for (auto [entry, end] = keys->equal_range(identity_key); entry != end; ++entry)
+                if (std::ranges::count(namesakes, entry->second) == 0)
+                    namesakes.push_back(entry->second);
+    return namesakes;
+}
+
+void Stacks::link_to_namesakes(Unit& upper, const DeployedResource& lower, Level level) const {
+    for (auto* namesake : namesakes_of(lower))
+        link_short_of_a_loop(upper, *namesake, level);
+}
+
 /// What lies on an obsolete unit must stop by its old links. So must what would lie on that by its new ones:
-/// old and new links together could form a loop.
+/// old and new links together could form a loop. And so must what an earlier daemon may have started on the
+/// successor, since a probe takes the successor for the obsolete unit.
 void Stacks::mark_misplaced() {
     std::vector<Unit*> open;
     std::multimap<const Unit*, Unit*> next_uppers;
     for_each_unit(jobs, [&](Unit& unit) {
-        unit.is_misplaced = false;
-        if (unit.is_obsolete && unit.may_be_active() && !is_handed_over(unit))
+        if (!unit.may_be_active())
+            unit.lost_lowers.clear();
+        unit.is_misplaced = !unit.is_obsolete && !unit.lost_lowers.empty();
+        if (unit.is_misplaced || (unit.is_obsolete && unit.may_be_active() && !is_handed_over(unit)))
             open.push_back(&unit);
         for (const auto& lower : unit.next_lowers)
             next_uppers.emplace(lower.unit, &unit);
@@ -132,12 +159,17 @@ void Stacks::mark_misplaced() {
         if (!unit.is_obsolete && unit.may_be_active() && !std::exchange(unit.is_misplaced, true))
             open.push_back(&unit);
     };
+    const auto mark_next_uppers = [&](const Unit* lower) {
+        for (auto [next, end] = next_uppers.equal_range(lower); next != end; ++next)
+            mark(*next->second);
+    };
     for (std::size_t at = 0; at < open.size(); ++at) {
         const auto* unit = open[at];
         for (const auto& upper : unit->uppers)
             mark(*upper.unit);
-        for (auto [next, end] = next_uppers.equal_range(unit); next != end; ++next)
-            mark(*next->second);
+        mark_next_uppers(unit);
+        if (unit->is_obsolete && unit->state == ResourceState::unknown)
+            std::ranges::for_each(namesakes_of(*unit->resource), mark_next_uppers);
     }
 }
 
@@ -150,30 +182,46 @@ void Stacks::relink() {
         unit.uppers.clear();
         if (!unit.is_obsolete && !unit.is_misplaced)
             unit.lowers = unit.next_lowers;
+        for (const auto& [lower, level] : unit.lowers)
+            if (is_forgotten(*lower))
+                unit.lost_lowers.push_back({lower->resource, level});
         std::erase_if(unit.lowers, [&](const Unit::Link& link) { return is_forgotten(*link.unit); });
     });
     for (auto& entry : jobs)
         entry.second.units.remove_if(is_forgotten);
-    retiring_keys_.clear();
     for_each_unit(jobs, [&](Unit& unit) {
         for (const auto& lower : unit.lowers)
             lower.unit->uppers.push_back({&unit, lower.level});
-        if (unit.is_obsolete)
-            for (auto& identity_key : identity_keys_of(unit))
-                retiring_keys_.emplace(std::move(identity_key), &unit);
     });
 }
 
+/// An earlier daemon may have started it under any of the applied configurations, and no probe tells under
+/// which. So it has the links of all of them, to each unit that may be its lower.
+void Stacks::add_possible_links(Unit& unit) const {
+    for (const auto& [lower, level] : unit.lost_lowers)
+        link_to_namesakes(unit, *lower, level);
+    if (unit.state != ResourceState::unknown || !(unit.is_obsolete || unit.is_misplaced))
+        return;
+    auto links = unit.lowers;
+    for (const auto* namesake : unit.is_obsolete ? namesakes_of(*unit.resource) : std::vector{&unit})
+        for (const auto* lowers : {&namesake->lowers, &namesake->next_lowers})
+            links.insert(links.end(), lowers->begin(), lowers->end());
+    for (const auto& [lower, level] : links)
+        link_to_namesakes(unit, *lower->resource, level);
+}
+
 void Stacks::configure(const std::shared_ptr<const Deployment>& deployment) {
-    for_each_unit(jobs, keep_possible_links);
     const auto current = match_units(deployment);
     for_each_unit(jobs, [](Unit& unit) { unit.next_lowers.clear(); });
     for (auto* unit : current)
         for (const auto& lower : unit->resource->lowers)
             unit->next_lowers.push_back(
                 {current[lower.resource], lower.promoted ? Level::promoted : Level::running});
+    index_keys();
     mark_misplaced();
     relink();
+    index_keys();
+    for_each_unit(jobs, [&](Unit& unit) { add_possible_links(unit); });
     invalidate();
 }
 
@@ -185,16 +233,21 @@ void Stacks::settle(Unit& unit) {
         unlink(lower.unit->uppers, unit);
     if (unit.is_misplaced) {
         unit.is_misplaced = false;
+        unit.lost_lowers.clear();
         unit.lowers = unit.next_lowers;
         for (const auto& lower : unit.lowers)
             lower.unit->uppers.push_back({&unit, lower.level});
         return;
     }
-    for (const auto& upper : unit.uppers)
-        unlink(upper.unit->lowers, unit);
-    for (const auto& identity_key : identity_keys_of(unit))
+    for (const auto& identity_key : identity_keys_of(*unit.resource))
         for (auto [entry, end] = retiring_keys_.equal_range(identity_key); entry != end;)
             entry = entry->second == &unit ? retiring_keys_.erase(entry) : std::next(entry);
+    // A probe can find it gone from beneath what is still active.
+    for (const auto& [upper, level] : unit.uppers) {
+        unlink(upper->lowers, unit);
+        upper->lost_lowers.push_back({unit.resource, level});
+        link_to_namesakes(*upper, *unit.resource, level);
+    }
     unit.job->units.remove_if([gone = &unit](const Unit& other) { return &other == gone; });
 }
 
@@ -256,7 +309,7 @@ bool Stacks::is_shadowed(const Unit& unit) const {
     if (!has_obsolete_units() || (unit.is_obsolete && !is_unseen(unit)))
         return false;
     // Obsolete units take turns, in the order in which they are probed.
-    for (const auto& identity_key : identity_keys_of(unit))
+    for (const auto& identity_key : identity_keys_of(*unit.resource))
         for (auto [entry, end] = retiring_keys_.equal_range(identity_key); entry != end; ++entry)
             if (!unit.is_obsolete || !is_unseen(*entry->second))
                 return true;

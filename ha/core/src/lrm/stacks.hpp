@@ -45,6 +45,12 @@ struct Unit {
         Level level = Level::running; ///< that the upper needs of the lower
     };
 
+    /// A lower whose unit is gone. It is still beneath, under whatever name it has or gets.
+    struct LostLower {
+        std::shared_ptr<const DeployedResource> resource;
+        Level level = Level::running;
+    };
+
     Job* job = nullptr;
     std::shared_ptr<const DeployedResource> resource;
     std::shared_ptr<const DeployedResource> running_as; ///< it differs from `resource` until a reload
@@ -53,6 +59,7 @@ struct Unit {
     std::vector<Link> lowers;
     std::vector<Link> uppers;
     std::vector<Link> next_lowers; ///< those of the present configuration
+    std::vector<LostLower> lost_lowers;
 
     bool is_obsolete = false;  ///< its definition has left the configuration
     bool is_misplaced = false; ///< it was started on something obsolete, and keeps those links until it stops
@@ -137,9 +144,17 @@ private:
     std::vector<Unit*> match_units(const std::shared_ptr<const Deployment>& deployment);
     void mark_misplaced();
     void relink();
+    void index_keys();
+    /// The units that may be this instance, under any definition.
+    [[nodiscard]] std::vector<Unit*> namesakes_of(const DeployedResource& resource) const;
+    void link_to_namesakes(Unit& upper, const DeployedResource& lower, Level level) const;
+    void add_possible_links(Unit& unit) const;
     [[nodiscard]] Support support(const Unit::Link& lower) const;
 
-    std::multimap<std::string, const Unit*, std::less<>> retiring_keys_;
+    using UnitsByKey = std::multimap<std::string, Unit*, std::less<>>;
+
+    UnitsByKey retiring_keys_; ///< of the obsolete units
+    UnitsByKey current_keys_;  ///< of the others, if a unit is obsolete or has lost a lower
     std::uint64_t generation_ = 1;
 };
 
