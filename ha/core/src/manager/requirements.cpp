@@ -65,6 +65,17 @@ Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>
     return requirements;
 }
 
+/// A member in `error` asks nothing of its partners' node, unless one of them needs it.
+bool has_a_say(const Service& member) {
+    const auto needs_it = [&](const Service* partner) {
+        return partner->should_run() && !partner->is_in(ServiceState::error) &&
+               std::ranges::count(partner->definition->needs, member.name, &DeployedService::Need::service) >
+                   0;
+    };
+    return member.should_run() &&
+           (!member.is_in(ServiceState::error) || std::ranges::any_of(member.group->members, needs_it));
+}
+
 } // namespace
 
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node) {
@@ -99,7 +110,8 @@ Requirements requirements_of(SchedulerState& scheduler, const Service& service) 
     }
     auto& requirements = service.group->requirements;
     if (!requirements) {
-        std::ranges::copy_if(service.group->members, std::back_inserter(members), &Service::should_run);
+        std::ranges::copy_if(service.group->members, std::back_inserter(members),
+                             [](const Service* member) { return has_a_say(*member); });
         requirements = gather(scheduler, members);
     }
     return *requirements;
