@@ -35,6 +35,13 @@ bool was_last_seen_active(const Unit& unit) {
            (unit.job->is_promotable() ? unit.may_be_promoted : unit.has_run);
 }
 
+/// The master may answer a failure with `error`, and after that nothing would stop the failed copy.
+bool is_being_cleaned_up(const Job& job) {
+    return std::ranges::any_of(job.units, [](const Unit& unit) {
+        return unit.state == ResourceState::failed && !lrm::Stacks::lies_under_unmanaged(unit);
+    });
+}
+
 void set_membership(std::set<std::string>& names, const std::string& name, bool belongs) {
     if (belongs)
         names.insert(name);
@@ -82,7 +89,7 @@ Result Lrm::Work::result_of(Job& job) const {
         return Result::stuck;
     if (task != Task::run)
         return Result::none;
-    if (job.final_result != Result::none)
+    if (job.final_result != Result::none && !(is_released && is_being_cleaned_up(job)))
         return is_released ? job.final_result : Result::none;
     if (is_up(job, job.desired.max_level) && (!job.desired.has_failed_before || is_verified(job)))
         job.has_succeeded = true;

@@ -41,6 +41,22 @@ bool lies_on(const Unit& upper, const Unit& lower) {
     return seen.contains(&lower);
 }
 
+template <class Test>
+bool lies_under(const Unit& unit, Level level, Test test) {
+    std::set<const Unit*> seen;
+    for (std::vector<Unit::Link> open = unit.uppers; !open.empty();) {
+        const auto [upper, needed] = open.back();
+        open.pop_back();
+        if (needed < level || !upper->may_be_active() || !seen.insert(upper).second)
+            continue;
+        if (test(*upper))
+            return true;
+        for (const auto& next : upper->uppers)
+            open.push_back({next.unit, level});
+    }
+    return false;
+}
+
 void link_short_of_a_loop(Unit& upper, Unit& lower, Level level) {
     if (std::ranges::count(upper.lowers, &lower, &Unit::Link::unit) > 0 || lies_on(lower, upper))
         return;
@@ -288,18 +304,11 @@ const Unit* Stacks::active_upper(const Unit& unit, Level level) const {
 }
 
 bool Stacks::lies_under_failed_stop(const Unit& unit, Level level) {
-    std::set<const Unit*> seen;
-    for (std::vector<Unit::Link> open = unit.uppers; !open.empty();) {
-        const auto [upper, needed] = open.back();
-        open.pop_back();
-        if (needed < level || !upper->may_be_active() || !seen.insert(upper).second)
-            continue;
-        if (upper->state == ResourceState::stuck)
-            return true;
-        for (const auto& next : upper->uppers)
-            open.push_back({next.unit, level});
-    }
-    return false;
+    return lies_under(unit, level, [](const Unit& upper) { return upper.state == ResourceState::stuck; });
+}
+
+bool Stacks::lies_under_unmanaged(const Unit& unit) {
+    return lies_under(unit, Level::running, [](const Unit& upper) { return upper.job->is_unmanaged; });
 }
 
 bool Stacks::is_shadowed(const Unit& unit) const {

@@ -134,6 +134,8 @@ public:
     [[nodiscard]] const Unit* active_upper(const Unit& unit, Level level) const;
     /// Whether a failed stop lies on top of it, at any height.
     [[nodiscard]] static bool lies_under_failed_stop(const Unit& unit, Level level);
+    /// The same for a unit that this node may not stop.
+    [[nodiscard]] static bool lies_under_unmanaged(const Unit& unit);
     /// An obsolete unit may be the same instance, so a probe or a start would meet it.
     [[nodiscard]] bool is_shadowed(const Unit& unit) const;
     [[nodiscard]] bool has_obsolete_units() const { return !retiring_keys_.empty(); }
