@@ -216,7 +216,10 @@ private:
         });
     }
 
+    /// The node of a partner in `error` is kept for it. But unless part of that partner is left there, a
+    /// service that already runs there breaks no rule.
     [[nodiscard]] bool is_taken(const DeployedService& service, const Host& host) const {
+        const bool runs_there = host.has_exclusive_part_of(service.name);
         return std::ranges::any_of(affinity_of(service.name).apart, [&](const std::string& partner) {
             const auto* record = record_of(partner);
             const auto is_partners = [&](const Definition& stuck) {
@@ -225,7 +228,8 @@ private:
             };
             return host.has_exclusive_part_of(partner) || std::ranges::any_of(host.unstopped, is_partners) ||
                    (record != nullptr && record->node == host.name &&
-                    record->state != ServiceState::stopped && record->state != ServiceState::recovery);
+                    record->state != ServiceState::stopped && record->state != ServiceState::recovery &&
+                    !(runs_there && record->state == ServiceState::error));
         });
     }
 
