@@ -108,10 +108,15 @@ private:
         return record != nullptr && record->state == ServiceState::error && record->node == host.name;
     }
 
-    /// It is being fenced, and cannot stop all that it has.
+    /// It is being fenced, and cannot stop all that it must.
     [[nodiscard]] bool cannot_clear(const Host& host) const {
         const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
-        return session && session->state == Session::State::ended && !host.unstopped.empty();
+        const auto must_stay = [&](const Instance& instance) {
+            return instance.is_live() && !is_ignored(instance.resource().service) &&
+                   is_pinned(host, instance.resource());
+        };
+        return session && session->state == Session::State::ended &&
+               (!host.unstopped.empty() || std::ranges::any_of(host.instances, must_stay));
     }
 
     /// A node is off or cannot clear, and only an operator can confirm it down.
