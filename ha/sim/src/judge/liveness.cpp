@@ -176,6 +176,16 @@ private:
                });
     }
 
+    /// A service in `error` has not handed over what is now this one's.
+    [[nodiscard]] bool is_withheld(const DeployedService& heir, const Host& host) const {
+        const auto withholds = [&](const Definition& left) {
+            return is_given_up_on(left.resource->service, host) && was_beside(left, heir);
+        };
+        return std::ranges::any_of(host.instances, [&](const Instance& instance) {
+            return instance.is_live() && withholds(instance.definition);
+        });
+    }
+
     /// Part of it, or of what it was before a change, is pinned.
     [[nodiscard]] bool is_blocked(const DeployedService& service) const {
         const auto blocks = [&](const Host& host, const DeployedResource& resource) {
@@ -205,7 +215,8 @@ private:
         };
         return std::ranges::any_of(deployment_.resources, may_lie_on_it) ||
                std::ranges::any_of(truth_.hosts, [&](const Host& host) {
-                   return std::ranges::any_of(
+                   return is_withheld(service, host) ||
+                          std::ranges::any_of(
                               host.instances,
                               [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
                           std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
