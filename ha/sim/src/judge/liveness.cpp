@@ -181,9 +181,10 @@ private:
         const auto withholds = [&](const Definition& left) {
             return is_given_up_on(left.resource->service, host) && was_beside(left, heir);
         };
-        return std::ranges::any_of(host.instances, [&](const Instance& instance) {
-            return instance.is_live() && withholds(instance.definition);
-        });
+        return std::ranges::any_of(host.unprobed, withholds) ||
+               std::ranges::any_of(host.instances, [&](const Instance& instance) {
+                   return instance.is_live() && withholds(instance.definition);
+               });
     }
 
     /// Part of it, or of what it was before a change, is pinned.
