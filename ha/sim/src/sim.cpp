@@ -6,6 +6,7 @@
 
 #include <ocfkit/lint/plan.hpp>
 
+#include <array>
 #include <fmt/core.h>
 
 namespace ocfkit::ha {
@@ -26,6 +27,18 @@ std::string text_of(const std::vector<TimelineEntry>& timeline) {
 
 std::string text_of(const Failure& failure) {
     return printable(fmt::format("FAILED {}: {}", failure.invariant, failure.text));
+}
+
+std::string text_of(const Excuses& excuses) {
+    constexpr std::array names{"disarmed", "awaits-confirmation", "blocked", "given-up", "failed-copy",
+                               "frozen",   "may-run-unseen",      "no-node"};
+    static_assert(names.size() == static_cast<std::size_t>(Excuse::no_node) + 1);
+    std::string text = "Stalls that the judge excused:\n";
+    for (std::size_t place = 0; place < names.size(); ++place) {
+        const auto found = excuses.find(static_cast<Excuse>(place));
+        text += fmt::format("  {:20}{:8}\n", names.at(place), found == excuses.end() ? 0 : found->second);
+    }
+    return text;
 }
 
 Playback play_text(const std::string& text, Validator& validator) {
@@ -85,7 +98,8 @@ SimResult run_random(std::uint64_t count, std::uint64_t seed, const lint::Contex
                             number + 1, seed, minimal_scenario(text, std::move(*failure), validator))};
     }
     return {true,
-            fmt::format("Passed: {} random schedule{} of seed {}.\n", count, count == 1 ? "" : "s", seed),
+            fmt::format("Passed: {} random schedule{} of seed {}.\n{}", count, count == 1 ? "" : "s", seed,
+                        text_of(excuses)),
             excuses};
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 using namespace ocfkit;
 using ha::Excuse;
@@ -78,8 +79,12 @@ TEST_CASE("every scenario passes") {
 // A count that grows means that the engine stalls more often, or that the judge has become more lenient.
 TEST_CASE("random schedules pass, and need no more excuses than they did") {
     const auto result = ha::run_random(200, 1, catalogue());
-    CHECK(result.text == "Passed: 200 random schedules of seed 1.\n");
-    CHECK(result.passed);
+    INFO(result.text);
+    REQUIRE(result.passed);
+    CHECK(
+        result.text.starts_with("Passed: 200 random schedules of seed 1.\nStalls that the judge excused:\n"));
+    CHECK(has(result.text, fmt::format("\n  given-up {:19}\n", result.excuses.at(Excuse::given_up))));
+    CHECK(result.text.ends_with(fmt::format("\n  no-node {:20}\n", result.excuses.at(Excuse::no_node))));
     ha::Excuses most{{Excuse::disarmed, 2},       {Excuse::awaits_confirmation, 1},
                      {Excuse::blocked, 0},        {Excuse::given_up, 9},
                      {Excuse::failed_copy, 18},   {Excuse::frozen, 0},

@@ -36,6 +36,7 @@ struct SimResult {
 SimResult run_scenario(const Source& source, const lint::Context& context);
 
 /// Ends at the first schedule that fails. The text is then a minimal scenario that fails in the same way.
+/// Otherwise it counts the excuses.
 SimResult run_random(std::uint64_t count, std::uint64_t seed, const lint::Context& context,
                      PlantedBug bug = PlantedBug::none);
 
