@@ -307,14 +307,14 @@ private:
         const auto* record = record_of(service.name);
         const bool is_given_up =
             record != nullptr && record->state == ServiceState::error && is_troubled(service);
-        for (const auto* host : hosts_)
-            for (const auto& instance : host->instances)
+        for (const auto& host : truth_.hosts)
+            for (const auto& instance : host.instances)
                 if (instance.resource().service == service.name && instance.is_live() &&
                     !excuses(Excuse::given_up, is_given_up) &&
-                    !excuses(Excuse::blocked, is_pinned(*host, instance.resource())) &&
+                    !excuses(Excuse::blocked, is_pinned(host, instance.resource())) &&
                     !excuses(Excuse::awaits_confirmation, awaits_confirmation()))
                     return Failure{"stops-on-request",
-                                   fmt::format("{} is still active on {}", service.name, host->name)};
+                                   fmt::format("{} is still active on {}", service.name, host.name)};
         return std::nullopt;
     }
 
@@ -335,9 +335,9 @@ private:
     }
 
     [[nodiscard]] Finding judge_placed(const DeployedService& service) const {
-        for (const auto* host : hosts_)
-            if (host->runs(deployment_, service.name, service.kind == Kind::promotable))
-                return judge_place(service, *host);
+        for (const auto& host : truth_.hosts)
+            if (host.runs(deployment_, service.name, service.kind == Kind::promotable))
+                return judge_place(service, host);
         const auto* record = record_of(service.name);
         const bool is_given_up = record != nullptr && record->state == ServiceState::error;
         if (is_given_up && !is_troubled(service) && !bears_trouble(service) && !is_blocked(service))
@@ -346,7 +346,7 @@ private:
                                !world_.node(record->node).host().is_on;
         const bool may_run_unseen = record == nullptr &&
                                     (truth_.all_were_ignored || truth_.ignored.contains(service.name)) &&
-                                    hosts_.size() < truth_.hosts.size();
+                                    !std::ranges::all_of(truth_.hosts, &Host::is_on);
         const auto* host = excuses(Excuse::given_up, is_given_up) ? nullptr : place_or_excuse(service);
         if (host != nullptr && !excuses(Excuse::may_run_unseen, may_run_unseen) &&
             !excuses(Excuse::frozen, is_frozen) && !excuses_waiting(service))
@@ -356,8 +356,8 @@ private:
     }
 
     [[nodiscard]] Finding judge_place(const DeployedService& service, const Host& host) const {
-        const bool is_welcome =
-            priority_of(service.name, host) && !is_in_maintenance(host) && !is_taken(service, host);
+        const bool is_welcome = is_configured(host.name) && priority_of(service.name, host) &&
+                                !is_in_maintenance(host) && !is_taken(service, host);
         const auto* better = is_welcome ? nullptr : place_or_excuse(service);
         if (better == nullptr || excuses_waiting(service))
             return std::nullopt;
@@ -373,17 +373,17 @@ private:
     }
 
     [[nodiscard]] Finding judge_leftovers() const {
-        for (const auto* host : hosts_)
-            for (const auto& instance : host->instances) {
+        for (const auto& host : truth_.hosts)
+            for (const auto& instance : host.instances) {
                 const auto is_it = [&](const DeployedResource& resource) {
                     return are_the_same(resource, instance.resource());
                 };
                 if (instance.is_live() && std::ranges::none_of(deployment_.resources, is_it) &&
-                    !excuses(Excuse::blocked, is_pinned(*host, instance.resource())) &&
-                    !excuses(Excuse::given_up, is_given_up_on(instance.resource().service, *host)))
+                    !excuses(Excuse::blocked, is_pinned(host, instance.resource())) &&
+                    !excuses(Excuse::given_up, is_given_up_on(instance.resource().service, host)))
                     return Failure{"no-leftovers",
                                    fmt::format("{} of an earlier configuration is still active on {}",
-                                               instance.resource().id, host->name)};
+                                               instance.resource().id, host.name)};
             }
         return std::nullopt;
     }

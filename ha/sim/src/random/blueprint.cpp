@@ -134,7 +134,7 @@ public:
     void change() {
         auto& service = any_of(blueprint_.services, random_);
         auto& resource = any_of(service.resources, random_);
-        switch (random_.below(13)) {
+        switch (random_.below(15)) {
         case 0: return add_service();
         case 1: return remove_service(std::string(service.name));
         case 2: return rename_service(std::string(service.name));
@@ -146,6 +146,8 @@ public:
         case 8: return maybe(service.settings, 100, "state", {R"("started")", R"("stopped")"});
         case 9: return draw_fence_timeout();
         case 10: return service.needs.empty() ? draw_need(service) : service.needs.clear();
+        case 11: return add_node();
+        case 12: return remove_node();
         default: ++resource.variant;
         }
     }
@@ -210,6 +212,31 @@ private:
                                     (lower.kind == "promotable" && random_.chance(80) ? ":promoted" : ""));
         else if (!lower.kind.empty())
             service.needs.push_back(lower.name);
+    }
+
+    /// It has the first free name, so a node that was dropped can return.
+    void add_node() {
+        auto& nodes = blueprint_.nodes;
+        if (nodes.empty())
+            return;
+        int number = 1;
+        while (std::ranges::count(nodes, fmt::format("n{}", number)) > 0)
+            ++number;
+        nodes.push_back(fmt::format("n{}", number));
+        if (!blueprint_.with_fence_agent.empty() && random_.chance(70))
+            blueprint_.with_fence_agent.push_back(nodes.back());
+    }
+
+    void remove_node() {
+        if (blueprint_.nodes.size() < 2)
+            return;
+        const auto name = random_.pick(blueprint_.nodes);
+        std::erase(blueprint_.nodes, name);
+        std::erase(blueprint_.with_fence_agent, name);
+        std::erase_if(blueprint_.rules, [&](const Blueprint::Rule& rule) {
+            const auto nodes = rule.settings.find("nodes");
+            return nodes != rule.settings.end() && nodes->second.find(name) != std::string::npos;
+        });
     }
 
     void remove_service(const std::string& name) {

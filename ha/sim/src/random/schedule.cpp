@@ -2,6 +2,7 @@
 
 #include <ocfkit/lint/plan.hpp>
 
+#include <algorithm>
 #include <array>
 #include <fmt/core.h>
 
@@ -18,8 +19,11 @@ constexpr std::array<std::string_view, 3> configuration_names{first_configuratio
 class Script {
 public:
     Script(const std::vector<Blueprint>& blueprints, Random& random)
-        : blueprints_(blueprints), random_(random), nodes_(blueprints[0].nodes),
-          unit_(blueprints[0].fence_timeout) {
+        : blueprints_(blueprints), random_(random), unit_(blueprints[0].fence_timeout) {
+        for (const auto& blueprint : blueprints)
+            for (const auto& node : blueprint.nodes)
+                if (std::ranges::count(nodes_, node) == 0)
+                    nodes_.push_back(node);
         if (nodes_.empty())
             nodes_.emplace_back(lone_node);
     }
@@ -27,9 +31,10 @@ public:
     std::string write() {
         std::string text = fmt::format("seed {}\n", random_.below(1'000'000));
         const auto share = random_.one_of<std::size_t>({0, 0, 0, 0, 40, 100});
-        for (const auto& node : blueprints_[0].nodes)
-            if (random_.chance(share))
+        for (const auto& node : nodes_)
+            if (node != lone_node && random_.chance(share))
                 text += fmt::format("no-watchdog {}\n", node);
+        damages_state_ = random_.chance(8);
         now_ = random_.between(0ms, unit_ / 2);
         for (int left = random_.between(1, 8); left > 0; --left) {
             add_episode();
@@ -70,7 +75,7 @@ private:
         case 3: return strike_store();
         case 4:
         case 5: return strike_resource();
-        case 6: return apply();
+        case 6: return damages_state_ ? damage_state() : apply();
         default: return command();
         }
     }
@@ -92,9 +97,30 @@ private:
             return episode("pause", "resume",
                            random_.one_of({" before feed", " before commit", " before action"}));
         case 7: return episode("power-off", "unplug");
-        case 8: episode("break-fence-agent", ""); [[fallthrough]];
+        case 8:
+            impair_fence_agent();
+            return random_.chance(50) ? episode("pause", "resume") : episode("power-off", "power-on");
         default: return episode("power-off", "power-on");
         }
+    }
+
+    void impair_fence_agent() {
+        if (random_.chance(40))
+            return now("break-fence-agent " + node_);
+        const auto time = random_.between(0ms, random_.one_of<Milliseconds>({unit_, 2 * unit_, 2min}));
+        now(fmt::format("slow-fence-agent {} {}", node_, format_duration(time)));
+    }
+
+    void replace_daemon() {
+        if (random_.chance(50))
+            return now(random_.one_of({"restart ", "restart ", "reboot "}) + node_);
+        now("kill " + node_);
+        later("revive " + node_);
+    }
+
+    void damage_state() {
+        now(random_.one_of({"damage-state ", "wipe-state "}) + node_);
+        replace_daemon();
     }
 
     void strike_store() {
@@ -102,13 +128,17 @@ private:
             now("lose-quorum");
             return later("regain-quorum");
         }
-        now(random_.one_of({"partition ", "lose-answers ", "stall ", "flaky "}) + node_);
+        now(random_.one_of(
+                {"partition ", "lose-answers ", "lose-writes ", "lose-reports ", "stall ", "flaky "}) +
+            node_);
         later("heal " + node_);
     }
 
     void strike_resource() {
         const auto resource = service_->name + "." + random_.pick(service_->resources).name;
         const auto place = random_.chance(50) ? " on " + node_ : "";
+        if (random_.chance(12))
+            return lose_agent(resource + place);
         if (random_.chance(20))
             return now("crash " + resource + place);
         if (service_->kind == "promotable" && random_.chance(30))
@@ -124,6 +154,18 @@ private:
         if (action != "monitor" && random_.chance(50))
             now(random_.chance(50) ? fmt::format("migrate {} {}", service_->name, random_.pick(nodes_))
                                    : "crash " + resource);
+    }
+
+    /// As in an upgrade, the daemon is often replaced meanwhile, and the service ordered away.
+    void lose_agent(const std::string& target) {
+        now("remove-agent " + target);
+        later("restore-agent " + target);
+        if (random_.chance(60))
+            replace_daemon();
+        if (random_.chance(50)) {
+            now_ += pause();
+            command();
+        }
     }
 
     std::string agent_fault(const std::string& action, const std::string& resource) {
@@ -148,13 +190,36 @@ private:
     }
 
     void apply() {
+        const auto& before = blueprints_[in_force_].nodes;
         in_force_ = (in_force_ + 1 + random_.below(blueprints_.size() - 1)) % blueprints_.size();
-        now(fmt::format("apply {}", configuration_names.at(in_force_)));
+        // Most nodes are emptied before they are dropped, or the apply would be refused.
+        for (const auto& node : before)
+            if (std::ranges::count(blueprints_[in_force_].nodes, node) == 0 && random_.chance(80)) {
+                now(random_.one_of({"maintenance on ", "maintenance on ", "shutdown ", "partition "}) + node);
+                now_ += random_.between(0ms, unit_ * 3 / 2);
+            }
+        now(fmt::format("try-apply {}", configuration_names.at(in_force_)));
+    }
+
+    /// The node reads a start or an `ignore`, cannot report what it has done, and falls silent.
+    void ignore_unreported() {
+        const auto step = [&](const std::string& line) {
+            now(line);
+            now_ += random_.between(0ms, random_.one_of({40ms, 600ms, unit_ / 4}));
+        };
+        step(random_.one_of({"lose-reports ", "lose-reports ", "lose-writes "}) + node_);
+        if (random_.chance(60))
+            step(fmt::format("relocate {} {}", service_->name, node_));
+        step("ignore " + service_->name);
+        step("partition " + node_);
+        later("start " + service_->name);
+        now_ += pause();
+        later("heal " + node_);
     }
 
     void command() {
         const auto& service = service_->name;
-        switch (random_.below(10)) {
+        switch (random_.below(11)) {
         case 0:
         case 1:
             now(random_.one_of({"stop ", "stop ", "disable ", "disable ", "ignore "}) + service);
@@ -163,6 +228,7 @@ private:
         case 3: now("maintenance on " + node_); return later("maintenance off " + node_);
         case 4: now(random_.one_of({"disarm freeze", "disarm ignore"})); return later("arm");
         case 5: return now(fmt::format("load {} {}", service, random_.between(0, 8)));
+        case 6: return ignore_unreported();
         default:
             return now(
                 fmt::format("{} {} {}", random_.one_of({"migrate", "migrate", "relocate"}), service, node_));
@@ -175,6 +241,8 @@ private:
     Milliseconds unit_;
     Milliseconds now_{0};
     std::size_t in_force_ = 0;
+    /// In place of applies: nothing can stop what only a lost configuration describes.
+    bool damages_state_ = false;
     std::string node_;
     const Blueprint::Service* service_ = nullptr;
     std::multimap<Milliseconds, std::string> lines_;
