@@ -52,9 +52,18 @@ class Shutdown(DaemonCase):
         self.systemd_at("bus").jobs = POWER_OFF
         self.assertEqual(self.left_after_sigterm(), [], self.daemon.said())
 
-    def test_an_absent_or_silent_systemd_gives_a_warning_and_stops_nothing(self):
+    def test_an_absent_systemd_gives_a_warning_and_stops_nothing(self):
         self.assertEqual(self.left_after_sigterm(), ["app.base"])
         self.assertIn("whether the system is shutting down: No such file", self.daemon.said())
-        self.systemd_at("run/systemd/private").jobs = None
-        self.assertEqual(self.left_after_sigterm(), ["app.base"])
-        self.assertIn("whether the system is shutting down: Connection timed out", self.daemon.said())
+
+    def test_a_slow_answer_is_awaited(self):
+        systemd = self.systemd_at("run/systemd/private")
+        systemd.jobs = None
+        self.serve(BASE)
+        self.await_monitor("app.base")
+        self.daemon.terminate()
+        self.await_log("systemd is slow")
+        self.assertEqual(self.running(), ["app.base"])
+        systemd.jobs = POWER_OFF
+        self.assertEnds(self.daemon, 0)
+        self.assertEqual(self.running(), [])

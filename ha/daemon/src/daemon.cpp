@@ -46,6 +46,10 @@ int run_daemon(const DaemonSettings& settings, const StoreOpener& open) {
         return give_up(unreadable, error.what());
     } catch (const std::invalid_argument& error) {
         return give_up(unreadable, error.what());
+    } catch (const UnusableWatchdog& error) {
+        Systemd::notify("STATUS=" + printable(error.what()));
+        Systemd::flush(Milliseconds(1000));
+        return give_up(Systemd::status_for_lasting_fault(), error.what());
     } catch (const std::runtime_error& error) {
         return give_up(refused, error.what());
     }

@@ -5,8 +5,11 @@
 #include "agents/fence_agent.hpp"
 #include "host/clock.hpp"
 #include "host/load.hpp"
+#include "host/precedence.hpp"
 #include "store/history.hpp"
 #include "store/store_reader.hpp"
+
+#include <ocfkit/base/text.hpp>
 
 #include <array>
 #include <csignal>
@@ -31,13 +34,15 @@ public:
           agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, applied_, metrics_,
                    inbox_, log_}) {
         auto known = applied_.load(startup.validator, {startup.file});
-        engine_.emplace(EngineSettings{.node = startup.identity.node,
-                                       .token = startup.token,
-                                       .is_alone = startup.identity.is_alone,
-                                       .has_watchdog = startup.watchdog != nullptr,
-                                       .watchdog_is_fed_on_close =
-                                           startup.watchdog && startup.watchdog->is_fed_on_close(),
-                                       .applied_configurations = known});
+        engine_.emplace(EngineSettings{
+            .node = startup.identity.node,
+            .token = startup.token,
+            .is_alone = startup.identity.is_alone,
+            .has_watchdog = startup.watchdog != nullptr,
+            .watchdog_is_fed_on_close = startup.watchdog && startup.watchdog->is_fed_on_close(),
+            .shortest_watchdog_period =
+                startup.watchdog ? startup.watchdog->shortest_period() : Timing().shortest_period,
+            .applied_configurations = known});
         if (!startup.has_read_store)
             return;
         auto last_used = known.empty() ? nullptr : known.back();
@@ -55,6 +60,8 @@ public:
             start_thread("metrics", [this] {
                 startup_.http_server->serve([this] { return metrics_.text(boot_time()); });
             });
+        if (startup_.watchdog) // after the lasting threads, which would not keep their niceness
+            protect_feeds();
         try {
             for (;;) {
                 while (const int signal = startup_.signals.take())
@@ -64,11 +71,19 @@ public:
             }
         } catch (const std::exception& error) {
             log_.error(fmt::format("the daemon ends: {}", error.what()));
-            leave(false);
+            const bool would_recur = dynamic_cast<const UnusableWatchdog*>(&error) != nullptr;
+            leave(would_recur ? Systemd::status_for_lasting_fault() : 1);
         }
     }
 
 private:
+    void protect_feeds() {
+        if (const auto denied = take_precedence(); !denied.empty())
+            log_.warning(fmt::format("a busy host can delay a feed of the watchdog, and so be reset: the "
+                                     "daemon is not allowed to {}",
+                                     join(denied, ", or to ")));
+    }
+
     void step() {
         const auto events = inbox_.take();
         auto effects = engine_->step(events, boot_time());
@@ -132,7 +147,7 @@ private:
     void carry_out(RunAgent effect) { agents_.run(std::move(effect)); }
     void carry_out(PersistConfigurations effect) { agents_.persist(std::move(effect)); }
     void carry_out(LogEntry entry) { log_.write(std::move(entry)); }
-    void carry_out(Exit effect) { leave(effect.is_clean); }
+    void carry_out(Exit effect) { leave(effect.is_clean ? 0 : 1); }
 
     void carry_out(FeedWatchdog effect) {
         is_armed_ = true; // even a failed attempt may have armed it
@@ -161,15 +176,19 @@ private:
             return start_thread("leaving", [this] { inbox_.post(ExitRequested{kind_of_termination()}); });
         if (std::exchange(was_interrupted_, true)) {
             log_.warning("interrupted again, so the daemon ends at once and leaves the services as they are");
-            leave(false);
+            leave(1);
         }
         log_.info("interrupted: leaving as for a power-off. Interrupt again to leave at once");
         inbox_.post(ExitRequested{ExitRequested::Kind::power_off});
     }
 
     ExitRequested::Kind kind_of_termination() {
+        const auto on_delay = [this] {
+            log_.warning(
+                "systemd is slow to say whether the system is shutting down; waiting for its answer");
+        };
         try {
-            if (const auto kind = startup_.systemd.shutdown_under_way())
+            if (const auto kind = Systemd::shutdown_under_way(on_delay))
                 return *kind;
         } catch (const std::system_error& error) {
             log_.warning(
@@ -192,17 +211,17 @@ private:
         }
     }
 
-    [[noreturn]] void leave(bool is_clean) {
-        if (is_armed_ && startup_.watchdog)
+    [[noreturn]] void leave(int status) {
+        if (is_armed_ && startup_.watchdog && startup_.watchdog->may_be_armed())
             log_.warning(
                 "the watchdog is not disarmed, so it resets this node unless a daemon feeds it in time");
-        if (is_clean)
+        if (status == 0)
             agents_.drain(time_to_flush); // the last PersistConfigurations
         if (history_)
             history_->finish(time_to_flush);
         Systemd::flush(time_to_flush);
         log_.flush(time_to_flush);
-        ::_exit(is_clean ? 0 : 1);
+        ::_exit(status);
     }
 
     Startup& startup_;

@@ -34,6 +34,12 @@ OcfCode code_for_launch_error(int error) {
     return missing ? OcfCode::err_installed : OcfCode::err_generic;
 }
 
+/// A service must not share the daemon's exemption. The kernel keeps the score of a vfork's child apart.
+void reset_oom_score() {
+    if (const int score = ::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC); score >= 0)
+        write_all(score, "0");
+}
+
 /// The child shares our memory until it executes the agent. It makes only system calls, and writes only
 /// `error`.
 struct CleanStart {
@@ -58,6 +64,7 @@ struct CleanStart {
         const sched_param normal{};
         ::sched_setscheduler(0, SCHED_OTHER, &normal);
         ::setpriority(PRIO_PROCESS, 0, 0);
+        reset_oom_score();
         for (int signal = 1; signal < NSIG; ++signal)
             static_cast<void>(::signal(signal, SIG_DFL));
         sigset_t none;

@@ -65,7 +65,7 @@ void Membership::finish(const CommitDone& done) {
     if (done.outcome != CommitOutcome::committed) {
         if (flight.writes_session && flight.precondition == session_.revision)
             is_in_doubt_ = true;
-        next_try_ = next_beat_ = flight.sent + timing_.heartbeat() / (settings_.is_alone ? 1 : 4);
+        next_try_ = next_beat_ = flight.sent + beat_interval_ / (settings_.is_alone ? 1 : 4);
         return;
     }
     if (flight.writes_session && done.revision > session_.revision) {
@@ -114,6 +114,7 @@ LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std:
     circumstances_.fence_timeout = std::max(circumstances.fence_timeout, timing_.shortest());
     if (!renewed_)
         timing_.fence_timeout = circumstances_.fence_timeout;
+    beat_interval_ = std::min(timing_.heartbeat(), Timing{circumstances.fence_timeout}.heartbeat());
     // A daemon can stall for any time between deciding to arm the watchdog and doing so. If the same step
     // also started a service, it could do that after the node had been fenced. So the watchdog counts as
     // armed only from the next step, whose `now` was read after the arming.
@@ -250,7 +251,7 @@ void Membership::tend_session(bool is_clear, Instant now, std::vector<Effect>& e
             {{Key::Kind::heartbeat, settings_.node},
              std::make_shared<const Heartbeat>(Heartbeat{settings_.token, circumstances_.load})});
     is_closing_ = is_closing_ || (writes && wanted->state == State::closed);
-    next_beat_ = now + timing_.heartbeat();
+    next_beat_ = now + beat_interval_;
     effects.emplace_back(Commit{Lane::session, std::move(transaction), timing_.request()});
 }
 

@@ -38,7 +38,8 @@ public:
     };
 
     explicit Membership(const EngineSettings& settings)
-        : settings_(settings), timing_{.is_fed_on_close = settings.watchdog_is_fed_on_close} {}
+        : settings_(settings), timing_{.is_fed_on_close = settings.watchdog_is_fed_on_close,
+                                       .shortest_period = settings.shortest_watchdog_period} {}
 
     void observe(const View& view);
     void finish(const CommitDone& done);
@@ -91,6 +92,7 @@ private:
     std::optional<Flight> flight_;
     std::optional<Instant> renewed_; ///< when the last committed heartbeat was sent
     Timing timing_;                  ///< never longer than the stored session's
+    Milliseconds beat_interval_{0}; ///< the others expect the configuration's, even of a slow watchdog's node
     Instant next_beat_ = Instant::min();
     Instant next_try_ = Instant::min();
 

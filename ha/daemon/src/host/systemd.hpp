@@ -16,13 +16,18 @@ public:
     /// Sends lines such as READY=1. It never waits. The first call starts a thread.
     static void notify(std::string lines);
     static void flush(Milliseconds limit) { notifier().drain(limit); }
-    /// How the system is going down, if it is. It may take seconds. Throws std::system_error.
-    [[nodiscard]] std::optional<ExitRequested::Kind> shutdown_under_way() const;
+    /// Keeps it from giving up on a start that is still waiting. Call it at least every minute.
+    static void extend_start();
+    /// The exit status after a fault that a restart would not mend. The unit restarts the daemon after 1.
+    [[nodiscard]] static int status_for_lasting_fault() { return runs_us() ? 2 : 1; }
+    /// How the system is going down, if it is. It waits for as long as systemd is slow, and says so once.
+    /// Throws std::system_error if systemd cannot be reached.
+    [[nodiscard]] static std::optional<ExitRequested::Kind>
+    shutdown_under_way(const std::function<void()>& on_delay);
 
 private:
     static Worker& notifier();
-
-    bool runs_us_;
+    static bool runs_us();
 };
 
 } // namespace ocfkit::ha

@@ -53,6 +53,8 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
     } catch (const StoreError& error) {
         throw std::runtime_error(with_remedy(error, settings, state->path()));
     }
+    if (watchdog && has_read_store)
+        examine_watchdog();
 }
 
 void Startup::name_node(const std::string& earlier) {
@@ -71,7 +73,7 @@ void Startup::check_fencing() {
     if (!settings.watchdog.empty() && identity.is_alone) {
         log.warning("--watchdog is not used: without etcd, no other node can take over");
     } else if (!settings.watchdog.empty()) {
-        watchdog = find_watchdog(settings.watchdog, Timing{deployment.fence_timeout, true}.watchdog());
+        watchdog = find_watchdog(settings.watchdog);
         if (const auto caveat = watchdog->caveat())
             log.warning(*caveat);
     }
@@ -80,6 +82,17 @@ void Startup::check_fencing() {
             !node.fence_agent.empty() && node.name != identity.node && ::access(path.c_str(), X_OK) != 0)
             log.warning(fmt::format("this node cannot run the fence agent of {}: {}: {}", node.name, path,
                                     error_text(errno)));
+}
+
+void Startup::examine_watchdog() {
+    watchdog->examine({links->folder().path() + "/watchdog", "watchdog", false});
+    const Timing timing{.is_fed_on_close = watchdog->is_fed_on_close(),
+                        .shortest_period = watchdog->shortest_period()};
+    if (timing.shortest_period > Timing().shortest_period)
+        log.warning(fmt::format(
+            "the watchdog {} needs up to {} to reset this node, so the others wait at least "
+            "{} for it, whatever fence_timeout says",
+            settings.watchdog, format_duration(timing.shortest_period), format_duration(timing.shortest())));
 }
 
 void Startup::settle_configuration(const LastStart& last) {
@@ -135,6 +148,7 @@ void Startup::wait_for_store(const std::string& why) {
         log.warning("waiting for the store: " + why);
         Systemd::notify("STATUS=Waiting for the store: " + printable(why));
     }
+    Systemd::extend_start();
     request_time_ = std::min(request_time_ * 2, longest_request);
     if (signals.await(pause_between_attempts))
         throw Interrupted();

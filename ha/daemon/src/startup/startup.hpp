@@ -15,7 +15,7 @@
 
 namespace ocfkit::ha {
 
-/// All that can make a start fail. It runs no action, and opens no watchdog.
+/// All that can make a start fail. It runs no action, and leaves the watchdog as it was.
 class Startup {
 public:
     /// Throws std::invalid_argument for a faulty setting, and std::runtime_error.
@@ -43,6 +43,7 @@ public:
 private:
     void name_node(const std::string& earlier);
     void check_fencing();
+    void examine_watchdog();
     void settle_configuration(const LastStart& last);
     bool try_to_seed(Seeding& seeding);
     void read_store();

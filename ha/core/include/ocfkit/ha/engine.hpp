@@ -94,6 +94,7 @@ struct EngineSettings {
     bool is_alone = false; ///< its store is local: it sends no heartbeats, and losing the store stops nothing
     bool has_watchdog = false;
     bool watchdog_is_fed_on_close = false;
+    Milliseconds shortest_watchdog_period = Timing().shortest_period;
     std::size_t most_actions = 16;
     std::vector<std::shared_ptr<const Configuration>>
         applied_configurations; ///< the last PersistConfigurations on this node

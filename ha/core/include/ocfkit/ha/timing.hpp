@@ -9,7 +9,8 @@ namespace ocfkit::ha {
 /// Every time of the protocol follows from `fence_timeout`. docs/explanation/fencing.md says why.
 struct Timing {
     Milliseconds fence_timeout{20'000};
-    bool is_fed_on_close = false; ///< Linux feeds a watchdog device once more when its holder dies
+    bool is_fed_on_close = false;       ///< Linux feeds a watchdog device once more when its holder dies
+    Milliseconds shortest_period{1000}; ///< within which the watchdog can be made to reset the node
 
     [[nodiscard]] Milliseconds heartbeat() const { return fence_timeout / 20; }
     /// For one request to the store.
@@ -27,12 +28,12 @@ struct Timing {
     [[nodiscard]] int periods() const { return is_fed_on_close ? 3 : 2; }
     /// One period. A device counts whole seconds.
     [[nodiscard]] Milliseconds watchdog() const {
-        return std::max(std::chrono::floor<std::chrono::seconds>(fence_timeout / (3 + periods())),
-                        std::chrono::seconds(1));
+        return std::max<Milliseconds>(
+            std::chrono::floor<std::chrono::seconds>(fence_timeout / (3 + periods())), shortest_period);
     }
     [[nodiscard]] Milliseconds last_feed() const { return fence_timeout - periods() * watchdog(); }
     /// A node keeps to this if `fence_timeout` leaves its watchdog no room.
-    [[nodiscard]] Milliseconds shortest() const { return std::chrono::seconds(is_fed_on_close ? 5 : 3); }
+    [[nodiscard]] Milliseconds shortest() const { return shortest_period * (is_fed_on_close ? 5 : 3); }
     /// How long the master waits after it first saw a heartbeat. Two clocks may differ in rate by 1%.
     [[nodiscard]] Milliseconds surely_down() const { return fence_timeout + fence_timeout / 100; }
 };
