@@ -56,7 +56,10 @@ Action read_action(pugi::xml_node element) {
             .timeout = parse_duration(attribute(element, "timeout")),
             .interval = parse_duration(attribute(element, "interval")),
             .depth = element.attribute("depth").as_int(),
-            .role = std::string(promotion_role(attribute(element, "role")))};
+            .role = std::string(promotion_role(attribute(element, "role"))),
+            .is_unfencing =
+                attribute(element, "name") == "on" &&
+                (flag(element, "automatic") || flag(element, "required") || flag(element, "on_target"))};
 }
 
 } // namespace

@@ -221,6 +221,8 @@ class Reading(LintCase):
             (node + 'memory = "4 gallons"\n', 4, "a size such as"),
             (node + 'fence_agent = "fence_x --now"\n', 4, "a program's name"),
             (node + "fence_options.ip = 1\n", 4, "no fence_agent"),
+            (node + 'fence_agent_timeout = "90s"\n', 4, "no fence_agent"),
+            (node + 'fence_agent = "f"\nfence_agent_timeout = "0s"\n', 5, "fence_agent_timeout"),
             (node + 'fence_agent = "f"\nfence_options.ip = "a\\naction=on"\n', 5, "one line"),
             ('[service."a.b"]\n', 1, "cannot be the name of a service"),
             ("[service.-a]\n", 1, "cannot be the name of a service"),

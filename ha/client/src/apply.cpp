@@ -57,6 +57,14 @@ std::optional<Refusal> check_agents(const ClusterSnapshot& snapshot, const Deplo
     return std::nullopt;
 }
 
+std::optional<Refusal> check_fence_agents(const Deployment& next) {
+    for (const auto& fault : fence_agent_faults(next))
+        if (fault.is_unsafe)
+            return Refusal{Refusal::Kind::unsafe, fmt::format("node {}: {}", fault.node, fault.text),
+                           "use a fence agent that cuts the power, or only a watchdog"};
+    return std::nullopt;
+}
+
 std::vector<Change> changes_to(const ClusterSnapshot& snapshot, const Deployment& next) {
     if (!snapshot.view.configuration_fault.empty())
         return {};
@@ -115,6 +123,8 @@ std::optional<Refusal> apply_validated(Connection& connection, const Configurati
     if (auto refusal = check_nodes(snapshot, next))
         return refusal;
     if (auto refusal = check_agents(snapshot, next, connection.validator().context()))
+        return refusal;
+    if (auto refusal = check_fence_agents(next))
         return refusal;
     result.configuration_fault = snapshot.view.configuration_fault;
     result.changes = changes_to(snapshot, next);

@@ -1,4 +1,5 @@
 #include "connection.hpp"
+#include "fence_agents.hpp"
 
 #include <ocfkit/base/text.hpp>
 
@@ -14,7 +15,8 @@ std::vector<FencingMethod> fencing_of(const ClusterSnapshot& snapshot, const std
         methods.push_back(FencingMethod::watchdog);
     if (const auto* deployment = snapshot.deployment())
         for (const auto& configured : deployment->nodes)
-            if (configured.name == node && !configured.fence_agent.empty())
+            if (configured.name == node && !configured.fence_agent.empty() &&
+                !is_fence_agent_useless(snapshot, node))
                 methods.push_back(FencingMethod::fence_agent);
     return methods;
 }
@@ -64,6 +66,7 @@ std::vector<Problem> warnings_for(const ClusterSnapshot& snapshot, const std::ve
     if (snapshot.manager_status().disarm)
         warnings.push_back(
             {"the cluster is disarmed: no node is fenced, and no service recovered", "ocf-ha arm"});
+    std::ranges::move(fence_agent_warnings(snapshot), std::back_inserter(warnings));
     std::vector<std::string> unfenced;
     for (const auto& node : nodes)
         if (node.fencing.empty() && entry_of(snapshot.view.sessions, node.name).value)

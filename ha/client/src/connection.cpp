@@ -58,7 +58,7 @@ void Connection::validate_stored() {
     if (stored.revision != snapshot_.stored.revision) {
         try {
             validation_ =
-                validator_.validate(Source("the stored configuration", stored.text), stored.version);
+                validator_.validate_stored(Source("the stored configuration", stored.text), stored.version);
         } catch (const InputError& error) {
             validation_ = {.fault = error.what()};
         }

@@ -38,6 +38,8 @@ Values node_values(const NodeSettings& node) {
         values = {{"cpu", text_of(node.capacity->cpu)}, {"memory", text_of(node.capacity->memory)}};
     if (!node.fence_agent.empty())
         values["fence_agent"] = node.fence_agent;
+    if (node.fence_agent_timeout)
+        values["fence_agent_timeout"] = format_duration(*node.fence_agent_timeout);
     for (const auto& [name, value] : node.fence_options)
         values["fence_options." + name] = value;
     return values;

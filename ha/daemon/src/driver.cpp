@@ -3,6 +3,7 @@
 
 #include "agents/agents.hpp"
 #include "agents/fence_agent.hpp"
+#include "agents/fence_agent_checks.hpp"
 #include "host/clock.hpp"
 #include "host/load.hpp"
 #include "host/precedence.hpp"
@@ -99,6 +100,7 @@ private:
         for (const auto& event : events)
             if (const auto* observed = std::get_if<Observed>(&event)) {
                 view_ = observed->view;
+                fence_agent_checks_.follow(view_->configuration.value);
                 revision_ = view_->revision;
                 metrics_.observe(view_);
                 has_news = true;
@@ -163,8 +165,9 @@ private:
 
     void carry_out(RunFenceAgent effect) {
         start_thread("fence", [this, due = std::move(effect)] {
-            auto done = power_off(due);
-            metrics_.count_fence_agent(!done.is_off);
+            auto done = run_fence_agent(due);
+            if (!due.only_asks)
+                metrics_.count_fence_agent(!done.is_off);
             inbox_.post(std::move(done));
         });
     }
@@ -204,6 +207,7 @@ private:
             std::this_thread::sleep_for(housekeeping_interval);
             inbox_.post(LoadMeasured{load_meter_.measure()});
             agents_.tend();
+            fence_agent_checks_.retry();
             if (round % rounds_between_compactions != 0)
                 continue;
             if (const auto revision = std::exchange(old_enough, revision_.load()); revision > 0 && is_master_)
@@ -235,6 +239,7 @@ private:
     AttributeExchange attributes_;
     Agents agents_;
     std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
+    FenceAgentChecks fence_agent_checks_{startup_.identity.node, inbox_, log_};
     std::optional<Engine> engine_;
     std::optional<StoreReader> reader_; ///< none if a signal came before the store answered
     std::optional<History> history_;    ///< likewise

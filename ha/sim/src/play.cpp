@@ -16,6 +16,7 @@ constexpr std::string_view the_outcome = "=";
 /// How long things may take under a scenario's configurations.
 struct Patience {
     Milliseconds fence_timeout{0};
+    Milliseconds fence_agent{0}; ///< the pause before one is tried again
     Milliseconds monitor_interval{0};
     Milliseconds action{0};
     Milliseconds rebalancing{0};
@@ -24,6 +25,10 @@ struct Patience {
         for (const auto& [name, configuration] : scenario.configurations) {
             const auto& deployment = *configuration.get();
             fence_timeout = std::max(fence_timeout, deployment.fence_timeout);
+            for (const auto& node : deployment.nodes)
+                if (!node.fence_agent.empty())
+                    fence_agent = std::max(fence_agent,
+                                           node.fence_agent_timeout.value_or(RunFenceAgent::usual_timeout));
             if (deployment.scheduling.auto_rebalance)
                 rebalancing =
                     std::max<Milliseconds>(rebalancing, (deployment.scheduling.hold_rounds + 1) * 10s);
@@ -39,7 +44,9 @@ struct Patience {
     /// After this much quiet, a cluster in good order is at rest.
     [[nodiscard]] Milliseconds rest() const { return std::max(fence_timeout * 2 / 3, rebalancing); }
     /// After this much quiet, nothing more is to come.
-    [[nodiscard]] Milliseconds silence() const { return 2 * fence_timeout + monitor_interval + rebalancing; }
+    [[nodiscard]] Milliseconds silence() const {
+        return 2 * fence_timeout + fence_agent + monitor_interval + rebalancing;
+    }
     [[nodiscard]] Milliseconds limit() const {
         return std::min(5min + 10 * silence() + 4 * action, latest_time);
     }

@@ -1,14 +1,18 @@
 #include <ocfkit/ha/validation.hpp>
 
+#include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/plan.hpp>
 #include <ocfkit/lint/policy.hpp>
 #include <ocfkit/lint/report.hpp>
+#include <ocfkit/runtime/fence_agent.hpp>
 #include <ocfkit/runtime/host.hpp>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <fmt/core.h>
+#include <unistd.h>
 
 namespace ocfkit::ha {
 namespace {
@@ -17,20 +21,39 @@ bool is_open(const lint::Finding& finding) {
     return finding.is_open();
 }
 
-std::string open_findings(const lint::LintResult& linted, bool colour) {
+std::string open_findings(const lint::LintResult& result, bool colour) {
     const auto reporter = lint::text_reporter(colour);
     std::string text;
-    for (const auto& finding : linted.findings)
+    for (const auto& finding : result.findings)
         if (is_open(finding))
             text += reporter->add(finding);
     return text;
 }
 
-std::string first_error(const lint::LintResult& linted) {
-    for (const auto& finding : linted.findings)
+std::string first_error(const lint::LintResult& result) {
+    for (const auto& finding : result.findings)
         if (is_open(finding) && finding.severity == lint::Severity::error)
             return fmt::format(" (line {}: {}: {})", finding.place().line(), finding.rule, finding.message);
     return "";
+}
+
+lint::LintResult linted(const Source& source, const lint::Context& context) {
+    const std::array sources{&source};
+    auto result = lint::check(sources, context);
+    lint::Policy().apply(result);
+    return result;
+}
+
+Validation validation_of(const lint::LintResult& result, const Source& source, std::uint64_t version,
+                         bool colour) {
+    Validation validation{.findings = open_findings(result, colour)};
+    try {
+        validation.configuration = std::make_shared<const Configuration>(
+            Configuration{version, source.text(), lint::validated_deployment(result)});
+    } catch (const lint::UnsafeConfiguration& unsafe) {
+        validation.fault = unsafe.what() + first_error(result);
+    }
+    return validation;
 }
 
 } // namespace
@@ -42,17 +65,37 @@ Validator::Validator(std::vector<std::string> profile_folders)
 Validator::~Validator() = default;
 
 Validation Validator::validate(const Source& source, std::uint64_t version, bool colour) const {
-    const std::array sources{&source};
-    auto linted = lint::check(sources, context_);
-    lint::Policy().apply(linted);
-    Validation validation{.findings = open_findings(linted, colour)};
-    try {
-        validation.configuration = std::make_shared<const Configuration>(
-            Configuration{version, source.text(), lint::validated_deployment(linted)});
-    } catch (const lint::UnsafeConfiguration& unsafe) {
-        validation.fault = unsafe.what() + first_error(linted);
+    return validation_of(linted(source, context_), source, version, colour);
+}
+
+Validation Validator::validate_stored(const Source& source, std::uint64_t version) const {
+    auto result = linted(source, context_);
+    for (auto& finding : result.findings)
+        if (finding.rule == "unsafe-fence-agent") // the deployment leaves such an agent out
+            finding.severity = lint::Severity::warning;
+    return validation_of(result, source, version, false);
+}
+
+std::vector<FenceAgentFault> fence_agent_faults(const Deployment& deployment) {
+    constexpr Milliseconds time_to_answer{20'000};
+    std::vector<FenceAgentFault> faults;
+    ByName<runtime::FenceAgent> agents;
+    for (const auto& node : deployment.nodes) {
+        if (!node.fence_agent_fault.empty())
+            faults.push_back({node.name, node.fence_agent_fault, true});
+        if (node.fence_agent.empty())
+            continue;
+        const auto path = runtime::fence_agent_path(node.fence_agent);
+        const auto [entry, is_new] = agents.try_emplace(path);
+        auto& agent = entry->second;
+        if (is_new && ::access(path.c_str(), X_OK) != 0)
+            agent.fault = fmt::format("{}: {}", path, error_text(errno));
+        else if (is_new && runtime::has_fence_metadata(path))
+            agent = runtime::ask_fence_agent(path, time_to_answer);
+        if (!agent.fault.empty())
+            faults.push_back({node.name, agent.fault, agent.is_unsafe});
     }
-    return validation;
+    return faults;
 }
 
 } // namespace ocfkit::ha

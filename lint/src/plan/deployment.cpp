@@ -5,6 +5,7 @@
 #include "semantics/services/services.hpp"
 
 #include <ocfkit/base/assert.hpp>
+#include <ocfkit/profiles/fence_agents.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -128,6 +129,16 @@ void add_resources(const Model& model, const Services& services, Deployment& dep
     }
 }
 
+/// An earlier release may have stored one, or its finding may be waived. The node then counts as having none.
+std::vector<NodeSettings> without_unsafe_fence_agents(std::vector<NodeSettings> nodes) {
+    for (auto& node : nodes)
+        if (const auto fault = profiles::known_fence_agent_fault(node.fence_agent); !fault.empty()) {
+            node.fence_agent_fault = fmt::format("{} {}", node.fence_agent, fault);
+            node.fence_agent.clear();
+        }
+    return nodes;
+}
+
 /// The start order is left out, since it depends on the profiles that a host has.
 std::string digest_of(const DeployedService& service, const Deployment& deployment) {
     std::vector<std::string> parts;
@@ -152,7 +163,7 @@ ValidatedDeployment validated_deployment(const LintResult& result) {
     const auto& model = *result.model;
     const auto& services = dynamic_cast<const Services&>(model.semantics());
     const auto& file = services.file;
-    Deployment deployment{.nodes = file.nodes,
+    Deployment deployment{.nodes = without_unsafe_fence_agents(file.nodes),
                           .fence_timeout = file.fence_timeout,
                           .fence_on_failed_stop = file.fence_on_failed_stop,
                           .shutdown_policy = file.shutdown_policy,

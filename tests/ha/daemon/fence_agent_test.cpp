@@ -1,6 +1,7 @@
 #include "ha/daemon/src/agents/fence_agent.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/profiles/fence_agents.hpp>
 
 #include <doctest/doctest.h>
 #include <sys/stat.h>
@@ -27,9 +28,23 @@ struct Script {
     [[nodiscard]] std::string input() const { return first_bytes(folder + "/input", 1000); }
 
     ha::FenceAgentDone run(const std::string& body, Options options = {}, Milliseconds timeout = 60s) const {
-        replace_file(path(), "#!/bin/sh\ncat >" + folder + "/input\n" + body);
-        ::chmod(path().c_str(), 0700);
-        return ha::power_off({{"n2", {}, path(), std::move(options)}, timeout});
+        write("fence", "cat >input\n" + body);
+        return ha::run_fence_agent({{"n2", {}, path(), std::move(options), timeout}});
+    }
+
+    void write(const std::string& name, const std::string& body) const {
+        replace_file(folder + "/" + name, "#!/bin/sh\ncd " + folder + "\n" + body,
+                     {.mode = 0700, .is_durable = false});
+    }
+
+    /// An sbd whose one device is the file `slot`. A message takes `pause` seconds.
+    [[nodiscard]] ha::RunFenceAgent sbd(const std::string& msgwait, const std::string& pause = "0") const {
+        write("sbd", "case $3 in dump) " +
+                         (msgwait.empty() ? "exit 1" : "echo 'Timeout (msgwait)  : " + msgwait + "'") +
+                         " ;;\nlist) echo \"0 n2 $(cat slot || echo clear)\" ;;\n"
+                         "message) echo $5 >slot; sleep " +
+                         pause + " ;; esac");
+        return {{"n2", {}, "fence_sbd", {{"sbd_path", folder + "/sbd"}, {"devices", folder + "/slot"}}}};
     }
 
     std::string folder = "/tmp/ocfkit-test-XXXXXX";
@@ -52,22 +67,24 @@ TEST_CASE_FIXTURE(Script, "a given outlet is the only one") {
 }
 
 TEST_CASE_FIXTURE(Script, "only an exit with 0 says that the node is off") {
-    for (const auto& [body, reason] : Options{{"echo Success; exit 2", " exited with 2: Success"},
-                                              {"kill -9 $$", " killed by signal 9 (SIGKILL)"}}) {
+    for (const auto& [body, reason] :
+         Options{{"echo Success; exit 2", " exited with 2: Success"},
+                 {"grep -q =off input && kill -9 $$", " killed by signal 9 (SIGKILL)"}}) {
         const auto done = run(body);
         CHECK_FALSE(done.is_off);
         CHECK(done.reason == path() + reason);
     }
-    const auto late = run("sleep 600", {}, 50ms);
+    const auto late = run("grep -q =off input && sleep 600", {}, 2s);
     CHECK_FALSE(late.is_off);
-    CHECK(late.reason == path() + " timed out after 50ms");
-    const auto missing = ha::power_off({{"n2", {}, "fence_absent"}, 1s});
+    CHECK(late.reason == path() + " timed out after 2s");
+    const auto missing = ha::run_fence_agent({{"n2", {}, "fence_absent"}});
     CHECK_FALSE(missing.is_off);
     CHECK(missing.reason == "cannot run /usr/sbin/fence_absent: No such file or directory");
 }
 
 TEST_CASE_FIXTURE(Script, "a helper that it leaves behind may still write") {
-    REQUIRE(run("cd " + folder + "; (until [ -e go ]; do sleep 0.01; done; echo late; echo yes >survived) &")
+    REQUIRE(run("grep -q =off input || exit; (until [ -e go ]; do sleep 0.01; done; echo late; echo yes "
+                ">survived) &")
                 .is_off);
     replace_file(folder + "/go", "");
     for (int look = 0; look < 1000 && first_bytes(folder + "/survived", 4).empty(); ++look)
@@ -85,5 +102,78 @@ TEST_CASE_FIXTURE(Script, "a value cannot add a line") {
     const auto done = run("", {{"ip", "192.0.2.2\nplug=3"}});
     CHECK_FALSE(done.is_off);
     CHECK(done.reason == "the fence option 'ip' holds a line break");
-    CHECK(input().empty());
+    CHECK(input() == "action=metadata\n");
+}
+
+TEST_CASE_FIXTURE(Script, "an agent that is unsafe by its metadata, or that fails to give it, is not run") {
+    const auto answering = [](const std::string& actions) {
+        return "echo warning >&2; echo '<resource-agent><actions>" + actions + "</actions></resource-agent>'";
+    };
+    const std::string off = R"(<action name="off"/>)";
+    for (const auto& [body, phrase] :
+         Options{{answering(off + R"(<action name="on" automatic="1"/>)"), "needs unfencing"},
+                 {answering(off + R"(<action name="on" on_target="1"/>)"), "needs unfencing"},
+                 {answering(R"(<action name="reboot"/>)"), "has no action 'off'"},
+                 {answering("<action"), "gave no usable metadata"},
+                 {"exit 1 # from fencing import all_opt", "gave no usable metadata"},
+                 {"kill -9 $$", "gave no metadata"}}) {
+        const auto done = run(body);
+        CHECK_FALSE(done.is_off);
+        CHECK(done.reason == doctest::Contains(phrase.c_str()));
+        CHECK(input() == "action=metadata\n");
+    }
+    CHECK(run(answering(off + R"(<action name="on" automatic="0"/>)")).is_off);
+}
+
+// In the tests below, an agent of another machine's hardware is only asked for its metadata.
+
+TEST_CASE("the names that the linter knows are those of the installed agents that are unsafe") {
+    int unsafe = 0;
+    for (const auto& name : names_in("/usr/sbin")) {
+        const auto text = name.starts_with("fence_") ? first_bytes("/usr/sbin/" + name, 1U << 20U) : "";
+        const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+        if (!has("fabric_fencing") && !has("on_target") && !has("no_off") && name != "fence_ipmilan" &&
+            name != "fence_kdump")
+            continue;
+        const auto fault = profiles::known_fence_agent_fault(name);
+        CHECK(ha::run_fence_agent({{"n2", {}, name}, true}).reason ==
+              (fault.empty() ? "" : "/usr/sbin/" + name + " " + std::string(fault)));
+        unsafe += fault.empty() ? 0 : 1;
+    }
+    CHECK(unsafe >= 7);
+}
+
+TEST_CASE_FIXTURE(Script, "the time-out leaves room for the agent's own") {
+    const auto timeout = [](const char* agent, Options options, std::optional<Milliseconds> given = {}) {
+        return ha::run_fence_agent({{"n2", {}, agent, std::move(options), given}, true}).timeout;
+    };
+    CHECK(timeout("fence_dummy", {}) == 60s);
+    CHECK(timeout("fence_dummy", {{"power-timeout", "100"}, {"delay", "15"}}) == 123s); // and 8 s by default
+    CHECK(timeout("fence_dummy", {{"power_timeout", "100"}}, 30s) == 30s);
+    CHECK(timeout("fence_azure_arm", {}) == 158s);
+
+    auto question = sbd("120");
+    question.only_asks = true;
+    CHECK(ha::run_fence_agent(question).timeout == 144s);
+    question.node.fence_agent_timeout = 30s;
+    CHECK(ha::run_fence_agent(question).timeout == 144s);
+    CHECK(first_bytes(folder + "/slot", 9).empty());
+}
+
+TEST_CASE_FIXTURE(Script, "fence_sbd does not give up at its own power_timeout") {
+    auto order = sbd("2", "2");
+    order.node.fence_options["power_timeout"] = "1";
+    CHECK(ha::run_fence_agent(order).reason.empty());
+    CHECK(first_bytes(folder + "/slot", 9) == "off\n");
+}
+
+TEST_CASE_FIXTURE(Script, "a message that fence_sbd finds in the slot counts only after msgwait") {
+    replace_file(folder + "/slot", "off\n");
+    const auto began = std::chrono::steady_clock::now();
+    CHECK(ha::run_fence_agent(sbd("3")).is_off);
+    CHECK(std::chrono::steady_clock::now() - began >= 3s);
+
+    const auto blind = ha::run_fence_agent(sbd(""));
+    CHECK_FALSE(blind.is_off);
+    CHECK(blind.reason == doctest::Contains("shows no msgwait"));
 }

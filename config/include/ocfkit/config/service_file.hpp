@@ -44,6 +44,7 @@ struct Membership {
 /// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a ParseIssue.
 struct ServiceFile {
     std::vector<NodeSettings> nodes; ///< sorted by name; none if the host that runs it is the one node
+    std::map<std::string, Span> fence_agent_spans; ///< by node
     Milliseconds fence_timeout{20'000};
     bool fence_on_failed_stop = true;
     ShutdownPolicy shutdown_policy = ShutdownPolicy::conditional;

@@ -61,6 +61,12 @@ void read_fencing(const Tree& table, NodeSettings& node) {
                                        : is_name(program, "-.")))
             refuse(*agent, R"(a program's name, such as "fence_ipmilan", or its absolute path)");
     }
+    if (const auto* timeout = table.find("fence_agent_timeout")) {
+        if (node.fence_agent.empty())
+            throw InputError(timeout->key_span,
+                             fmt::format("node {} has a fence_agent_timeout, but no fence_agent", table.key));
+        node.fence_agent_timeout = duration_of(*timeout, 1s, 1h);
+    }
     for (auto& option : settings_of(table, "fence_options")) {
         if (node.fence_agent.empty())
             throw InputError(option.span,
@@ -93,10 +99,12 @@ void read_cluster_table(const Tree& root, Reading& reading) {
 
 void read_node_tables(const Tree& root, Reading& reading) {
     for (const auto& table : entries_of(root, "node")) {
-        table.allow_only("cpu memory fence_agent fence_options");
+        table.allow_only("cpu memory fence_agent fence_agent_timeout fence_options");
         NodeSettings node{table.key};
         read_capacity(table, node);
         read_fencing(table, node);
+        if (const auto* agent = table.find("fence_agent"))
+            reading.file.fence_agent_spans[node.name] = agent->span;
         if (auto* listed = reading.node_named("a [node] table", {table.key, table.key_span}))
             *listed = std::move(node);
     }

@@ -2,6 +2,8 @@
 
 // The values of ocf-ha's configuration that reach the engine as they are written.
 
+#include <ocfkit/base/duration.hpp>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -29,6 +31,8 @@ struct NodeSettings {
     std::optional<Capacity> capacity; ///< or else the node measures it
     std::string fence_agent;          ///< a program such as fence_ipmilan; empty for none
     std::map<std::string, std::string> fence_options;
+    std::optional<Milliseconds> fence_agent_timeout; ///< or else it follows from the agent and its options
+    std::string fence_agent_fault; ///< why the agent that was written is not used, and `fence_agent` is empty
 };
 
 struct Scheduling {

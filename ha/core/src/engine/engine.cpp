@@ -72,6 +72,7 @@ private:
     }
     void take(const AgentDone& done) { lrm_.finish(done, now_); }
     void take(const FenceAgentDone& done) { master_.finish(done, now_, effects_); }
+    void take(const FenceAgentsChecked& checked) { head_.fence_agent_faults = checked.faults; }
     void take(const AttributesSet& set) { lrm_.take_scores(head_.attributes = set.attributes); }
     void take(const LoadMeasured& measured) { load_ = measured.load; }
     void take(const ExitRequested& request) {
@@ -104,8 +105,7 @@ private:
         head_.configuration = configuration_->version;
         const auto self = std::ranges::find(deployment().nodes, settings_.node, &NodeSettings::name);
         is_listed_ = settings_.is_alone || self != deployment().nodes.end();
-        can_be_fenced_ =
-            settings_.has_watchdog || (self != deployment().nodes.end() && !self->fence_agent.empty());
+        has_fence_agent_ = self != deployment().nodes.end() && !self->fence_agent.empty();
         if (!is_listed_)
             log(LogEntry::Level::warning,
                 "the configuration does not list this node, so it gets no services");
@@ -126,7 +126,9 @@ private:
             has_peers_ = !peers.empty();
             lrm_.hear(std::move(peers));
         }
-        lrm_.escalate_failed_stops(deployment().fence_on_failed_stop && can_be_fenced_ && has_peers_);
+        const bool can_be_fenced = settings_.has_watchdog ||
+                                   (has_fence_agent_ && !head_.fence_agent_faults.contains(settings_.node));
+        lrm_.escalate_failed_stops(deployment().fence_on_failed_stop && can_be_fenced && has_peers_);
         check_name();
     }
 
@@ -292,7 +294,7 @@ private:
     Departure departure_;
 
     bool is_listed_ = false;
-    bool can_be_fenced_ = false;
+    bool has_fence_agent_ = false;
     bool has_peers_ = false;
     bool has_fence_request_ = false;
     bool is_busy_ = false;

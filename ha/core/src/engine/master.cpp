@@ -8,7 +8,6 @@ namespace ocfkit::ha {
 namespace {
 
 constexpr Milliseconds tick_interval{10'000};
-constexpr Milliseconds fence_agent_timeout{60'000};
 constexpr std::size_t most_sessions_ended_at_once = 16;
 
 const Key master_key{Key::Kind::master};
@@ -40,20 +39,8 @@ void Master::finish(const CommitDone& done, Instant now, std::vector<Effect>& ef
 }
 
 void Master::finish(const FenceAgentDone& done, Instant now, std::vector<Effect>& effects) {
-    auto& attempt = attempts_[done.node];
-    attempt.is_under_way = false;
-    attempt.is_off = done.is_off;
-    attempt.next_try = now + 5 * patience_;
+    attempts_.finish(done, now, effects);
     considered_ = {};
-    const auto failure = done.is_off ? "" : "its fence agent failed: " + done.reason;
-    if (done.is_off)
-        effects.emplace_back(LogEntry{LogEntry::Level::warning,
-                                      {},
-                                      fmt::format("node {}: its fence agent has powered it off", done.node)});
-    else if (failure != attempt.failure)
-        effects.emplace_back(
-            LogEntry{LogEntry::Level::error, {}, fmt::format("node {}: {}", done.node, failure)});
-    attempt.failure = failure;
 }
 
 bool Master::is_office_vacant(const View& view) const {
@@ -72,21 +59,17 @@ SchedulerInput Master::input(const View& view) const {
         facts.is_member = liveness.is_member;
         facts.is_overdue = liveness.is_overdue;
         facts.is_down = liveness.is_down;
-        const auto attempt = attempts_.find(node);
-        if (attempt == attempts_.end() || attempt->second.session != liveness.session)
+        const auto* outcome = attempts_.outcome(node, liveness.session);
+        if (outcome == nullptr)
             continue;
-        facts.is_down = facts.is_down || attempt->second.is_off;
-        if (const auto& session = entry_of(view.sessions, node).value; session && !session->has_watchdog)
-            facts.fencing_obstacle = attempt->second.failure;
+        facts.is_down = facts.is_down || outcome->is_off;
+        if (const auto& session = entry_of(view.sessions, node).value;
+            session && !session->has_watchdog && !outcome->failure.empty())
+            facts.fencing_obstacle = outcome->failure;
     }
     return input;
 }
 
-/// An agent runs only once the session has ended, and its success counts for that session alone:
-///
-///  1. The agent powers n2 off. Its answer is delayed.
-///  2. n2 boots, closes the ended session, opens another, and starts services.
-///  3. The answer arrives. It says nothing about the new session, whose revision differs from the attempt's.
 void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects) {
     if (!view.manager_status.value)
         return;
@@ -95,19 +78,8 @@ void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>
             !is_being_fenced(*view.manager_status.value, node.name))
             continue;
         const auto& [session, revision] = entry_of(view.sessions, node.name);
-        auto& attempt = attempts_[node.name];
-        if (!session || session->state != Session::State::ended || attempt.is_under_way)
-            continue;
-        if (attempt.session != revision)
-            attempt = {revision};
-        if (attempt.is_off || detector_.liveness(node.name).is_down)
-            continue;
-        if (now < attempt.next_try) {
-            wake_ = std::min(wake_, attempt.next_try);
-            continue;
-        }
-        attempt.is_under_way = true;
-        effects.emplace_back(RunFenceAgent{node, fence_agent_timeout});
+        if (session && session->state == Session::State::ended && !detector_.liveness(node.name).is_down)
+            wake_ = std::min(wake_, attempts_.pursue(node, revision, now, effects));
     }
 }
 
@@ -197,6 +169,8 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
     if (view.revision < awaited_)
         return;
     const bool is_master = view.master.value && view.master.value->owner == settings_.token;
+    if (!is_master || !holds_office_)
+        attempts_.watch_others(view, now);
     if (std::exchange(holds_office_, is_master) != is_master) {
         memory_ = {};
         considered_ = {};
@@ -206,7 +180,7 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
                          {},
                          is_master ? "this node is the master" : "this node is no longer the master"});
     }
-    if (is_master && is_willing)
+    if (is_master && is_willing && detector_.hears_itself(now))
         run_fence_agents(view, now, effects);
     if (is_committing_)
         return;

@@ -7,6 +7,7 @@
 // through the store: see `commit`.
 
 #include "failure_detector.hpp"
+#include "fence_attempts.hpp"
 
 #include <array>
 
@@ -27,14 +28,6 @@ public:
     [[nodiscard]] Instant next_wake() const { return wake_; }
 
 private:
-    struct Attempt {
-        Revision session = 0; ///< it speaks of that session alone
-        bool is_under_way = false;
-        bool is_off = false;
-        Instant next_try = Instant::min();
-        std::string failure;
-    };
-
     /// Entries are logged once their decisions are stored.
     struct Pending {
         std::shared_ptr<const ManagerStatus> manager_status;
@@ -51,7 +44,7 @@ private:
     const EngineSettings& settings_;
     const FailureDetector& detector_;
     MasterMemory memory_;
-    ByName<Attempt> attempts_;
+    FenceAttempts attempts_;
     Pending pending_;
     std::array<Revision, 5> considered_{}; ///< what the last round was based on
     Revision awaited_ = 0;                 ///< its own last commit, which the view must show

@@ -20,7 +20,9 @@ NodeFacts facts_of(const View& view, const NodeSettings& node) {
         facts.load.capacity.memory = node.capacity->memory;
     if (!facts.is_down && node.fence_agent.empty() &&
         (!session->has_watchdog || session->state == Session::State::parked))
-        facts.fencing_obstacle = "it has neither an armed watchdog nor a fence agent";
+        facts.fencing_obstacle = node.fence_agent_fault.empty()
+                                     ? "it has neither an armed watchdog nor a fence agent"
+                                     : "it has no armed watchdog, and " + node.fence_agent_fault;
     return facts;
 }
 

@@ -1,23 +1,30 @@
 #include "agents/fence_agent.hpp"
 
+#include "agents/fence_times.hpp"
+#include "host/clock.hpp"
 #include "telemetry/log.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/runtime/fence_agent.hpp>
 #include <ocfkit/runtime/program.hpp>
 
 #include <fmt/core.h>
+#include <thread>
 
 namespace ocfkit::ha {
 namespace {
 
 using Options = std::map<std::string, std::string>;
 
-Options options_for(const NodeSettings& node) {
+Options options_for(const NodeSettings& node, const schema::Metadata& metadata) {
     auto options = node.fence_options;
     options.emplace("nodename", node.name);
     if (!options.contains("port")) // the older name of `plug`
         options.emplace("plug", node.name);
+    // Its own limits would end a run that ours allows. fence_sbd gives up after 30 s, whatever `msgwait` is.
+    if (metadata.parameter("disable_timeout") != nullptr && !options.contains("disable-timeout"))
+        options.emplace("disable_timeout", "true");
     options.erase("action");
     return options;
 }
@@ -33,33 +40,50 @@ SecretFilter secrets_in(const Options& options) {
     return SecretFilter(std::move(secrets));
 }
 
-} // namespace
-
-std::string fence_agent_path(const std::string& name) {
-    return name.find('/') == std::string::npos ? "/usr/sbin/" + name : name;
+/// A run that finds a message in the slot exits at once, however fresh that is. The master keeps its runs
+/// apart, but one that was paused can make a run at any time.
+void outwait_message(const ocfkit::Result& result, Milliseconds duration, Milliseconds msgwait) {
+    if (duration < msgwait || result.out.find("Already OFF") != npos)
+        std::this_thread::sleep_for(msgwait);
 }
 
-FenceAgentDone power_off(const RunFenceAgent& effect) {
-    const auto& node = effect.node;
-    const auto options = options_for(node);
+/// Empty if the node is off.
+std::string power_off(const NodeSettings& node, const runtime::FenceAgent& agent, const FenceTimes& times) {
+    const auto options = options_for(node, agent.metadata);
     std::string input;
     for (const auto& [name, value] : options) {
-        if ((name + value).find_first_of("\r\n") != std::string::npos)
-            return {node.name, false,
-                    fmt::format("the fence option '{}' holds a line break", printable(name))};
+        if ((name + value).find_first_of("\r\n") != npos)
+            return fmt::format("the fence option '{}' holds a line break", printable(name));
         input += fmt::format("{}={}\n", name, value);
     }
     input += "action=off\n"; // last, so that it beats any other spelling
-    const auto program = fence_agent_path(node.fence_agent);
-    const auto result = runtime::run_program({program}, input, effect.timeout);
-    if (result.status == Status::exited && result.code == 0)
-        return {node.name, true, ""};
+    const auto began = boot_time();
+    const auto result = runtime::run_program({agent.path}, input, times.timeout);
+    if (result.status == Status::exited && result.code == 0) {
+        outwait_message(result, boot_time() - began, times.msgwait);
+        return "";
+    }
     const auto ending =
         result.status == Status::exited ? fmt::format("exited with {}", result.code) : result.message;
     const auto said = last_line_of(mask_embedded(secrets_in(options).mask(result.out)));
-    return {node.name, false,
-            fmt::format("{}{}{}{}", result.status == Status::not_launched ? "" : program + " ", ending,
-                        said.empty() ? "" : ": ", said)};
+    return fmt::format("{}{}{}{}", result.status == Status::not_launched ? "" : agent.path + " ", ending,
+                       said.empty() ? "" : ": ", said);
+}
+
+} // namespace
+
+FenceAgentDone run_fence_agent(const RunFenceAgent& effect) {
+    const auto& node = effect.node;
+    // A plain script may take the question for an order, so it gets the time that one needs.
+    const auto agent =
+        runtime::ask_fence_agent(runtime::fence_agent_path(node.fence_agent), fence_times(node, {}).timeout);
+    const auto times = fence_times(node, agent.metadata);
+    FenceAgentDone done{node.name, false, agent.fault.empty() ? times.fault : agent.fault, times.timeout};
+    if (done.reason.empty() && !effect.only_asks) {
+        done.reason = power_off(node, agent, times);
+        done.is_off = done.reason.empty();
+    }
+    return done;
 }
 
 } // namespace ocfkit::ha

@@ -4,10 +4,7 @@
 
 namespace ocfkit::ha {
 
-/// The program that the name stands for.
-std::string fence_agent_path(const std::string& name);
-
-/// Runs the node's fence agent to its end.
-FenceAgentDone power_off(const RunFenceAgent& effect);
+/// Reads the agent's metadata, and runs it to its end unless it is unsafe.
+FenceAgentDone run_fence_agent(const RunFenceAgent& effect);
 
 } // namespace ocfkit::ha

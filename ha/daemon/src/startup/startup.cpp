@@ -1,12 +1,10 @@
 #include "startup/startup.hpp"
 
-#include "agents/fence_agent.hpp"
 #include "host/clock.hpp"
 
 #include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace ocfkit::ha {
 namespace {
@@ -69,7 +67,6 @@ void Startup::name_node(const std::string& earlier) {
 }
 
 void Startup::check_fencing() {
-    const auto& deployment = *file->deployment.get();
     if (!settings.watchdog.empty() && identity.is_alone) {
         log.warning("--watchdog is not used: without etcd, no other node can take over");
     } else if (!settings.watchdog.empty()) {
@@ -77,11 +74,6 @@ void Startup::check_fencing() {
         if (const auto caveat = watchdog->caveat())
             log.warning(*caveat);
     }
-    for (const auto& node : deployment.nodes)
-        if (const auto path = fence_agent_path(node.fence_agent);
-            !node.fence_agent.empty() && node.name != identity.node && ::access(path.c_str(), X_OK) != 0)
-            log.warning(fmt::format("this node cannot run the fence agent of {}: {}: {}", node.name, path,
-                                    error_text(errno)));
 }
 
 void Startup::examine_watchdog() {

@@ -29,7 +29,8 @@ Validation revalidate(const Validator& validator, std::uint64_t version, const s
                                               : std::make_shared<const Configuration>(
                                                     Configuration{version, text, other->deployment})};
     try {
-        return validator.validate(Source(fmt::format("configuration-{}.toml", version), text), version);
+        return validator.validate_stored(Source(fmt::format("configuration-{}.toml", version), text),
+                                         version);
     } catch (const std::exception& error) {
         return {.fault = mask_embedded(error.what())};
     }

@@ -325,7 +325,8 @@ std::string toml_of(const Blueprint& blueprint) {
         text += fmt::format("\n[cluster]\nnodes = {}\nfence_timeout = {}\n{}", list_of(blueprint.nodes),
                             in_quotes(format_duration(blueprint.fence_timeout)), lines_of(blueprint.cluster));
     for (const auto& node : blueprint.with_fence_agent)
-        text += fmt::format("\n[node.{}]\nfence_agent = \"fence_ipmilan\"\n", node);
+        text += fmt::format("\n[node.{}]\nfence_agent = \"fence_ipmilan\"\nfence_agent_timeout = {}\n", node,
+                            in_quotes(format_duration(blueprint.fence_timeout / 2)));
     for (const auto& service : blueprint.services)
         text += toml_of(service, blueprint.fence_timeout);
     int number = 0;

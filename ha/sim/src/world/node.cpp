@@ -263,14 +263,16 @@ void Node::be_fenced() {
 
 void Node::carry_out(const RunFenceAgent& fence) {
     auto& victim = world_.node(fence.node.name);
-    const auto takes =
-        victim.fence_agent_takes.value_or(std::min(random_.between(500ms, 1500ms), fence.timeout));
-    const auto answer = [this, &victim, daemon = daemons_](std::string failure) {
+    const auto timeout = fence.node.fence_agent_timeout.value_or(RunFenceAgent::usual_timeout);
+    if (fence.only_asks)
+        return deliver(FenceAgentDone{fence.node.name, false, "", timeout});
+    const auto takes = victim.fence_agent_takes.value_or(std::min(random_.between(500ms, 1500ms), timeout));
+    const auto answer = [this, &victim, timeout, daemon = daemons_](std::string failure) {
         if (daemon == daemons_)
-            deliver(FenceAgentDone{victim.host_.name, failure.empty(), std::move(failure)});
+            deliver(FenceAgentDone{victim.host_.name, failure.empty(), std::move(failure), timeout});
     };
-    if (takes > fence.timeout)
-        return world_.agenda.after(fence.timeout, [answer] { answer("it timed out"); });
+    if (takes > timeout)
+        return world_.agenda.after(timeout, [answer] { answer("it timed out"); });
     world_.agenda.after(takes, [this, &victim, answer, boots = host_.boots] {
         if (!host_.is_on || host_.boots != boots)
             return;

@@ -167,6 +167,7 @@ void fields(Of<Report>, auto field) {
     field("fault", &Report::fault);
     field("services", &Report::services);
     field("attributes", &Report::attributes);
+    field("fence_agent_faults", &Report::fence_agent_faults);
 }
 
 void fields(Of<Session>, auto field) {

@@ -4,6 +4,8 @@
 
 #include "semantics/affinity_conflicts.hpp"
 
+#include <ocfkit/profiles/fence_agents.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -115,6 +117,18 @@ void Services::report_invalid_roles(Findings& findings) const {
                  .labels = {{service.span}},
                  .failure = "no copy is ever promoted",
                  .advice = "write clone = true in its place"});
+}
+
+void Services::report_unsafe_fence_agents(Findings& findings) const {
+    for (const auto& node : file.nodes)
+        if (const auto fault = profiles::known_fence_agent_fault(node.fence_agent); !fault.empty())
+            findings.push_back(
+                {.resources = {node.name},
+                 .message = fmt::format("node {}: {} {}", node.name, node.fence_agent, fault),
+                 .labels = {{file.fence_agent_spans.at(node.name)}},
+                 .failure = fmt::format("the services of {} would start elsewhere while they still run there",
+                                        node.name),
+                 .advice = "use an agent that cuts the power, or only a watchdog"});
 }
 
 void Services::report_stranded_services(Findings& findings) const {

@@ -36,6 +36,7 @@ public:
 
     void report_affinity_conflicts(Findings& findings) const override;
     void report_invalid_roles(Findings& findings) const override;
+    void report_unsafe_fence_agents(Findings& findings) const override;
 
     [[nodiscard]] bool share_a_service(ResourceId left, ResourceId right) const {
         return file.memberships[left].service == file.memberships[right].service;

@@ -28,7 +28,8 @@ struct Action {
     std::optional<Milliseconds> timeout;
     std::optional<Milliseconds> interval;
     int depth = 0;
-    std::string role; ///< "Promoted", "Unpromoted" or empty, whatever the agent's spelling
+    std::string role;          ///< "Promoted", "Unpromoted" or empty, whatever the agent's spelling
+    bool is_unfencing = false; ///< a fence agent's `on`, which a node must pass before it may work
 };
 
 /// What an agent's `meta-data` action says.

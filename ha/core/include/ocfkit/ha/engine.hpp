@@ -29,6 +29,11 @@ struct FenceAgentDone {
     std::string node;
     bool is_off = false;
     std::string reason;
+    Milliseconds timeout{0}; ///< the longest that a run of this agent takes to get the node off
+};
+
+struct FenceAgentsChecked {
+    ByName<std::string> faults; ///< as in Report
 };
 
 /// All of this node's attributes. They come before the AgentDone of the action that changed them.
@@ -50,8 +55,8 @@ struct ExitRequested {
     Kind kind = Kind::restart;
 };
 
-using Event =
-    std::variant<Observed, CommitDone, AgentDone, FenceAgentDone, AttributesSet, LoadMeasured, ExitRequested>;
+using Event = std::variant<Observed, CommitDone, AgentDone, FenceAgentDone, FenceAgentsChecked, AttributesSet,
+                           LoadMeasured, ExitRequested>;
 
 struct Commit {
     Lane lane = Lane::session;
@@ -69,8 +74,10 @@ struct DisarmWatchdog {};
 
 /// Power the node off. One FenceAgentDone is due.
 struct RunFenceAgent {
+    static constexpr Milliseconds usual_timeout{60'000};
+
     NodeSettings node;
-    Milliseconds timeout{0};
+    bool only_asks = false; ///< for its time-out, and leaves the node alone
 };
 
 /// The configurations under which something may be active here, oldest first. The next daemon needs them.

@@ -200,9 +200,10 @@ struct Report {
     std::uint64_t epoch = 0;
     std::uint64_t configuration = 0; ///< the version that it speaks of
     Mode mode = Mode::active;
-    std::string fault;              ///< why it cannot use the stored configuration
-    ByName<ServiceReport> services; ///< one that is absent is known to be stopped here
-    ByName<std::string> attributes; ///< set by agents; `master-ID` is a resource's promotion score
+    std::string fault;                      ///< why it cannot use the stored configuration
+    ByName<ServiceReport> services;         ///< one that is absent is known to be stopped here
+    ByName<std::string> attributes;         ///< set by agents; `master-ID` is a resource's promotion score
+    ByName<std::string> fence_agent_faults; ///< by node, why this one would not or could not run its agent
 
     bool operator==(const Report&) const = default;
 };

@@ -28,10 +28,21 @@ public:
 
     /// Waivers in the text apply. Throws InputError for what cannot be read as ocf-ha's configuration.
     [[nodiscard]] Validation validate(const Source& source, std::uint64_t version, bool colour = false) const;
+    /// The same for one that is in use. What an earlier release accepted must still run.
+    [[nodiscard]] Validation validate_stored(const Source& source, std::uint64_t version) const;
 
 private:
     std::unique_ptr<runtime::Host> host_;
     lint::Context context_;
 };
+
+struct FenceAgentFault {
+    std::string node;
+    std::string text;
+    bool is_unsafe = false; ///< on any host; or else it cannot be run on this one
+};
+
+/// What this host can tell before a node has to be fenced. It asks those agents that surely have metadata.
+std::vector<FenceAgentFault> fence_agent_faults(const Deployment& deployment);
 
 } // namespace ocfkit::ha

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <ocfkit/deployment/ha_settings.hpp>
+#include <ocfkit/schema/metadata.hpp>
+
+namespace ocfkit::ha {
+
+struct FenceTimes {
+    Milliseconds timeout{0};
+    Milliseconds msgwait{0}; ///< for sbd, how long a node has to act on a message
+    std::string fault;       ///< why the agent cannot be trusted without them
+};
+
+/// From the node's settings, its agent's defaults, and for sbd the headers of the devices.
+FenceTimes fence_times(const NodeSettings& node, const schema::Metadata& metadata);
+
+} // namespace ocfkit::ha

@@ -1,0 +1,85 @@
+"""Fence agents that can report success while their node runs on. None is ever run with `off`."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+
+from ha import test_daemon_etcd
+from ha.daemons import DaemonCase
+from ha.one_node import layer, resource
+from run.harness import SCRIPTED
+from support import needs
+
+BASE = layer("app.base", "/srv")
+
+
+def fenced_by(node, agent):
+    return f'[node.{node}]\nfence_agent = "{agent}"\n'
+
+
+@needs("fence_scsi")
+class Refusals(DaemonCase):
+    def test_the_first_start_and_apply_refuse_it(self):
+        self.configure(fenced_by("solo", "fence_scsi") + BASE)
+        self.assertEnds(self.start(), 1)
+        self.assertIn("fence_scsi needs unfencing", self.daemon.said())
+        self.bring_up(BASE)
+        for agent in "fence_scsi", shutil.copy("/usr/sbin/fence_scsi", self.folder / "renamed"):
+            done = self.ha("apply", self.configure(fenced_by("solo", agent) + BASE))
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(f"{agent} needs unfencing", done.stdout + done.stderr)
+        self.assertEqual(self.status()["configuration"], 1)
+
+    def test_a_plain_script_is_not_run_before_its_time(self):
+        script = self.write("power-off", f"#!/bin/sh\ntouch {self.folder}/off\n")
+        script.chmod(0o755)
+        self.bring_up(BASE)
+        self.apply(fenced_by("solo", script) + BASE, "--wait")
+        self.assertFalse((self.folder / "off").exists())
+
+    def test_a_stored_configuration_still_runs_under_a_warning(self):
+        self.bring_up(fenced_by("solo", "fence_wxyz") + BASE)
+        self.end_daemon()
+        with sqlite3.connect(self.folder / "store/store.db") as store:  # as an earlier release could store it
+            for key, value in store.execute("SELECT key, value FROM entries").fetchall():
+                value = value.replace(b"fence_wxyz", b"fence_scsi")
+                store.execute("UPDATE entries SET value = ?, checksum = ? WHERE key = ?",
+                              (value, zlib.crc32(key.encode() + value), key))
+        store.close()
+        self.launch()
+        self.await_service("app", running=True)
+        self.assertIn("solo is not used: fence_scsi needs unfencing", json.dumps(self.status()["warnings"]))
+        self.assertEqual(self.status()["nodes"][0]["fencing"], [])
+
+
+@needs("fence_scsi")
+class Takeover(test_daemon_etcd.EtcdCase):
+    CLUSTER = '[cluster]\nnodes = ["n1", "n2"]\nfence_timeout = "5s"\n'
+    member = test_daemon_etcd.TwoMembers.member
+
+    def test_nothing_is_taken_over_on_its_word(self):
+        self.start_etcd()
+        self.write("power", "on")
+        text = (fenced_by("n2", shutil.copy("/usr/sbin/fence_scsi", self.folder / "renamed"))
+                + '[rule.home]\nservices = ["app"]\nnodes = ["n2"]\n'
+                + resource("app.one", SCRIPTED, script=test_daemon_etcd.TwoMembers.SCRIPT))
+        first = self.member("n1", text)
+        self.await_log("the fence agent of n2 is not used: ")
+        second = self.member("n2", text)
+        self.await_service("app", node="n2", running=True)
+        self.until(lambda: "n1 and n2 cannot use the fence agent of n2" in self.said("status"), "a warning")
+        self.assertEqual([node["fencing"] for node in self.status()["nodes"]], [[], []])
+        (self.folder / "on-n1").unlink(missing_ok=True)
+        self.kill(second)
+        self.daemon = first
+        self.await_service("app", cause="no-fencing")
+        self.assertIn("renamed needs unfencing", json.dumps(self.service("app")))
+        self.assertFalse((self.folder / "on-n1").exists(), first.said())
+
+    def test_an_agent_that_is_not_installed_shows_in_the_status(self):
+        self.start_etcd()
+        for node in "n1", "n2":
+            self.member(node, fenced_by("n2", "fence_absent"))
+        self.until(lambda: "n1 cannot use the fence agent of n2: /usr/sbin/fence_absent: No such file"
+                   in self.said("status"), "a warning")
