@@ -99,6 +99,16 @@ std::string mask_embedded(std::string_view text) {
     return shown.append(text);
 }
 
+std::string mask_embedded_start(std::string_view text, std::size_t length) {
+    if (text.size() <= length)
+        return mask_embedded(text);
+    // Only the password in a URL is known by what follows it.
+    auto shown = mask_embedded(std::string(text.substr(0, length)) + "@");
+    if (shown.ends_with('@'))
+        shown.pop_back();
+    return shown;
+}
+
 SecretFilter::SecretFilter(std::vector<std::string> secrets) : secrets_(std::move(secrets)) {
     std::erase(secrets_, "");
     // A shell's trace requotes a value, so each of its lines is masked in that spelling as well.
@@ -127,6 +137,12 @@ std::string SecretFilter::finish() {
 std::string SecretFilter::mask(std::string_view text) const {
     std::string shown;
     mask_into(shown, text, secrets_, true);
+    return shown;
+}
+
+std::string SecretFilter::mask_start(std::string_view text) const {
+    std::string shown;
+    mask_into(shown, text, secrets_, false);
     return shown;
 }
 

@@ -2,7 +2,10 @@
 
 #include "common/terminal.hpp"
 
+#include <ocfkit/base/secrets.hpp>
+#include <ocfkit/base/source.hpp>
 #include <ocfkit/base/suggest.hpp>
+#include <ocfkit/base/text.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -25,7 +28,12 @@ const Option& find_option(const std::vector<Option>& options, std::string_view s
     std::vector<std::string> known{"--help", "--version"};
     for (const auto& option : options)
         known.push_back("--" + option.name);
-    throw UsageError(fmt::format("there is no option {}{}", spelt, did_you_mean(spelt, known)));
+    const auto hint = did_you_mean(spelt, known);
+    // Other programs take a password as -pSECRET.
+    const bool may_hold_value = !spelt.starts_with("--") && spelt.size() > 2 && !near_miss(spelt, known);
+    throw UsageError(
+        fmt::format("there is no option {}{}",
+                    may_hold_value ? std::string(spelt.substr(0, 2)) + "..." : std::string(spelt), hint));
 }
 
 } // namespace
@@ -60,6 +68,24 @@ std::optional<std::vector<std::string>> parse_command_line(std::span<char*> word
         }
     }
     return operands;
+}
+
+std::string without_secrets(std::string message, std::span<char*> words) {
+    for (const std::string_view word : words)
+        for (const auto part : {word, word.substr(word.find('=') + 1)})
+            if (const auto masked = mask_embedded(part); masked != part)
+                message = replace_all(std::move(message), part, masked);
+    return message;
+}
+
+std::string read_secret_file(const std::string& option, const std::function<std::string()>& read) {
+    try {
+        return read();
+    } catch (const InputError& error) {
+        throw UsageError(
+            fmt::format("the file of {}: {}. The option takes a file's name, and not the secret itself",
+                        option, error.cause));
+    }
 }
 
 } // namespace ocfkit::cli

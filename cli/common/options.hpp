@@ -30,4 +30,10 @@ std::optional<std::vector<std::string>> parse_command_line(std::span<char*> word
                                                            const std::vector<Option>& options,
                                                            std::string_view usage, std::string_view epilogue);
 
+/// An error may quote a word that was given in the wrong place. This masks the secrets inside such words.
+std::string without_secrets(std::string message, std::span<char*> words);
+
+/// Reads a file that holds a secret. A fault does not name the file, which may be the secret itself.
+std::string read_secret_file(const std::string& option, const std::function<std::string()>& read);
+
 } // namespace ocfkit::cli

@@ -171,7 +171,8 @@ std::optional<ha::EtcdSettings> etcd_in(Given& given) {
         for (const auto endpoint : split(list, ", "))
             etcd.endpoints.emplace_back(endpoint);
     if (!etcd.user.empty())
-        etcd.password = password_in(value_of(given, "etcd-password-file"));
+        etcd.password = read_secret_file("--etcd-password-file",
+                                         [&] { return password_in(value_of(given, "etcd-password-file")); });
     return etcd;
 }
 

@@ -34,10 +34,10 @@ int main(int argc, char** argv) {
     try {
         return run(words);
     } catch (const UsageError& error) {
-        complain(program, error.what());
+        complain(program, without_secrets(error.what(), words));
         complain(program, "see 'ocf-ha --help'");
     } catch (const std::exception& error) {
-        complain(program, error.what());
+        complain(program, without_secrets(error.what(), words));
     }
     return exit_unread;
 }

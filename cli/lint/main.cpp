@@ -177,13 +177,14 @@ int main(int argc, char** argv) {
     // Memory that goes back to the system between two phases only has to be faulted in again.
     ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
     ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    const std::span words(argv, static_cast<std::size_t>(argc));
     try {
-        return run({argv, static_cast<std::size_t>(argc)});
+        return run(words);
     } catch (const UsageError& error) {
-        complain(program, error.what());
+        complain(program, without_secrets(error.what(), words));
         complain(program, "see 'ocf-lint --help'");
     } catch (const std::exception& error) {
-        complain(program, error.what());
+        complain(program, without_secrets(error.what(), words));
     }
     return exit_unread;
 }

@@ -3,6 +3,7 @@
 #include "common/options.hpp"
 
 #include <ocfkit/base/duration.hpp>
+#include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/base/text.hpp>
@@ -85,8 +86,11 @@ std::vector<Option> options_for(Command& command) {
          [&](Value text) { request.name = text; }},
         {"secret", "NAME=FILE", "read a parameter from a file, or - for standard input, and mask it",
          [&](Value text) {
-             const auto [name, file] = split_assignment(text, "the value of --secret");
-             assign(request.parameters, {name, read_secret(file)});
+             const auto given = split_assignment(text, "the value of --secret");
+             const auto& name = given.first; // a bare secret that holds '=' would begin here
+             assign(request.parameters,
+                    {name, read_secret_file(is_secret_name(name) ? "--secret " + name : "a --secret",
+                                            [&] { return read_secret(given.second); })});
              request.secrets.insert(name);
          }},
         {"meta", "NAME=VALUE", "set a meta-attribute, such as clone-max",
@@ -120,7 +124,7 @@ std::vector<Option> options_for(Command& command) {
 }
 
 void take_resource(Command& command, const std::vector<std::string>& operands) {
-    if (operands.size() != 2)
+    if (operands.size() != 2 || (operands[0] + operands[1]).find('=') != npos)
         throw UsageError("--config takes a resource and an action, and all parameters from the file");
     if (!command.request.parameters.empty() || !command.request.name.empty())
         throw UsageError(
@@ -145,14 +149,14 @@ std::optional<Command> parse_command(std::span<char*> words) {
     }
     if (!command.node.empty())
         throw UsageError("--node goes with --config");
-    if (operands.empty())
+    if (operands.empty() || operands[0].find('=') != npos)
         throw UsageError("name an agent and an action, or 'list'");
     if (is_one_of(operands[0], "list ps")) {
         if (operands.size() != 1)
             throw UsageError(fmt::format("'{}' takes no arguments", operands[0]));
         command.kind = operands[0] == "ps" ? Command::Kind::ps : Command::Kind::list;
     } else if (operands[0] == "describe") {
-        if (operands.size() != 2)
+        if (operands.size() != 2 || operands[1].find('=') != npos)
             throw UsageError("'describe' takes one agent");
         command.kind = Command::Kind::describe;
         command.request.agent = operands[1];

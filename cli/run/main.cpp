@@ -75,22 +75,23 @@ int main(int argc, char** argv) {
     using namespace ocfkit;
     cli::prepare_process();
     ::mallopt(M_ARENA_MAX, 1); // setting up a heap for each thread costs more than it saves in one action
+    const std::span words(argv, static_cast<std::size_t>(argc));
     try {
-        if (const auto status = cli::guard_if_asked({argv, static_cast<std::size_t>(argc)}))
+        if (const auto status = cli::guard_if_asked(words))
             return *status;
-        if (const auto status = cli::test_if_asked({argv, static_cast<std::size_t>(argc)}))
+        if (const auto status = cli::test_if_asked(words))
             return *status;
-        auto command = cli::parse_command({argv, static_cast<std::size_t>(argc)});
+        auto command = cli::parse_command(words);
         return command ? cli::carry_out(std::move(*command)) : 0;
     } catch (const cli::UsageError& error) {
-        cli::complain(cli::runner_name, error.what());
+        cli::complain(cli::runner_name, cli::without_secrets(error.what(), words));
         cli::complain(cli::runner_name, "see 'ocf-run --help'");
         return EX_USAGE;
     } catch (const InputError& error) {
-        cli::complain(cli::runner_name, error.what());
+        cli::complain(cli::runner_name, cli::without_secrets(error.what(), words));
         return EX_USAGE;
     } catch (const std::exception& error) {
-        cli::complain(cli::runner_name, error.what());
+        cli::complain(cli::runner_name, cli::without_secrets(error.what(), words));
         return to_int(schema::OcfCode::err_generic);
     }
 }

@@ -31,7 +31,7 @@ void check_parameter(const Model& model, ResourceId id, const profiles::Agent& a
     const auto add = [&](Severity severity, const std::string& fault) {
         const auto& name = model.structure[id].id;
         auto label = model.instances.label(id, setting, "");
-        const auto value = label.secret ? secret_mask : std::string_view(setting.value).substr(0, 200);
+        const auto value = label.secret ? std::string(secret_mask) : mask_embedded_start(setting.value, 200);
         findings.push_back({.severity = severity,
                             .resources = {name},
                             .message = fmt::format("{}: {} is '{}', {}", name, setting.name, value, fault),

@@ -157,3 +157,26 @@ class Secrets(RunCase):
         done = self.ocf_run(SCRIPTED, "start", "password=two", "c0rrect")
         self.assertExits(done, 64)
         self.assertNotIn("c0rrect", done.stderr)
+
+    def test_a_secret_that_the_cut_of_an_exit_reason_divides(self):
+        for padding in 4080, 4090, 4095:
+            script = f'printf "ocf-exit-reason:%0{padding}d%s\\n" 1 "$OCF_RESKEY_password" >&2'
+            reason = self.script(script, f"password={self.SECRET}")["exit_reason"]
+            self.assertRegex(reason, r"^0+1\**$")
+
+    def test_a_secret_with_blanks_at_the_end_of_an_exit_reason(self):
+        report = self.script('echo "ocf-exit-reason:no $OCF_RESKEY_password" >&2', "password=c0rrect ")
+        self.assertEqual(report["exit_reason"], "no ******")
+
+    def test_a_secret_in_the_wrong_place_is_not_quoted_back(self):
+        word = "password=c0rrect"
+        for words in [[SCRIPTED, "start", "--secret", word], [SCRIPTED, "start", f"--secret={word}"],
+                      [SCRIPTED, "start", "--secret", "c0rrect=="], ["test", SCRIPTED, "--secret", word],
+                      [SCRIPTED, "start", "--timeout", word], [SCRIPTED, "start", f"--check-level={word}"],
+                      [SCRIPTED, "start", "-pc0rrect"], [SCRIPTED, "start", f"--{word}"], [word, "start"],
+                      ["--json", word, "start"], ["describe", word], ["guard", word],
+                      ["test", SCRIPTED, "--rounds", word], ["--config", "any", "one", word]]:
+            with self.subTest(words):
+                done = self.ocf_run(*words)
+                self.assertExits(done, 64)
+                self.assertNotIn("c0rrect", done.stdout + done.stderr)

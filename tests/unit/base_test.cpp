@@ -70,6 +70,17 @@ TEST_CASE("a secret is masked wherever its stream is cut") {
     }
 }
 
+TEST_CASE("no part of a secret shows wherever a text is cut short") {
+    const std::string text = "see pg://me:XYZZY@db/1, --password XYZZY or token=XYZZY now";
+    for (std::size_t cut = 0; cut <= text.size(); ++cut) {
+        CHECK(mask_embedded_start(text, cut).find_first_of("XYZ") == std::string::npos);
+        CHECK(SecretFilter({"XYZZY"}).mask_start(text.substr(0, cut)).find_first_of("XYZ") ==
+              std::string::npos);
+    }
+    CHECK(mask_embedded_start(text, 24) == "see pg://me:******@db/1,");
+    CHECK(SecretFilter({"XYZZY"}).mask_start(text.substr(0, 38)) == "see pg://me:******@db/1, --password ");
+}
+
 TEST_CASE("users' text cannot steer a terminal") {
     for (const std::string text : {"\x1b[2J", "a\nb", "\xFF", "\xC2\x9B"})
         CHECK(printable(text).find_first_of("\x1b\n\xFF\x9B") == std::string::npos);

@@ -16,8 +16,10 @@ std::size_t width_of(std::string_view text) {
 /// A stretch of source on one line, however it was wrapped and however long it is.
 std::string excerpt(std::string_view source) {
     std::string text;
-    const auto start = replace_all(std::string(source.substr(0, longest_piece * 16)), "\r", "");
-    for (const char letter : mask_embedded(replace_all(start, "\\\n", " ")))
+    const auto head = source.substr(0, longest_piece * 16);
+    const auto start = replace_all(replace_all(std::string(head), "\r", ""), "\\\n", " ");
+    for (const char letter :
+         head.size() < source.size() ? mask_embedded_start(start, start.size() - 1) : mask_embedded(start))
         if (blanks.find(letter) == std::string_view::npos)
             text += letter;
         else if (!text.ends_with(' '))

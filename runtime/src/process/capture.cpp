@@ -63,7 +63,10 @@ void Capture::finish(Result& result) {
     result.err = take(Stream::err);
     result.trace = take(Stream::trace);
     const auto& finder = reason_.reason().empty() ? traced_reason_ : reason_;
-    result.exit_reason = channel(Stream::err).filter.mask(trim(finder.reason()));
+    const auto& secrets = channel(Stream::err).filter;
+    const auto& reason = finder.reason();
+    result.exit_reason =
+        trim(reason.size() < longest_reason ? secrets.mask(reason) : secrets.mask_start(reason));
 }
 
 } // namespace ocfkit::runtime

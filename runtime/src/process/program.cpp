@@ -33,11 +33,13 @@ Result run_program(std::vector<std::string> command, std::string_view input, Mil
     launch.keeper = &keeper;
     try {
         const auto ending = run_child(launch);
+        const bool is_full = output.size() == most_kept;
         return {.status = ending.status,
                 .code = to_int(ending.code),
                 .signal = ending.signal,
                 .message = ending.message,
-                .out = std::move(output)};
+                .out = std::move(output),
+                .truncated = is_full};
     } catch (const std::exception& error) {
         return {.status = Status::not_launched, .message = error.what()};
     }

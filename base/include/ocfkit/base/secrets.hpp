@@ -18,6 +18,9 @@ std::vector<std::string_view> embedded_secrets(std::string_view value);
 /// `text` with its embedded secrets masked.
 std::string mask_embedded(std::string_view text);
 
+/// The same for its first `length` bytes, so that a secret which the cut divides is masked too.
+std::string mask_embedded_start(std::string_view text, std::size_t length);
+
 /// Masks known secrets in text that arrives in pieces.
 class SecretFilter {
 public:
@@ -29,6 +32,8 @@ public:
     std::string finish();
     /// Masks a complete text.
     [[nodiscard]] std::string mask(std::string_view text) const;
+    /// Masks a text whose end was cut off. What could be the start of a secret is left out there.
+    [[nodiscard]] std::string mask_start(std::string_view text) const;
 
 private:
     std::vector<std::string> secrets_;

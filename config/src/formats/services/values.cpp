@@ -2,6 +2,7 @@
 
 #include "draft.hpp"
 
+#include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/suggest.hpp>
 
 #include <algorithm>
@@ -88,7 +89,7 @@ void check_name(std::string_view name, Span where, std::string_view what, std::s
         throw InputError(where,
                          fmt::format("'{}' cannot be the name of {}: use up to {} of A-Z a-z 0-9 _ {}, "
                                      "and begin with a letter or a digit",
-                                     name.substr(0, longest_name), what, longest_name, others));
+                                     mask_embedded_start(name, longest_name), what, longest_name, others));
 }
 
 void read_flag(const Tree& table, std::string_view key, bool& into) {

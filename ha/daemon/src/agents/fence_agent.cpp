@@ -65,7 +65,9 @@ std::string power_off(const NodeSettings& node, const runtime::FenceAgent& agent
     }
     const auto ending =
         result.status == Status::exited ? fmt::format("exited with {}", result.code) : result.message;
-    const auto said = last_line_of(mask_embedded(secrets_in(options).mask(result.out)));
+    // The last line of what was kept is not its last, and may end inside a secret.
+    const auto said =
+        result.truncated ? "" : last_line_of(mask_embedded(secrets_in(options).mask(result.out)));
     return fmt::format("{}{}{}{}", result.status == Status::not_launched ? "" : agent.path + " ", ending,
                        said.empty() ? "" : ": ", said);
 }

@@ -216,9 +216,11 @@ std::shared_ptr<Connections> Gateway::borrow_connections() {
 }
 
 void Gateway::fail(const Refusal& refusal) const {
-    const std::string message =
-        fmt::format("etcd at {} refuses{}: {}", settings_.endpoints[preferred_],
-                    settings_.user.empty() ? "" : " the user " + printable(settings_.user), refusal.message);
+    const std::string message = fmt::format(
+        "etcd at {} refuses{}: {}", settings_.endpoints[preferred_],
+        settings_.user.empty() ? ""
+                               : " the user " + printable(settings_.user.substr(0, settings_.user.find(':'))),
+        refusal.message);
     if (refusal.code == Refusal::Code::compacted)
         throw Compacted(message);
     throw StoreError(refusal.code == Refusal::Code::needs_token && settings_.user.empty()

@@ -50,8 +50,10 @@ std::string checked_endpoint(std::string_view given, bool needs_tls) {
 
 void check_readable(const std::string& path, std::string_view what) {
     if (!path.empty() && ::access(path.c_str(), R_OK) != 0)
-        throw StoreError(
-            fmt::format("cannot read etcd's {} {}: {}", what, printable(path), error_text(errno)));
+        throw StoreError(fmt::format("cannot read etcd's {} {}: {}", what,
+                                     path.find("-----") == npos ? printable(path)
+                                                                : "(give a file's name, and not its text)",
+                                     error_text(errno)));
 }
 
 } // namespace
