@@ -1,9 +1,20 @@
 #include "mount_state.hpp"
 
+#include "btrfs.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 
 namespace ocfkit::mount {
+namespace {
+
+std::string describe_wanted(const Parameters& parameters, const Mount& found) {
+    const bool is_btrfs = (parameters.fstype.empty() ? found.fstype : parameters.fstype) == "btrfs";
+    return is_btrfs && !parameters.is_bind() ? wanted_subvolume(parameters) + " of " + parameters.device
+                                             : parameters.device;
+}
+
+} // namespace
 
 std::string describe(const Mount& mount) {
     return fmt::format("{} {}{}", mount.fstype, mount.source,
@@ -23,7 +34,10 @@ MountState::MountState(const Parameters& parameters)
     for (const auto& mount : table.mounts()) {
         if (mount.target != directory || (ours != nullptr && ours == visible))
             continue;
-        const bool matches = shows(mount, source, parameters, table);
+        // The record spares a monitor the question to the disk, and a mount outlasts a change of the default.
+        const bool matches = shows(mount, source, parameters, table) &&
+                             (mount.fstype != "btrfs" || !wants_default_subvolume(parameters) ||
+                              record.lists(table, mount) || shows_default_subvolume(mount, table));
         const bool recorded = !matches && record.lists(table, mount);
         if (!matches && !recorded && !showed(mount, source, table))
             continue;
@@ -34,7 +48,8 @@ MountState::MountState(const Parameters& parameters)
         current = matches || renamed;
     }
     if (ours == nullptr && visible != nullptr && visible->target == directory)
-        fault = fmt::format("{} holds {}, and not {}", directory, describe(*visible), parameters.device);
+        fault = fmt::format("{} holds {}, and not {}", directory, describe(*visible),
+                            describe_wanted(parameters, *visible));
     else if (ours != nullptr && ours != visible && visible != nullptr)
         fault = fmt::format("the mount at {} is hidden by {} at {}", directory, describe(*visible),
                             visible->target);

@@ -1,5 +1,7 @@
 #include "source.hpp"
 
+#include "btrfs.hpp"
+
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>
 
@@ -63,12 +65,9 @@ bool is_on_disk(const Mount& mount, dev_t disk) {
 
 /// False for a bind of a part of the file system, and for another subvolume.
 bool has_wanted_root(const Mount& mount, const Parameters& parameters) {
-    if (mount.fstype != "btrfs")
-        return mount.root.path == "/" || parameters.is_network();
-    if (const auto subvolume = parameters.option("subvol"))
-        return pieces(*subvolume) == pieces(mount.root.path);
-    const auto id = parameters.option("subvolid");
-    return !id || ("," + mount.filesystem_options + ",").find(",subvolid=" + *id + ",") != std::string::npos;
+    if (mount.fstype == "btrfs")
+        return shows_named_subvolume(mount, parameters);
+    return mount.root.path == "/" || parameters.is_network();
 }
 
 } // namespace

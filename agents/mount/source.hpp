@@ -19,7 +19,8 @@ struct Source {
 
 Source find_source(const Parameters& parameters, const Table& table);
 
-/// Whether the mount shows what a start would mount now.
+/// Whether the mount shows what a start would mount now. If `options` names no btrfs subvolume, any passes
+/// here.
 bool shows(const Mount& mount, const Source& source, const Parameters& parameters, const Table& table);
 
 /// Whether it shows what `device` meant before that was covered, removed or replaced.

@@ -8,7 +8,7 @@ class Secrets(OneNodeCase):
     def test_a_usage_error_repeats_none(self):
         etcd = ["status", "--etcd", "https://127.0.0.1:1"]
         for words in [[*etcd, "--etcd-user", "ha", "--etcd-password-file", "c0rrect"],
-                      [*etcd, "--etcd-cert", self.write("cert", ""), "--etcd-key=-----BEGIN KEY-----\nc0rrect"],
+                      [*etcd, "--etcd-cert", self.write("cert", ""), "--etcd-key=-----BEGIN\nc0rrect"],
                       ["http://ha:c0rrect@127.0.0.1:1"], ["status", "-pc0rrect"]]:
             with self.subTest(words):
                 done = self.ha(*words)

@@ -361,6 +361,43 @@ class OnTmpfs(Scenarios, MountCase):
             gives 0 start $VOL CRM_meta_clone_max=2; gives 6 stop $VOL device=""")
 
 
+@needs("losetup", "mkfs.btrfs", "btrfs")
+class OnBtrfs(MountCase):
+    SETUP = """truncate -s 128M one.img; mkfs.btrfs -q one.img >/dev/null
+LOOP=$(losetup -f --show one.img); exec 4<$LOOP; losetup -d $LOOP
+VOL="device=$LOOP fstype=btrfs directory=$D/vol"
+mkdir -p top $D/vol; mount $LOOP top; mkdir top/folder
+btrfs -q subvolume create top/a; btrfs -q subvolume create top/b
+"""
+
+    @classmethod
+    def setUpClass(cls):
+        if not has_loop_devices():
+            raise unittest.SkipTest("no loop device can be attached")
+
+    def test_with_no_subvolume_named_only_the_default_is_its_own(self):
+        self.play("""
+            mount -o subvol=a $LOOP $D/vol
+            gives 1 monitor $VOL; said "[/a], and not the default subvolume of $LOOP"
+            gives 1 start $VOL fstype=; gives 0 stop $VOL; layers 1 $D/vol
+            btrfs subvolume set-default top/a; gives 0 monitor $VOL; gives 0 stop $VOL; layers 0 $D/vol
+            mount -o subvolid=5 $LOOP $D/vol; gives 1 monitor $VOL
+            btrfs subvolume set-default 5 top; gives 0 monitor $VOL; umount $D/vol
+            mount --bind top/folder $D/vol; gives 1 monitor $VOL; gives 1 monitor $VOL options=subvolid=5""")
+
+    def test_its_own_mount_outlasts_a_change_of_the_default(self):
+        self.play("""
+            gives 0 start $VOL; btrfs subvolume set-default top/b
+            gives 0 monitor $VOL; gives 0 stop $VOL; layers 0 $D/vol""")
+
+    def test_a_wrong_subvolume_is_named_with_the_wanted_one(self):
+        self.play("""
+            gives 0 start $VOL options=subvol=a; gives 0 monitor $VOL options=subvolid=256
+            gives 1 monitor $VOL options=subvol=b; said "[/a], and not subvolume b of $LOOP"
+            gives 1 monitor $VOL options=subvolid=257; said "and not subvolume 257 of $LOOP"
+            gives 0 stop $VOL options=subvol=/a/; layers 0 $D/vol""")
+
+
 @needs("losetup", "mkfs.ext4")
 class OnExt4(Scenarios, MountCase):
     SETUP = EXT4
