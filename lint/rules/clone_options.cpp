@@ -26,7 +26,7 @@ Truth is_met(const Model& model, std::optional<ResourceId> clone, const profiles
                : (actual == Truth::yes) == *option.is ? Truth::yes
                                                       : Truth::no;
     }
-    if (!clone)
+    if (!clone || !option.at_most)
         return Truth::yes;
     const auto actual = option.name == "clone-max" ? model.instances.copies(*clone)
                                                    : structure.number(*clone, option.name).value_or(1);

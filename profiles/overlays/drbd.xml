@@ -12,6 +12,9 @@
   <clone-option name="notify" is="true" unless="ignore_missing_notifications">
     the agent refuses to start without notifications
   </clone-option>
+  <clone-option name="clone-max" capped-at="2">
+    on DRBD 8.4 the agent refuses a larger number, and it has no other use for it
+  </clone-option>
   <clone-option name="clone-node-max" at-most="1">a node holds one replica</clone-option>
   <clone-option name="promoted-node-max" at-most="1">a node holds one replica</clone-option>
   <clone-option name="promoted-max" at-most="2">DRBD allows two primaries at most</clone-option>

@@ -40,8 +40,9 @@ private:
         else if (name == "cloning")
             profile_.clone_limits.push_back({text("is") == "refused", sentence(), condition()});
         else if (name == "clone-option")
-            profile_.clone_options.push_back(
-                {text("name"), optional_flag("is"), parse_integer(text("at-most")), sentence(), condition()});
+            profile_.clone_options.push_back({text("name"), optional_flag("is"),
+                                              parse_integer(text("at-most")), sentence(), condition(),
+                                              parse_integer(text("capped-at"))});
         else if (name == "caution")
             profile_.cautions.push_back({sentence(), condition()});
     }

@@ -103,6 +103,22 @@ class Kills(DaemonCase):
         self.assertEqual(self.log(), [f"start {name}" for name in NAMES])
 
 
+class MissingAgent(DaemonCase):
+    def test_what_it_started_does_not_count_as_stopped(self):
+        self.serve(stack())
+        self.apply(stack(), "--wait")
+        self.kill(self.daemon)
+        agent = self.folder / "ocf/resource.d/test/layer"
+        agent.rename(self.folder / "away")
+        self.serve(stack())
+        self.assertIn("was last active on this node", self.await_service("app", state="error")["why"])
+        self.assertEqual(self.running(), sorted(NAMES))
+
+        (self.folder / "away").rename(agent)
+        self.said("disable", "app")
+        self.await_running()
+
+
 class DamagedStore(DaemonCase):
     def damage(self):
         with (self.folder / "store/store.db").open("r+b") as store:

@@ -194,6 +194,14 @@ TEST_CASE("a promotable service promotes the agents that can, and tells them of 
     CHECK(drbd.meta == meta);
 }
 
+TEST_CASE("DRBD's agent is told of two copies at most, however many nodes there are") {
+    const auto deployment = deploy(std::string(three_nodes) + "[service.disk]\npromotable = true\n" +
+                                   resource("disk.drbd", "linbit:drbd", "params.drbd_resource = 'r0'") +
+                                   resource("disk.helper", "pacemaker:Dummy", "after = ['drbd']"));
+    CHECK(deployment.resources[0].meta.at("clone-max") == "2");
+    CHECK(deployment.resources[1].meta.at("clone-max") == "3");
+}
+
 TEST_CASE("only a lone resource that migrates, and is tied to nothing on one node, moves live") {
     const auto deployment =
         deploy(resource("lone.r") + resource("two.a") + resource("two.b") +

@@ -118,6 +118,12 @@ struct Cluster {
         for (auto& [name, report] : reports)
             if (works(name))
                 report.configuration = input.configuration;
+        for (const auto& [name, reprobe] : manager_status.reprobes)
+            for (const auto& node : reprobe.nodes)
+                if (works(node) && reprobe.uid != 0) {
+                    on(node, name).uid = reprobe.uid;
+                    on(node, name).result = Result::success;
+                }
         for (const auto& [name, record] : manager_status.services) {
             if (works(record.node))
                 carry_out(record.node, name, record);

@@ -79,7 +79,7 @@ struct Node {
             std::vector<std::string> wave;
             const auto actions = lrm.advance(now).actions;
             for (auto action : actions) {
-                lrm.finish({action.id, answer(action)}, now);
+                lrm.finish({action.id, answer(action), "", agents_run}, now);
                 if (action.action == "notify")
                     wave.push_back(action.meta["notify_type"] + "-" + action.meta["notify_operation"] + " " +
                                    action.meta["notify_" + action.meta["notify_operation"] + "_uname"]);
@@ -106,6 +106,7 @@ struct Node {
     ManagerStatus manager_status;
     std::map<std::string, int> states;
     std::map<std::string, int> faults;
+    bool agents_run = true;
     Instant now{0};
 };
 
@@ -330,11 +331,85 @@ TEST_CASE_FIXTURE(RunningStack,
     CHECK(run() == "stop s.app, start s.app=new");
 }
 
-TEST_CASE("an agent that has gone missing does not prove its resource stopped") {
+TEST_CASE_FIXTURE(RunningStack, "a stop that gives 'not running' has failed") {
+    faults["stop s.app"] = 7;
+    ask("s", ServiceState::request_stop);
+    CHECK(run() == "stop s.app");
+    CHECK(result("s") == Result::stuck);
+}
+
+TEST_CASE("a refused probe does not prove stopped what an earlier daemon may have started") {
     Node node(deploy({"s.disk", "s.app s.disk"}));
     node.states = {{"s.disk", 0}, {"s.app", 0}};
     node.faults = {{"monitor s.app", 5}, {"start s.app", 5}, {"stop s.app", 5}};
-    node.ask("s", ServiceState::started);
-    CHECK(node.run(1min) == "start s.app, stop s.app");
+    Report last;
+    SUBCASE("it is to run on") {
+        node.ask("s", ServiceState::started);
+    }
+    SUBCASE("it is ordered away, and its start was never reported") {
+        node.ask("s", ServiceState::relocate, "n1", "n2");
+    }
+    SUBCASE("only the last report knows of it") {
+        node.ask("s", ServiceState::stopped);
+        last.services["s"].resources["s.app"] = ResourceState::running;
+    }
+    SUBCASE("its agent is missing, and what it lies on is down") {
+        node.ask("s", ServiceState::relocate, "n1", "n2");
+        node.states.erase("s.disk");
+        node.agents_run = false;
+    }
+    node.lrm.inherit(last);
+    CHECK(node.run(1min) == "stop s.app");
     CHECK(node.result("s") == Result::stuck);
+    CHECK(node.lrm.reports().at("s").detail.find("was last active on this node") != std::string::npos);
+    CHECK_FALSE(node.lrm.is_clear());
+}
+
+TEST_CASE("a refused probe means stopped where the resource cannot be active") {
+    Node node(deploy({"s.disk", "s.app s.disk"}));
+    node.faults = {{"monitor s.app", 5}, {"stop s.app", 5}};
+    SUBCASE("it has never been here") {
+        node.ask("s", ServiceState::started, "n2");
+        node.lrm.inherit({});
+        CHECK(node.run().empty());
+    }
+    SUBCASE("the agent misses files that lie on what is down") {
+        node.ask("s", ServiceState::relocate, "n1", "n2");
+        node.lrm.inherit({});
+        CHECK(node.run() == "stop s.app");
+    }
+    SUBCASE("the node has been fenced") {
+        node.agents_run = false;
+        node.ask("s", ServiceState::fence);
+        node.lrm.inherit({});
+        node.run();
+        REQUIRE_FALSE(node.lrm.is_clear());
+        node.lrm.note_closed_session();
+        node.run();
+    }
+    CHECK(node.lrm.is_clear());
+}
+
+TEST_CASE_FIXTURE(RunningStack, "a node lets go of an ignored service only once the master has noted that") {
+    manager_status.services.clear();
+    manager_status.nodes["n1"] = NodeState::online;
+    manager_status.overrides["s"] = {Requested::ignored};
+    apply(deployment);
+    CHECK(run().empty());
+    CHECK_FALSE(lrm.is_clear());
+    manager_status.reprobes["s"].nodes = {"n1"};
+    apply(deployment);
+    CHECK(run().empty());
+    CHECK(lrm.is_clear());
+
+    // What is active is vouched for only under the watchdog.
+    manager_status.overrides.clear();
+    manager_status.reprobes["s"].uid = ++manager_status.last_uid;
+    lrm.set_mode(LrmMode::observe);
+    apply(deployment);
+    CHECK(run().empty());
+    CHECK(result("s") == Result::none);
+    lrm.set_mode(LrmMode::manage);
+    CHECK(run().empty());
+    CHECK(result("s") == Result::success);
 }

@@ -291,3 +291,51 @@ TEST_CASE("disarming calls off a move that has not begun, and no recovery makes 
 }
 
 } // namespace
+
+TEST_CASE("what was ignored starts only when each node that may have it has answered") {
+    Cluster cluster("a");
+    cluster.slow = {"n1"}; // it reads the start, and never reports it
+    REQUIRE(cluster.settled() == "a@n1");
+    cluster.request("a", Requested::ignored);
+    cluster.request("a", Requested::started);
+    CHECK(cluster.settled() == "a!probing");
+    cluster.silence("n1", true);
+    CHECK(cluster.settled() == "a!no-fencing");
+
+    SUBCASE("the node is confirmed down") {
+        cluster.order({.kind = Command::Kind::confirm_down, .node = "n1"});
+        CHECK(cluster.settled() == "a@n2");
+        CHECK(cluster.manager_status.reprobes.empty());
+    }
+    SUBCASE("another service is given its resource") {
+        cluster.deployment.services.clear();
+        cluster.add("b", "a");
+        ++cluster.input.configuration;
+        CHECK(cluster.settled() == "b!resource-in-use");
+    }
+    SUBCASE("the node leaves the configuration") {
+        cluster.deployment.nodes.erase(cluster.deployment.nodes.begin());
+        CHECK(cluster.settled() == "a!no-fencing");
+    }
+    SUBCASE("a master of release 0.1.0 left the hold") {
+        cluster.manager_status.reprobes.clear();
+        cluster.on("n1", "a") = {.is_probing = true, .is_active = true};
+        CHECK(cluster.settled() == "a!no-fencing");
+    }
+}
+
+TEST_CASE("a silent node that never had an ignored service holds it back only if it is found nowhere") {
+    Cluster cluster("a");
+    REQUIRE(cluster.settled() == "a@n1");
+    cluster.request("a", Requested::ignored);
+    cluster.silence("n3", true);
+    SUBCASE("it runs on") {
+        cluster.request("a", Requested::started);
+        CHECK(cluster.settled() == "a@n1");
+    }
+    SUBCASE("it may have been moved there by hand") {
+        cluster.on("n1", "a") = {};
+        cluster.request("a", Requested::started);
+        CHECK(cluster.settled() == "a!no-fencing");
+    }
+}

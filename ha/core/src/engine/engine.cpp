@@ -111,6 +111,17 @@ private:
                 "the configuration does not list this node, so it gets no services");
     }
 
+    void read_own_session() {
+        const auto& [session, revision] = entry_of(view_->sessions, settings_.node);
+        const auto before = std::exchange(session_revision_, revision);
+        if (!before) {
+            const auto& report = entry_of(view_->reports, settings_.node).value;
+            lrm_.inherit(report ? *report : Report{});
+        }
+        if (before != revision && (!session || session->state == Session::State::closed))
+            lrm_.note_closed_session();
+    }
+
     void read_view() {
         if (view_->configuration.value != configuration_)
             take_configuration();
@@ -120,6 +131,7 @@ private:
             has_fence_request_ = manager_status_ && has_fence_request(*manager_status_, settings_.node);
             is_busy_ = manager_status_ && has_busy_services(*manager_status_, settings_.node);
         }
+        read_own_session();
         detector_.update(*view_, now_);
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);
@@ -286,6 +298,7 @@ private:
     std::shared_ptr<const View> view_;
     std::shared_ptr<const Configuration> configuration_;
     std::shared_ptr<const ManagerStatus> manager_status_;
+    std::optional<Revision> session_revision_;
     std::uint64_t detector_version_ = 0;
     Report head_;
     Load load_;

@@ -103,6 +103,27 @@ Level DesiredStates::copy_level(const DeployedService* service) const {
     return is_forbidden ? Level::stopped : Level::running;
 }
 
+void DesiredStates::take_lack_of_record(DesiredState& desired, const DeployedService& service,
+                                        Requested requested) const {
+    const auto found = manager_status_.reprobes.find(service.name);
+    const auto* reprobe = found == manager_status_.reprobes.end() ? nullptr : &found->second;
+    if (requested == Requested::ignored) {
+        desired.is_unwatched = true;
+        // It leaves this node's session only once the master has noted that fencing no longer covers it.
+        desired.is_ignored = reprobe != nullptr ? reprobe->uid == 0 : manager_status_.nodes.empty();
+        return;
+    }
+    if (reprobe != nullptr && reprobe->uid != 0 && reprobe->nodes.contains(node_)) {
+        desired.task = Task::reprobe;
+        desired.uid = reprobe->uid;
+    }
+    // The master may adopt it. One that is to stop need not wait for a silent node.
+    if (service.kind == Kind::single
+            ? reprobe == nullptr || requested == Requested::started
+            : service.kind == Kind::promotable && desired.max_level != Level::stopped)
+        leave_as_it_is(desired);
+}
+
 DesiredState DesiredStates::of(std::string_view name) const {
     const auto configured = deployment_.services.find(name);
     const auto* service = configured == deployment_.services.end() ? nullptr : &configured->second;
@@ -118,15 +139,11 @@ DesiredState DesiredStates::of(std::string_view name) const {
         take_own_record(desired, *record, service);
     } else if (record != nullptr) {
         take_foreign_record(desired, *record, node_);
-    } else if (requested == Requested::ignored) {
-        desired.is_ignored = true;
-    } else if (service != nullptr &&
-               (service->kind == Kind::single ||
-                (service->kind == Kind::promotable && desired.max_level != Level::stopped))) {
-        leave_as_it_is(desired); // the master may adopt it
+    } else if (service != nullptr) {
+        take_lack_of_record(desired, *service, requested);
     }
     desired.is_unwatched =
-        desired.is_ignored || (manager_status_.disarm && manager_status_.disarm->is_complete);
+        desired.is_unwatched || (manager_status_.disarm && manager_status_.disarm->is_complete);
     if (desired.is_unwatched)
         leave_unmanaged(desired);
     return desired;

@@ -18,6 +18,7 @@ struct DesiredState {
         send,    ///< move it live
         receive, ///< be the target of a live move
         sweep,   ///< stop what a failed live move may have left
+        reprobe, ///< find out whether it is active, now that it is managed again
     };
 
     Task task = Task::none;
@@ -26,10 +27,10 @@ struct DesiredState {
     Level max_level = Level::stopped; ///< and down to this
     bool is_unmanaged = false;        ///< not even a failure is acted on
     bool is_unwatched = false;        ///< others may start and stop it, so what is known of it goes stale
-    bool is_ignored = false;
-    bool is_wanted = false;         ///< the record names this node, and the service should run
-    bool has_failed_before = false; ///< so a start is a success only once a monitor has passed
-    std::string peer;               ///< the other end of a live move
+    bool is_ignored = false;          ///< it runs on when this node gives up its services
+    bool is_wanted = false;           ///< the record names this node, and the service should run
+    bool has_failed_before = false;   ///< so a start is a success only once a monitor has passed
+    std::string peer;                 ///< the other end of a live move
 
     bool operator==(const DesiredState&) const = default;
 };
@@ -44,6 +45,8 @@ public:
 private:
     void mark_needed(const DeployedService& service);
     [[nodiscard]] Level copy_level(const DeployedService* service) const;
+    void take_lack_of_record(DesiredState& desired, const DeployedService& service,
+                             Requested requested) const;
 
     const Deployment& deployment_;
     const ManagerStatus& manager_status_;

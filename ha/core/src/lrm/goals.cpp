@@ -41,7 +41,8 @@ void Lrm::Work::take_desired_state(Job& job, lrm::DesiredState desired) {
             allow_another_stop(job);
         if (job.desired.task != Task::run && job.desired.max_level == Level::stopped)
             job.failure.clear();
-        if (before.is_unwatched && !job.desired.is_unwatched)
+        if ((before.is_unwatched && !job.desired.is_unwatched) ||
+            (is_new_request && job.desired.task == Task::reprobe))
             forget_states(job);
         mark_dirty_around(job);
     }
@@ -90,6 +91,8 @@ void Lrm::Work::set_levels(Job& job) {
     } else if (job.may_have_arrived && all_units([](const Unit& unit) { return unit.step == Step::none; })) {
         job.may_have_arrived = false;
         forget_states(job);
+        for (auto& unit : job.units)
+            unit.may_run_unseen = true;
     }
 
     auto min_level = desired.min_level;

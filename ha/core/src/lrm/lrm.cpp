@@ -83,9 +83,6 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
         unit.running_as = unit.resource;
     if (step == Step::start || step == Step::promote)
         job.is_repairing = false;
-    if (step == Step::start) // so what lies on it was down too
-        for (const auto& upper : unit.uppers)
-            upper.unit->may_run_unseen = false;
     if (step == Step::promote)
         unit.may_be_promoted = true;
 
@@ -204,6 +201,14 @@ void Lrm::follow(std::shared_ptr<const ManagerStatus> manager_status) {
     work_->desired_states_are_stale = true;
     if (before && work_->manager_status)
         work_->notify_of_records(*before);
+}
+
+void Lrm::inherit(const Report& last) {
+    work_->inherit(last);
+}
+
+void Lrm::note_closed_session() {
+    work_->note_closed_session();
 }
 
 void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {

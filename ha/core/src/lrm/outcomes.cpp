@@ -30,6 +30,18 @@ bool is_refusal(int code) {
     return code == OcfCode::err_args || code == OcfCode::err_installed || code == OcfCode::err_configured;
 }
 
+/// Whether a stop that the agent has refused, as it did the probe or the start before, leaves nothing behind.
+///
+/// That is so where the resource never ran: most nodes of a cluster may lack its software. Where it may have
+/// run, an agent that has run and misses its files is believed only if what holds them is down.
+bool refusal_proves_stopped(const Unit& unit, const AgentDone& done) {
+    if (!is_refusal(done.code) || done.code != unit.refusal)
+        return false;
+    return !unit.may_run_unseen || (done.agent_ran && lrm::Stacks::lies_on_any(unit, [](const Unit& lower) {
+                                        return lower.state == ResourceState::stopped;
+                                    }));
+}
+
 Result severity_of(int code) {
     if (code == OcfCode::err_configured)
         return Result::fatal;
@@ -70,7 +82,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
         unit.has_run = true;
         unit.may_run_unseen = false;
         unit.demote_failed = false;
-        unit.start_code = 0;
+        unit.refusal = 0;
         unit.may_be_promoted = state == ResourceState::promoted;
         if (const auto interval = unit.resource->monitor_interval; interval.count() > 0)
             unit.next_monitor =
@@ -81,7 +93,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
     unit.notifications.clear();
     if (state == ResourceState::stopped) {
         unit.has_run = unit.may_be_promoted = unit.demote_failed = unit.may_run_unseen = false;
-        unit.start_code = 0;
+        unit.refusal = 0;
         unit.running_as = unit.resource;
     }
 }
@@ -113,6 +125,7 @@ void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
 }
 
 void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
+    const bool may_have_run = unit.has_run || unit.may_run_unseen;
     if (const auto state = healthy_state(unit, done.code)) {
         if (!unit.has_run)
             log(LogEntry::Level::info, *unit.job,
@@ -123,14 +136,12 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
         // It keeps its successor waiting until what lay on it has stopped.
         unit.may_be_promoted = false;
         set_state(unit, ResourceState::failed);
-    } else if (done.code == OcfCode::not_running || is_refusal(done.code)) {
-        // An agent may miss its files only because what holds them is not mounted here.
-        const bool may_have_run =
-            unit.has_run || (unit.job->desired.uid != 0 && unit.job->desired.task != Task::receive);
+    } else if (done.code == OcfCode::not_running || (is_refusal(done.code) && !may_have_run)) {
         set_state(unit, ResourceState::stopped);
-        unit.may_run_unseen = may_have_run && is_refusal(done.code);
     } else {
         log(LogEntry::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
+        unit.may_run_unseen = may_have_run && is_refusal(done.code);
+        unit.refusal = done.code;
         unit.may_be_promoted = unit.resource->is_promotable;
         set_state(unit, ResourceState::failed);
     }
@@ -154,13 +165,14 @@ void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
 
 void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
     auto& job = *unit.job;
-    const bool never_began = is_refusal(done.code) && done.code == unit.start_code && !unit.may_run_unseen;
-    if (done.code == OcfCode::success || done.code == OcfCode::not_running || never_began) {
+    if (done.code == OcfCode::success || refusal_proves_stopped(unit, done)) {
         set_state(unit, ResourceState::stopped);
         return;
     }
-    log(LogEntry::Level::error, job,
-        (job.failure = describe(unit, Step::stop, done)) + "; nothing beneath it is touched");
+    job.failure = describe(unit, Step::stop, done);
+    if (unit.may_run_unseen)
+        job.failure += "; it was last active on this node, and its agent cannot say whether it still is";
+    log(LogEntry::Level::error, job, job.failure + "; nothing beneath it is touched");
     // What has never run would fail on the next node too, and have every node reset in turn.
     const bool blocks_recovery =
         job.desired.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
@@ -197,7 +209,7 @@ void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
     if (step == Step::demote)
         unit.demote_failed = true; // a stop is the stronger means
     if (step == Step::start)
-        unit.start_code = done.code;
+        unit.refusal = done.code;
     if (step == Step::start || step == Step::promote || step == Step::monitor)
         count_failure(unit, step, done.code);
 }

@@ -71,6 +71,11 @@ Result Lrm::Work::result_of(Job& job) const {
     if (task == Task::none || !escalation.empty())
         return Result::none;
     const bool is_released = !job.holds_role() && !is_probing(job) && !job.may_have_arrived;
+    // The answer puts the service under this node's session again, so what is active needs the watchdog.
+    if (task == Task::reprobe) {
+        const bool is_covered = is_released || (lrm_mode == LrmMode::manage && !is_probing(job));
+        return is_covered && !job.desired.is_unwatched ? Result::success : Result::none;
+    }
     // A node that leaves in the middle of a move waits for the master, who waits for this.
     if (lrm_mode == LrmMode::stop_all)
         return is_released && task != Task::run && task != Task::receive ? Result::success : Result::none;

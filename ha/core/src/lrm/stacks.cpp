@@ -30,15 +30,7 @@ std::vector<std::string> identity_keys_of(const DeployedResource& resource) {
 }
 
 bool lies_on(const Unit& upper, const Unit& lower) {
-    std::set<const Unit*> seen{&upper};
-    for (std::vector<const Unit*> open{&upper}; !open.empty();) {
-        const auto* unit = open.back();
-        open.pop_back();
-        for (const auto& link : unit->lowers)
-            if (seen.insert(link.unit).second)
-                open.push_back(link.unit);
-    }
-    return seen.contains(&lower);
+    return &upper == &lower || Stacks::lies_on_any(upper, [&](const Unit& unit) { return &unit == &lower; });
 }
 
 template <class Test>
@@ -309,6 +301,18 @@ bool Stacks::lies_under_failed_stop(const Unit& unit, Level level) {
 
 bool Stacks::lies_under_unmanaged(const Unit& unit) {
     return lies_under(unit, Level::running, [](const Unit& upper) { return upper.job->is_unmanaged; });
+}
+
+bool Stacks::lies_on_any(const Unit& upper, const std::function<bool(const Unit&)>& test) {
+    std::set<const Unit*> seen;
+    for (std::vector<const Unit*> open{&upper}; !open.empty();) {
+        const auto* unit = open.back();
+        open.pop_back();
+        for (const auto& link : unit->lowers)
+            if (seen.insert(link.unit).second)
+                open.push_back(link.unit);
+    }
+    return std::ranges::any_of(seen, [&](const Unit* lower) { return test(*lower); });
 }
 
 bool Stacks::is_shadowed(const Unit& unit) const {

@@ -5,6 +5,7 @@
 #include "desired_state.hpp"
 
 #include <deque>
+#include <functional>
 #include <list>
 #include <utility>
 
@@ -65,11 +66,12 @@ struct Unit {
     bool is_misplaced = false; ///< it was started on something obsolete, and keeps those links until it stops
     bool may_be_promoted = false;
     bool demote_failed = false;
-    bool has_run = false;        ///< since it was last stopped
-    bool is_suspect = false;     ///< something near it has failed since its last monitor
-    bool is_verified = false;    ///< a monitor has passed since its start
-    bool may_run_unseen = false; ///< it may have run here, and its agent refused the probe that would tell
-    int start_code = 0;          ///< of a start that failed
+    bool has_run = false;     ///< since it was last stopped
+    bool is_suspect = false;  ///< something near it has failed since its last monitor
+    bool is_verified = false; ///< a monitor has passed since its start
+    bool may_run_unseen =
+        false;       ///< an earlier daemon or a live move may have left it here, and no probe has told
+    int refusal = 0; ///< the code of a start or probe that failed
     Instant next_monitor = never;
     std::deque<Notification> notifications;
     Step announced = Step::none; ///< the step whose notification has been given
@@ -136,6 +138,8 @@ public:
     [[nodiscard]] static bool lies_under_failed_stop(const Unit& unit, Level level);
     /// The same for a unit that this node may not stop.
     [[nodiscard]] static bool lies_under_unmanaged(const Unit& unit);
+    /// Whether a unit beneath it, at any depth, passes the test.
+    [[nodiscard]] static bool lies_on_any(const Unit& upper, const std::function<bool(const Unit&)>& test);
     /// An obsolete unit may be the same instance, so a probe or a start would meet it.
     [[nodiscard]] bool is_shadowed(const Unit& unit) const;
     [[nodiscard]] bool has_obsolete_units() const { return !retiring_keys_.empty(); }

@@ -47,6 +47,12 @@ Step Lrm::Work::step_down(const Unit& unit) const {
     };
     if (std::ranges::any_of(unit.uppers, may_have_come))
         return Step::none;
+    // If its agent refuses the stop too, what lies beneath decides what that means.
+    const auto is_being_probed = [&](const Unit& lower) {
+        return lower.state == ResourceState::unknown && !stacks.is_shadowed(lower);
+    };
+    if (unit.may_run_unseen && lrm::Stacks::lies_on_any(unit, is_being_probed))
+        return Step::none;
     if (demotes)
         return stacks.active_upper(unit, Level::promoted) == nullptr ? Step::demote : Step::none;
     return stacks.active_upper(unit, Level::running) == nullptr ? Step::stop : Step::none;

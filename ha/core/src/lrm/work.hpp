@@ -39,6 +39,10 @@ public:
     void forget_states(Job& job);
     void allow_another_stop(Job& job);
 
+    // inheritance.cpp: what an earlier daemon may have left active
+    void inherit(const Report& last);
+    void note_closed_session();
+
     // steps.cpp: the next action of one unit
     [[nodiscard]] Step next_step(const Unit& unit) const;
     [[nodiscard]] Step step_down(const Unit& unit) const;

@@ -10,21 +10,6 @@ namespace ocfkit::ha::manager {
 namespace {
 
 using enum ServiceState;
-using IdentityKeys = std::vector<std::string_view>;
-
-/// The identity keys of its present definition, sorted.
-IdentityKeys identity_keys_of(const SchedulerState& scheduler, const Service& service) {
-    IdentityKeys identity_keys;
-    if (!service.is_placed())
-        return identity_keys;
-    for (const auto at : service.definition->resources) {
-        const auto& own = scheduler.deployment.resources[at].identity_keys;
-        identity_keys.insert(identity_keys.end(), own.begin(), own.end());
-    }
-    std::ranges::sort(identity_keys);
-    identity_keys.erase(std::ranges::unique(identity_keys).begin(), identity_keys.end());
-    return identity_keys;
-}
 
 bool is_current(const Service& service, const IdentityKeys& identity_keys) {
     return service.is_placed() && service.record->definition == service.definition->digest &&
@@ -63,7 +48,24 @@ public:
             std::erase_if(held, is_old);
         for (const auto& identity_key : held)
             if (is_old(identity_key))
-                holders_.emplace(identity_key, &service);
+                holders_.emplace(identity_key, Holder{service.name, service.record->node});
+    }
+
+    /// The same for a service that was changed or deleted while it was not managed.
+    void collect(SchedulerState& scheduler, const std::string& name, Reprobe& reprobe) {
+        const auto* service = scheduler.find(name);
+        const auto present = service != nullptr ? identity_keys_of(scheduler, *service) : IdentityKeys{};
+        const auto is_old = [&](std::string_view identity_key) {
+            return !std::ranges::binary_search(present, identity_key);
+        };
+        const auto holder = std::ranges::find_if(reprobe.nodes, [&](const std::string& node) {
+            return !has_no_leftovers(scheduler, scheduler.node(node), name);
+        });
+        if (holder == reprobe.nodes.end())
+            std::erase_if(reprobe.identity_keys, is_old);
+        for (const auto& identity_key : reprobe.identity_keys)
+            if (is_old(identity_key))
+                holders_.emplace(identity_key, Holder{name, *holder, true});
     }
 
     [[nodiscard]] std::optional<Hold> against(const SchedulerState& scheduler, const Service& service) const {
@@ -71,25 +73,33 @@ public:
             return std::nullopt;
         for (const auto identity_key : identity_keys_of(scheduler, service))
             if (const auto found = holders_.find(identity_key); found != holders_.end()) {
-                const auto& holder = *found->second;
+                const auto& [holder, node, is_unmanaged] = found->second;
                 return Hold{
                     Hold::Cause::resource_in_use,
-                    fmt::format("one of its resources may still be active on {} as a part of {}",
-                                holder.record->node, holder.name),
-                    fmt::format("wait until it is stopped there; see `ocf-ha explain {}`", holder.name)};
+                    fmt::format("one of its resources may still be active on {} as a part of {}", node,
+                                holder),
+                    is_unmanaged
+                        ? fmt::format("manage {0} again; if {1} is silent, bring it back, or make sure that "
+                                      "it is off and run `ocf-ha confirm-down {1}`",
+                                      holder, node)
+                        : fmt::format("wait until it is stopped there; see `ocf-ha explain {}`", holder)};
             }
         return std::nullopt;
     }
 
 private:
-    ByName<const Service*> holders_;
+    struct Holder {
+        std::string service;
+        std::string node;
+        bool is_unmanaged = false;
+    };
+
+    ByName<Holder> holders_;
 };
 
 void define(Service& service, const IdentityKeys& identity_keys) {
     auto& held = service.record->identity_keys;
-    held.insert(held.end(), identity_keys.begin(), identity_keys.end());
-    std::ranges::sort(held);
-    held.erase(std::ranges::unique(held).begin(), held.end());
+    add_keys(held, identity_keys);
     service.record->definition = service.definition->digest;
     service.has_current_keys = held.size() == identity_keys.size();
 }
@@ -138,20 +148,6 @@ struct ProbeSummary {
     const Node* probing = nullptr;
     Node* active = nullptr;
 };
-
-/// A node that is cut off disarms its watchdog while an ignored service runs on, so time proves nothing.
-const Node* silent_node_with_unmanaged(const SchedulerState& scheduler, const Service& service) {
-    for (const auto& [name, node] : scheduler.nodes) {
-        if (!node.is_configured || node.facts->is_member || node.is_confirmed_down || !node.facts->report)
-            continue;
-        const auto& reports = node.facts->report->services;
-        const auto found = reports.find(service.name);
-        if (found != reports.end() && found->second.uid == 0 && found->second.is_probing &&
-            found->second.is_active)
-            return &node;
-    }
-    return nullptr;
-}
 
 /// What a silent node last said counts too, if no member has the service: that node must be fenced first.
 ProbeSummary summarise_probes(SchedulerState& scheduler, const Service& service) {
@@ -209,15 +205,12 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
         const auto probes = unready != nullptr ? ProbeSummary{unready} : summarise_probes(scheduler, service);
         // A node does not probe what an earlier holder still has.
         service.hold = old_keys.against(scheduler, service);
-        if (const auto* holder = silent_node_with_unmanaged(scheduler, service))
-            service.hold = Hold{
-                Hold::Cause::no_fencing,
-                fmt::format("it was active, and not managed, on {}, which is silent", holder->name),
-                fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
-                            holder->name)};
+        if (!service.hold)
+            service.hold = hold_for_reprobe(scheduler, service);
+        const bool is_reprobed = service.hold && service.hold->cause == Hold::Cause::probing;
         if (!service.hold && probes.probing != nullptr)
             service.hold = waiting_for(*probes.probing);
-        if (probes.probing != nullptr && service.group != nullptr)
+        if ((probes.probing != nullptr || is_reprobed) && service.group != nullptr)
             undecided.insert(service.group);
         if (service.hold)
             continue;
@@ -239,7 +232,7 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
 
 void drop_if_done(SchedulerState& scheduler, Service& service) {
     if (service.definition != nullptr && service.requested == Requested::ignored)
-        scheduler.drop_record(service, "it is ignored");
+        let_go(scheduler, service, "it is ignored");
     else if (service.is_placed() || !service.record->sweep_node.empty() || service.is_in(migrate))
         return;
     else if (service.is_in(recovery) || has_nothing_left_of(scheduler, *service.node, service))
@@ -247,6 +240,25 @@ void drop_if_done(SchedulerState& scheduler, Service& service) {
 }
 
 } // namespace
+
+IdentityKeys identity_keys_of(const SchedulerState& scheduler, const Service& service) {
+    IdentityKeys identity_keys;
+    if (!service.is_placed())
+        return identity_keys;
+    for (const auto at : service.definition->resources) {
+        const auto& own = scheduler.deployment.resources[at].identity_keys;
+        identity_keys.insert(identity_keys.end(), own.begin(), own.end());
+    }
+    std::ranges::sort(identity_keys);
+    identity_keys.erase(std::ranges::unique(identity_keys).begin(), identity_keys.end());
+    return identity_keys;
+}
+
+void add_keys(std::vector<std::string>& held, const IdentityKeys& identity_keys) {
+    held.insert(held.end(), identity_keys.begin(), identity_keys.end());
+    std::ranges::sort(held);
+    held.erase(std::ranges::unique(held).begin(), held.end());
+}
 
 bool has_nothing_left_of(const SchedulerState& scheduler, const Node& node, const Service& service) {
     const auto& report = node.report_on(service.name);
@@ -262,7 +274,12 @@ void keep_records(SchedulerState& scheduler) {
             drop_if_done(scheduler, service);
     }
 
+    note_ignored(scheduler);
+    collect_reprobes(scheduler);
+
     OldIdentityKeys old_keys;
+    for (auto& [name, reprobe] : scheduler.manager_status().reprobes)
+        old_keys.collect(scheduler, name, reprobe);
     std::vector<Service*> changed;
     for (auto& service : scheduler.services) {
         if (service.record == nullptr || service.has_current_keys)
@@ -295,7 +312,7 @@ void forget_locations(SchedulerState& scheduler) {
         const bool has_let_go =
             service.node->mode == Mode::disarm || service.node->report_on(service.name).is_probing;
         if (service.node->is_present() ? has_let_go : (active != nullptr && active->is_present()))
-            scheduler.drop_record(service, "it may have been moved by hand, so the nodes look for it");
+            let_go(scheduler, service, "it may have been moved by hand, so the nodes look for it");
     }
 }
 

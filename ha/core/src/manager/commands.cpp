@@ -149,6 +149,8 @@ Answer confirm_down(SchedulerState& scheduler, Node& node) {
         return refuse(fmt::format("{} is not down: its heartbeats arrive", node.name));
     if (!std::exchange(node.is_confirmed_down, true))
         scheduler.round.confirmed_down.push_back(node.name);
+    for (auto& entry : scheduler.manager_status().reprobes)
+        entry.second.nodes.erase(node.name);
     auto answer = accept(fmt::format("{} counts as down", node.name));
     const auto freed = names_of(scheduler, [&](const Service& service) {
         return service.node == &node && service.should_run() && !service.is_in(ServiceState::error);

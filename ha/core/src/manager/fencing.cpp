@@ -21,9 +21,23 @@
 
 #include "manager/phases.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <fmt/core.h>
 
 namespace ocfkit::ha::manager {
+namespace {
+
+std::string why_down(SchedulerState& scheduler, const Node& node) {
+    if (node.is_confirmed_down)
+        return "an operator confirms that it is down";
+    const auto unmanaged = unmanaged_on(scheduler.manager_status(), node);
+    return unmanaged.empty() ? "it is fenced"
+                             : fmt::format("what it managed is down, but {} may still be active there",
+                                           enumerate(unmanaged));
+}
+
+} // namespace
 
 /// A live move is the one time at which a service is meant to be on two nodes. Suppose that `vm` moves from
 /// n1 to n2:
@@ -73,9 +87,7 @@ void fence_nodes(SchedulerState& scheduler) {
     for (auto& [name, node] : scheduler.nodes)
         if (node.state == NodeState::fence && node.is_down()) {
             scheduler.rely_on_down(node);
-            scheduler.set_state(node, NodeState::unknown,
-                                node.is_confirmed_down ? "an operator confirms that it is down"
-                                                       : "it is fenced");
+            scheduler.set_state(node, NodeState::unknown, why_down(scheduler, node));
         }
 }
 

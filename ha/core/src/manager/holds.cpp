@@ -15,11 +15,6 @@ std::string see_explain(std::string_view service) {
     return fmt::format("see `ocf-ha explain {}`", service);
 }
 
-std::string bring_back(const Node& node) {
-    return fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
-                       node.name);
-}
-
 Hold silent(const Node& node) {
     if (!node.facts->fencing_obstacle.empty())
         return {Hold::Cause::no_fencing,
@@ -126,7 +121,7 @@ std::optional<Hold> own_hold(SchedulerState& scheduler, const Service& service) 
     if (service.record != nullptr)
         return of_record(scheduler, service);
     if (service.definition == nullptr || service.requested != Requested::started)
-        return std::nullopt;
+        return service.hold && service.hold->cause == Hold::Cause::no_fencing ? service.hold : std::nullopt;
     if (!service.is_placed())
         return of_clone(scheduler, service);
     return scheduler.manager_status().disarm ? while_disarmed(service) : service.hold;
@@ -166,6 +161,11 @@ void pass_holds_upwards(SchedulerState& scheduler) {
 }
 
 } // namespace
+
+std::string bring_back(const Node& node) {
+    return fmt::format("bring {0} back; or make sure that it is off, and run `ocf-ha confirm-down {0}`",
+                       node.name);
+}
 
 Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle) {
     using Cause = Obstacle::Cause;

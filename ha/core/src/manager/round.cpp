@@ -120,7 +120,8 @@ void forget_gone_nodes(SchedulerState& scheduler) {
                    (service.node == gone || service.record->target == gone->name ||
                     service.record->sweep_node == gone->name);
         };
-        if (std::ranges::none_of(scheduler.services, names_it)) {
+        if (std::ranges::none_of(scheduler.services, names_it) &&
+            unmanaged_on(scheduler.manager_status(), node).empty()) {
             scheduler.manager_status().nodes.erase(name);
             scheduler.manager_status().maintenance.erase(name);
         }
@@ -130,6 +131,7 @@ void forget_gone_nodes(SchedulerState& scheduler) {
 void run(SchedulerState& scheduler, MasterMemory& memory) {
     drop_stale_overrides(scheduler);
     carry_maintenance_nodes(scheduler, memory.maintenance_nodes);
+    recover_reprobes(scheduler);
     answer_commands(scheduler);
     if (scheduler.manager_status().disarm) {
         step_disarmed(scheduler);

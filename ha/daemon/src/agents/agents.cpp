@@ -162,8 +162,9 @@ void Agents::finish(const RunAgent& effect, const ocfkit::Result& result) {
         hanging_.erase(found);
     parts_.metrics.count_action(effect.action, has_failed(effect, result.code));
     parts_.attributes.collect();
-    parts_.inbox.post(
-        AgentDone{effect.id, result.code, result.code == OcfCode::success ? "" : reason_of(result)});
+    parts_.inbox.post(AgentDone{effect.id, result.code,
+                                result.code == OcfCode::success ? "" : reason_of(result),
+                                result.status != Status::not_launched});
 }
 
 } // namespace ocfkit::ha

@@ -129,7 +129,8 @@ void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
                               fate.times_out         ? "timed out after " + format_duration(fate.duration)
                               : fate.cannot_run      ? action.resource->agent + " is not installed"
                               : fate.code != success ? fmt::format("simulated exit code {}", code)
-                                                     : ""});
+                                                     : "",
+                              !fate.cannot_run});
 }
 
 int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
@@ -148,8 +149,8 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
         return move_live(host, resource, fate);
     auto* instance = host.find(resource);
     // Only the generic error leaves a resource half started. The others come before any change.
-    const bool leaves_nothing = kind == "stop" ? fate.code == success || fate.code == not_running
-                                               : kind == "start" && fate.code > generic_error;
+    const bool leaves_nothing =
+        kind == "stop" ? fate.code == success : kind == "start" && fate.code > generic_error;
     if (kind == "stop")
         note_stop(host, resource, !leaves_nothing);
     if (leaves_nothing && (kind == "stop" || (instance != nullptr && instance->health == Health::changing))) {
@@ -158,7 +159,7 @@ int Agents::outcome(Host& host, const RunAgent& action, const Fate& fate) {
     }
     if (instance == nullptr || !instance->is_live())
         return fate.code != success || kind == "start" ? fate.code : not_running;
-    if (fate.code == not_running)
+    if (fate.code == not_running && kind != "stop")
         instance->health = Health::reported;
     else if (fate.code != success)
         instance->health = Health::broken;

@@ -132,6 +132,12 @@ void fields(Of<Override>, auto field) {
     field("configured", &Override::configured);
 }
 
+void fields(Of<Reprobe>, auto field) {
+    field("uid", &Reprobe::uid);
+    field("nodes", &Reprobe::nodes);
+    field("identity_keys", &Reprobe::identity_keys);
+}
+
 void fields(Of<Disarm>, auto field) {
     field("freezes", &Disarm::freezes);
     field("is_complete", &Disarm::is_complete);
@@ -146,6 +152,7 @@ void fields(Of<ManagerStatus>, auto field) {
     field("maintenance", &ManagerStatus::maintenance);
     field("disarm", &ManagerStatus::disarm);
     field("answers", &ManagerStatus::answers);
+    field("reprobes", &ManagerStatus::reprobes);
 }
 
 void fields(Of<ServiceReport>, auto field) {

@@ -120,9 +120,13 @@ std::map<std::string, std::string> Services::meta(ResourceId id) const {
     for (const auto& set : structure_[id].meta)
         for (const auto& setting : set.settings)
             meta.emplace(setting.name, setting.value);
+    auto copies = instances_.copies(id);
+    for (const auto* option : instances_.variants(id).front().instance.clone_options)
+        if (option->name == "clone-max")
+            copies = std::min(copies, option->capped_at.value_or(copies));
     if (structure_.clone_of(id))
         meta.insert({{"clone", "0"},
-                     {"clone-max", std::to_string(instances_.copies(id))},
+                     {"clone-max", std::to_string(copies)},
                      {"clone-node-max", "1"},
                      {"globally-unique", "false"},
                      {"notify", wants_notifications(id) ? "true" : "false"}});

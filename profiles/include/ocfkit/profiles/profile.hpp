@@ -101,6 +101,7 @@ struct CloneOption {
     std::optional<std::int64_t> at_most;
     std::string reason;
     Condition condition;
+    std::optional<std::int64_t> capped_at; ///< for a cluster manager that works the value out itself
 };
 
 struct Caution {

@@ -16,8 +16,9 @@ struct RunAgent {
 
 struct AgentDone {
     std::uint64_t id = 0;
-    int code = 0;       ///< an OCF code; 1 for a time-out, a signal or a refusal
-    std::string reason; ///< of a failure, without secrets
+    int code = 0;          ///< an OCF code; 1 for a time-out, a signal or a refusal
+    std::string reason;    ///< of a failure, without secrets
+    bool agent_ran = true; ///< or else the code is the runner's, as for a missing file
 };
 
 /// What the node's membership allows the LRM to do.
@@ -50,6 +51,10 @@ public:
     /// What differs from the earlier deployments is stopped with its old parameters.
     void configure(const std::shared_ptr<const Deployment>& deployment);
     void follow(std::shared_ptr<const ManagerStatus> manager_status);
+    /// This node's last report, from an earlier daemon. It is due once, after the first `follow`.
+    void inherit(const Report& last);
+    /// The store says that nothing runs here, so what earlier daemons managed is gone.
+    void note_closed_session();
     /// The reports of the other members, for live moves and notifications.
     void hear(ByName<std::shared_ptr<const Report>> peers);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.

@@ -147,6 +147,16 @@ struct Override {
     bool operator==(const Override&) const = default;
 };
 
+/// A service that is, or was, not managed. Fencing does not cover it, so it starts nowhere until each of
+/// these nodes has probed it again under `uid`, or an operator has confirmed that node down.
+struct Reprobe {
+    std::uint64_t uid = 0; ///< none while the service is ignored
+    std::set<std::string, std::less<>> nodes;
+    std::vector<std::string> identity_keys; ///< of all that it may have active. Sorted
+
+    bool operator==(const Reprobe&) const = default;
+};
+
 struct Disarm {
     bool freezes = true;
     bool is_complete = false; ///< no move or recovery is left, so the nodes let go
@@ -164,6 +174,7 @@ struct ManagerStatus {
     std::set<std::string, std::less<>> maintenance;
     std::optional<Disarm> disarm;
     std::vector<Answer> answers; ///< the latest few, oldest first
+    ByName<Reprobe> reprobes;
 
     bool operator==(const ManagerStatus&) const = default;
 };
