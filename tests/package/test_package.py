@@ -30,6 +30,10 @@ class Package(Case):
                 self.assertIn(name, depends)
             for name in "libssl3", "libsystemd0", "libmicrohttpd12":
                 self.assertIn(name, depends)
+        with self.subTest("maintainer scripts"):
+            for script in "postinst", "prerm", "postrm":
+                self.assertEqual(self.output("dpkg-deb", "--info", package, script),
+                                 (SOURCE / "packaging" / script).read_text())
         with self.subTest("the main job"):
             self.assertIn("[stack-order]", self.call(usr / "bin/ocf-lint", examples / "unsafe.xml").stdout)
             self.assertIn(
