@@ -9,15 +9,10 @@ from pathlib import Path
 from . import figures
 from .cluster import Json, running
 from .prompt import converse
-from .room import RigError, obstacle
+from .room import RigError, may_raise_priority, obstacle
 from .settings import Settings
 from .soak import Soak
-
-
-def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+from .terminal import as_text, count
 
 
 def seconds(text: str) -> float:
@@ -35,6 +30,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         flags.add_argument("--fence-timeout", metavar="S", type=seconds, default=fence_timeout,
                            help="default: %(default)s")
         flags.add_argument("--fence-agent", action="store_true", help="give each node a fence agent")
+        flags.add_argument("--raise-priority", action="store_true",
+                           help="run the nodes ahead of this machine's other work")
         flags.add_argument("--logs", metavar="DIR", type=Path, help="keep the logs there")
         if name != "prompt":
             flags.add_argument("--json", action="store_true")
@@ -66,20 +63,15 @@ def measure(options: argparse.Namespace, settings: Settings) -> Json:
         return Soak(cluster, options.seed).run(options.faults)
 
 
-def as_text(value: object) -> str:
-    if isinstance(value, dict):
-        return ",".join(f" {name}{as_text(inner)}" for name, inner in value.items())
-    if isinstance(value, list):
-        return "".join(f"\n {as_text(item)}" for item in value)
-    return f" {json.dumps(value)}"
-
-
 def main() -> int:
     options = parse(sys.argv[1:])
     if reason := obstacle():
         raise RigError(reason)
+    if options.raise_priority and not may_raise_priority():
+        raise RigError("--raise-priority needs the right to real-time priority, which this user lacks")
     settings = Settings(options.fence_timeout, has_fence_agent=options.fence_agent,
-                        has_watchdog=not getattr(options, "no_watchdog", False))
+                        has_watchdog=not getattr(options, "no_watchdog", False),
+                        raises_priority=options.raise_priority)
     if options.job == "prompt":
         print("Starting three nodes...", flush=True)
         with running(settings, options.logs) as cluster:

@@ -1,14 +1,11 @@
 """A prompt at which to break the rig."""
 
-import contextlib
-import readline  # noqa: F401 (gives input() a history)
-import shlex
 import time
 
 from .cluster import Cluster, now
 from .faults import FAULTS, inject
-from .room import RigError
 from .settings import NODES
+from .terminal import read_commands
 
 HELP = "\n".join([*(f"  {name + ' NODE':22}{fault.summary}" for name, fault in FAULTS.items()), """\
   power-on NODE         a node stays off after its watchdog has fired
@@ -66,11 +63,4 @@ def converse(cluster: Cluster) -> None:
           "After a change to it: ocf-ha apply /run/rig/cluster.toml",
           f"Try: power-off {cluster.runs()[-1].node}, wait {cluster.settings.fence_timeout + 2:.0f}, "
           "status, repair. Or: help", sep="\n")
-    with contextlib.suppress(EOFError):
-        while (line := input("rig> ").strip()) not in ("quit", "exit"):
-            try:
-                obey(cluster, shlex.split(line))
-            except (RigError, ValueError) as error:
-                print(error)
-            except KeyboardInterrupt:
-                print()
+    read_commands("rig", lambda words: obey(cluster, words))

@@ -40,6 +40,10 @@ def obstacle() -> str:
     return f"no namespaces: {probe.stderr.strip()}" if probe.returncode else ""
 
 
+def may_raise_priority() -> bool:
+    return subprocess.run([*UNSHARE, "chrt", "--fifo", "50", "true"], capture_output=True).returncode == 0
+
+
 class Room:
     """Its nodes are off at first."""
 

@@ -55,6 +55,7 @@ class Settings:
     has_fence_agent: bool = False
     is_traced: bool = False  # agents note their actions in the trace
     is_unfenced: bool = False  # the daemon is ocf-ha-unfenced, which must cause an overlap
+    raises_priority: bool = False  # of the daemons, etcd and the watchdogs
     services: str = STACK
 
     def configuration(self) -> str:
@@ -72,6 +73,7 @@ class Settings:
                   "RIG_PEERS": ",".join(f"{node}={url(node, 2380)}" for node in NODES),
                   # At the default fence_timeout this is etcd's own default.
                   "RIG_ELECTION_MS": str(min(1000, round(self.fence_timeout * 50))),
+                  "RIG_PRIORITY": "yes" if self.raises_priority else "",
                   "RIG_UNFENCED": "yes" if self.is_unfenced else "",
                   "RIG_WATCHDOG": "yes" if self.has_watchdog else ""}
         for place, node in enumerate(NODES):

@@ -65,8 +65,8 @@ class Board:
         self.machine.stdin.write(b"cabled\n")
         if self.machine.stdout.readline() != b"up\n":
             sys.exit(f"{self.name} did not boot")
-        # Hardware is never late. Without the right to this priority, a very busy machine can make it so.
-        with contextlib.suppress(PermissionError):
+        # Hardware is never late. At the ordinary priority, a very busy machine can make it so.
+        if os.environ.get("RIG_PRIORITY"):
             os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(50))
 
     def switch_off(self, event: str) -> None:

@@ -49,7 +49,10 @@ become_ocf_ha() {
 supervise() {
     local status=0
     # A real node has processors of its own. Most kernels share them out by session first.
-    { renice --priority -10 $$ && echo -10 >/proc/self/autogroup; } &>/dev/null || :
+    if [[ -n ${RIG_PRIORITY-} ]]; then
+        renice --priority -10 $$ >/dev/null
+        [[ ! -e /proc/self/autogroup ]] || echo -10 >/proc/self/autogroup
+    fi
     "become_${1//-/_}" &
     echo $! >"/run/$1.pid"
     wait $! || status=$?

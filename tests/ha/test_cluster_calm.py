@@ -10,6 +10,10 @@ class Calm(ClusterCase):
         if len(self.rig.runs()) != 1 or self.rig.resets():
             raise self.rig.failure(f"the service was disturbed: {self.rig.runs()}")
 
+    def test_no_priority_is_raised(self):
+        priorities = {tuple(line.split()) for line in self.rig.run("ps", "-eo", "cls=,ni=").splitlines()}
+        self.assertEqual(priorities, {tuple(self.rig.run("sh", "-c", "ps -o cls=,ni= $$").split())})
+
     def test_a_rolling_restart_of_the_daemons(self):
         for node in settings.NODES:
             faults.restart(self.rig, node, "ocf-ha")
