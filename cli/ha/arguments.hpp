@@ -9,6 +9,7 @@ namespace ocfkit::cli {
 inline constexpr std::string_view program = "ocf-ha";
 inline constexpr int exit_refused = 1;
 inline constexpr int exit_unread = 2;
+inline constexpr int exit_peer_outdated = 4; ///< DRBD resumes its writes at this, and at 3, 5 and 7
 
 struct Arguments {
     std::string subcommand;
@@ -17,6 +18,7 @@ struct Arguments {
     bool json = false;
     bool dry_run = false;
     bool waits = false;
+    bool forces = false;
     bool proxmox = false;
     bool own = false;
     bool outcome = false;

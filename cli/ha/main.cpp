@@ -4,6 +4,7 @@
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/compat.hpp>
+#include <ocfkit/ha/fence_peer.hpp>
 
 namespace ocfkit::cli {
 namespace {
@@ -18,6 +19,11 @@ int run(std::span<char*> words) {
     }
     if (is_one_of(arguments->subcommand, "status explain events"))
         return query(*arguments);
+    if (arguments->subcommand == "fence-peer") {
+        const auto result = ha::fence_peer(arguments->settings.store.state_dir);
+        complain(program, result.text);
+        return result.is_granted ? exit_peer_outdated : exit_refused;
+    }
     if (arguments->subcommand == "sim")
         return simulate(*arguments);
     return arguments->subcommand == "apply" ? apply(*arguments) : send_command(*arguments);

@@ -134,7 +134,8 @@ int apply(const Arguments& arguments) {
 }
 
 int send_command(const Arguments& arguments) {
-    const auto command = parse_command(arguments.subcommand, arguments.operands);
+    auto command = parse_command(arguments.subcommand, arguments.operands);
+    command.is_forced = arguments.forces;
     const ha::Validator validator(arguments.settings.profile_folders);
     Client client(arguments.settings.store, validator);
     const auto result = send_interruptibly(client, command, arguments.dry_run);

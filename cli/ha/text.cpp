@@ -63,6 +63,9 @@ void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tell
         copies.push_back(copy.node + " " + word(copy.role));
     if (!copies.empty())
         rows.push_back({"  copies: " + join(copies, ", ")});
+    for (const auto& copy : service.sync)
+        rows.push_back({fmt::format("  data on {}: {}{}", copy.node, word(copy.state),
+                                    copy.why.empty() ? "" : " (" + copy.why + ")")});
     if (!service.failed_nodes.empty())
         rows.push_back({"  tried: " + join(service.failed_nodes, ", ")});
     if (tells_why)

@@ -52,10 +52,30 @@ public:
             for (const auto& item : items_of(needs))
                 if (!needs.via || !values_[*needs.via].empty())
                     result.needs.push_back({&needs, item, first(needs.via)});
+        if (const auto tests = applicable(profile.sync_tests); !tests.empty())
+            result.sync_test = fill_in(*tests.front());
         return result;
     }
 
 private:
+    /// With the first item of each value, and nothing for one that is not set.
+    [[nodiscard]] std::string fill_in(const Template& text) const {
+        Items parts;
+        for (const auto slot : text.slots)
+            parts.push_back({values_[slot].empty() ? "" : values_[slot].front().as_written()});
+        return fill(text, parts).text;
+    }
+
+    [[nodiscard]] FilledSyncTest fill_in(const SyncTest& test) const {
+        FilledSyncTest filled{&test, test.name ? fill_in(*test.name) : ""};
+        for (const auto* command : applicable(test.commands)) {
+            auto& words = filled.commands.emplace_back(FilledSyncTest::Command{{}, command->may_fail}).words;
+            for (const auto& word : command->words)
+                words.push_back(fill_in(word));
+        }
+        return filled;
+    }
+
     [[nodiscard]] bool holds(const Condition& condition) const {
         const auto is_set = [this](Slot slot) { return !values_[slot].empty(); };
         return std::ranges::all_of(condition.all_set, is_set) &&

@@ -45,6 +45,49 @@ private:
                                               parse_integer(text("capped-at"))});
         else if (name == "caution")
             profile_.cautions.push_back({sentence(), condition()});
+        else if (name == "sync-test")
+            profile_.sync_tests.push_back(sync_test());
+    }
+
+    SyncTest sync_test() {
+        SyncTest test{.condition = condition()};
+        if (has("name"))
+            test.name = parse_template(text("name"));
+        for (const auto child : element_.children()) {
+            element_ = child;
+            if (std::string_view(child.name()) == "run")
+                test.commands.push_back({command_words(), flag("may-fail"), condition()});
+            else if (child.type() == pugi::node_element)
+                test.rules.push_back(sync_rule());
+        }
+        return test;
+    }
+
+    /// Words are split before values are filled in, so that no value can add one.
+    [[nodiscard]] std::vector<Template> command_words() const {
+        std::vector<Template> found;
+        for (auto rest = trim(element_.text().get()); !rest.empty(); rest = trim(rest)) {
+            const bool is_quoted = rest.starts_with('"');
+            const auto end =
+                is_quoted ? rest.find('"', 1) : std::min(rest.find_first_of(blanks), rest.size());
+            if (end == npos)
+                fail("a quotation mark is not closed");
+            found.push_back(parse_template(is_quoted ? rest.substr(1, end - 1) : rest.substr(0, end)));
+            rest.remove_prefix(is_quoted ? end + 1 : end);
+        }
+        if (found.empty())
+            fail("<run> names no program");
+        return found;
+    }
+
+    SyncTest::Rule sync_rule() {
+        SyncTest::Rule rule{text("is"), words(text("reason")), words(text("remedy"))};
+        for (const auto child : element_.children()) {
+            element_ = child;
+            if (const auto compiled = pattern("match"))
+                (std::string_view(child.name()) == "line" ? rule.lines : rule.no_lines).push_back(*compiled);
+        }
+        return rule;
     }
 
     Definition definition(bool is_parameter) {

@@ -2,6 +2,7 @@
 #include "fence_agents.hpp"
 
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/ha/engine.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -80,6 +81,21 @@ std::vector<Problem> warnings_for(const ClusterSnapshot& snapshot, const std::ve
     return warnings;
 }
 
+void add_replication(const ClusterSnapshot& snapshot, ClusterStatus& cluster) {
+    if (snapshot.deployment() == nullptr)
+        return;
+    auto input = scheduler_input_in(snapshot.view);
+    for (auto& [node, facts] : input.nodes)
+        facts.is_member = snapshot.heard.contains(node);
+    const auto all = replication_in(snapshot.manager_status(), input);
+    for (auto& service : cluster.services)
+        if (const auto* replication = find_in(all, service.name)) {
+            service.sync = replication->copies;
+            for (const auto& warning : replication->warnings)
+                cluster.warnings.push_back({warning.text, warning.remedy});
+        }
+}
+
 } // namespace
 
 std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot) {
@@ -106,6 +122,7 @@ ClusterStatus Client::status(const std::stop_token& stop) {
     for (const auto& name : snapshot.service_names())
         found.services.push_back(service_status(snapshot, name));
     found.warnings = warnings_for(snapshot, found.nodes);
+    add_replication(snapshot, found);
     return found;
 }
 

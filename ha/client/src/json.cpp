@@ -35,6 +35,12 @@ Json service_object(const ServiceStatus& service) {
     auto resources = Json::array();
     for (const auto& resource : service.resources)
         resources.push_back({{"name", resource.name}, {"state", name_of(resource.state)}});
+    auto sync = Json::array();
+    for (const auto& copy : service.sync)
+        sync.push_back({{"node", copy.node},
+                        {"state", name_of(copy.state)},
+                        {"split_brain", copy.is_split},
+                        {"why", or_null(copy.why)}});
     return {{"name", service.name},
             {"state", name_of(service.state)},
             {"requested", or_null(name_of(service.requested))},
@@ -46,6 +52,7 @@ Json service_object(const ServiceStatus& service) {
             {"why", or_null(service.problem.why)},
             {"remedy", or_null(service.problem.remedy)},
             {"copies", std::move(copies)},
+            {"sync", std::move(sync)},
             {"resources", std::move(resources)}};
 }
 

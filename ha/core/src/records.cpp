@@ -46,6 +46,22 @@ std::string_view name_of(Session::State state) {
     return pick(state, "open", "parked", "ended", "closed");
 }
 
+bool CopyRecord::is_behind(std::string_view node) const {
+    const auto found = copies.find(node);
+    return !source.empty() && source != node && (found == copies.end() || found->second.is_behind);
+}
+
+std::string CopyRecord::why_behind(std::string_view node) const {
+    const auto found = copies.find(node);
+    return found != copies.end() ? found->second.reason : "it has never been seen in sync with " + source;
+}
+
+const CopyReport& Report::copy_of(std::string_view service) const {
+    static const CopyReport none;
+    const auto found = copies.find(service);
+    return found == copies.end() ? none : found->second;
+}
+
 Requested requested_state(const DeployedService& service, const ManagerStatus& manager_status) {
     const auto found = manager_status.overrides.find(service.name);
     return found != manager_status.overrides.end() && found->second.configured == service.requested

@@ -4,6 +4,7 @@
 #include "agents/agents.hpp"
 #include "agents/fence_agent.hpp"
 #include "agents/fence_agent_checks.hpp"
+#include "copies/run_sync_test.hpp"
 #include "host/clock.hpp"
 #include "host/load.hpp"
 #include "host/precedence.hpp"
@@ -170,6 +171,14 @@ private:
                 metrics_.count_fence_agent(!done.is_off);
             inbox_.post(std::move(done));
         });
+    }
+
+    void carry_out(const TestCopy& effect) {
+        try {
+            start_thread("sync-test", [this, effect] { inbox_.post(run_sync_test(effect)); });
+        } catch (const std::system_error&) {
+            inbox_.post(CopyTested{effect.id, {SyncVerdict::unknown, "no thread was left for its test"}});
+        }
     }
 
     void take_signal(int signal) {

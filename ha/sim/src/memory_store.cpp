@@ -11,6 +11,7 @@ Revision revision_of(const View& view, const Key& key) {
     case Key::Kind::session: return entry_of(view.sessions, key.name).revision;
     case Key::Kind::heartbeat: return entry_of(view.heartbeats, key.name).revision;
     case Key::Kind::report: return entry_of(view.reports, key.name).revision;
+    case Key::Kind::copies: return view.copies.revision;
     case Key::Kind::command: break;
     }
     return entry_of(view.commands, key.name).revision;
@@ -40,6 +41,7 @@ void write_to(View& view, const Transaction::Write& write) {
     case Key::Kind::session: return put(view.sessions, write, view.revision);
     case Key::Kind::heartbeat: return put(view.heartbeats, write, view.revision);
     case Key::Kind::report: return put(view.reports, write, view.revision);
+    case Key::Kind::copies: return put(view.copies, write, view.revision);
     case Key::Kind::command: return put(view.commands, write, view.revision);
     }
 }

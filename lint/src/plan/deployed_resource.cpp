@@ -55,6 +55,23 @@ ByName<Milliseconds> timeouts_of(const Resource& resource, const profiles::Agent
     return timeouts;
 }
 
+std::shared_ptr<const SyncTest> sync_test_of(const profiles::Instance& instance) {
+    if (!instance.sync_test)
+        return nullptr;
+    const ByName<std::optional<SyncVerdict>> verdicts{{"", std::nullopt},
+                                                      {"in-sync", SyncVerdict::in_sync},
+                                                      {"unknown", SyncVerdict::unknown},
+                                                      {"ahead", SyncVerdict::ahead},
+                                                      {"behind", SyncVerdict::behind}};
+    SyncTest test{instance.sync_test->name};
+    for (const auto& command : instance.sync_test->commands)
+        test.commands.push_back({command.words, command.may_fail});
+    for (const auto& rule : instance.sync_test->declared->rules)
+        test.rules.push_back(
+            {verdicts.at(rule.verdict), rule.reason, rule.remedy, rule.lines, rule.no_lines});
+    return std::make_shared<const SyncTest>(std::move(test));
+}
+
 } // namespace
 
 DeployedResource deploy_resource(const Model& model, const Services& services, ResourceId id) {
@@ -72,7 +89,8 @@ DeployedResource deploy_resource(const Model& model, const Services& services, R
                               .identity_keys =
                                   identity_keys_of(membership.full_name, agent, variant.instance),
                               .is_promotable = services.is_promotable(id),
-                              .wants_notifications = services.wants_notifications(id)};
+                              .wants_notifications = services.wants_notifications(id),
+                              .sync_test = sync_test_of(variant.instance)};
     for (const auto* setting : variant.parameters)
         resource.parameters.emplace(setting->name, setting->value);
     resource.digest = digest_of(resource, [](const std::string&) { return true; });

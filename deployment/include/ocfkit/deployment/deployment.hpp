@@ -5,6 +5,7 @@
 #include <ocfkit/base/duration.hpp>
 #include <ocfkit/deployment/affinity.hpp>
 #include <ocfkit/deployment/ha_settings.hpp>
+#include <ocfkit/deployment/sync_test.hpp>
 
 #include <memory>
 
@@ -37,6 +38,7 @@ struct DeployedResource {
     std::vector<std::string> identity_keys; ///< digests of its id and of each identity key, sorted
     bool is_promotable = false;
     bool wants_notifications = false;
+    std::shared_ptr<const SyncTest> sync_test; ///< none unless its profile has one
 };
 
 struct DeployedService {

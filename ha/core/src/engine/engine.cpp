@@ -1,3 +1,4 @@
+#include "copy_watch.hpp"
 #include "departure.hpp"
 #include "master.hpp"
 #include "membership.hpp"
@@ -15,7 +16,7 @@ class Engine::Parts {
 public:
     explicit Parts(EngineSettings settings)
         : settings_(std::move(settings)), detector_(settings_), membership_(settings_),
-          master_(settings_, detector_), reporter_(settings_.node),
+          master_(settings_, detector_), reporter_(settings_.node), copies_(settings_),
           lrm_({.node = settings_.node, .most_actions = settings_.most_actions}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
         lrm_.take_scores({});
@@ -46,7 +47,7 @@ public:
         if (has_exited_)
             return never;
         return std::min({lrm_.next_wake(), membership_.next_wake(), master_.next_wake(),
-                         reporter_.next_wake(), detector_.next_wake(),
+                         reporter_.next_wake(), copies_.next_wake(), detector_.next_wake(),
                          is_name_taken_ ? now_ + membership_.timing().heartbeat() : never});
     }
 
@@ -74,6 +75,7 @@ private:
     void take(const FenceAgentDone& done) { master_.finish(done, now_, effects_); }
     void take(const FenceAgentsChecked& checked) { head_.fence_agent_faults = checked.faults; }
     void take(const AttributesSet& set) { lrm_.take_scores(head_.attributes = set.attributes); }
+    void take(const CopyTested& done) { copies_.finish(done, now_, effects_); }
     void take(const LoadMeasured& measured) { load_ = measured.load; }
     void take(const ExitRequested& request) {
         if (exit_kind_ && request.kind <= *exit_kind_)
@@ -102,6 +104,7 @@ private:
         applied_configurations.push_back(configuration_);
         effects_.emplace_back(PersistConfigurations{applied_configurations});
         lrm_.configure(configuration_->deployment.get());
+        copies_.configure(configuration_->deployment.get());
         head_.configuration = configuration_->version;
         const auto self = std::ranges::find(deployment().nodes, settings_.node, &NodeSettings::name);
         is_listed_ = settings_.is_alone || self != deployment().nodes.end();
@@ -132,6 +135,7 @@ private:
             is_busy_ = manager_status_ && has_busy_services(*manager_status_, settings_.node);
         }
         read_own_session();
+        lrm_.withhold_promotion(copies_.withheld(*view_));
         detector_.update(*view_, now_);
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);
@@ -212,8 +216,10 @@ private:
             effects_.emplace_back(PersistConfigurations{settings_.applied_configurations = {configuration_}});
         for (auto& line : output.log_entries)
             effects_.emplace_back(std::move(line));
-        for (auto& action : output.actions)
+        for (auto& action : output.actions) {
+            copies_.note(action);
             effects_.emplace_back(std::move(action));
+        }
     }
 
     void work() {
@@ -232,6 +238,7 @@ private:
             work();
             return;
         }
+        copies_.act(*view_, lrm_, now_, head_, effects_);
         membership_.act(lrm_.is_clear(), now_, effects_);
         // An ignored service is outside the session. If it ceases to be ignored on a node that has let go,
         // the master must go on believing the last report, and wait for this node.
@@ -291,6 +298,7 @@ private:
     Membership membership_;
     Master master_;
     Reporter reporter_;
+    CopyWatch copies_;
     Lrm lrm_;
 
     Instant now_{0};

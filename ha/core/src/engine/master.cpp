@@ -54,6 +54,7 @@ bool Master::is_office_vacant(const View& view) const {
 
 SchedulerInput Master::input(const View& view) const {
     auto input = scheduler_input_in(view);
+    input.is_alone = settings_.is_alone;
     for (auto& [node, facts] : input.nodes) {
         const auto& liveness = detector_.liveness(node);
         facts.is_member = liveness.is_member;
@@ -151,6 +152,9 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
         transaction.preconditions.push_back({key, entry_of(view.commands, command.id).revision});
         transaction.writes.push_back({key, {}});
     }
+    if (round.copies != (facts.copies ? *facts.copies : CopyRecords{}))
+        transaction.writes.push_back(
+            {{Key::Kind::copies}, std::make_shared<const CopyRecords>(std::move(round.copies))});
     if (transaction.writes.empty() && stored && round.manager_status == *stored) {
         effects.insert(effects.end(), round.log_entries.begin(), round.log_entries.end());
         return;
@@ -159,6 +163,8 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
                 std::move(round.log_entries)};
     transaction.preconditions.push_back({{Key::Kind::manager_status}, view.manager_status.revision});
     transaction.preconditions.push_back({{Key::Kind::configuration}, view.configuration.revision});
+    // A fence-peer handler may have left a copy behind since this view.
+    transaction.preconditions.push_back({{Key::Kind::copies}, view.copies.revision});
     transaction.writes.push_back({{Key::Kind::manager_status}, pending_.manager_status});
     commit(view, std::move(transaction), effects);
 }
@@ -199,8 +205,11 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
         Revision commands = 0;
         for (const auto& command : view.commands)
             commands += command.second.revision;
-        const std::array basis{view.master.revision, view.configuration.revision,
-                               view.manager_status.revision, commands,
+        const std::array basis{view.master.revision,
+                               view.configuration.revision,
+                               view.manager_status.revision,
+                               view.copies.revision,
+                               commands,
                                static_cast<Revision>(detector_.version())};
         const bool ticks = view.configuration.value->deployment.get()->scheduling.auto_rebalance;
         const bool is_tick = ticks && now >= next_tick_;

@@ -46,7 +46,7 @@ private:
     MasterMemory memory_;
     FenceAttempts attempts_;
     Pending pending_;
-    std::array<Revision, 5> considered_{}; ///< what the last round was based on
+    std::array<Revision, 6> considered_{}; ///< what the last round was based on
     Revision awaited_ = 0;                 ///< its own last commit, which the view must show
     bool holds_office_ = false;
     bool is_committing_ = false;

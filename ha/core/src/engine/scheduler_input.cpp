@@ -32,6 +32,7 @@ SchedulerInput scheduler_input_in(const View& view) {
     SchedulerInput input;
     input.deployment = view.configuration.value->deployment.get().get();
     input.configuration = view.configuration.value->version;
+    input.copies = view.copies.value;
     for (const auto& node : input.deployment->nodes)
         input.nodes[node.name] = facts_of(view, node);
     const auto add_unlisted = [&](const std::string& name) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <iterator>
 
 namespace ocfkit::ha {
 
@@ -223,6 +224,12 @@ void Lrm::take_scores(ByName<std::string> attributes) {
     for (const auto& [name, job] : work_->stacks.jobs)
         if (job.is_promotable())
             work_->mark_dirty(job);
+}
+
+void Lrm::withhold_promotion(std::set<std::string> services) {
+    std::ranges::set_symmetric_difference(work_->withheld, services,
+                                          std::inserter(work_->dirty, work_->dirty.end()));
+    work_->withheld = std::move(services);
 }
 
 void Lrm::set_mode(LrmMode lrm_mode) {

@@ -35,6 +35,10 @@ bool Lrm::Work::lacks_score(const Unit& unit) const {
     return unit.state == ResourceState::running && attributes && score_in(*attributes, *unit.resource) <= 0;
 }
 
+bool Lrm::Work::is_withheld(const Unit& unit) const {
+    return unit.state == ResourceState::running && withheld.contains(unit.job->name);
+}
+
 Step Lrm::Work::step_down(const Unit& unit) const {
     const auto ceiling = stacks.ceiling(unit);
     const bool demotes = unit.may_be_promoted && !unit.demote_failed && ceiling < Level::promoted;
@@ -61,7 +65,8 @@ Step Lrm::Work::step_down(const Unit& unit) const {
 Step Lrm::Work::step_up(const Unit& unit) const {
     const auto& job = *unit.job;
     if (unit.is_at(job.min_level) || now < job.not_before || stacks.ceiling(unit) < job.min_level ||
-        stacks.support_beneath(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit))
+        stacks.support_beneath(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit) ||
+        is_withheld(unit))
         return Step::none;
     // What has failed or changed is stopped, and the rest is checked, before anything starts.
     if (std::ranges::any_of(job.units, [](const Unit& other) {

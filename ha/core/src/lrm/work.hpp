@@ -49,6 +49,7 @@ public:
     [[nodiscard]] Step step_up(const Unit& unit) const;
     [[nodiscard]] const Job* apart_partner_of(const Job& job) const;
     [[nodiscard]] bool lacks_score(const Unit& unit) const;
+    [[nodiscard]] bool is_withheld(const Unit& unit) const;
     [[nodiscard]] std::string why(const Unit& unit, Step step) const;
 
     // outcomes.cpp: what an agent's answer means
@@ -105,6 +106,7 @@ public:
     std::set<std::string> unreloaded;
     std::string escalation;
     std::optional<ByName<std::string>> attributes;
+    std::set<std::string> withheld;
 };
 
 } // namespace ocfkit::ha

@@ -1,5 +1,6 @@
 // What the master does with an operator's command, and what it answers.
 
+#include "manager/copies.hpp"
 #include "manager/phases.hpp"
 
 #include <ocfkit/base/text.hpp>
@@ -50,6 +51,9 @@ Answer move(SchedulerState& scheduler, Service& service, const Command& command)
         return refuse(fmt::format("{} is a clone, which runs on every node", service.name));
     if (scheduler.manager_status().disarm)
         return refuse_while_disarmed();
+    if (command.is_forced && service.requested != Requested::ignored)
+        if (auto answer = force_move(scheduler, service, *target))
+            return *answer;
     if (service.record == nullptr || service.requested == Requested::ignored)
         return refuse(fmt::format("{0} is on no node; see `ocf-ha explain {0}`", service.name));
     return order_move(scheduler, service, *target, command.kind == Kind::migrate);

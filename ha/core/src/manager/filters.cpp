@@ -33,6 +33,10 @@ std::optional<Obstacle> filter_needed_clones(const Search& search, const Node& n
     return std::nullopt;
 }
 
+std::optional<Obstacle> filter_stale_copies(const Search& search, const Node& node) {
+    return search.clones(node).stale;
+}
+
 /// Before the first promotion, every node waits for all copies: one that is still starting may have the best
 /// data.
 std::optional<Obstacle> filter_starting_copies(const Search& search, const Node& /*node*/) {
@@ -99,8 +103,8 @@ std::optional<Obstacle> filter_failed_nodes(const Search& search, const Node& no
 /// Availability comes first, since the others take only online nodes. Failed nodes come last, since they are
 /// rejected only while a candidate remains.
 constexpr std::array filters{
-    filter_availability,    filter_strict_rule,   filter_needed_clones, filter_starting_copies,
-    filter_promotion_score, filter_anti_affinity, filter_failed_nodes,
+    filter_availability,    filter_strict_rule,     filter_needed_clones, filter_stale_copies,
+    filter_starting_copies, filter_promotion_score, filter_anti_affinity, filter_failed_nodes,
 };
 
 } // namespace
@@ -154,6 +158,8 @@ std::string describe(const Obstacle& obstacle) {
     case apart_partner: return subject + ", which must be apart from it, is there";
     case apart_partner_coming: return subject + ", which must be apart from it, is on its way there";
     case failed_there: return "it has failed there";
+    case copy_behind: return fmt::format("its copy of {} is behind", subject);
+    case copy_in_doubt: return fmt::format("its copy of {} is not known to be in sync", subject);
     case group_elsewhere: break;
     }
     return fmt::format("its partners are on {}, which takes no services now", subject);

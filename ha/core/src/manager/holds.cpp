@@ -1,5 +1,6 @@
 // What keeps each service from running as requested, and what an operator can do about it.
 
+#include "manager/copies.hpp"
 #include "manager/phases.hpp"
 
 #include <fmt/core.h>
@@ -83,7 +84,7 @@ std::optional<Hold> hold_for_placement(SchedulerState& scheduler, const Service&
     // What is started may well go on to run on a node that takes nothing new.
     const bool may_run = service.is_in(started) &&
                          (hold.cause == Hold::Cause::no_node || hold.cause == Hold::Cause::strict_rule ||
-                          hold.cause == Hold::Cause::together);
+                          hold.cause == Hold::Cause::together || hold.cause == Hold::Cause::copy_behind);
     return may_run ? std::nullopt : std::optional(hold);
 }
 
@@ -188,6 +189,8 @@ Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle) {
             fmt::format("no promotable copy of {}: no node that can take it runs one with a score above 0",
                         subject),
             "bring back a node that has current data; " + see_explain(subject)};
+    case Cause::copy_behind:
+    case Cause::copy_in_doubt: return hold_for_stale_copies(scheduler, *scheduler.find(subject));
     case Cause::apart_partner:
     case Cause::apart_partner_coming:
         return {

@@ -54,6 +54,10 @@ std::string why_unfit(const Service& service, const Node& target, const Obstacle
     case Cause::copy_not_running:
     case Cause::no_promotion_score:
         return fmt::format("{} has no promotable copy of {}", target.name, obstacle.subject);
+    case Cause::copy_behind:
+    case Cause::copy_in_doubt:
+        return fmt::format("{} cannot take {}: {}; --force gives up the writes that it lacks", target.name,
+                           service.name, describe(obstacle));
     default: return fmt::format("{} cannot take {}: {}", target.name, service.name, describe(obstacle));
     }
 }

@@ -1,5 +1,6 @@
 #include "manager/requirements.hpp"
 
+#include "manager/copies.hpp"
 #include "score.hpp"
 
 #include <algorithm>
@@ -34,6 +35,8 @@ void weigh_promotable(const SchedulerState& scheduler, const Service& service, R
         const auto& report = node->report_on(service.name);
         clones.score = requirements.promotable == nullptr ? score : std::min(clones.score, score);
         clones.is_starting = clones.is_starting || !report.copy_runs || report.is_probing;
+        if (!clones.stale)
+            clones.stale = stale_copy(scheduler, service, *node);
     }
     if (requirements.promotable == nullptr)
         requirements.promotable = &service;

@@ -1,5 +1,6 @@
 // The order of a round.
 
+#include "manager/copies.hpp"
 #include "manager/phases.hpp"
 
 #include <ocfkit/base/text.hpp>
@@ -132,6 +133,7 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
     drop_stale_overrides(scheduler);
     carry_maintenance_nodes(scheduler, memory.maintenance_nodes);
     recover_reprobes(scheduler);
+    track_copies(scheduler);
     answer_commands(scheduler);
     if (scheduler.manager_status().disarm) {
         step_disarmed(scheduler);
@@ -139,6 +141,7 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
         rebalance(scheduler, memory);
         step_armed(scheduler);
     }
+    track_copies(scheduler);
     forget_gone_nodes(scheduler);
     record_holds(scheduler);
 }

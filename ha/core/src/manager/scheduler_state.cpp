@@ -56,6 +56,8 @@ std::optional<int> Service::priority_on(const Node& candidate) const {
 
 SchedulerState::SchedulerState(ManagerStatus manager_status, const SchedulerInput& facts)
     : input(facts), deployment(*facts.deployment), round{std::move(manager_status)} {
+    if (facts.copies)
+        round.copies = *facts.copies;
     track_nodes();
     measure_nodes();
     list_services();

@@ -72,6 +72,7 @@ struct CloneAvailability {
     const Service* missing = nullptr; ///< a clone that failed there, or is forbidden
     bool is_starting = false;         ///< a promotable copy does not run yet
     std::int64_t score = 1;           ///< the lowest promotion score
+    std::optional<Obstacle> stale;    ///< a promotable copy may lack writes
 };
 
 /// What the members of a colocation group, or one service, ask of a node. It holds for a whole round.

@@ -1,5 +1,6 @@
 // The step of a started service: the failure policy, and the moves that the rules call for.
 
+#include "manager/copies.hpp"
 #include "manager/phases.hpp"
 #include "manager/requirements.hpp"
 
@@ -62,6 +63,8 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
     const auto requirements = requirements_of(scheduler, service);
     if (const auto& clones = requirements.clones[*here.index]; clones.missing != nullptr)
         return fmt::format("{} has no copy on its node", clones.missing->name);
+    else if (clones.stale)
+        return fmt::format("the copy of {} on its node may lack writes", clones.stale->subject);
     else if (clones.score <= 0)
         return fmt::format("the copy of {} on its node cannot be promoted", requirements.promotable->name);
     return has_tried(service, here) ? "it has failed on its node" : "it joins its partners";
@@ -141,6 +144,8 @@ std::string why_must_stop(SchedulerState& scheduler, const Service& service) {
                                                            !report.is_active && !report.is_probing &&
                                                            promotion_score(scheduler, service, here) <= 0)
         return "no copy can be promoted";
+    if (service.is_promotable() && stale_copy(scheduler, service, here))
+        return "its copy there may lack writes";
     return {};
 }
 

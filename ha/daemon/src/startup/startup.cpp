@@ -1,5 +1,6 @@
 #include "startup/startup.hpp"
 
+#include "copies/contact.hpp"
 #include "host/clock.hpp"
 
 #include <ocfkit/base/text.hpp>
@@ -41,6 +42,9 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
         http_server.emplace(settings.metrics);
     check_fencing();
     links.emplace(identity.node, state->path(), log);
+    if (settings.store.etcd)
+        leave_contact(state->path(),
+                      {identity.node, file->deployment.get()->fence_timeout, *settings.store.etcd}, log);
     executor.emplace(Settings{.profile_folders = settings.profile_folders});
     try {
         store = open({state->path(), settings.store.etcd}, true);

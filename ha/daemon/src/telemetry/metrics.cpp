@@ -1,6 +1,8 @@
 #include "telemetry/metrics.hpp"
 
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/ha/copies.hpp>
+#include <ocfkit/ha/engine.hpp>
 
 #include <fmt/core.h>
 
@@ -19,12 +21,15 @@ std::string single(std::string_view name, std::string_view help, Number value) {
     return heading(name, help) + fmt::format("ocf_ha_{} {}\n", name, +value);
 }
 
+std::string escaped(std::string_view value) {
+    return replace_all(replace_all(printable(value), "\\", "\\\\"), "\"", "\\\"");
+}
+
 std::string labelled(std::string_view name, std::string_view help, std::string_view label,
                      const Counts& counts) {
     auto text = heading(name, help);
     for (const auto& [value, count] : counts)
-        text += fmt::format("ocf_ha_{}{{{}=\"{}\"}} {}\n", name, label,
-                            replace_all(replace_all(printable(value), "\\", "\\\\"), "\"", "\\\""), count);
+        text += fmt::format("ocf_ha_{}{{{}=\"{}\"}} {}\n", name, label, escaped(value), count);
     return text;
 }
 
@@ -50,6 +55,27 @@ std::string manager_status_text(const ManagerStatus& manager_status) {
     return labelled("services", "Services that the master places, by state.", "state", services) +
            labelled("nodes", "Nodes, by state.", "state", nodes) +
            labelled("holds", "Services that are kept from running as requested, by cause.", "cause", holds);
+}
+
+std::string replication_text(const View& view) {
+    auto text = heading("copy_sync", "Whether a copy of a promotable service is in this state.");
+    Counts split_brains;
+    Counts warnings;
+    for (const auto& [service, replication] :
+         replication_in(*view.manager_status.value, scheduler_input_in(view))) {
+        warnings[service] = replication.warnings.size();
+        for (const auto& copy : replication.copies) {
+            split_brains[service] += copy.is_split ? 1 : 0;
+            for (const auto state : {Sync::in_sync, Sync::behind, Sync::unknown})
+                text += fmt::format("ocf_ha_copy_sync{{service=\"{}\",node=\"{}\",state=\"{}\"}} {:d}\n",
+                                    service, escaped(copy.node), name_of(state), copy.state == state);
+        }
+    }
+    return text +
+           labelled("split_copies", "Copies that are behind, and have writes of their own.", "service",
+                    split_brains) +
+           labelled("replication_warnings", "Warnings of status about a service's copies.", "service",
+                    warnings);
 }
 
 std::uint64_t new_fencings(const ManagerStatus& before, const ManagerStatus& after) {
@@ -110,6 +136,8 @@ std::string Metrics::text(Instant now) {
                        read.view->configuration.value->version);
     if (read.view && read.view->manager_status.value)
         text += manager_status_text(*read.view->manager_status.value);
+    if (read.view && read.view->manager_status.value && read.view->configuration.value)
+        text += replication_text(*read.view);
     return text + labelled("actions_total", "Actions of agents on this node.", "action", read.actions) +
            labelled("action_failures_total", "Those that failed.", "action", read.failed_actions) +
            single("fencings_total", "Times that this daemon saw a node enter the state fence.",

@@ -55,6 +55,8 @@ public:
         for (const auto& [name, service] : deployment_.services)
             if (auto finding = judge(service))
                 return finding;
+        if (auto finding = world_.replicas.find_shortfall())
+            return finding;
         return judge_leftovers();
     }
 
@@ -251,7 +253,7 @@ private:
     }
 
     [[nodiscard]] bool is_promotable_on(const DeployedService& service, const Host& host) const {
-        return host.runs(deployment_, service.name) &&
+        return host.runs(deployment_, service.name) && !world_.replicas.is_held_back(host, service.name) &&
                std::ranges::all_of(service.resources, [&](std::size_t place) {
                    const auto& resource = deployment_.resources[place];
                    return !resource.is_promotable || host.attributes.contains("master-" + resource.id);

@@ -53,10 +53,13 @@ enum class Verb : std::uint8_t {
     start_by_hand,
     score,
     stale,
+    disconnect,
+    reconnect,
     load,
     // The operator
     migrate,
     relocate,
+    force,
     start,
     stop,
     disable,

@@ -242,7 +242,16 @@ void Node::carry_out(Commit& commit) {
 void Node::carry_out(RunAgent& action) {
     if (action.action == "stop" && world_.planted_bug() == PlantedBug::wrong_stop_order)
         action.resource = at_other_end_of_stack(world_.truth, host_, action.resource);
+    world_.replicas.check(host_, action);
     world_.agents.run(host_, std::move(action));
+}
+
+void Node::carry_out(const TestCopy& test) {
+    const CopyTested done{test.id, world_.replicas.test(host_, test.resources.front()->service)};
+    world_.agenda.after(20ms, [this, done, daemon = daemons_] {
+        if (daemon == daemons_)
+            deliver(done);
+    });
 }
 
 void Node::carry_out(const FeedWatchdog& feed) {

@@ -57,6 +57,7 @@ private:
     void carry_out_effects();
     void carry_out(Commit& commit);
     void carry_out(RunAgent& action);
+    void carry_out(const TestCopy& test);
     void carry_out(const FeedWatchdog& feed);
     void carry_out(const DisarmWatchdog& disarm);
     void carry_out(const RunFenceAgent& fence);

@@ -18,6 +18,9 @@ std::optional<Command> command_for(const Phrase& phrase) {
     switch (phrase.verb) {
     case Verb::migrate: return command(Kind::migrate);
     case Verb::relocate: return command(Kind::relocate);
+    case Verb::force:
+        return Command{
+            .kind = Kind::relocate, .service = phrase.subject, .node = phrase.node, .is_forced = true};
     case Verb::start: return command(Kind::request, Requested::started);
     case Verb::stop: return command(Kind::request, Requested::stopped);
     case Verb::disable: return command(Kind::request, Requested::disabled);
@@ -73,6 +76,7 @@ bool World::advance(Milliseconds limit) {
     agenda.advance_to(std::min(due, limit));
     if (due > limit)
         return false;
+    replicas.replicate();
     if (first != nullptr)
         first->run_due();
     else
@@ -83,6 +87,9 @@ bool World::advance(Milliseconds limit) {
 }
 
 void World::perform(const Phrase& phrase) {
+    replicas.replicate();
+    if (replicas.take(phrase))
+        return;
     if (phrase.verb == Verb::ignore)
         truth.ignored.insert(phrase.subject);
     if (phrase.verb == Verb::disarm_ignore)

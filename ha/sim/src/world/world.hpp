@@ -2,6 +2,7 @@
 
 #include "world/agents.hpp"
 #include "world/node.hpp"
+#include "world/replicas.hpp"
 
 namespace ocfkit::ha::sim {
 
@@ -26,6 +27,7 @@ public:
     Truth truth;
     Store store{agenda};
     Agents agents;
+    Replicas replicas{*this};
     std::deque<Node> nodes; ///< in the order of the hosts
 
 private:

@@ -56,6 +56,10 @@ constexpr auto names(ResourceState) {
     return std::array{"unknown", "stopped", "running", "promoted", "failed", "stuck"};
 }
 
+constexpr auto names(SyncVerdict) {
+    return std::array{"untested", "in_sync", "unknown", "ahead", "behind"};
+}
+
 constexpr auto names(Session::State) {
     return std::array{"open", "parked", "ended", "closed"};
 }
@@ -92,6 +96,7 @@ void fields(Of<Command>, auto field) {
     field("service", &Command::service);
     field("node", &Command::node);
     field("requested", &Command::requested);
+    field("is_forced", &Command::is_forced);
 }
 
 void fields(Of<Answer>, auto field) {
@@ -155,6 +160,47 @@ void fields(Of<ManagerStatus>, auto field) {
     field("reprobes", &ManagerStatus::reprobes);
 }
 
+void fields(Of<CopyRecord::Copy>, auto field) {
+    field("is_behind", &CopyRecord::Copy::is_behind);
+    field("is_exposed", &CopyRecord::Copy::is_exposed);
+    field("is_news", &CopyRecord::Copy::is_news);
+    field("reason", &CopyRecord::Copy::reason);
+    field("run", &CopyRecord::Copy::run);
+    field("asked", &CopyRecord::Copy::asked);
+}
+
+void fields(Of<CopyRecord>, auto field) {
+    field("source", &CopyRecord::source);
+    field("is_writing", &CopyRecord::is_writing);
+    field("forced", &CopyRecord::forced);
+    field("question", &CopyRecord::question);
+    field("copies", &CopyRecord::copies);
+    field("identity_keys", &CopyRecord::identity_keys);
+    field("names", &CopyRecord::names);
+}
+
+void fields(Of<CopyRecords>, auto field) {
+    field("last_question", &CopyRecords::last_question);
+    field("services", &CopyRecords::services);
+}
+
+void fields(Of<SyncWarning>, auto field) {
+    field("text", &SyncWarning::text);
+    field("remedy", &SyncWarning::remedy);
+}
+
+void fields(Of<SyncFinding>, auto field) {
+    field("verdict", &SyncFinding::verdict);
+    field("detail", &SyncFinding::detail);
+    field("warnings", &SyncFinding::warnings);
+}
+
+void fields(Of<CopyReport>, auto field) {
+    field("run", &CopyReport::run);
+    field("answers", &CopyReport::answers);
+    field("finding", &CopyReport::finding);
+}
+
 void fields(Of<ServiceReport>, auto field) {
     field("uid", &ServiceReport::uid);
     field("result", &ServiceReport::result);
@@ -175,6 +221,8 @@ void fields(Of<Report>, auto field) {
     field("services", &Report::services);
     field("attributes", &Report::attributes);
     field("fence_agent_faults", &Report::fence_agent_faults);
+    field("tracks_copies", &Report::tracks_copies);
+    field("copies", &Report::copies);
 }
 
 void fields(Of<Session>, auto field) {

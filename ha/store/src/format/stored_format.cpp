@@ -11,8 +11,8 @@ constexpr std::uint64_t format_version = 1;
 constexpr std::string_view history_prefix = "history/";
 
 std::string stored_key(const Key& key) {
-    constexpr std::array kinds{"configuration", "master",  "ledger",  "session/",
-                               "heartbeat/",    "report/", "command/"};
+    constexpr std::array kinds{"configuration", "master",  "ledger",   "session/",
+                               "heartbeat/",    "report/", "command/", "copies"};
     const std::string kind = kinds.at(static_cast<std::size_t>(key.kind));
     return kind.ends_with('/') ? kind + key.name : kind;
 }
@@ -125,6 +125,7 @@ View ViewDecoder::decode(const Store::Snapshot& snapshot) {
     view.heartbeats = named(snapshot, Key::Kind::heartbeat, last_.heartbeats);
     view.reports = named(snapshot, Key::Kind::report, last_.reports);
     view.commands = named(snapshot, Key::Kind::command, last_.commands);
+    view.copies = single(snapshot, Key::Kind::copies, last_.copies);
     last_ = view;
     return view;
 }

@@ -48,6 +48,18 @@ struct Need {
     std::string via;
 };
 
+/// A <sync-test> with its values filled in.
+struct FilledSyncTest {
+    struct Command {
+        std::vector<std::string> words;
+        bool may_fail = false;
+    };
+
+    const SyncTest* declared = nullptr;
+    std::string name;
+    std::vector<Command> commands;
+};
+
 /// An agent's profile applied to one set of parameters. It points into the Agent.
 struct Instance {
     std::vector<Key> keys;
@@ -57,6 +69,7 @@ struct Instance {
     std::vector<const CloneLimit*> clone_limits;
     std::vector<const CloneOption*> clone_options;
     std::vector<const Caution*> cautions;
+    std::optional<FilledSyncTest> sync_test;
 };
 
 struct Surroundings {

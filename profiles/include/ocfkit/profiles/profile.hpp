@@ -109,6 +109,28 @@ struct Caution {
     Condition condition;
 };
 
+struct SyncTest {
+    struct Command {
+        std::vector<Template> words;
+        bool may_fail = false;
+        Condition condition;
+    };
+
+    /// A <verdict>, or a <warning>.
+    struct Rule {
+        std::string verdict; ///< empty for a warning
+        std::string reason;
+        std::string remedy;
+        std::vector<Pattern> lines;
+        std::vector<Pattern> no_lines;
+    };
+
+    std::optional<Template> name;
+    std::vector<Command> commands;
+    std::vector<Rule> rules;
+    Condition condition;
+};
+
 struct Profile {
     std::vector<std::string> names; ///< by slot
     std::vector<Definition> definitions;
@@ -119,6 +141,7 @@ struct Profile {
     std::vector<CloneLimit> clone_limits;
     std::vector<CloneOption> clone_options;
     std::vector<Caution> cautions;
+    std::vector<SyncTest> sync_tests;
 
     [[nodiscard]] const Definition* parameter(std::string_view name) const;
 };

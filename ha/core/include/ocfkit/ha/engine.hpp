@@ -41,6 +41,12 @@ struct AttributesSet {
     ByName<std::string> attributes;
 };
 
+/// Exactly one is due for every TestCopy.
+struct CopyTested {
+    std::uint64_t id = 0;
+    SyncFinding finding;
+};
+
 struct LoadMeasured {
     Load load;
 };
@@ -56,7 +62,7 @@ struct ExitRequested {
 };
 
 using Event = std::variant<Observed, CommitDone, AgentDone, FenceAgentDone, FenceAgentsChecked, AttributesSet,
-                           LoadMeasured, ExitRequested>;
+                           LoadMeasured, ExitRequested, CopyTested>;
 
 struct Commit {
     Lane lane = Lane::session;
@@ -80,6 +86,12 @@ struct RunFenceAgent {
     bool only_asks = false; ///< for its time-out, and leaves the node alone
 };
 
+/// Runs the sync tests of one service's resources. The worst verdict counts.
+struct TestCopy {
+    std::uint64_t id = 0;
+    std::vector<std::shared_ptr<const DeployedResource>> resources;
+};
+
 /// The configurations under which something may be active here, oldest first. The next daemon needs them.
 struct PersistConfigurations {
     std::vector<std::shared_ptr<const Configuration>> configurations;
@@ -91,7 +103,7 @@ struct Exit {
 };
 
 using Effect = std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent,
-                            PersistConfigurations, LogEntry, Exit>;
+                            PersistConfigurations, LogEntry, Exit, TestCopy>;
 
 struct EngineSettings {
     std::string node;

@@ -59,6 +59,8 @@ public:
     void hear(ByName<std::shared_ptr<const Report>> peers);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.
     void take_scores(ByName<std::string> attributes);
+    /// These services are not promoted here, whatever the manager status says.
+    void withhold_promotion(std::set<std::string> services);
     void set_mode(LrmMode lrm_mode);
     /// Whether a failed stop of what had been running is kept from the master, because fencing will end it.
     void escalate_failed_stops(bool escalates);

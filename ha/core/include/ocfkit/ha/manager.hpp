@@ -23,6 +23,8 @@ struct SchedulerInput {
     ByName<NodeFacts> nodes;         ///< the configured nodes, and any other that the manager status names
     std::vector<Command> commands;   ///< in the order given
     bool is_tick = false;            ///< one of the regular rounds, which automatic rebalancing counts
+    std::shared_ptr<const CopyRecords> copies;
+    bool is_alone = false; ///< there is one host, under whatever name, and so one copy
 };
 
 struct Round {
@@ -31,6 +33,7 @@ struct Round {
     /// The nodes whose `is_down` was relied on. The manager status may be stored only while that still holds.
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
+    CopyRecords copies;
 };
 
 /// What a master remembers between rounds, and its successor does without.
@@ -68,6 +71,8 @@ struct Obstacle {
         apart_partner_coming, ///< the subject is on its way there
         failed_there,         ///< it or a `together` partner has, and another node is untried
         group_elsewhere,      ///< its `together` partners are on the subject, a node that takes nothing now
+        copy_behind,          ///< the copy of the subject lacks writes
+        copy_in_doubt,        ///< the subject is promoted elsewhere, and the test of this copy does not pass
     };
 
     Cause cause = Cause::offline;

@@ -56,6 +56,7 @@ struct Command {
     std::string service;
     std::string node;
     Requested requested = Requested::started;
+    bool is_forced = false; ///< a move may go to a copy that lacks writes
 
     bool operator==(const Command&) const = default;
 };
@@ -119,6 +120,7 @@ struct Hold {
         needs,
         error,
         disarmed,
+        copy_behind,
     };
 
     /// As they are stored and shown, in the order of `Cause`.
@@ -130,7 +132,8 @@ struct Hold {
                                             "apart",           "together",
                                             "copies-starting", "no-promotable-copy",
                                             "copies-failed",   "needs",
-                                            "error",           "disarmed"};
+                                            "error",           "disarmed",
+                                            "copy-behind"};
 
     Cause cause = Cause::unknown;
     std::string text;
@@ -179,6 +182,65 @@ struct ManagerStatus {
     bool operator==(const ManagerStatus&) const = default;
 };
 
+/// Which copies of one promotable service have all its writes.
+struct CopyRecord {
+    struct Copy {
+        bool is_behind = false;
+        bool is_exposed = false; ///< if it turns out to have been away, it is behind
+        bool is_news = false;    ///< a handler has left it behind, and the master has not logged that
+        std::string reason;      ///< why it is behind
+        std::string run;         ///< the last CopyReport::run that the master has seen
+        std::uint64_t asked = 0; ///< the open question about it
+
+        bool operator==(const Copy&) const = default;
+    };
+
+    std::string source;         ///< the node that was last allowed to promote; empty before the first
+    bool is_writing = false;    ///< the source may be promoted
+    std::string forced;         ///< an operator lets this node become the source, whatever it lacks
+    std::uint64_t question = 0; ///< the latest about any of these copies
+    ByName<Copy> copies;        ///< by node; one that is absent is behind
+    std::set<std::string> identity_keys; ///< of its promotable resources
+    std::vector<std::string> names;      ///< of their sync tests
+
+    [[nodiscard]] bool is_behind(std::string_view node) const;
+    [[nodiscard]] std::string why_behind(std::string_view node) const;
+    bool operator==(const CopyRecord&) const = default;
+};
+
+/// The master and the fence-peer handlers write it. It is apart from the manager status, which the master of
+/// an earlier release would store without it.
+struct CopyRecords {
+    std::uint64_t last_question = 0;
+    ByName<CopyRecord> services;
+
+    bool operator==(const CopyRecords&) const = default;
+};
+
+struct SyncWarning {
+    std::string text;
+    std::string remedy;
+
+    bool operator==(const SyncWarning&) const = default;
+};
+
+struct SyncFinding {
+    SyncVerdict verdict = SyncVerdict::untested;
+    std::string detail;
+    std::vector<SyncWarning> warnings;
+
+    bool operator==(const SyncFinding&) const = default;
+};
+
+/// What a node knows of its copy of a promotable service.
+struct CopyReport {
+    std::string run; ///< changes whenever the copy is started; empty if this daemon found it running
+    std::uint64_t answers = 0; ///< the question that the node had seen when the test began
+    SyncFinding finding;
+
+    bool operator==(const CopyReport&) const = default;
+};
+
 enum class Result : std::uint8_t {
     none,        ///< not yet
     success,     ///< for `started` it turns into a failure when repairs run out
@@ -215,7 +277,10 @@ struct Report {
     ByName<ServiceReport> services;         ///< one that is absent is known to be stopped here
     ByName<std::string> attributes;         ///< set by agents; `master-ID` is a resource's promotion score
     ByName<std::string> fence_agent_faults; ///< by node, why this one would not or could not run its agent
+    bool tracks_copies = false; ///< the daemon of an earlier release does not
+    ByName<CopyReport> copies;
 
+    [[nodiscard]] const CopyReport& copy_of(std::string_view service) const;
     bool operator==(const Report&) const = default;
 };
 

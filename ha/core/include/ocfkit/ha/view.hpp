@@ -34,6 +34,7 @@ struct View {
     ByName<Stored<Heartbeat>> heartbeats;
     ByName<Stored<Report>> reports;
     ByName<Stored<Command>> commands; ///< by id
+    Stored<CopyRecords> copies;
 };
 
 struct Key {
@@ -44,7 +45,8 @@ struct Key {
         session,
         heartbeat,
         report,
-        command
+        command,
+        copies,
     };
 
     Kind kind = Kind::manager_status;
@@ -64,7 +66,7 @@ struct Transaction {
         std::variant<std::monostate, std::shared_ptr<const Configuration>, std::shared_ptr<const Mastership>,
                      std::shared_ptr<const ManagerStatus>, std::shared_ptr<const Session>,
                      std::shared_ptr<const Heartbeat>, std::shared_ptr<const Report>,
-                     std::shared_ptr<const Command>>
+                     std::shared_ptr<const Command>, std::shared_ptr<const CopyRecords>>
             value;
     };
 

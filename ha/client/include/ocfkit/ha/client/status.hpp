@@ -3,6 +3,7 @@
 // The cluster as an operator sees it. All is plain data, which outlives the client that made it. An empty
 // text stands for "none" or "not known".
 
+#include <ocfkit/ha/copies.hpp>
 #include <ocfkit/ha/stored_format.hpp>
 
 namespace ocfkit::ha::client {
@@ -63,6 +64,7 @@ struct ServiceStatus {
     bool is_held = false;            ///< time alone will not settle it
     std::optional<std::variant<Cause, Hold::Cause>> cause;
     Problem problem;
+    std::vector<CopySync> sync; ///< of a promotable service; only `status` fills it in
 };
 
 struct ClusterStatus {
