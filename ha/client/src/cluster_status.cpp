@@ -29,6 +29,10 @@ Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
             fmt::format("give {} the same agents and profiles as the others, or apply a mended file", node)};
     if (snapshot.heard.contains(node) || snapshot.is_alone)
         return {};
+    if (snapshot.roll_call)
+        if (const auto& arrival = entry_of(snapshot.roll_call->arrivals, node).value)
+            return {arrival->is_confirmed_down ? "an operator confirms that it is down"
+                                               : "it has arrived, and waits for the other nodes"};
     const auto& session = entry_of(snapshot.view.sessions, node).value;
     const auto start = fmt::format("see that ocf-ha runs on {}, and reaches etcd", node);
     if (!session)
@@ -99,6 +103,8 @@ void add_replication(const ClusterSnapshot& snapshot, ClusterStatus& cluster) {
 } // namespace
 
 std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot) {
+    if (snapshot.store_problem)
+        return snapshot.store_problem;
     if (snapshot.heard.empty() && snapshot.has_local_daemon)
         return Problem{"the daemon is starting or ending, or cannot write to its store, so what is stored "
                        "may be out of date",
@@ -123,6 +129,7 @@ ClusterStatus Client::status(const std::stop_token& stop) {
         found.services.push_back(service_status(snapshot, name));
     found.warnings = warnings_for(snapshot, found.nodes);
     add_replication(snapshot, found);
+    std::ranges::move(connection_->daemons_warnings(), std::back_inserter(found.warnings));
     return found;
 }
 

@@ -45,6 +45,8 @@ std::optional<Refusal> check_names(const ClusterSnapshot& snapshot, const Comman
 /// Nothing if only the master can tell whether it will do.
 std::optional<Refusal> check_command(const ClusterSnapshot& snapshot, const Command& command,
                                      bool is_dry_run) {
+    if (snapshot.store_problem)
+        return Refusal{Refusal::Kind::no_master, snapshot.store_problem->why, snapshot.store_problem->remedy};
     if (snapshot.stored.version == 0)
         return Refusal{Refusal::Kind::no_configuration,
                        "no configuration is stored, so no daemon has run on this store"};
@@ -68,6 +70,27 @@ CommandResult result_of(const Command& command, const Answer& answer) {
     for (const auto& reason : answer.lines)
         result.refusals.push_back({Refusal::Kind::by_master, reason});
     return result;
+}
+
+/// There is no master yet, so the command goes straight into the roll call.
+CommandResult excuse_from_roll_call(Connection& connection, const Command& command, bool is_dry_run) {
+    const auto& call = *connection.snapshot().roll_call;
+    if (auto refusal = check_node(connection.snapshot(), command.node))
+        return {.command = command, .refusals = {*refusal}};
+    const auto& arrival = entry_of(call.arrivals, command.node).value;
+    if (arrival && !arrival->is_confirmed_down)
+        return {
+            .command = command,
+            .refusals = {{Refusal::Kind::conflict, command.node + " has arrived, so it is not waited for"}}};
+    if (!arrival && !is_dry_run) {
+        const auto receipt = connection.commit(call.confirm_down(command.node));
+        if (receipt.outcome == CommitOutcome::unknown)
+            throw StoreError("it is not known whether it was stored: " + receipt.error);
+        if (receipt.outcome == CommitOutcome::refused)
+            return {.command = command,
+                    .refusals = {{Refusal::Kind::conflict, "the store has changed meanwhile", "try again"}}};
+    }
+    return {command, {command.node + " counts as down, so the cluster is founded without it"}};
 }
 
 /// A command that the master is yet to answer. It ends answered or withdrawn, so that no later master carries
@@ -161,6 +184,8 @@ private:
 CommandResult Client::send(Command command, const CommandOptions& options) {
     command.id = new_command_id();
     const auto& snapshot = connection_->read();
+    if (snapshot.roll_call && command.kind == Command::Kind::confirm_down)
+        return excuse_from_roll_call(*connection_, command, options.is_dry_run);
     auto refusal = name_lone_node(snapshot, command);
     if (!refusal)
         refusal = check_command(snapshot, command, options.is_dry_run);

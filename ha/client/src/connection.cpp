@@ -1,6 +1,7 @@
 #include "connection.hpp"
 
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/ha/etcd_checks.hpp>
 
 #include <algorithm>
 
@@ -8,6 +9,7 @@ namespace ocfkit::ha::client {
 namespace {
 
 constexpr Milliseconds request_timeout{10'000};
+constexpr Milliseconds check_timeout{1000};
 constexpr Milliseconds longest_wait{250};
 constexpr Milliseconds least_heartbeat_timeout{1500};
 
@@ -24,11 +26,15 @@ const ClusterSnapshot& Connection::read() {
     // A heartbeat that changed while nobody looked may be as old as that pause.
     if (Clock::now() - last_read_ > heartbeat_timeout())
         heartbeats_.clear();
+    const bool is_first = entries_.revision == 0;
     entries_ = store_->read(entries_, request_timeout);
     snapshot_.view = decoder_.decode(entries_);
     if (!snapshot_.view.manager_status.value)
         snapshot_.view.manager_status.value = std::make_shared<const ManagerStatus>();
     validate_stored();
+    note_identity();
+    if (is_first && settings_.etcd && (snapshot_.stored.version == 0 || snapshot_.roll_call))
+        check_endpoints();
     note_heartbeats();
     last_read_ = Clock::now();
     return snapshot_;
@@ -37,10 +43,13 @@ const ClusterSnapshot& Connection::read() {
 const ClusterSnapshot& Connection::read_with_heartbeats(const std::stop_token& stop) {
     read();
     const auto deadline = Clock::now() + heartbeat_timeout();
-    while (!snapshot_.is_alone && !has_heard_all() && Clock::now() < deadline && !stop.stop_requested()) {
+    while (!snapshot_.is_alone && !snapshot_.store_problem && !has_heard_all() && Clock::now() < deadline &&
+           !stop.stop_requested()) {
         wait_for_change(stop);
         read();
     }
+    if (settings_.etcd && snapshot_.heard.empty())
+        note_lack_of_space();
     return snapshot_;
 }
 
@@ -50,7 +59,53 @@ void Connection::wait_for_change(const std::stop_token& stop) {
 }
 
 Store::Receipt Connection::commit(const Transaction& transaction) {
-    return store_->commit(encode(transaction), request_timeout);
+    return commit(encode(transaction));
+}
+
+Store::Receipt Connection::commit(const Store::Change& change) {
+    return store_->commit(change, request_timeout);
+}
+
+std::vector<Problem> Connection::daemons_warnings() const {
+    std::vector<Problem> all;
+    for (const auto& node : snapshot_.heard) {
+        const auto warnings = warnings_in(entries_, node);
+        for (const auto& problem : warnings.problems)
+            if (warnings.owner == entry_of(snapshot_.view.sessions, node).value->owner &&
+                std::ranges::count(all, problem) == 0)
+                all.push_back(problem);
+    }
+    return all;
+}
+
+void Connection::note_identity() {
+    snapshot_.roll_call = roll_call_in(entries_, snapshot_.deployment());
+    const auto identity = identity_in(entries_).value;
+    if (snapshot_.roll_call)
+        snapshot_.store_problem = snapshot_.roll_call->problem();
+    else if (identity && identity->etcd_id != entries_.etcd_id)
+        snapshot_.store_problem = {
+            "the store has been restored into another etcd cluster, so no daemon acts on it",
+            "start or restart ocf-ha on every node"};
+    else
+        snapshot_.store_problem.reset();
+}
+
+// An etcd without a cluster in it may be a stray member that happened to answer first.
+void Connection::check_endpoints() const {
+    if (settings_.etcd->endpoints.size() > 1)
+        if (const auto split = survey_endpoints(*settings_.etcd, check_timeout).split)
+            throw StoreError(*split);
+}
+
+// The daemons cannot store that they cannot write.
+void Connection::note_lack_of_space() {
+    try {
+        if (auto problem = check_space(*settings_.etcd, check_timeout))
+            snapshot_.store_problem = std::move(problem);
+    } catch (const StoreError&) {
+        return; // a user who may only read cannot tell, and the status warns of the silence anyway
+    }
 }
 
 void Connection::validate_stored() {

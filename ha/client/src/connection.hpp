@@ -21,9 +21,12 @@ public:
     /// Returns when the store may have changed since the last read, and in any case soon.
     void wait_for_change(const std::stop_token& stop);
     Store::Receipt commit(const Transaction& transaction);
+    Store::Receipt commit(const Store::Change& change);
 
     [[nodiscard]] const ClusterSnapshot& snapshot() const { return snapshot_; }
     [[nodiscard]] std::vector<HistoryEvent> history() const { return history_in(entries_); }
+    /// What the daemons that are heard warn of, each once.
+    [[nodiscard]] std::vector<Problem> daemons_warnings() const;
     [[nodiscard]] const Validator& validator() const { return validator_; }
 
 private:
@@ -33,7 +36,10 @@ private:
     };
 
     void validate_stored();
+    void note_identity();
     void note_heartbeats();
+    void check_endpoints() const;
+    void note_lack_of_space();
     [[nodiscard]] Milliseconds heartbeat_timeout() const;
     [[nodiscard]] bool has_heard_all() const;
 

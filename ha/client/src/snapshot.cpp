@@ -57,6 +57,10 @@ const Report* ClusterSnapshot::current_report(std::string_view node) const {
 std::vector<std::string> ClusterSnapshot::node_names() const {
     std::set<std::string> names(heard.begin(), heard.end());
     add_names(names, manager_status().nodes);
+    if (roll_call) {
+        add_names(names, roll_call->arrivals);
+        names.insert(roll_call->missing.begin(), roll_call->missing.end());
+    }
     if (deployment() != nullptr)
         for (const auto& node : deployment()->nodes)
             names.insert(node.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ocfkit/ha/client/results.hpp>
+#include <ocfkit/ha/cluster_identity.hpp>
 #include <ocfkit/ha/timing.hpp>
 
 namespace ocfkit::ha::client {
@@ -14,6 +15,8 @@ struct ClusterSnapshot {
     bool is_alone = false;
     bool has_local_daemon =
         false; ///< a daemon holds the lone node's folder, though perhaps without a session
+    std::optional<RollCall> roll_call;
+    std::optional<Problem> store_problem; ///< why no daemon can use the store
 
     [[nodiscard]] const ManagerStatus& manager_status() const { return *view.manager_status.value; }
     [[nodiscard]] const Deployment* deployment() const;

@@ -1,6 +1,7 @@
 #include <ocfkit/ha/daemon.hpp>
 
 #include "driver.hpp"
+#include "startup/stand_down.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
@@ -28,19 +29,11 @@ int give_up(int status, std::string_view why) {
     return status;
 }
 
-} // namespace
-
-int run_daemon(const DaemonSettings& settings, const StoreOpener& open) {
-    occupy_standard_descriptors();
-    ::mallopt(M_ARENA_MAX, 2); // each action's thread would keep a heap of its own
+/// Returns only if it could not start.
+int start(const DaemonSettings& settings, const StoreOpener& open, Log& log) {
     try {
         const Validator validator(settings.profile_folders);
-        auto validation = validator.validate(*config::load(settings.file).source, 1);
-        write_all(STDERR_FILENO, std::exchange(validation.findings, {}));
-        if (!validation.configuration)
-            return give_up(refused, fmt::format("{} is unsafe, so nothing was started", settings.file));
-        Log log;
-        Startup startup(settings, open, validator, std::move(validation.configuration), log);
+        Startup startup(settings, open, validator, log);
         drive(startup);
     } catch (const InputError& error) {
         return give_up(unreadable, error.what());
@@ -53,6 +46,29 @@ int run_daemon(const DaemonSettings& settings, const StoreOpener& open) {
     } catch (const std::runtime_error& error) {
         return give_up(refused, error.what());
     }
+}
+
+/// Nothing if no daemon has left a watchdog behind, or one still feeds it.
+std::optional<BootRecord> abandoned_record(const DaemonSettings& settings) {
+    try {
+        if (settings.watchdog.empty() || daemon_runs(settings.store))
+            return std::nullopt;
+        return BootRecord(settings.store.state_dir.empty() ? default_state_dir() : settings.store.state_dir);
+    } catch (const std::runtime_error&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+int run_daemon(const DaemonSettings& settings, const StoreOpener& open) {
+    occupy_standard_descriptors();
+    ::mallopt(M_ARENA_MAX, 2);        // each action's thread would keep a heap of its own
+    static auto* const log = new Log; // threads run on while a failed start exits
+    const int status = start(settings, open, *log);
+    if (const auto record = abandoned_record(settings); record && record->earlier())
+        stand_down(settings, open, *record->earlier(), *log);
+    return status;
 }
 
 } // namespace ocfkit::ha

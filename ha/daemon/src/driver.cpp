@@ -9,6 +9,7 @@
 #include "host/load.hpp"
 #include "host/precedence.hpp"
 #include "store/history.hpp"
+#include "store/standing_warnings.hpp"
 #include "store/store_reader.hpp"
 
 #include <ocfkit/base/text.hpp>
@@ -30,12 +31,12 @@ constexpr Milliseconds time_to_flush{1000};
 class Driver {
 public:
     explicit Driver(Startup& startup)
-        : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(*startup.store),
-          applied_(startup.state->applied_configurations(), log_), health_(startup.identity.is_alone, log_),
+        : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(startup.store.get()),
+          applied_(*startup.applied), health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
           agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, applied_, metrics_,
                    inbox_, log_}) {
-        auto known = applied_.load(startup.validator, {startup.file});
+        auto known = std::move(startup.remembered);
         engine_.emplace(EngineSettings{
             .node = startup.identity.node,
             .token = startup.token,
@@ -49,10 +50,13 @@ public:
             return;
         auto last_used = known.empty() ? nullptr : known.back();
         known.push_back(std::move(startup.file));
-        history_.emplace(store_, startup.snapshot, startup.identity.node, log_);
+        history_.emplace(*store_, startup.snapshot, startup.identity.node, log_);
+        warnings_.emplace(
+            StandingWarnings::Parts{*store_, startup.settings.store.etcd, startup.identity.node, log_},
+            NodeWarnings{startup.token, startup.problems});
         inbox_.post(LoadMeasured{load_meter_.measure()});
         reader_.emplace(
-            StoreReader::Parts{store_, startup.validator, startup.identity, health_, inbox_, log_},
+            StoreReader::Parts{*store_, startup.validator, startup.identity, health_, inbox_, log_},
             std::move(startup.snapshot), std::move(known), std::move(last_used));
     }
 
@@ -133,12 +137,12 @@ private:
     CommitDone commit(const Commit& effect) {
         Store::Receipt receipt;
         try {
-            receipt = store_.commit(encode(effect.transaction), effect.timeout);
+            receipt = store_->commit(encode(effect.transaction), effect.timeout);
         } catch (const StoreError& error) {
             receipt.error = error.what();
         }
         if (receipt.outcome == CommitOutcome::unknown)
-            health_.note_failure(effect.lane, receipt.error);
+            health_.note_failure(effect.lane, problem_of(receipt));
         else
             health_.note_success(effect.lane);
         if (effect.lane == Lane::session && receipt.outcome == CommitOutcome::committed &&
@@ -220,7 +224,7 @@ private:
             if (round % rounds_between_compactions != 0)
                 continue;
             if (const auto revision = std::exchange(old_enough, revision_.load()); revision > 0 && is_master_)
-                store_.compact(revision);
+                store_->compact(revision);
         }
     }
 
@@ -232,6 +236,8 @@ private:
             agents_.drain(time_to_flush); // the last PersistConfigurations
         if (history_)
             history_->finish(time_to_flush);
+        if (startup_.pinned != nullptr)
+            startup_.pinned->finish(time_to_flush);
         Systemd::flush(time_to_flush);
         log_.flush(time_to_flush);
         ::_exit(status);
@@ -240,8 +246,8 @@ private:
     Startup& startup_;
     Log& log_;
     Inbox& inbox_;
-    Store& store_;
-    AppliedConfigurations applied_;
+    Store* store_; ///< may be none if a signal came before the store answered
+    AppliedConfigurations& applied_;
     Metrics metrics_;
     LoadMeter load_meter_;
     StoreHealth health_;
@@ -250,8 +256,9 @@ private:
     std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
     FenceAgentChecks fence_agent_checks_{startup_.identity.node, inbox_, log_};
     std::optional<Engine> engine_;
-    std::optional<StoreReader> reader_; ///< none if a signal came before the store answered
-    std::optional<History> history_;    ///< likewise
+    std::optional<StoreReader> reader_;        ///< none if a signal came before the store answered
+    std::optional<History> history_;           ///< likewise
+    std::optional<StandingWarnings> warnings_; ///< likewise
 
     std::shared_ptr<const View> view_;
     std::atomic<Revision> revision_ = 0;

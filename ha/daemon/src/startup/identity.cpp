@@ -28,7 +28,7 @@ std::string folder_id(const StateFile& file, Log& log) {
     try {
         file.write({id});
     } catch (const InputError& error) {
-        log.warning(fmt::format("{}, so the next daemon counts as another host's", error.what()));
+        log.warning(fmt::format("{}, so after the next boot this node counts as another host", error.what()));
     }
     return id;
 }
@@ -75,10 +75,9 @@ Identity identify(const DaemonSettings& settings, const Deployment& deployment, 
 }
 
 // A copy of the folder on another machine, or at another path, is another host.
-std::string new_token(const StateFolder& state, Log& log) {
-    const auto host = digest(folder_id(state.host(), log) + first_bytes("/etc/machine-id", 64) + host_name() +
-                             state.path());
-    return host + "/" + random_id();
+std::string host_id(const StateFolder& state, Log& log) {
+    return digest(folder_id(state.host(), log) + first_bytes("/etc/machine-id", 64) + host_name() +
+                  state.path());
 }
 
 } // namespace ocfkit::ha

@@ -21,7 +21,7 @@ struct Identity {
 /// `earlier` is the name that the last daemon in this state folder had, if any.
 Identity identify(const DaemonSettings& settings, const Deployment& deployment, const std::string& earlier);
 
-/// HOST/RUN, as the engine wants it. Only daemons that exclude each other by the folder's lock share HOST.
-std::string new_token(const StateFolder& state, Log& log);
+/// The first part of a token. Only daemons that exclude each other by the folder's lock share it.
+std::string host_id(const StateFolder& state, Log& log);
 
 } // namespace ocfkit::ha

@@ -31,9 +31,11 @@ std::string make_folder(const std::string& folder) {
     return real_path(folder);
 }
 
-/// A POSIX record lock, since no child inherits one. A daemon that was just killed may need a moment to let
-/// go.
-Descriptor take_lock(const std::string& folder) {
+} // namespace
+
+// A POSIX record lock, since no child inherits one. A daemon that was just killed may need a moment to let
+// go.
+Descriptor take_daemon_lock(const std::string& folder) {
     Descriptor file(
         ::open((folder + "/daemon.lock").c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
     if (!file)
@@ -53,9 +55,13 @@ Descriptor take_lock(const std::string& folder) {
                                          folder));
 }
 
-} // namespace
+bool has_had_daemon(const std::string& folder) {
+    return ::access((folder + "/last-start").c_str(), F_OK) == 0 ||
+           ::access((folder + "/remembered").c_str(), F_OK) == 0;
+}
 
-StateFolder::StateFolder(const std::string& folder) : path_(make_folder(folder)), lock_(take_lock(path_)) {
+StateFolder::StateFolder(const std::string& folder)
+    : path_(make_folder(folder)), lock_(take_daemon_lock(path_)) {
     remove_abandoned_drafts(path_);
 }
 

@@ -6,6 +6,12 @@
 
 namespace ocfkit::ha {
 
+/// Locks a folder's daemon.lock. Throws std::runtime_error.
+Descriptor take_daemon_lock(const std::string& folder);
+
+/// Whether a daemon has got as far as running in this folder.
+bool has_had_daemon(const std::string& folder);
+
 /// The state folder, held by one daemon.
 class StateFolder {
 public:
@@ -20,6 +26,8 @@ public:
     [[nodiscard]] StateFile host() const { return {path_ + "/host", "host"}; }
     [[nodiscard]] StateFile last_start() const { return {path_ + "/last-start", "last-start"}; }
     [[nodiscard]] StateFile applied_configurations() const { return {path_ + "/remembered", "remembered"}; }
+    [[nodiscard]] std::string applied_copy() const { return path_ + "/applied.toml"; }
+    [[nodiscard]] StateFile pin() const { return {path_ + "/cluster", "cluster"}; }
 
 private:
     std::string path_;

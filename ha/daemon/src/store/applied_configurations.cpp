@@ -1,5 +1,6 @@
 #include "store/applied_configurations.hpp"
 
+#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
 
@@ -72,6 +73,8 @@ void AppliedConfigurations::retry() {
                 fields.insert(fields.end(), {std::to_string(configuration->version), configuration->text});
             file_.write(fields);
         }
+        if (const auto& text = unwritten_->back()->text; first_bytes(copy_, text.size() + 1) != text)
+            replace_file(copy_, text, {.mode = 0600});
         written_ = std::exchange(unwritten_, std::nullopt);
         outage_.end(file_.path + " is written again");
     } catch (const InputError& error) {

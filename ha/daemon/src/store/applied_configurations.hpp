@@ -17,17 +17,20 @@ Validation revalidate(const Validator& validator, std::uint64_t version, const s
 /// Keeps the configurations under which something may be active here, for the next daemon. For one thread.
 class AppliedConfigurations {
 public:
-    AppliedConfigurations(StateFile file, Log& log) : file_(std::move(file)), log_(log), outage_(log) {}
+    /// `copy` gets the text of the latest, for the operator.
+    AppliedConfigurations(StateFile file, std::string copy, Log& log)
+        : file_(std::move(file)), copy_(std::move(copy)), log_(log), outage_(log) {}
 
     /// Logs an error for each that is lost.
     Configurations load(const Validator& validator, const Configurations& known);
     /// A failure is logged once.
     void persist(Configurations configurations);
-    /// Writes what `keep` could not.
+    /// Writes what `persist` could not.
     void retry();
 
 private:
     StateFile file_;
+    std::string copy_;
     Log& log_;
     Outage outage_;
     std::optional<Configurations> written_;

@@ -12,11 +12,12 @@ constexpr Milliseconds longest_retry{30'000};
 
 } // namespace
 
-void StoreHealth::note_failure(User user, std::string_view error) {
+void StoreHealth::note_failure(User user, const Problem& problem) {
     const std::lock_guard lock(mutex_);
     failing_[user] = boot_time();
-    outage_.begin(fmt::format("the store cannot be {}: {}{}", user ? "written" : "read", error,
-                              is_alone_ ? ". Services run on, but commands wait until it is mended" : ""));
+    if ((remedies_.empty() || !problem.remedy.empty()) && remedies_.insert(problem.remedy).second)
+        log_.error(fmt::format("the store cannot be {}: {}{}", user ? "written" : "read", problem.text(),
+                               is_alone_ ? ". Services run on, but commands wait until it is mended" : ""));
 }
 
 void StoreHealth::note_success(User user) {
@@ -24,8 +25,8 @@ void StoreHealth::note_success(User user) {
     std::erase_if(failing_, [&, now = boot_time()](const auto& failure) {
         return failure.first == user || now - failure.second > longest_retry;
     });
-    if (failing_.empty())
-        outage_.end("the store works again");
+    if (failing_.empty() && !std::exchange(remedies_, {}).empty())
+        log_.info("the store works again");
 }
 
 } // namespace ocfkit::ha

@@ -5,24 +5,27 @@
 #include <ocfkit/ha/engine.hpp>
 
 #include <map>
+#include <set>
 
 namespace ocfkit::ha {
 
-/// Logs one error when the store begins to fail, whoever meets it, and one line at the end. For any thread.
+/// Logs one error when the store begins to fail, whoever meets it, and one line at the end. A cause that
+/// needs the operator is logged even if the outage began otherwise. For any thread.
 class StoreHealth {
 public:
     /// A lane, or else the reader.
     using User = std::optional<Lane>;
 
-    StoreHealth(bool is_alone, Log& log) : is_alone_(is_alone), outage_(log) {}
+    StoreHealth(bool is_alone, Log& log) : is_alone_(is_alone), log_(log) {}
 
-    void note_failure(User user, std::string_view error);
+    void note_failure(User user, const Problem& problem);
     void note_success(User user);
 
 private:
     bool is_alone_;
+    Log& log_;
     std::mutex mutex_;
-    Outage outage_;
+    std::set<std::string> remedies_; ///< of the errors logged in this outage
     std::map<User, Instant> failing_;
 };
 

@@ -11,10 +11,7 @@ constexpr Milliseconds longest_wait{10'000};
 constexpr int most_time_for_reading = 4; ///< times that of a request
 
 Revision configuration_revision(const Store::Snapshot& snapshot) {
-    static const auto key =
-        encode({.preconditions = {{{Key::Kind::configuration}}}}).preconditions.begin()->first;
-    const auto found = snapshot.entries.find(key);
-    return found == snapshot.entries.end() ? 0 : found->second.revision;
+    return revision_in(snapshot, stored_key({Key::Kind::configuration}));
 }
 
 } // namespace
@@ -39,7 +36,7 @@ void StoreReader::follow() {
             parts_.health.note_success(std::nullopt);
             failures = 0;
         } catch (const StoreError& error) {
-            parts_.health.note_failure(std::nullopt, error.what());
+            parts_.health.note_failure(std::nullopt, error.problem);
             failures = std::min(failures + 1, 10);
             std::this_thread::sleep_for(request * failures / 80);
         }
@@ -66,7 +63,7 @@ void StoreReader::notice_configuration() {
         return;
     auto stored = configuration_in(snapshot_);
     if (!stored)
-        throw StoreError("its configuration has been deleted; restart the daemon to store its file");
+        throw StoreError("its configuration has been deleted; restart the daemon to store it again");
     latest_configuration_ = revision;
     validation_thread_.post([this, latest = std::move(*stored)] {
         if (latest.revision == latest_configuration_)

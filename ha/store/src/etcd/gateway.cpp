@@ -1,5 +1,7 @@
 #include "gateway.hpp"
 
+#include "remedies.hpp"
+
 #include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
@@ -16,7 +18,8 @@ constexpr int most_logins = 3;
 
 } // namespace
 
-/// One request on its way to several members. The first answer counts.
+/// One request on its way to several members. The first answer counts. A refusal may be one member's alone,
+/// so it counts only when no other member can answer, and never makes that member the preferred one.
 class Gateway::Race {
 public:
     Race(Gateway& gateway, Request& request, const std::string& token, const Deadline& deadline)
@@ -33,16 +36,15 @@ public:
                 if (!attempt->post.is_done()) {
                     ++attempt;
                 } else if (is_answered(*attempt)) {
-                    gateway_.preferred_ = attempt->member;
-                    for (const Attempt& each : attempts_)
-                        request_.times_sent += each.post.times_sent();
-                    return refusal_;
+                    return finish();
                 } else {
                     attempt = drop(attempt);
                 }
             }
         }
-        throw StoreError(summary());
+        if (refusal_)
+            return finish();
+        throw StoreError(summary(), remedy());
     }
 
 private:
@@ -59,7 +61,15 @@ private:
     struct Member {
         std::string fault = "no answer";
         bool is_unreachable = false; ///< asking again within this call is useless
+        std::string remedy;          ///< for a fault that lasts
+        bool has_said_no = false;    ///< so it is not asked again
     };
+
+    std::optional<Refusal> finish() {
+        for (const Attempt& each : attempts_)
+            request_.times_sent += each.post.times_sent();
+        return refusal_;
+    }
 
     /// Every member gets its turn with time to spare, however many are silent.
     [[nodiscard]] Milliseconds patience() const {
@@ -74,7 +84,8 @@ private:
         next_start_ = Deadline(patience());
         for (std::size_t tried = 0; tried < members_.size(); ++tried) {
             const std::size_t member = next_member_++ % members_.size();
-            if (std::ranges::count(attempts_, member, &Attempt::member) < 2) {
+            if (!members_[member].has_said_no &&
+                std::ranges::count(attempts_, member, &Attempt::member) < 2) {
                 attempts_.emplace_back(*this, member);
                 return;
             }
@@ -86,24 +97,45 @@ private:
         Member& member = members_[attempt.member];
         if (auto failure = post.failure()) {
             member.is_unreachable = post.times_sent() == 0 || member.fault == failure;
+            member.remedy = remedy_for_transport(*failure);
             member.fault = std::move(*failure);
             return false;
         }
-        if (post.status() == 200 && request_.read(post.answer()))
-            return true;
-        std::optional<Refusal> refusal = refusal_in(post.answer());
-        if (!refusal) {
-            member = {fmt::format("not an answer of etcd's gateway: HTTP {}: {}", post.status(),
-                                  printable(first_words(post))),
-                      true};
+        if (const auto etcd_id = post.status() == 200 ? request_.read(post.answer()) : std::nullopt)
+            return take_answer(attempt.member, *etcd_id);
+        if (auto refusal = refusal_in(post.answer()); refusal && post.status() != 404)
+            return take_refusal(attempt.member, std::move(*refusal));
+        member = {fmt::format("not an answer of etcd's gateway: HTTP {}: {}", post.status(),
+                              printable(first_words(post))),
+                  true, remedy_for_status(post.status())};
+        return false;
+    }
+
+    bool take_answer(std::size_t index, const std::string& etcd_id) {
+        if (!gateway_.accepts(etcd_id)) {
+            members_[index] = {
+                fmt::format("it belongs to the etcd cluster {}, and not to {}", etcd_id, gateway_.etcd_id()),
+                true, remedy_for_stranger, true};
             return false;
         }
-        if (refusal->code == Refusal::Code::passing) {
-            member = {refusal->message};
-            return false;
-        }
-        refusal_ = std::move(refusal);
+        gateway_.preferred_ = index;
+        refusal_.reset();
         return true;
+    }
+
+    bool take_refusal(std::size_t index, Refusal refusal) {
+        using enum Refusal::Code;
+        if (refusal.code == passing) {
+            members_[index] = {.fault = refusal.message, .remedy = remedy_for_gateway(refusal.message)};
+            return false;
+        }
+        members_[index] = {.fault = refusal.message, .is_unreachable = true, .has_said_no = true};
+        // The caller mends these, and needs the time that is left for it.
+        const bool is_mendable = refusal.code == compacted || refusal.code == has_no_users ||
+                                 (refusal.code == needs_token && !gateway_.settings_.user.empty());
+        request_.refused_by = index;
+        refusal_ = std::move(refusal);
+        return is_mendable;
     }
 
     /// Only an error's text is quoted: any other may hold stored values.
@@ -131,6 +163,12 @@ private:
                            join(faults, "; "));
     }
 
+    [[nodiscard]] std::string remedy() const {
+        const auto found =
+            std::ranges::find_if(members_, [](const Member& each) { return !each.remedy.empty(); });
+        return found == members_.end() ? "" : found->remedy;
+    }
+
     Gateway& gateway_;
     const std::vector<std::string>& endpoints_;
     Request& request_;
@@ -148,7 +186,8 @@ private:
 TxnResult Gateway::run(const Txn& txn, const Deadline& deadline) {
     std::optional<TxnResult> result;
     const Reader read = [&](const std::string& answer) {
-        return (result = txn_result(txn, answer)).has_value();
+        result = txn_result(txn, answer);
+        return result ? std::optional(result->etcd_id) : std::nullopt;
     };
     const int times_sent = send_as_user("/v3/kv/txn", txn_request(txn), read, deadline);
     result->was_sent_twice = times_sent > 1;
@@ -156,8 +195,19 @@ TxnResult Gateway::run(const Txn& txn, const Deadline& deadline) {
 }
 
 void Gateway::compact(Revision revision, const Deadline& deadline) {
-    send_as_user(
-        "/v3/kv/compaction", compaction_request(revision), [](const std::string&) { return true; }, deadline);
+    send_as_user("/v3/kv/compaction", compaction_request(revision), etcd_id_in, deadline);
+}
+
+bool Gateway::accepts(const std::string& etcd_id) {
+    const std::lock_guard lock(mutex_);
+    if (etcd_id_.empty())
+        etcd_id_ = etcd_id;
+    return etcd_id.empty() || etcd_id == etcd_id_;
+}
+
+std::string Gateway::etcd_id() {
+    const std::lock_guard lock(mutex_);
+    return etcd_id_;
 }
 
 std::string Gateway::token(const Deadline& deadline) {
@@ -167,14 +217,17 @@ std::string Gateway::token(const Deadline& deadline) {
         return *token_;
     std::optional<std::string> token;
     const std::string body = token_request(settings_.user, settings_.password);
-    const Reader read = [&](const std::string& answer) { return (token = token_in(answer)).has_value(); };
+    const Reader read = [&](const std::string& answer) {
+        token = token_in(answer);
+        return token ? std::optional(etcd_id_in(answer)) : std::nullopt;
+    };
     Request request{"/v3/auth/authenticate", body, read};
     // Going on without a token lets authentication be switched on under running daemons.
-    if (const auto refusal = send(request, {}, deadline);
-        refusal && refusal->code != Refusal::Code::has_no_users)
-        fail(*refusal);
+    const auto refusal = send(request, {}, deadline);
+    if (refusal && refusal->code != Refusal::Code::has_no_users)
+        fail(*refusal, request.refused_by);
     const std::lock_guard lock(mutex_);
-    return token_.emplace(token.value_or(""));
+    return token_.emplace(refusal ? "" : token.value_or(""));
 }
 
 void Gateway::forget_token(const std::string& token) {
@@ -198,7 +251,7 @@ int Gateway::send_as_user(const char* path, const std::string& body, const Reade
         const bool is_stale =
             refusal->code == Refusal::Code::needs_token || refusal->code == Refusal::Code::has_no_users;
         if (!is_stale || settings_.user.empty() || logins == most_logins)
-            fail(*refusal);
+            fail(*refusal, request.refused_by);
         forget_token(used);
     }
 }
@@ -215,14 +268,18 @@ std::shared_ptr<Connections> Gateway::borrow_connections() {
             }};
 }
 
-void Gateway::fail(const Refusal& refusal) const {
+void Gateway::fail(const Refusal& refusal, std::size_t member) const {
     const std::string message = fmt::format(
-        "etcd at {} refuses{}: {}", settings_.endpoints[preferred_],
+        "etcd at {} refuses{}: {}", settings_.endpoints[member],
         settings_.user.empty() ? ""
                                : " the user " + printable(settings_.user.substr(0, settings_.user.find(':'))),
         refusal.message);
     if (refusal.code == Refusal::Code::compacted)
         throw Compacted(message);
+    if (refusal.code == Refusal::Code::denied)
+        throw Denied(message, remedy_for_denial(settings_.cluster));
+    if (refusal.code == Refusal::Code::full)
+        throw Full("etcd is full, so no node may run services: " + refusal.message, remedy_for_quota);
     throw StoreError(refusal.code == Refusal::Code::needs_token && settings_.user.empty()
                          ? message + "; give --etcd-user and --etcd-password-file"
                          : message);

@@ -4,7 +4,10 @@
 
 #include <ocfkit/base/text.hpp>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <charconv>
 
 namespace ocfkit::ha::etcd {
 namespace {
@@ -33,6 +36,9 @@ std::string text_of(const Compare& compare) {
     if (compare.kind == Compare::Kind::not_written_after)
         return key + R"(,"target":"MOD","result":"LESS")" +
                number_field("mod_revision", compare.revision + 1) + "}";
+    if (compare.kind == Compare::Kind::not_written_before)
+        return key + R"(,"target":"MOD","result":"GREATER")" +
+               number_field("mod_revision", compare.revision - 1) + "}";
     return key + R"(,"target":"MOD","result":"EQUAL")" + number_field("mod_revision", compare.revision) + "}";
 }
 
@@ -77,6 +83,13 @@ Revision revision_in(const Json& object, const char* name) {
     return parse_integer(text_in(object, name)).value_or(0);
 }
 
+std::string id_in_header(const Json& answer) {
+    const std::string_view digits = text_in(member(answer, "header"), "cluster_id");
+    std::uint64_t id = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), id);
+    return id == 0 ? "" : fmt::format("{:x}", id);
+}
+
 std::optional<Pair> pair_in(const Json& json) {
     auto key = from_base64(text_in(json, "key"));
     auto value = from_base64(text_in(json, "value"));
@@ -110,8 +123,13 @@ Refusal::Code meaning_of(std::int64_t grpc_code, std::string_view message) {
         return Refusal::Code::needs_token;
     if (says("authentication is not enabled"))
         return Refusal::Code::has_no_users;
-    // Cancelled, unknown, deadline exceeded, internal and unavailable: another member, or moment, may do.
-    constexpr std::array<std::int64_t, 5> passing{1, 2, 4, 13, 14};
+    if (says("database space exceeded"))
+        return Refusal::Code::full;
+    if (says("permission denied"))
+        return Refusal::Code::denied;
+    // Cancelled, unknown, deadline exceeded, failed precondition (a learner, from etcd 3.6), internal and
+    // unavailable: another member, or moment, may do.
+    constexpr std::array<std::int64_t, 6> passing{1, 2, 4, 9, 13, 14};
     return std::ranges::count(passing, grpc_code) != 0 || says("too many requests") ? Refusal::Code::passing
                                                                                     : Refusal::Code::lasting;
 }
@@ -143,9 +161,10 @@ std::string watch_request(const Keys& keys, Revision after) {
 std::optional<TxnResult> txn_result(const Txn& txn, const std::string& answer) {
     const Json json = parsed(answer);
     TxnResult result{member(json, "succeeded") == true, revision_in(member(json, "header"), "revision")};
+    result.etcd_id = id_in_header(json);
     const std::vector<Operation>& operations = result.succeeded ? txn.then : txn.otherwise;
     const Json& responses = member(json, "responses");
-    if (result.revision <= 0 || responses.size() != operations.size() ||
+    if (result.revision <= 0 || result.etcd_id.empty() || responses.size() != operations.size() ||
         (!result.succeeded && txn.compares.empty()))
         return std::nullopt;
     for (const Json& response : responses) {
@@ -174,11 +193,16 @@ std::optional<Refusal> refusal_in(const std::string& answer) {
     return Refusal{meaning_of(code.get<std::int64_t>(), message), printable(message.substr(0, 200))};
 }
 
+std::string etcd_id_in(const std::string& answer) {
+    return id_in_header(parsed(answer));
+}
+
 WatchNews watch_news(std::string_view line) {
     const Json json = parsed(line);
     const Json& result = member(json, "result");
     WatchNews news{result.is_object() && member(result, "canceled") != true,
                    revision_in(result, "compact_revision")};
+    news.etcd_id = id_in_header(result);
     news.is_denied =
         text_in(result, "cancel_reason").find("etcdserver: ") != std::string_view::npos && news.revision == 0;
     for (const Json& event : member(result, "events"))

@@ -16,7 +16,7 @@ struct Keys {
 Keys beneath(const std::string& prefix);
 
 struct Compare {
-    enum class Kind : std::uint8_t { written_at, not_written_after, created_at };
+    enum class Kind : std::uint8_t { written_at, not_written_after, not_written_before, created_at };
 
     std::string key;
     Revision revision = 0;
@@ -59,10 +59,11 @@ struct TxnResult {
     Revision revision = 0;
     std::vector<std::vector<Pair>> found; ///< for each operation of the branch taken
     bool was_sent_twice = false;          ///< so another copy may have been applied, or may still be
+    std::string etcd_id;
 };
 
 struct Refusal {
-    enum class Code : std::uint8_t { passing, compacted, needs_token, has_no_users, lasting };
+    enum class Code : std::uint8_t { passing, compacted, needs_token, has_no_users, denied, full, lasting };
 
     Code code = Code::passing;
     std::string message;
@@ -72,6 +73,7 @@ struct WatchNews {
     bool is_open = false;
     Revision revision = 0;  ///< something may have been written up to this
     bool is_denied = false; ///< as it is when the token has expired
+    std::string etcd_id;
 };
 
 std::string txn_request(const Txn& txn);
@@ -84,6 +86,8 @@ std::optional<TxnResult> txn_result(const Txn& txn, const std::string& answer);
 std::optional<std::string> token_in(const std::string& answer);
 std::optional<Refusal> refusal_in(const std::string& answer);
 
+/// The cluster's id in an answer's header, in hexadecimal, as etcdctl shows it. Empty if there is none.
+std::string etcd_id_in(const std::string& answer);
 WatchNews watch_news(std::string_view line);
 
 } // namespace ocfkit::ha::etcd

@@ -38,6 +38,7 @@ public:
             receipt = writer->commit(change, deadline);
         } catch (const StoreError& error) {
             receipt.error = error.what();
+            receipt.problem = error.problem;
         }
         const std::lock_guard lock(mutex_);
         idle_writers_.push_back(std::move(writer));
@@ -72,12 +73,13 @@ private:
         const Keys records = beneath(layout_.records());
         const TxnResult result =
             gateway_.run({.then = {Get{records, false}, Get{records, true, known.revision}}}, deadline);
-        if (result.revision < known.revision)
-            throw StoreError(
-                fmt::format("etcd has gone back from revision {} to {}, so it was restored or wiped; "
-                            "restart ocf-ha to use it",
+        if (result.revision < known.revision) {
+            gateway_.prefer_next_member(); // this one may be an etcd of its own that has the same id
+            throw WentBack(
+                fmt::format("etcd has gone back from revision {} to {}, so it was restored or wiped",
                             known.revision, result.revision));
-        Snapshot snapshot{result.revision};
+        }
+        Snapshot snapshot{.revision = result.revision, .etcd_id = result.etcd_id};
         for (const Pair& pair : result.found[1])
             snapshot.entries[key_of(pair)] = entry_for(pair, result.revision, deadline);
         for (const Pair& pair : result.found[0]) {

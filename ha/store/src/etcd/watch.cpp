@@ -61,6 +61,10 @@ void Watch::take_news() {
     std::size_t start = 0;
     for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
         const WatchNews news = watch_news(std::string_view(text).substr(start, end - start));
+        if (!gateway_.accepts(news.etcd_id)) {
+            give_up_member();
+            return;
+        }
         latest_ = std::max(latest_, news.revision);
         if (news.is_denied)
             gateway_.forget_token(token_);

@@ -51,7 +51,8 @@ Store::Receipt Writer::commit(const Store::Change& change, const Deadline& deadl
         if (value)
             call.values[key] = pack(*value);
     const std::vector<std::string> large = too_large(call.values);
-    if (std::max(change.preconditions.size() + large.size(), change.writes.size()) >= most_operations)
+    if (std::max(change.preconditions.size() + change.floors.size() + large.size(), change.writes.size()) >=
+        most_operations)
         throw StoreError(
             fmt::format("etcd cannot take a transaction of {} preconditions and {} writes, {} of them large",
                         change.preconditions.size(), change.writes.size(), large.size()));
@@ -69,11 +70,13 @@ Store::Receipt Writer::commit(const Store::Change& change, const Deadline& deadl
     }
 }
 
-Txn Writer::conditional_on(const ByName<Revision>& preconditions) const {
+Txn Writer::conditional_on(const Store::Change& change) const {
     Txn txn{.compares = {{receipt_key_, receipt_revision_, Compare::Kind::not_written_after}},
             .otherwise = {Get{{receipt_key_}}}};
-    for (const auto& [key, revision] : preconditions)
+    for (const auto& [key, revision] : change.preconditions)
         txn.compares.push_back({layout_.records() + key, revision});
+    for (const auto& [key, revision] : change.floors)
+        txn.compares.push_back({layout_.records() + key, revision, Compare::Kind::not_written_before});
     return txn;
 }
 
@@ -83,7 +86,7 @@ Writer::Outcome Writer::upload(Call& call, const std::string& key, Packed& packe
     packed.chunk_count = (packed.bytes.size() + chunk_size - 1) / chunk_size;
     for (std::size_t index = 0; index < packed.chunk_count; ++index) {
         const Keys chunk{layout_.chunk(key, packed.upload, index)};
-        Txn txn = conditional_on(call.change.preconditions);
+        Txn txn = conditional_on(call.change);
         txn.then = {Put{chunk.key, packed.bytes.substr(index * chunk_size, chunk_size)}, Get{chunk, false}};
         TxnResult result = gateway_.run(txn, call.deadline);
         if (!result.succeeded) {
@@ -99,7 +102,7 @@ Writer::Outcome Writer::upload(Call& call, const std::string& key, Packed& packe
 }
 
 Writer::Outcome Writer::switch_over(Call& call) {
-    Txn txn = conditional_on(call.change.preconditions);
+    Txn txn = conditional_on(call.change);
     txn.compares.insert(txn.compares.end(), call.uploads.begin(), call.uploads.end());
     txn.then.emplace_back(Put{receipt_key_, call.number});
     for (const auto& [key, value] : call.change.writes) {

@@ -23,7 +23,7 @@ private:
     Outcome upload(Call& call, const std::string& key, Packed& packed);
     Outcome switch_over(Call& call);
     Outcome explain_failure(Call& call, const TxnResult& result);
-    [[nodiscard]] Txn conditional_on(const ByName<Revision>& preconditions) const;
+    [[nodiscard]] Txn conditional_on(const Store::Change& change) const;
     void erase_old_chunks(const Call& call, Txn& txn) const;
 
     Gateway& gateway_;

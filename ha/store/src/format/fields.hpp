@@ -2,6 +2,7 @@
 
 // Version 1 of the stored format: the name of every field and of every enumerator. They never change.
 
+#include <ocfkit/ha/cluster_identity.hpp>
 #include <ocfkit/ha/stored_format.hpp>
 
 #include <array>
@@ -64,6 +65,10 @@ constexpr auto names(Session::State) {
     return std::array{"open", "parked", "ended", "closed"};
 }
 
+constexpr auto names(ClusterIdentity::State) {
+    return std::array{"founded", "new", "emptied", "restored"};
+}
+
 template <class Type>
 using Of = std::type_identity<Type>;
 
@@ -72,6 +77,33 @@ using Of = std::type_identity<Type>;
 void fields(Of<StoredConfiguration>, auto field) {
     field("version", &StoredConfiguration::version);
     field("text", &StoredConfiguration::text);
+}
+
+void fields(Of<ClusterIdentity>, auto field) {
+    field("state", &ClusterIdentity::state);
+    field("id", &ClusterIdentity::id);
+    field("generation", &ClusterIdentity::generation);
+    field("etcd_id", &ClusterIdentity::etcd_id);
+}
+
+void fields(Of<Arrival>, auto field) {
+    field("is_confirmed_down", &Arrival::is_confirmed_down);
+    field("owner", &Arrival::owner);
+    field("id", &Arrival::id);
+    field("generation", &Arrival::generation);
+    field("version", &Arrival::version);
+    field("text", &Arrival::text);
+    field("nodes", &Arrival::nodes);
+}
+
+void fields(Of<Problem>, auto field) {
+    field("why", &Problem::why);
+    field("remedy", &Problem::remedy);
+}
+
+void fields(Of<NodeWarnings>, auto field) {
+    field("owner", &NodeWarnings::owner);
+    field("problems", &NodeWarnings::problems);
 }
 
 void fields(Of<LogEntry>, auto field) {

@@ -8,14 +8,7 @@ namespace {
 using format::Json;
 
 constexpr std::uint64_t format_version = 1;
-constexpr std::string_view history_prefix = "history/";
-
-std::string stored_key(const Key& key) {
-    constexpr std::array kinds{"configuration", "master",  "ledger",   "session/",
-                               "heartbeat/",    "report/", "command/", "copies"};
-    const std::string kind = kinds.at(static_cast<std::size_t>(key.kind));
-    return kind.ends_with('/') ? kind + key.name : kind;
-}
+constexpr std::string_view warnings_prefix = "warnings/";
 
 template <class Value>
 std::string to_text(const Value& value) {
@@ -94,6 +87,18 @@ ByName<Stored<Value>> named(const Store::Snapshot& snapshot, Key::Kind kind,
 
 } // namespace
 
+std::string stored_key(const Key& key) {
+    constexpr std::array kinds{"configuration", "master",  "ledger",  "session/",
+                               "heartbeat/",    "report/", "command/", "copies"};
+    const std::string kind = kinds.at(static_cast<std::size_t>(key.kind));
+    return kind.ends_with('/') ? kind + key.name : kind;
+}
+
+Revision revision_in(const Store::Snapshot& snapshot, std::string_view key) {
+    const auto found = snapshot.entries.find(key);
+    return found == snapshot.entries.end() ? 0 : found->second.revision;
+}
+
 Store::Change encode(const Transaction& transaction) {
     Store::Change change;
     for (const Transaction::Precondition& precondition : transaction.preconditions) {
@@ -114,6 +119,10 @@ std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snaps
     auto configuration = from_text<StoredConfiguration>(found->first, *found->second.value);
     configuration.revision = found->second.revision;
     return configuration;
+}
+
+std::string encode(const StoredConfiguration& configuration) {
+    return to_text(configuration);
 }
 
 View ViewDecoder::decode(const Store::Snapshot& snapshot) {
@@ -144,6 +153,41 @@ std::vector<HistoryEvent> history_in(const Store::Snapshot& snapshot) {
             std::ranges::move(from_text<format::History>(key, *entry.value).events, std::back_inserter(all));
     std::ranges::stable_sort(all, {}, &HistoryEvent::time);
     return all;
+}
+
+Store::Change encode_warnings(const std::string& node, const NodeWarnings& warnings) {
+    Store::Change change;
+    change.writes[std::string(warnings_prefix) + node] =
+        warnings.problems.empty() ? std::nullopt : std::optional(to_text(warnings));
+    return change;
+}
+
+NodeWarnings warnings_in(const Store::Snapshot& snapshot, const std::string& node) {
+    const auto found = snapshot.entries.find(std::string(warnings_prefix) + node);
+    return found == snapshot.entries.end() ? NodeWarnings()
+                                           : from_text<NodeWarnings>(found->first, *found->second.value);
+}
+
+std::string encode(const ClusterIdentity& identity) {
+    return to_text(identity);
+}
+
+std::string encode(const Arrival& arrival) {
+    return to_text(arrival);
+}
+
+Stored<ClusterIdentity> identity_in(const Store::Snapshot& snapshot) {
+    const auto found = snapshot.entries.find(identity_key);
+    return found == snapshot.entries.end() ? Stored<ClusterIdentity>()
+                                           : refreshed<ClusterIdentity>({}, found->first, found->second);
+}
+
+ByName<Stored<Arrival>> arrivals_in(const Store::Snapshot& snapshot) {
+    ByName<Stored<Arrival>> arrivals;
+    for (const auto& [key, entry] : snapshot.entries)
+        if (key.starts_with(arrival_prefix))
+            arrivals[key.substr(arrival_prefix.size())] = refreshed<Arrival>({}, key, entry);
+    return arrivals;
 }
 
 } // namespace ocfkit::ha

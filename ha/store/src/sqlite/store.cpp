@@ -151,6 +151,9 @@ private:
         for (const auto& [key, expected] : change.preconditions)
             if (revision_of(connection, key) != expected)
                 return {CommitOutcome::refused};
+        for (const auto& [key, least] : change.floors)
+            if (revision_of(connection, key) < least)
+                return {CommitOutcome::refused};
         const Revision revision = head.revision + 1;
         std::int64_t entries = head.entries;
         for (const auto& [key, value] : change.writes) {

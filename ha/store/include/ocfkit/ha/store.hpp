@@ -8,10 +8,31 @@
 
 namespace ocfkit::ha {
 
+/// What is not as it should be.
+struct Problem {
+    std::string why;
+    std::string remedy;
+
+    /// Both, for the log.
+    [[nodiscard]] std::string text() const { return remedy.empty() ? why : why + ". To mend it, " + remedy; }
+    bool operator==(const Problem&) const = default;
+};
+
 /// Its message names the store and the cause, and holds no secret.
 class StoreError : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    /// A fault has a remedy if it will not pass by itself.
+    explicit StoreError(std::string why, std::string remedy = {})
+        : StoreError(Problem{std::move(why), std::move(remedy)}) {}
+    explicit StoreError(Problem found) : std::runtime_error(found.text()), problem(std::move(found)) {}
+
+    Problem problem;
+};
+
+/// The store is at an earlier revision than the snapshot that the reader knows.
+class WentBack : public StoreError {
+public:
+    using StoreError::StoreError;
 };
 
 /// Safe to use from several threads, and a slow call does not hold up another.
@@ -25,17 +46,20 @@ public:
     struct Snapshot {
         Revision revision = 0;
         ByName<Entry> entries;
+        std::string etcd_id; ///< of the etcd cluster that answered; empty for SQLite
     };
 
     struct Change {
         ByName<Revision> preconditions;            ///< 0: the key is absent
         ByName<std::optional<std::string>> writes; ///< of any size; nothing deletes the key
+        ByName<Revision> floors; ///< each key must have this revision, which is above 0, or a later one
     };
 
     struct Receipt {
         CommitOutcome outcome = CommitOutcome::unknown;
         Revision revision = 0;
         std::string error;
+        Problem problem; ///< the parts of the error, if it has a remedy
     };
 
     Store() = default;
@@ -56,6 +80,11 @@ public:
     virtual void compact(Revision revision) = 0;
 };
 
+/// Why the outcome is unknown.
+inline Problem problem_of(const Store::Receipt& receipt) {
+    return receipt.problem.why.empty() ? Problem{receipt.error} : receipt.problem;
+}
+
 struct EtcdSettings {
     std::vector<std::string> endpoints;
     std::string cluster = "default"; ///< gives the prefix of all keys
@@ -64,6 +93,8 @@ struct EtcdSettings {
     std::string key_file;
     std::string user;
     std::string password;
+    /// Endpoints of any other etcd cluster are passed over. If it is empty, the first answer sets it.
+    std::string etcd_id;
 };
 
 /// The file `store.db` in a folder that only its owner may enter. Throws StoreError.

@@ -8,6 +8,10 @@
 
 namespace ocfkit::ha {
 
+std::string stored_key(const Key& key);
+/// 0 if the key is absent.
+Revision revision_in(const Store::Snapshot& snapshot, std::string_view key);
+
 /// Throws StoreError if the transaction cannot be stored.
 Store::Change encode(const Transaction& transaction);
 
@@ -20,6 +24,9 @@ struct StoredConfiguration {
 
 /// Throws StoreError.
 std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snapshot);
+
+/// As it is stored under its key.
+std::string encode(const StoredConfiguration& configuration);
 
 /// Turns snapshots into views, and decodes only what has changed. For one thread.
 class ViewDecoder {
@@ -39,9 +46,22 @@ struct HistoryEvent {
     LogEntry entry;
 };
 
+inline constexpr std::string_view history_prefix = "history/";
+
 /// Replaces one node's part of the history.
 Store::Change encode_history(const std::string& node, std::span<const HistoryEvent> events);
 /// That of all nodes, by time. Throws StoreError.
 std::vector<HistoryEvent> history_in(const Store::Snapshot& snapshot);
+
+/// What one daemon wants `status` to show for as long as it runs.
+struct NodeWarnings {
+    std::string owner; ///< the daemon's token
+    std::vector<Problem> problems;
+};
+
+/// Without problems, it deletes the node's record.
+Store::Change encode_warnings(const std::string& node, const NodeWarnings& warnings);
+/// Throws StoreError.
+NodeWarnings warnings_in(const Store::Snapshot& snapshot, const std::string& node);
 
 } // namespace ocfkit::ha

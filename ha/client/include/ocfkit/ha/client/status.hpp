@@ -8,11 +8,7 @@
 
 namespace ocfkit::ha::client {
 
-/// What is not as it should be.
-struct Problem {
-    std::string why;
-    std::string remedy;
-};
+using ha::Problem;
 
 enum class FencingMethod : std::uint8_t { watchdog, fence_agent };
 enum class DisarmMode : std::uint8_t { freeze, ignore };

@@ -1,0 +1,54 @@
+#include "startup/boot_record.hpp"
+
+#include "startup/state_folder.hpp"
+
+#include <ocfkit/base/files.hpp>
+#include <ocfkit/base/source.hpp>
+#include <ocfkit/base/text.hpp>
+#include <ocfkit/runtime/folders.hpp>
+#include <ocfkit/runtime/host.hpp>
+
+#include <filesystem>
+#include <fmt/core.h>
+
+namespace ocfkit::ha {
+namespace {
+
+std::string present_boot() {
+    return std::string(trim(first_bytes("/proc/sys/kernel/random/boot_id", 64)));
+}
+
+std::string folder_for(const std::string& state_folder) {
+    std::error_code ignored; // the state folder may be gone
+    const auto path =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(state_folder) / "host", ignored);
+    return runtime::make_private_folder(runtime::Host({}).settings(), "daemon-" + digest(path.string()));
+}
+
+std::optional<BootRecord::Daemon> daemon_in(const StateFile& file) {
+    try {
+        const auto fields = file.read(4);
+        if (!fields || fields->empty() || fields->at(0) != present_boot())
+            return std::nullopt;
+        return BootRecord::Daemon{fields->at(1), fields->at(2), fields->at(3)};
+    } catch (const InputError&) {
+        return std::nullopt; // the state folder has the same facts
+    }
+}
+
+} // namespace
+
+BootRecord::BootRecord(const std::string& state_folder)
+    : folder_(folder_for(state_folder)), lock_(take_daemon_lock(folder_)),
+      file_{folder_ + "/last", "last-daemon", false}, earlier_(daemon_in(file_)) {}
+
+void BootRecord::write(const Daemon& daemon, Log& log) const {
+    try {
+        file_.write({present_boot(), daemon.node, daemon.host, daemon.etcd_id});
+    } catch (const InputError& error) {
+        log.warning(fmt::format("{}, so if the next daemon cannot start, the watchdog may reset this node",
+                                error.what()));
+    }
+}
+
+} // namespace ocfkit::ha
