@@ -64,7 +64,7 @@ int guard(std::span<char*> words) {
     } catch (const std::invalid_argument& error) {
         throw UsageError(error.what());
     } catch (const runtime::Refusal& refusal) {
-        complain("ocf-run", refusal.what());
+        complain("ocf-run", without_secrets(refusal.what(), words));
         return refusal.status == Status::invalid ? EX_USAGE : to_int(refusal.code);
     }
 }

@@ -85,7 +85,9 @@ class OneNodeCase(LayerCase):
     def launch(self, *words):
         """Starts the daemon on the last configuration, and returns once it is master."""
         self.spawn_daemon(*words)
+        self.await_master()
 
+    def await_master(self):
         def is_master():
             self.assertIsNone(self.daemon.poll(), self.daemon_log())
             done = self.ha("status", "--json")

@@ -1,6 +1,7 @@
 """What the tests on the three-node rig share."""
 
 import contextlib
+import dataclasses
 import sys
 import unittest
 
@@ -17,6 +18,7 @@ class ClusterCase(unittest.TestCase):
     """The tests of a class share one rig. Each begins with a whole cluster, and must end with one."""
 
     SETTINGS = settings.Settings(fence_timeout=5)
+    MAY_RAISE_PRIORITY = True  # other tests keep the machine busy
     maxDiff = None
 
     @classmethod
@@ -32,7 +34,9 @@ class ClusterCase(unittest.TestCase):
         self.rig, type(self).rig = self.rig, None
         if not self.rig:
             self.stack.close()
-            self.rig = self.stack.enter_context(cluster.running(self.SETTINGS))
+            raises = self.MAY_RAISE_PRIORITY and room.may_raise_priority()
+            chosen = dataclasses.replace(self.SETTINGS, raises_priority=raises)
+            self.rig = self.stack.enter_context(cluster.running(chosen))
         self.active = self.rig.await_write(*settings.NODES).node
 
     def tearDown(self):

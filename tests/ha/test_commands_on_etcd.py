@@ -69,7 +69,12 @@ class OnEtcd(EtcdCase):
 
     def setUp(self):
         super().setUp()
-        self.bring_up(STACK, "--node", "solo")
+        self.configure(STACK)
+        self.spawn_daemon("--node", "solo")
+        self.until(lambda: "spare is missing" in self.ha("status").stdout, "the roll call")
+        self.said("confirm-down", "spare")
+        self.await_master()
+        self.said("apply", "ha.toml", "--wait")
 
     def test_only_heartbeats_show_that_a_daemon_runs(self):
         status = self.status()
@@ -122,7 +127,8 @@ class Explain(EtcdCase):
         for node in "n1", "n2":
             self.write(f"{node}/log", "")
             self.env.update(HOST=node, OCF_RUN_DIR=str(self.folder / f"run-{node}"))
-            self.launch("--node", node, "--state-dir", f"store-{node}")
+            self.spawn_daemon("--node", node, "--state-dir", f"store-{node}")
+        self.await_master()
         self.until(lambda: all(node["state"] == "online" for node in self.status()["nodes"]), "both nodes")
 
     def assertNodes(self, service, *beginnings):
@@ -156,7 +162,7 @@ class Explain(EtcdCase):
         self.write("n2/data.copy.start", "pause go")
         (self.folder / "n2/data.copy.state").unlink()
         self.until(lambda: copy not in self.service("data")["copies"], "a loss")
-        self.assertNodes("data", "n1 has it", "n2 cannot no copy of data runs there")
+        self.assertNodes("data", "n1 has it", "n2 cannot its copy of data is behind")
 
     def test_an_apart_partner_that_is_ignored(self):
         self.start_nodes(self.PAIR + '[rule.r]\nservices = ["a", "b"]\naffinity = "apart"\n')
@@ -165,7 +171,7 @@ class Explain(EtcdCase):
         self.assertNodes("a", "n1 has it", "n2 cannot b, which must be apart from it, is there")
 
     def test_a_node_that_the_configuration_has_dropped(self):
-        self.start_nodes(self.PAIR)
-        self.said("apply", self.write("less.toml", self.CLUSTER.replace(', "n2"', "") + self.PAIR))
+        self.start_nodes(one := layer("a.one", "/a"))
         self.await_service("a", running=True)
+        self.said("apply", self.write("less.toml", self.CLUSTER.replace(', "n2"', "") + one))
         self.assertNodes("a", "n1 has it", "n2 cannot the configuration does not list it")

@@ -1,34 +1,14 @@
 """Daemons on one etcd on the loopback: waiting for it, the watchdog's socket, and fence agents."""
 
 import signal
-import socket
-import subprocess
 
-from ha.daemons import DaemonCase, free_port, metrics
+from ha.daemons import free_port, metrics
+from ha.on_etcd import EtcdCase, TwoMembersCase
 from ha.one_node import layer, resource
-from run.harness import PATIENCE, SCRIPTED
+from run.harness import SCRIPTED
 from support import needs
 
 BASE = layer("app.base", "/srv")
-
-
-@needs("etcd")
-class EtcdCase(DaemonCase):
-    def setUp(self):
-        super().setUp()
-        self.env["OCF_HA_ETCD"] = f"http://127.0.0.1:{free_port()}"
-
-    def start_etcd(self):
-        clients, peers = self.env["OCF_HA_ETCD"], f"http://127.0.0.1:{free_port()}"
-        etcd = subprocess.Popen(
-            ["etcd", "--data-dir", self.folder / "etcd", "--listen-client-urls", clients,
-             "--advertise-client-urls", clients, "--listen-peer-urls", peers,
-             "--initial-advertise-peer-urls", peers, "--initial-cluster", f"default={peers}",
-             "--heartbeat-interval", "10", "--election-timeout", "100"],
-            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        self.addCleanup(etcd.wait)
-        self.addCleanup(etcd.kill)
-        return etcd
 
 
 class OneMember(EtcdCase):
@@ -64,20 +44,9 @@ class OneMember(EtcdCase):
     def watched(self):
         """Starts a daemon, and gives the watchdog's listener and its connection."""
         self.start_etcd()
-        listener = socket.socket(socket.AF_UNIX)
-        self.addCleanup(listener.close)
-        listener.bind(str(self.folder / "watchdog"))
-        listener.listen()
-        listener.settimeout(PATIENCE)
+        listener = self.listen_as_watchdog()
         self.serve(BASE, "--node", "n1", "--watchdog", "watchdog")
         return listener, self.accept(listener)
-
-    def accept(self, listener):
-        with listener.accept()[0] as connection:
-            connection.settimeout(PATIENCE)
-            lines = connection.makefile()
-        self.addCleanup(lines.close)
-        return lines
 
     def test_the_watchdog_is_fed_and_only_a_clean_end_disarms_it(self):
         listener, lines = self.watched()
@@ -111,15 +80,10 @@ class OneMember(EtcdCase):
 
 
 @needs("fence_dummy")
-class TwoMembers(EtcdCase):
-    CLUSTER = '[cluster]\nnodes = ["n1", "n2"]\nfence_timeout = "10s"\n'
+class TwoMembers(TwoMembersCase):
     SCRIPT = ('F=$T/on-$OCF_RESKEY_CRM_meta_on_node; case $1 in monitor) [ -e "$F" ] || exit 7 ;; '
               'stop) rm -f "$F" ;; start) attrd_updater -n mark -U "$F"; '
               'cat "$T/power" >"$F"; export -p >"$F.env" ;; esac')
-
-    def member(self, node, text, *words):
-        return self.serve(text, "--node", node, "--state-dir", node, *words,
-                          OCF_RUN_DIR=f"{self.folder}/run-{node}")
 
     def test_no_variable_turns_fencing_off(self):
         """Release 0.1.0 obeyed this one."""
@@ -128,8 +92,9 @@ class TwoMembers(EtcdCase):
         text = '[rule.home]\nservices = ["app"]\nnodes = ["n2"]\n'
         text += resource("app.one", SCRIPTED, script=self.SCRIPT)
         self.write("power", "on")
-        first = self.member("n1", text)
-        second = self.member("n2", text)
+        self.configure(text)
+        first, second = self.member("n1"), self.member("n2")
+        self.await_log(" configuration 1")
         self.await_service("app", node="n2", running=True)
         self.kill(second)
         self.daemon = first
@@ -145,10 +110,13 @@ class TwoMembers(EtcdCase):
                 '[rule.home]\nservices = ["app"]\nnodes = ["n2:2", "n1:1"]\n'
                 + resource("app.one", SCRIPTED, script=self.SCRIPT))
         port = free_port()
-        first = self.member("n1", text, "--metrics", f"127.0.0.1:{port}")
+        self.configure(text)
+        first = self.member("n1", "--metrics", f"127.0.0.1:{port}")
+        self.await_log("n2 is missing")
+        self.said("confirm-down", "n2")
         self.await_log("this node is the master")
         self.await_service("app", node="n1", running=True)
-        second = self.member("n2", text)
+        second = self.member("n2")
         self.await_service("app", node="n2", running=True)
 
         def as_agent(command):

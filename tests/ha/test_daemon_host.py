@@ -7,7 +7,8 @@ import socket
 import termios
 from pathlib import Path
 
-from ha.test_daemon_etcd import BASE, EtcdCase
+from ha.on_etcd import EtcdCase
+from ha.test_daemon_etcd import BASE
 from run.harness import PATIENCE
 from support import SOURCE, needs
 

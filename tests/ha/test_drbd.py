@@ -4,8 +4,8 @@ import re
 import signal
 import unittest
 
-from ha import test_daemon_etcd
 from ha.daemons import free_port, metrics
+from ha.on_etcd import EtcdCase
 from ha.one_node import OCF_HA, resource, rows
 from support import SOURCE, STOCK_AGENTS, needs
 
@@ -14,7 +14,7 @@ NODES = "n1", "n2"
 
 
 @needs(STOCK_AGENTS / "linbit/drbd", "/lib/drbd/drbdadm-84")
-class DrbdCase(test_daemon_etcd.EtcdCase):
+class DrbdCase(EtcdCase):
     CLUSTER = '[cluster]\nnodes = ["n1", "n2"]\nfence_timeout = "20s"\n'
     DISK = ('[rule.home]\nservices = ["disk"]\nnodes = ["n1:2", "n2:1"]\n'
             "[service.disk]\npromotable = true\nfailback = false\n"

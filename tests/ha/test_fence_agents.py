@@ -5,10 +5,9 @@ import shutil
 import sqlite3
 import zlib
 
-from ha import test_daemon_etcd
 from ha.daemons import DaemonCase
-from ha.one_node import layer, resource
-from run.harness import SCRIPTED
+from ha.on_etcd import TwoMembersCase
+from ha.one_node import layer
 from support import needs
 
 BASE = layer("app.base", "/srv")
@@ -54,32 +53,29 @@ class Refusals(DaemonCase):
 
 
 @needs("fence_scsi")
-class Takeover(test_daemon_etcd.EtcdCase):
+class Takeover(TwoMembersCase):
     CLUSTER = '[cluster]\nnodes = ["n1", "n2"]\nfence_timeout = "5s"\n'
-    member = test_daemon_etcd.TwoMembers.member
 
     def test_nothing_is_taken_over_on_its_word(self):
         self.start_etcd()
-        self.write("power", "on")
-        text = (fenced_by("n2", shutil.copy("/usr/sbin/fence_scsi", self.folder / "renamed"))
-                + '[rule.home]\nservices = ["app"]\nnodes = ["n2"]\n'
-                + resource("app.one", SCRIPTED, script=test_daemon_etcd.TwoMembers.SCRIPT))
-        first = self.member("n1", text)
-        self.await_log("the fence agent of n2 is not used: ")
-        second = self.member("n2", text)
+        self.configure(fenced_by("n2", shutil.copy("/usr/sbin/fence_scsi", self.folder / "renamed"))
+                       + self.marked("app", "n2"))
+        first, second = self.member("n1"), self.member("n2")
+        self.await_log("the fence agent of n2 is not used: ", first)
         self.await_service("app", node="n2", running=True)
         self.until(lambda: "n1 and n2 cannot use the fence agent of n2" in self.said("status"), "a warning")
         self.assertEqual([node["fencing"] for node in self.status()["nodes"]], [[], []])
-        (self.folder / "on-n1").unlink(missing_ok=True)
         self.kill(second)
         self.daemon = first
         self.await_service("app", cause="no-fencing")
         self.assertIn("renamed needs unfencing", json.dumps(self.service("app")))
-        self.assertFalse((self.folder / "on-n1").exists(), first.said())
+        self.assertEqual(self.marks(), ["app-on-n2"], first.said())
 
     def test_an_agent_that_is_not_installed_shows_in_the_status(self):
         self.start_etcd()
+        self.configure(fenced_by("n2", "fence_absent"))
         for node in "n1", "n2":
-            self.member(node, fenced_by("n2", "fence_absent"))
+            self.member(node)
+        self.await_log(" configuration 1")
         self.until(lambda: "n1 cannot use the fence agent of n2: /usr/sbin/fence_absent: No such file"
                    in self.said("status"), "a warning")

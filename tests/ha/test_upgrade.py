@@ -77,6 +77,8 @@ class Upgrade:
                               ["n1 stop retired.one retired-one", f"{self.HOME} start spare.one spare-one"])
         status, released = host.json("status"), self.as_released("status")
         self.assertEqual((status["configuration"], status["nodes"]), (3, released["nodes"]))
+        (db,) = (each for each in status["services"] if each["name"] == "db")
+        self.assertEqual(db.pop("sync")[0]["state"], "in-sync")
         self.assertEqual(*([each for each in one["services"] if each["name"] not in ("retired", "spare")]
                            for one in (status, released)))
         services = host.services()

@@ -77,7 +77,7 @@ TEST_CASE("no part of a secret shows wherever a text is cut short") {
         CHECK(SecretFilter({"XYZZY"}).mask_start(text.substr(0, cut)).find_first_of("XYZ") ==
               std::string::npos);
     }
-    CHECK(mask_embedded_start(text, 24) == "see pg://me:******@db/1,");
+    CHECK(mask_embedded_start(text, 23) == "see pg://me:******@db/1,");
     CHECK(SecretFilter({"XYZZY"}).mask_start(text.substr(0, 38)) == "see pg://me:******@db/1, --password ");
 }
 

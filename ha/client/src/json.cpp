@@ -41,19 +41,21 @@ Json service_object(const ServiceStatus& service) {
                         {"state", name_of(copy.state)},
                         {"split_brain", copy.is_split},
                         {"why", or_null(copy.why)}});
-    return {{"name", service.name},
-            {"state", name_of(service.state)},
-            {"requested", or_null(name_of(service.requested))},
-            {"node", or_null(service.node)},
-            {"target", or_null(service.target)},
-            {"running", service.is_running},
-            {"failed_nodes", service.failed_nodes},
-            {"cause", or_null(name_of(service.cause))},
-            {"why", or_null(service.problem.why)},
-            {"remedy", or_null(service.problem.remedy)},
-            {"copies", std::move(copies)},
-            {"sync", std::move(sync)},
-            {"resources", std::move(resources)}};
+    Json object{{"name", service.name},
+                {"state", name_of(service.state)},
+                {"requested", or_null(name_of(service.requested))},
+                {"node", or_null(service.node)},
+                {"target", or_null(service.target)},
+                {"running", service.is_running},
+                {"failed_nodes", service.failed_nodes},
+                {"cause", or_null(name_of(service.cause))},
+                {"why", or_null(service.problem.why)},
+                {"remedy", or_null(service.problem.remedy)},
+                {"copies", std::move(copies)},
+                {"resources", std::move(resources)}};
+    if (!sync.empty())
+        object["sync"] = std::move(sync);
+    return object;
 }
 
 } // namespace

@@ -15,8 +15,9 @@ Problem RollCall::problem() const {
     if (missing.empty())
         return {fmt::format("the store {}, and no daemon has founded the cluster on it yet", event),
                 "start or restart ocf-ha on every node; if this lasts, read their logs"};
-    return {fmt::format("the store {}, so nothing is started until every node has arrived, and {} {} missing",
-                        event, enumerate(missing), missing.size() == 1 ? "is" : "are"),
+    return {fmt::format("the store {}, so nothing is started until {} arrived, and {} {} missing", event,
+                        needs_all ? "every node has" : "most nodes have", enumerate(missing),
+                        missing.size() == 1 ? "is" : "are"),
             "start or restart ocf-ha there. If it waits there too, the nodes do not share one etcd: compare "
             "'etcdctl member list' on each. For a node that is off, run 'ocf-ha confirm-down NODE'"};
 }
@@ -37,9 +38,18 @@ std::optional<RollCall> roll_call_in(const Store::Snapshot& snapshot, const Depl
     if (deployment != nullptr)
         for (const auto& node : deployment->nodes)
             listed.insert(node.name);
-    for (const auto& node : listed)
-        if (!call.arrivals.contains(node))
+    std::size_t present = 0;
+    call.needs_all = call.cause != ClusterIdentity::State::is_new;
+    for (const auto& node : listed) {
+        const auto& arrival = entry_of(call.arrivals, node).value;
+        if (!arrival)
             call.missing.push_back(node);
+        else if (!arrival->is_confirmed_down)
+            ++present;
+        call.needs_all = call.needs_all || (arrival && (arrival->generation > 0 || arrival->version > 0));
+    }
+    if (!call.needs_all && 2 * present > listed.size())
+        call.missing.clear();
     return call;
 }
 

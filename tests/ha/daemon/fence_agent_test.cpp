@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(Script, "an agent that is unsafe by its metadata, or that fail
                  {"kill -9 $$", "gave no metadata"}}) {
         const auto done = run(body);
         CHECK_FALSE(done.is_off);
-        CHECK(done.reason == doctest::Contains(phrase.c_str()));
+        CHECK(doctest::String(done.reason.c_str()) == doctest::Contains(phrase.c_str()));
         CHECK(input() == "action=metadata\n");
     }
     CHECK(run(answering(off + R"(<action name="on" automatic="0"/>)")).is_off);
@@ -175,5 +175,5 @@ TEST_CASE_FIXTURE(Script, "a message that fence_sbd finds in the slot counts onl
 
     const auto blind = ha::run_fence_agent(sbd(""));
     CHECK_FALSE(blind.is_off);
-    CHECK(blind.reason == doctest::Contains("shows no msgwait"));
+    CHECK(doctest::String(blind.reason.c_str()) == doctest::Contains("shows no msgwait"));
 }

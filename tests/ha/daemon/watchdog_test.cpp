@@ -207,8 +207,9 @@ TEST_CASE_FIXTURE(Device, "the program that holds a device is named, and the dev
             }
         return "";
     }();
-    CHECK(refusal == Contains(("held by watchdog_test (process " + std::to_string(::getpid())).c_str()));
-    CHECK(refusal == Contains("RuntimeWatchdogSec=off"));
+    CHECK(doctest::String(refusal.c_str()) ==
+          Contains(("held by watchdog_test (process " + std::to_string(::getpid())).c_str()));
+    CHECK(doctest::String(refusal.c_str()) == Contains("RuntimeWatchdogSec=off"));
     CHECK(driver.requests.empty());
 }
 

@@ -122,6 +122,40 @@ TEST_CASE("an answer that is not etcd's is neither success, nor a refusal, nor a
     });
 }
 
+TEST_CASE("a learner is passed over, and its refusal does not make it the preferred member") {
+    with_scene([](Scene& scene) {
+        EtcdSettings settings = scene.etcd.settings();
+        settings.endpoints.insert(settings.endpoints.begin(), scene.proxy.port.url());
+        const auto store = open_etcd(settings);
+        scene.answer(400, R"({"code":9,"message":"etcdserver: rpc not supported for learner"})");
+        put(*store, "a", "1");
+        CHECK(holds(*store, {{"a", "1"}}));
+        CHECK(scene.proxy.requests == 1);
+    });
+}
+
+TEST_CASE("a floor lets a change through only while its key is at least that new") {
+    with_scene([](Scene& scene) {
+        const Revision written = put(*scene.direct, "heartbeat", "1");
+        const auto outcome_at = [&](const std::string& key, Revision least) {
+            return scene.direct->commit({.writes = {{"a", "1"}}, .floors = {{key, least}}}, ample).outcome;
+        };
+        CHECK(outcome_at("heartbeat", written) == CommitOutcome::committed);
+        CHECK(outcome_at("heartbeat", written + 1) == CommitOutcome::refused);
+        CHECK(outcome_at("absent", 1) == CommitOutcome::refused);
+    });
+}
+
+TEST_CASE("a gateway that is off, or that etcd does not trust, is reported with its remedy") {
+    with_scene([](Scene& scene) {
+        scene.answer(404, "404 page not found");
+        CHECK_FAILS(scene.store->read({}, ample), "enable-grpc-gateway");
+        for (int tries = 0; tries < 50; ++tries)
+            scene.answer(503, R"({"code":14,"message":"remote error: tls: bad certificate"})");
+        CHECK_FAILS(scene.store->read({}, 300ms), "allows clientAuth");
+    });
+}
+
 TEST_CASE("a read with little news is one small request, on a kept connection") {
     with_scene([](Scene& scene) {
         commit(*scene.direct, {.writes = {{"ledger", noise(200'000)}, {"command", "x"}}});

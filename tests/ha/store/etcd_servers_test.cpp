@@ -2,6 +2,8 @@
 
 #include "support.hpp"
 
+#include <ocfkit/ha/etcd_checks.hpp>
+
 namespace ocfkit::ha::test {
 namespace {
 
@@ -113,11 +115,30 @@ TEST_CASE("three members: a stopped leader and a dead member are passed over, an
     CHECK(holds(*watcher, {{"a", "3"}, {"b", "2"}}));
 }
 
+TEST_CASE("an etcd of another cluster is told apart, and never answers for ours") {
+    if (!has_etcd())
+        return;
+    Etcd ours;
+    Etcd stranger;
+    EtcdSettings settings = ours.settings();
+    CHECK_FALSE(survey_endpoints(settings, ample).split);
+    put(*open_etcd(settings), "a", "1");
+    settings.etcd_id = open_etcd(settings)->read({}, ample).etcd_id;
+    settings.endpoints.insert(settings.endpoints.begin(), stranger.ports[0].url());
+    CHECK_SAYS(survey_endpoints(settings, ample).split.value_or(Problem{}).why, "not one etcd cluster");
+    CHECK(holds(*open_etcd(settings), {{"a", "1"}}));
+    ours.kill(0);
+    CHECK_FAILS(open_etcd(settings)->read({}, 1s), "belongs to the etcd cluster");
+    CHECK(open_etcd(settings)->commit({.writes = {{"a", "2"}}}, 1s).outcome == CommitOutcome::unknown);
+}
+
 TEST_CASE("an etcd at its quota says so, can be read, and takes commits again after the documented cure") {
     if (!has_etcd())
         return;
     Etcd etcd(1, {"--quota-backend-bytes=1000000"});
-    const auto store = open_etcd(etcd.settings());
+    const EtcdSettings settings = etcd.settings();
+    const auto store = open_etcd(settings);
+    CHECK_FALSE(check_space(settings, ample));
     Store::Receipt receipt;
     eventually([&] {
         receipt = store->commit({.writes = {{"a", noise(100'000)}}}, ample);
@@ -125,6 +146,7 @@ TEST_CASE("an etcd at its quota says so, can be read, and takes commits again af
     });
     CHECK(receipt.outcome == CommitOutcome::unknown);
     CHECK_SAYS(receipt.error, "database space exceeded");
+    CHECK_SAYS(check_space(settings, ample).value_or(Problem{}).remedy, "defrag");
     etcd.control({"compact", "--physical", std::to_string(store->read({}, ample).revision)});
     etcd.control({"defrag"});
     etcd.control({"alarm", "disarm"});
@@ -179,6 +201,14 @@ TEST_CASE("a user needs only its cluster's prefix, and its token is renewed") {
     etcd.control({"auth", "enable"});
     CHECK(is_woken(*watcher, last, [&] { last = put(*store, "a", noise(1'100'000)); }));
     CHECK_FAILS(anonymous->read({}, ample), "give --etcd-user");
+
+    // Later releases of etcd let only root compact it.
+    const bool may_compact = attempt({"etcdctl", "--endpoints=" + settings.endpoints[0],
+                                      "--user=ha:" + settings.password, "compact", "0"})
+                                 .output.find("permission denied") == std::string::npos;
+    CHECK(check_compaction(settings, ample).has_value() == !may_compact);
+    etcd.control({"--user=root:root", "compact", std::to_string(last)});
+    CHECK_FALSE(check_compaction(settings, ample));
 
     // Deleting a user ends its tokens, and the restart ends the watch.
     etcd.control({"--user=root:root", "user", "delete", "ha"});

@@ -61,8 +61,7 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
     check_fencing();
     links.emplace(identity.node, state->path(), log);
     if (settings.store.etcd)
-        leave_contact(state->path(),
-                      {identity.node, deployment().fence_timeout, *settings.store.etcd}, log);
+        leave_contact(state->path(), {identity.node, deployment().fence_timeout, *settings.store.etcd}, log);
     executor.emplace(Settings{.profile_folders = settings.profile_folders});
     try {
         open_store(open, last);

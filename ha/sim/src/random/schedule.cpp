@@ -141,8 +141,8 @@ private:
             return lose_agent(resource + place);
         if (random_.chance(20))
             return now("crash " + resource + place);
-        if (service_->kind == "promotable" && random_.chance(30))
-            return change_score();
+        if (service_->kind == "promotable" && random_.chance(40))
+            return strike_copy();
         const std::string action =
             service_->kind == "promotable" && random_.chance(50)
                 ? random_.one_of({"promote", "demote", "notify"})
@@ -178,6 +178,19 @@ private:
         const int code =
             action == "probe" || random_.chance(50) ? 1 : random_.one_of({2, 3, 4, 5, 6, 7, 9, 127});
         return fmt::format("fail {} {} code {}", action, resource, code);
+    }
+
+    /// Only a replica has a test, and without one nothing can notice a cut link.
+    void strike_copy() {
+        if (!service_->resources.front().name.starts_with("replica") || random_.chance(40))
+            return change_score();
+        now(fmt::format("disconnect {} {}", service_->name, node_));
+        later(fmt::format("reconnect {} {}", service_->name, node_));
+        now_ += pause();
+        if (random_.chance(50))
+            return random_.chance(50) ? strike_node() : strike_store();
+        now(fmt::format("relocate {} {}{}", service_->name, random_.pick(nodes_),
+                        random_.chance(30) ? " --force" : ""));
     }
 
     void change_score() {

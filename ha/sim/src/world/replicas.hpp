@@ -19,6 +19,8 @@ public:
     void replicate();
     /// Whether the step was one of `disconnect` and `reconnect`. It also notes what an operator forces.
     bool take(const Phrase& phrase);
+    void end_faults() { cut_.clear(); }
+    [[nodiscard]] bool has_faults() const { return !cut_.empty(); }
     [[nodiscard]] SyncFinding test(const Host& host, const std::string& service) const;
 
     /// Throws Failure if a copy that lacks writes is promoted, and nobody has forced that.

@@ -139,6 +139,7 @@ void World::perform_on(Node& target, const Phrase& phrase) {
 void World::end_faults() {
     store.set_quorum(true);
     agents.end_faults();
+    replicas.end_faults();
     for (auto& each : nodes) {
         each.link().set_state(Link::State::sound);
         each.fence_agent_works = true;
@@ -149,9 +150,10 @@ void World::end_faults() {
 }
 
 bool World::has_faults() const {
-    return !store.has_quorum() || agents.has_faults() || std::ranges::any_of(nodes, [](const Node& each) {
-        return each.is_impaired() || !each.fence_agent_works || each.fence_agent_takes;
-    });
+    return !store.has_quorum() || agents.has_faults() || replicas.has_faults() ||
+           std::ranges::any_of(nodes, [](const Node& each) {
+               return each.is_impaired() || !each.fence_agent_works || each.fence_agent_takes;
+           });
 }
 
 bool World::reaches_store() {

@@ -88,7 +88,7 @@ ByName<Stored<Value>> named(const Store::Snapshot& snapshot, Key::Kind kind,
 } // namespace
 
 std::string stored_key(const Key& key) {
-    constexpr std::array kinds{"configuration", "master",  "ledger",  "session/",
+    constexpr std::array kinds{"configuration", "master",  "ledger",   "session/",
                                "heartbeat/",    "report/", "command/", "copies"};
     const std::string kind = kinds.at(static_cast<std::size_t>(key.kind));
     return kind.ends_with('/') ? kind + key.name : kind;

@@ -277,7 +277,7 @@ struct Report {
     ByName<ServiceReport> services;         ///< one that is absent is known to be stopped here
     ByName<std::string> attributes;         ///< set by agents; `master-ID` is a resource's promotion score
     ByName<std::string> fence_agent_faults; ///< by node, why this one would not or could not run its agent
-    bool tracks_copies = false; ///< the daemon of an earlier release does not
+    bool tracks_copies = false;             ///< the daemon of an earlier release does not
     ByName<CopyReport> copies;
 
     [[nodiscard]] const CopyReport& copy_of(std::string_view service) const;

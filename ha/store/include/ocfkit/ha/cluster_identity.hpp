@@ -45,7 +45,10 @@ struct RollCall {
     ClusterIdentity::State cause = ClusterIdentity::State::is_new;
     Revision revision = 0; ///< of the identity
     ByName<Stored<Arrival>> arrivals;
-    std::vector<std::string> missing; ///< sorted
+    std::vector<std::string> missing; ///< that it waits for, sorted
+    /// Some node has run services before, so any may still have them. Otherwise a majority will do, since
+    /// no other etcd can have one.
+    bool needs_all = true;
 
     /// Whom it waits for, and the ways on.
     [[nodiscard]] Problem problem() const;
