@@ -206,8 +206,11 @@ private:
                 });
             };
             const auto is_left_on = [&](const Host& host) {
+                const auto is_in_doubt = [&](const Definition& unknown) {
+                    return unknown.resource->service == upper.service;
+                };
                 return upper.service != service.name && is_given_up_on(upper.service, host) &&
-                       host.has_any_of(upper.service);
+                       (host.has_any_of(upper.service) || std::ranges::any_of(host.unprobed, is_in_doubt));
             };
             return ((truth_.troubled.contains(upper.service) &&
                      (is_ignored(upper.service) || std::ranges::any_of(truth_.hosts, is_stuck_on))) ||
