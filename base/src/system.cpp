@@ -1,5 +1,8 @@
 #include <ocfkit/base/system.hpp>
 
+#include <ocfkit/base/files.hpp>
+#include <ocfkit/base/text.hpp>
+
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
@@ -19,6 +22,11 @@ std::string random_id() {
     if (::getrandom(&number, sizeof number, GRND_INSECURE) != sizeof number)
         throw std::system_error(errno, std::generic_category(), "the system gives no random numbers");
     return fmt::format("{:016x}", number);
+}
+
+const std::string& boot_id() {
+    static const auto* id = new std::string(trim(first_bytes("/proc/sys/kernel/random/boot_id", 64)));
+    return *id;
 }
 
 } // namespace ocfkit

@@ -12,6 +12,7 @@
 #include "store/standing_warnings.hpp"
 #include "store/store_reader.hpp"
 
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <array>
@@ -40,6 +41,7 @@ public:
         engine_.emplace(EngineSettings{
             .node = startup.identity.node,
             .token = startup.token,
+            .boot = boot_id(),
             .is_alone = startup.identity.is_alone,
             .has_watchdog = startup.watchdog != nullptr,
             .watchdog_is_fed_on_close = startup.watchdog && startup.watchdog->is_fed_on_close(),

@@ -4,6 +4,7 @@
 #include "run_folder.hpp"
 
 #include <ocfkit/base/files.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/runtime/host.hpp>
 
 #include <algorithm>

@@ -63,11 +63,6 @@ Milliseconds uptime() {
     return Milliseconds((now.tv_sec * 1000) + (now.tv_nsec / 1'000'000));
 }
 
-const std::string& boot_id() {
-    static const auto* id = new std::string(trim(read_proc("sys/kernel/random/boot_id")));
-    return *id;
-}
-
 std::uint64_t own_pid_namespace() {
     return namespace_of("self");
 }

@@ -10,7 +10,6 @@ namespace ocfkit::runtime {
 
 /// Time since boot: the clock of process start times. Safe between fork and exec.
 Milliseconds uptime();
-const std::string& boot_id();
 std::uint64_t own_pid_namespace();
 
 struct AgentProcess {

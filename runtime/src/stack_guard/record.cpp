@@ -2,6 +2,8 @@
 
 #include "locks/processes.hpp"
 
+#include <ocfkit/base/system.hpp>
+
 #include <charconv>
 #include <fmt/core.h>
 

@@ -1,5 +1,7 @@
 #include "stack_guard/stack_guard.hpp"
 
+#include <ocfkit/base/system.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 

@@ -3,6 +3,8 @@
 #include "stack_guard/footprint.hpp"
 #include "stack_guard/instance_registry.hpp"
 
+#include <ocfkit/base/system.hpp>
+
 #include <algorithm>
 #include <cerrno>
 #include <condition_variable>

@@ -384,7 +384,7 @@ TEST_CASE("a refused probe means stopped where the resource cannot be active") {
         node.lrm.inherit({});
         node.run();
         REQUIRE_FALSE(node.lrm.is_clear());
-        node.lrm.note_closed_session();
+        node.lrm.drop_inheritance();
         node.run();
     }
     CHECK(node.lrm.is_clear());

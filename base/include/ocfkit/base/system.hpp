@@ -12,4 +12,7 @@ std::optional<std::string> environment_variable(const char* name);
 /// kernel to gather entropy at boot. Throws std::system_error.
 std::string random_id();
 
+/// It differs for each boot of the kernel. Empty if /proc does not say.
+const std::string& boot_id();
+
 } // namespace ocfkit

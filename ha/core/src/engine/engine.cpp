@@ -121,8 +121,15 @@ private:
             const auto& report = entry_of(view_->reports, settings_.node).value;
             lrm_.inherit(report ? *report : Report{});
         }
-        if (before != revision && (!session || session->state == Session::State::closed))
-            lrm_.note_closed_session();
+        if (before != revision &&
+            (!session || session->state == Session::State::closed || is_of_earlier_boot(*session)))
+            lrm_.drop_inheritance();
+    }
+
+    /// A daemon writes the session before it starts anything, so none has started anything in this boot.
+    [[nodiscard]] bool is_of_earlier_boot(const Session& session) const {
+        return host_of(session.owner) == host_of(settings_.token) && !session.boot.empty() &&
+               !settings_.boot.empty() && session.boot != settings_.boot;
     }
 
     void read_view() {

@@ -199,9 +199,12 @@ std::optional<Session> Membership::wanted_session(bool is_clear) const {
         // Services of an earlier daemon may run on. Promise nothing new for them until the watchdog is armed.
         if (next.state == State::closed)
             next = {State::open, next.epoch, {}, true};
-        return Session{next.state, next.epoch + 1, settings_.token,
+        return Session{next.state,
+                       next.epoch + 1,
+                       settings_.token,
                        next.has_watchdog && settings_.has_watchdog,
-                       std::max(next.fence_timeout, circumstances_.fence_timeout)};
+                       std::max(next.fence_timeout, circumstances_.fence_timeout),
+                       settings_.boot};
     }
     const bool is_watched = watchdog_ == Watchdog::armed && last_fed_with_ == timing_.watchdog();
     if (aim == Aim::park) {

@@ -8,7 +8,7 @@
 //   3. The new daemon's probe gives "not installed". If it took that for "stopped", n2 would start `web` too.
 //
 // So each unit that the last report or the manager status puts on this node is marked `may_run_unseen`. Only
-// a probe with a real answer, a successful stop or the fencing of this node removes the mark.
+// a probe with a real answer, a successful stop, a boot or the fencing of this node removes the mark.
 
 #include "work.hpp"
 
@@ -57,7 +57,7 @@ void Lrm::Work::inherit(const Report& last) {
     }
 }
 
-void Lrm::Work::note_closed_session() {
+void Lrm::Work::drop_inheritance() {
     for (auto& [name, job] : stacks.jobs) {
         if (awaits_reprobe(manager_status.get(), name, settings.node)) // no session has covered it
             continue;

@@ -208,8 +208,8 @@ void Lrm::inherit(const Report& last) {
     work_->inherit(last);
 }
 
-void Lrm::note_closed_session() {
-    work_->note_closed_session();
+void Lrm::drop_inheritance() {
+    work_->drop_inheritance();
 }
 
 void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {

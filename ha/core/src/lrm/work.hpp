@@ -41,7 +41,7 @@ public:
 
     // inheritance.cpp: what an earlier daemon may have left active
     void inherit(const Report& last);
-    void note_closed_session();
+    void drop_inheritance();
 
     // steps.cpp: the next action of one unit
     [[nodiscard]] Step next_step(const Unit& unit) const;

@@ -11,6 +11,7 @@
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
@@ -39,10 +40,6 @@ constexpr std::string_view ipmi_identity = "IPMI";
 
 std::string word_in(const std::string& file) {
     return std::string(trim(first_bytes(file, 64)));
-}
-
-std::string this_boot() {
-    return word_in("/proc/sys/kernel/random/boot_id");
 }
 
 /// It reads only the links, since a look at the files themselves could hang.
@@ -123,7 +120,7 @@ std::string DeviceWatchdog::holder() const {
 std::optional<Milliseconds> DeviceWatchdog::noted_period(const StateFile& notes) const {
     try {
         const auto fields = notes.read(3);
-        if (!fields || fields->empty() || fields->at(0) != this_boot())
+        if (!fields || fields->empty() || fields->at(0) != boot_id())
             return std::nullopt;
         if (const auto period = parse_integer(fields->at(2)); fields->at(1) == facts_ && period > 0)
             return Milliseconds(*period);
@@ -147,7 +144,7 @@ void DeviceWatchdog::examine(const StateFile& notes) {
     else
         shortest_period_ = noted.value_or(likely_period());
     try {
-        notes.write({this_boot(), facts_, std::to_string(shortest_period_.count())});
+        notes.write({boot_id(), facts_, std::to_string(shortest_period_.count())});
     } catch (const InputError& error) {
         if (state.empty() && !noted)
             throw std::runtime_error(fmt::format(

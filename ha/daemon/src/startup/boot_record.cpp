@@ -2,8 +2,8 @@
 
 #include "startup/state_folder.hpp"
 
-#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/runtime/folders.hpp>
 #include <ocfkit/runtime/host.hpp>
@@ -13,10 +13,6 @@
 
 namespace ocfkit::ha {
 namespace {
-
-std::string present_boot() {
-    return std::string(trim(first_bytes("/proc/sys/kernel/random/boot_id", 64)));
-}
 
 std::string folder_for(const std::string& state_folder) {
     std::error_code ignored; // the state folder may be gone
@@ -28,7 +24,7 @@ std::string folder_for(const std::string& state_folder) {
 std::optional<BootRecord::Daemon> daemon_in(const StateFile& file) {
     try {
         const auto fields = file.read(4);
-        if (!fields || fields->empty() || fields->at(0) != present_boot())
+        if (!fields || fields->empty() || fields->at(0) != boot_id())
             return std::nullopt;
         return BootRecord::Daemon{fields->at(1), fields->at(2), fields->at(3)};
     } catch (const InputError&) {
@@ -44,7 +40,7 @@ BootRecord::BootRecord(const std::string& state_folder)
 
 void BootRecord::write(const Daemon& daemon, Log& log) const {
     try {
-        file_.write({present_boot(), daemon.node, daemon.host, daemon.etcd_id});
+        file_.write({boot_id(), daemon.node, daemon.host, daemon.etcd_id});
     } catch (const InputError& error) {
         log.warning(fmt::format("{}, so if the next daemon cannot start, the watchdog may reset this node",
                                 error.what()));

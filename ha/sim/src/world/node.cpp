@@ -140,6 +140,7 @@ void Node::revive() {
                 revive();
         });
     settings_.token = fmt::format("{}:{}/{}", host_.name, state_folders_, ++daemons_);
+    settings_.boot = std::to_string(host_.boots);
     engine_ = std::make_unique<Engine>(settings_);
     world_.agenda.stir();
     world_.agents.brief(host_);

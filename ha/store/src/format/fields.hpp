@@ -263,6 +263,7 @@ void fields(Of<Session>, auto field) {
     field("owner", &Session::owner);
     field("has_watchdog", &Session::has_watchdog);
     field("fence_timeout_ms", &Session::fence_timeout);
+    field("boot", &Session::boot);
 }
 
 void fields(Of<Capacity>, auto field) {

@@ -53,8 +53,8 @@ public:
     void follow(std::shared_ptr<const ManagerStatus> manager_status);
     /// This node's last report, from an earlier daemon. It is due once, after the first `follow`.
     void inherit(const Report& last);
-    /// The store says that nothing runs here, so what earlier daemons managed is gone.
-    void note_closed_session();
+    /// What earlier daemons managed is gone: the node has been fenced, or has booted since.
+    void drop_inheritance();
     /// The reports of the other members, for live moves and notifications.
     void hear(ByName<std::shared_ptr<const Report>> peers);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.

@@ -298,6 +298,7 @@ struct Session {
     std::string owner;         ///< the daemon's token
     bool has_watchdog = false; ///< so the node is down once its deadline has passed
     Milliseconds fence_timeout{0};
+    std::string boot; ///< of the owner's host, if it is known
 
     bool operator==(const Session&) const = default;
 };
