@@ -26,7 +26,8 @@ void list_nodes(SchedulerState& scheduler, const Service& service, Reprobe& repr
     reprobe.uid = 0;
     add_keys(reprobe.identity_keys, identity_keys_of(scheduler, service));
     for (const auto& [name, node] : scheduler.nodes)
-        if (!node.is_down() && (!node.facts->is_overdue || node.mode == Mode::disarm))
+        if (scheduler.input.nodes.contains(name) && !node.is_down() &&
+            (!node.facts->is_overdue || node.mode == Mode::disarm))
             reprobe.nodes.insert(name);
 }
 
