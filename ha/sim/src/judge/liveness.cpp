@@ -246,7 +246,8 @@ private:
             const auto* record = record_of(partner);
             const auto is_partners = [&](const Definition& stuck) {
                 return stuck.resource->service == partner &&
-                       deployment_.services.at(partner).kind == Kind::single;
+                       (deployment_.services.at(partner).kind == Kind::single ||
+                        host.undemoted.contains(partner));
             };
             return host.has_exclusive_part_of(partner) || std::ranges::any_of(host.unstopped, is_partners) ||
                    (record != nullptr && record->node == host.name &&

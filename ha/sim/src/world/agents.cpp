@@ -118,6 +118,10 @@ void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
         if (kind == "probe" && fate.code != success && fate.code != not_running)
             host.unprobed.push_back(truth_.definition_of(*action.resource));
     }
+    if (action.action == "demote" && fate.code != success)
+        host.undemoted.insert(action.resource->service);
+    else if (is_one_of(action.action, "demote stop") && action.resource->is_promotable && code == success)
+        host.undemoted.erase(action.resource->service);
     if (fate.code != success)
         truth_.troubled.insert(action.resource->service);
     if (action.action != "monitor" || fate.code != success) {
