@@ -178,6 +178,16 @@ private:
                });
     }
 
+    /// One of its resources was another service's, which was not managed.
+    [[nodiscard]] bool is_heir_of_unmanaged(const DeployedService& heir) const {
+        return std::ranges::any_of(truth_.applied, [&](const Deployment* deployment) {
+            return std::ranges::any_of(deployment->resources, [&](const DeployedResource& old) {
+                return (truth_.all_were_ignored || truth_.ignored.contains(old.service)) &&
+                       was_beside({deployment, &old}, heir);
+            });
+        });
+    }
+
     /// A service in `error` has not handed over what is now this one's.
     [[nodiscard]] bool is_withheld(const DeployedService& heir, const Host& host) const {
         const auto withholds = [&](const Definition& left) {
@@ -350,9 +360,10 @@ private:
             return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
         const bool is_frozen = record != nullptr && record->state == ServiceState::freeze &&
                                !world_.node(record->node).host().is_on;
-        const bool may_run_unseen = record == nullptr &&
-                                    (truth_.all_were_ignored || truth_.ignored.contains(service.name)) &&
-                                    !std::ranges::all_of(truth_.hosts, &Host::is_on);
+        const bool was_unmanaged =
+            record == nullptr && (truth_.all_were_ignored || truth_.ignored.contains(service.name));
+        const bool may_run_unseen = !std::ranges::all_of(truth_.hosts, &Host::is_on) &&
+                                    (was_unmanaged || is_heir_of_unmanaged(service));
         const auto* host = excuses(Excuse::given_up, is_given_up) ? nullptr : place_or_excuse(service);
         if (host != nullptr && !excuses(Excuse::may_run_unseen, may_run_unseen) &&
             !excuses(Excuse::frozen, is_frozen) && !excuses_waiting(service))
