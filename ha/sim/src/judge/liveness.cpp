@@ -222,7 +222,11 @@ private:
                 return upper.service != service.name && is_given_up_on(upper.service, host) &&
                        (host.has_any_of(upper.service) || std::ranges::any_of(host.unprobed, is_in_doubt));
             };
-            return ((truth_.troubled.contains(upper.service) &&
+            const auto is_ignored_on = [&](const Host& host) {
+                return is_ignored(upper.service) && host.has_any_of(upper.service);
+            };
+            return (std::ranges::any_of(truth_.hosts, is_ignored_on) ||
+                    (truth_.troubled.contains(upper.service) &&
                      (is_ignored(upper.service) || std::ranges::any_of(truth_.hosts, is_stuck_on))) ||
                     std::ranges::any_of(truth_.hosts, is_left_on)) &&
                    std::ranges::any_of(service.resources, [&](std::size_t place) {
