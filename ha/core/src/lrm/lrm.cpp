@@ -115,7 +115,12 @@ void Lrm::Work::reconcile(Job& job) {
     const std::array room{settings.most_actions * (lrm_mode == LrmMode::stop_all ? 4 : 1),
                           (settings.most_actions + 1) / 2};
     set_levels(job);
-    auto wake = job.not_before > now ? job.not_before : never;
+    if (now >= job.next_stop) {
+        job.next_stop = never;
+        if (lrm_mode == LrmMode::stop_all)
+            allow_another_stop(job);
+    }
+    auto wake = std::min(job.not_before > now ? job.not_before : never, job.next_stop);
     for (auto& unit : job.units) {
         const auto step = next_step(unit);
         const bool is_urgent = job.desired.uid != 0 || job.is_clone() || lrm_mode == LrmMode::stop_all;

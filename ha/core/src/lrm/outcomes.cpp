@@ -178,6 +178,9 @@ void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
         job.desired.is_wanted && unit.has_run && !unit.is_obsolete && !unit.is_misplaced;
     if (escalates && blocks_recovery && lrm_mode == LrmMode::manage)
         escalation = unit.resource->id;
+    // The node waits to be fenced, and there may be nobody left to do that.
+    if (lrm_mode == LrmMode::stop_all)
+        job.next_stop = now + deployment->fence_timeout;
     set_state(unit, ResourceState::stuck);
 }
 

@@ -100,7 +100,8 @@ struct Job {
     bool has_succeeded = false;         ///< under the present uid
     bool copy_failed = false;
     Instant not_before{Instant::min()};
-    std::string failure; ///< the last, in words
+    Instant next_stop = never; ///< when a failed stop is tried again
+    std::string failure;       ///< the last, in words
 
     bool was_sent = false;         ///< migrate_to has ended well under this uid
     bool may_have_arrived = false; ///< a live move may have brought it here since it was last probed
