@@ -184,9 +184,11 @@ private:
         return manager_status_ && manager_status_->disarm && manager_status_->disarm->is_complete;
     }
 
-    /// A disarmed master does nothing more, and one that cannot be reached never will.
+    /// A disarmed master does nothing more, and one that cannot be reached never will. Nor can it end a move
+    /// from beneath an ignored service, which the next daemon can take up.
     [[nodiscard]] bool waits_for_master() const {
-        return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_);
+        return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_) &&
+               (departure_.stops_services || !(is_parking_ || lrm_.is_pinned()));
     }
 
     /// A failed stop, or an ignored service on top, keeps something active. Only the watchdog can end such a
