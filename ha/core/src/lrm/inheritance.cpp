@@ -38,6 +38,9 @@ bool awaits_reprobe(const ManagerStatus* manager_status, std::string_view servic
 
 void Lrm::Work::inherit(const Report& last) {
     static const ServiceReport stopped;
+    static const ManagerStatus empty;
+    const lrm::DesiredStates desired_states(*deployment, manager_status ? *manager_status : empty,
+                                            settings.node);
     for (auto& [name, job] : stacks.jobs) {
         const auto reported = last.services.find(name);
         const auto& report = reported != last.services.end() ? reported->second : stopped;
@@ -48,6 +51,9 @@ void Lrm::Work::inherit(const Report& last) {
             if (const auto record = manager_status->services.find(name);
                 record != manager_status->services.end())
                 is_outdated = may_have_started(record->second, settings.node, report);
+        // No record says where the copies of a clone were started.
+        if (job.is_clone() && !report.copy_failed)
+            is_outdated = is_outdated || desired_states.of(name).max_level > Level::stopped;
         for (auto& unit : job.units) {
             const auto found = report.resources.find(unit.resource->id);
             const auto state = found != report.resources.end() ? found->second : ResourceState::stopped;
