@@ -253,7 +253,7 @@ private:
     }
 
     /// The node of a partner in `error` is kept for it. But unless part of that partner is left there, a
-    /// service that already runs there breaks no rule.
+    /// service that already runs there breaks no rule. Nor does it beside a failed stop of nothing.
     [[nodiscard]] bool is_taken(const DeployedService& service, const Host& host) const {
         const bool runs_there = host.has_exclusive_part_of(service.name);
         return std::ranges::any_of(affinity_of(service.name).apart, [&](const std::string& partner) {
@@ -263,7 +263,8 @@ private:
                        (deployment_.services.at(partner).kind == Kind::single ||
                         host.undemoted.contains(partner));
             };
-            return host.has_exclusive_part_of(partner) || std::ranges::any_of(host.unstopped, is_partners) ||
+            return host.has_exclusive_part_of(partner) ||
+                   (!runs_there && std::ranges::any_of(host.unstopped, is_partners)) ||
                    (record != nullptr && record->node == host.name &&
                     record->state != ServiceState::stopped && record->state != ServiceState::recovery &&
                     !(runs_there && record->state == ServiceState::error));
