@@ -75,9 +75,13 @@ void collect_answers(SchedulerState& scheduler, const Service& service, Reprobe&
     std::erase_if(reprobe.nodes, [&](const std::string& name) {
         const auto& node = scheduler.node(name);
         const auto& report = node.report_on(service.name);
-        return report.uid == reprobe.uid && report.result == Result::success &&
-               has_no_leftovers(scheduler, node, service.name);
+        return (reprobe.sender.empty() || reprobe.sender == name) && report.uid == reprobe.uid &&
+               report.result == Result::success && has_no_leftovers(scheduler, node, service.name);
     });
+    if (!reprobe.sender.empty() && !reprobe.nodes.contains(reprobe.sender)) {
+        reprobe.sender.clear();
+        reprobe.uid = ++scheduler.manager_status().last_uid;
+    }
     if (is_found_whole(scheduler, service, reprobe))
         std::erase_if(reprobe.nodes, [&](const std::string& name) {
             const auto& node = scheduler.node(name);
@@ -103,6 +107,8 @@ void let_go(SchedulerState& scheduler, Service& service, std::string_view reason
         else
             reprobe.nodes.insert(name);
     }
+    if (service.is_in(ServiceState::migrate) || !record.sweep_node.empty())
+        reprobe.sender = record.node;
     scheduler.drop_record(service, reason);
 }
 

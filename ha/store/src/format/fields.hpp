@@ -173,6 +173,7 @@ void fields(Of<Reprobe>, auto field) {
     field("uid", &Reprobe::uid);
     field("nodes", &Reprobe::nodes);
     field("identity_keys", &Reprobe::identity_keys);
+    field("sender", &Reprobe::sender);
 }
 
 void fields(Of<Disarm>, auto field) {

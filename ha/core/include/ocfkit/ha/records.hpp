@@ -156,6 +156,7 @@ struct Reprobe {
     std::uint64_t uid = 0; ///< none while the service is ignored
     std::set<std::string, std::less<>> nodes;
     std::vector<std::string> identity_keys; ///< of all that it may have active. Sorted
+    std::string sender; ///< it may still be moving the service live, so the others are asked after it
 
     bool operator==(const Reprobe&) const = default;
 };
