@@ -22,6 +22,7 @@ public:
         lrm_.take_scores({});
         for (const auto& configuration : settings_.applied_configurations)
             lrm_.configure(configuration->deployment.get());
+        lrm_.inherit_all();
     }
 
     std::vector<Effect> step(std::span<const Event> events, Instant now) {

@@ -53,7 +53,10 @@ void Lrm::Work::inherit(const Report& last) {
                 is_outdated = may_have_started(record->second, settings.node, report);
         // No record says where the copies of a clone were started.
         if (job.is_clone() && !report.copy_failed)
-            is_outdated = is_outdated || desired_states.of(name).max_level > Level::stopped;
+            is_outdated = is_outdated || desired_states.of(name).max_level > Level::stopped ||
+                          std::ranges::any_of(report.resources, [](const auto& resource) {
+                              return resource.second != ResourceState::unknown;
+                          });
         for (auto& unit : job.units) {
             const auto found = report.resources.find(unit.resource->id);
             const auto state = found != report.resources.end() ? found->second : ResourceState::stopped;

@@ -209,6 +209,12 @@ void Lrm::follow(std::shared_ptr<const ManagerStatus> manager_status) {
         work_->notify_of_records(*before);
 }
 
+void Lrm::inherit_all() {
+    for (auto& [name, job] : work_->stacks.jobs)
+        for (auto& unit : job.units)
+            unit.may_run_unseen = true;
+}
+
 void Lrm::inherit(const Report& last) {
     work_->inherit(last);
 }

@@ -51,6 +51,8 @@ public:
     /// What differs from the earlier deployments is stopped with its old parameters.
     void configure(const std::shared_ptr<const Deployment>& deployment);
     void follow(std::shared_ptr<const ManagerStatus> manager_status);
+    /// Until `inherit` says better, an earlier daemon may have left anything active.
+    void inherit_all();
     /// This node's last report, from an earlier daemon. It is due once, after the first `follow`.
     void inherit(const Report& last);
     /// What earlier daemons managed is gone: the node has been fenced, or has booted since.
