@@ -149,8 +149,22 @@ std::string why_must_stop(SchedulerState& scheduler, const Service& service) {
     return {};
 }
 
+/// Of two `apart` partners on one node, the one that may stay makes way if the other has nowhere to go.
+Node* way_out(SchedulerState& scheduler, const Service& service) {
+    const auto is_cornered = [&](const Service* partner) {
+        return partner->node == service.node && partner->is_in(started) && partner->should_run() &&
+               select(scheduler, *partner, Preference::stay).node == nullptr;
+    };
+    if (std::ranges::none_of(service.apart_partners(), is_cornered))
+        return service.node;
+    const auto others = alternatives(scheduler, service);
+    return others.empty() ? service.node : others.front();
+}
+
 void keep_placed(SchedulerState& scheduler, Service& service) {
     auto* node = select(scheduler, service, Preference::stay).node;
+    if (node == service.node)
+        node = way_out(scheduler, service);
     if (node != nullptr && node != service.node)
         return move_with_partners(scheduler, service, *node, why_move(scheduler, service, *node));
     remain(scheduler, service);
