@@ -62,7 +62,8 @@ void take_foreign_record(DesiredState& desired, const ServiceStatusRecord& recor
     else
         return;
     desired.uid = record.uid;
-    desired.peer = record.node;
+    if (record.state != ServiceState::recovery) // or else it is down, and sends nothing more
+        desired.peer = record.node;
 }
 
 } // namespace

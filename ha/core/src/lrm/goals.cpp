@@ -61,7 +61,7 @@ const ServiceReport* Lrm::Work::peer_report(const Job& job) const {
 /// Whether another node's migrate_to may yet make the service active here.
 bool Lrm::Work::awaits_live_move(const Job& job) const {
     return job.desired.task == Task::receive ||
-           (job.desired.task == Task::sweep && peer_report(job) == nullptr);
+           (job.desired.task == Task::sweep && !job.desired.peer.empty() && peer_report(job) == nullptr);
 }
 
 bool Lrm::Work::can_receive(const Job& job) const {
