@@ -49,6 +49,7 @@ public:
             return never;
         return std::min({lrm_.next_wake(), membership_.next_wake(), master_.next_wake(),
                          reporter_.next_wake(), copies_.next_wake(), detector_.next_wake(),
+                         patience_ends_ > now_ ? patience_ends_ : never,
                          is_name_taken_ ? now_ + membership_.timing().heartbeat() : never});
     }
 
@@ -89,6 +90,8 @@ private:
         departure_ = departure_for(
             request.kind, known != nullptr ? known->deployment.get()->shutdown_policy : ShutdownPolicy{},
             settings_.is_alone);
+        // A move may never end, as from beneath an ignored service. The next daemon can take it up.
+        patience_ends_ = departure_.stops_services ? never : now_ + 3 * membership_.timing().fence_timeout;
         log(LogEntry::Level::info, fmt::format("this daemon is leaving: {}", departure_.words));
     }
 
@@ -185,11 +188,10 @@ private:
         return manager_status_ && manager_status_->disarm && manager_status_->disarm->is_complete;
     }
 
-    /// A disarmed master does nothing more, and one that cannot be reached never will. Nor can it end a move
-    /// from beneath an ignored service, which the next daemon can take up.
+    /// A disarmed master does nothing more, and one that cannot be reached never will.
     [[nodiscard]] bool waits_for_master() const {
         return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_) &&
-               (departure_.stops_services || !(is_parking_ || lrm_.is_pinned()));
+               now_ < patience_ends_;
     }
 
     /// A failed stop, or an ignored service on top, keeps something active. Only the watchdog can end such a
@@ -323,6 +325,7 @@ private:
     LrmMode lrm_mode_ = LrmMode::observe;
     std::optional<ExitRequested::Kind> exit_kind_;
     Departure departure_;
+    Instant patience_ends_ = never;
 
     bool is_listed_ = false;
     bool has_fence_agent_ = false;

@@ -309,16 +309,6 @@ bool Lrm::has_failed_stop() const {
     });
 }
 
-bool Lrm::is_pinned() const {
-    return std::ranges::any_of(work_->stacks.jobs, [](const auto& entry) {
-        const auto& job = entry.second;
-        const bool is_to_leave = job.desired.task == lrm::DesiredState::Task::release ||
-                                 job.desired.task == lrm::DesiredState::Task::send;
-        return is_to_leave && !job.is_unmanaged && job.holds_role() &&
-               std::ranges::any_of(job.units, lrm::Stacks::lies_under_unmanaged);
-    });
-}
-
 const std::string& Lrm::escalation() const {
     return work_->escalation;
 }

@@ -81,8 +81,6 @@ public:
     /// Under `stop_all`: all that can be stopped is stopped.
     [[nodiscard]] bool has_done_all_it_can() const;
     [[nodiscard]] bool has_failed_stop() const;
-    /// A service is to leave, and cannot for as long as what lies on it is not managed.
-    [[nodiscard]] bool is_pinned() const;
     /// The resource whose failed stop calls for fencing, if any.
     [[nodiscard]] const std::string& escalation() const;
     /// Something of an earlier deployment may be active.
