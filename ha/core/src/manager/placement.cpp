@@ -120,8 +120,10 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     };
     auto search = new_search();
     search.apply_filters();
-    if (!search.candidates.empty() || search.last_obstacle.cause != Obstacle::Cause::clone_missing ||
-        depends_on_clone(scheduler, service))
+    const auto* promotable = search.requirements.promotable;
+    const bool lacks_clones = search.last_obstacle.cause == Obstacle::Cause::clone_missing ||
+                              (promotable != nullptr && promotable->is_in(ServiceState::error));
+    if (!search.candidates.empty() || !lacks_clones || depends_on_clone(scheduler, service))
         return search;
     // No node has the clones that its partners need. It needs none itself, so it runs without its partners.
     auto without_clones = new_search();
