@@ -115,9 +115,10 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                 return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
         if (unit.is_at(job.min_level))
             continue;
-        if (const auto* upper = stacks.active_upper(unit, Level::running);
+        const bool promotes = unit.state == ResourceState::running;
+        if (const auto* upper = stacks.active_upper(unit, promotes ? Level::promoted : Level::running);
             upper != nullptr && upper->job != &job && upper->state != ResourceState::unknown &&
-            !unit.may_be_active())
+            (promotes || !unit.may_be_active()))
             return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
         if (is_withheld(unit))
             return "waits until its copy is known to have all writes";
