@@ -208,9 +208,10 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
         if (!service.hold)
             service.hold = hold_for_reprobe(scheduler, service);
         const bool is_reprobed = service.hold && service.hold->cause == Hold::Cause::probing;
+        const bool is_withheld = service.hold && service.hold->cause == Hold::Cause::resource_in_use;
         if (!service.hold && probes.probing != nullptr)
             service.hold = waiting_for(*probes.probing);
-        if ((probes.probing != nullptr || is_reprobed) && service.group != nullptr)
+        if ((probes.probing != nullptr || is_reprobed) && !is_withheld && service.group != nullptr)
             undecided.insert(service.group);
         if (service.hold)
             continue;
