@@ -108,7 +108,7 @@ def drbd_diverged(cluster: Cluster, primary: str) -> None:
     forced = cluster.ocf_ha("relocate", SERVICE, other, "--force", "--dry-run")
     cluster.expect(forced.returncode == 0, f"--force would be refused: {forced.stdout}{forced.stderr}")
     expect_one_run(cluster)
-    cluster.guests[other].run("drbdadm disconnect r0; drbdadm connect --discard-my-data r0")
+    cluster.guests[other].run("drbdadm disconnect r0 || :; drbdadm connect --discard-my-data r0")
     cluster.guests[primary].run("drbdadm adjust r0")
     move(cluster, other)
     cluster.expect_status(lambda status: is_whole(status) and not status["warnings"], "no warning")
