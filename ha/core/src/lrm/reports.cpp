@@ -140,7 +140,8 @@ std::string Lrm::Work::waits_for(const Job& job) const {
 void Lrm::Work::report(Job& job) {
     const auto any_unit = [&](auto test) { return std::ranges::any_of(job.units, test); };
     if (is_up(job, std::max(job.min_level, Level::running))) {
-        job.copy_failed = false;
+        if (std::exchange(job.copy_failed, false) && job.not_before == never)
+            job.not_before = Instant::min();
         if (is_verified(job) && job.final_result == Result::none) {
             job.failures = 0;
             job.is_repairing = false;
