@@ -42,6 +42,7 @@ public:
             .node = startup.identity.node,
             .token = startup.token,
             .boot = boot_id(),
+            .is_first_of_boot = !startup.boot->earlier(),
             .is_alone = startup.identity.is_alone,
             .has_watchdog = startup.watchdog != nullptr,
             .watchdog_is_fed_on_close = startup.watchdog && startup.watchdog->is_fed_on_close(),

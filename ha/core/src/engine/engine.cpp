@@ -125,7 +125,10 @@ private:
             const auto& report = entry_of(view_->reports, settings_.node).value;
             lrm_.inherit(report ? *report : Report{});
         }
-        if (before != revision &&
+        // A lone node starts services even if it cannot write its session.
+        const bool is_telling =
+            before ? *before != revision : !settings_.is_alone || settings_.is_first_of_boot;
+        if (is_telling &&
             (!session || session->state == Session::State::closed || is_of_earlier_boot(*session)))
             lrm_.drop_inheritance();
     }

@@ -60,8 +60,9 @@ void Lrm::Work::inherit(const Report& last) {
         for (auto& unit : job.units) {
             const auto found = report.resources.find(unit.resource->id);
             const auto state = found != report.resources.end() ? found->second : ResourceState::stopped;
-            unit.may_run_unseen = is_outdated || state > ResourceState::stopped ||
-                                  (state == ResourceState::unknown && (report.uid != 0 || was_unmanaged));
+            unit.may_run_unseen =
+                is_outdated || state > ResourceState::stopped ||
+                (state == ResourceState::unknown && (report.uid != 0 || report.is_active || was_unmanaged));
         }
     }
 }

@@ -140,7 +140,8 @@ void Node::revive() {
                 revive();
         });
     settings_.token = fmt::format("{}:{}/{}", host_.name, state_folders_, ++daemons_);
-    settings_.boot = std::to_string(host_.boots);
+    const auto boot = std::to_string(host_.boots);
+    settings_.is_first_of_boot = std::exchange(settings_.boot, boot) != boot;
     engine_ = std::make_unique<Engine>(settings_);
     world_.agenda.stir();
     world_.agents.brief(host_);

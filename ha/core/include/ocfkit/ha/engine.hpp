@@ -110,7 +110,8 @@ struct EngineSettings {
     /// HOST/RUN. No other daemon, past or future, has the same, and only those of one host share the first
     /// part.
     std::string token;
-    std::string boot;      ///< differs for each boot of the host; empty if that is not known
+    std::string boot;              ///< differs for each boot of the host; empty if that is not known
+    bool is_first_of_boot = false; ///< no daemon has run here since the host booted
     bool is_alone = false; ///< its store is local: it sends no heartbeats, and losing the store stops nothing
     bool has_watchdog = false;
     bool watchdog_is_fed_on_close = false;
