@@ -97,7 +97,12 @@ bool are_apart(const Deployment& deployment, const std::string& one, const std::
 /// A pair that a new rule finds together has not met, and no node can heed a rule that it has not seen.
 void check_apart(const Truth& truth, const Host& host, const Instance& newcomer) {
     const auto& service = newcomer.resource().service;
-    if (!newcomer.is_exclusive() || host.has_exclusive_part_of(service))
+    const auto seems_to_run = [&](const Instance& other) {
+        return other.resource().service == service && other.health == Health::crashed &&
+               (other.is_promoted || other.definition.service().kind == DeployedService::Kind::single);
+    };
+    if (!newcomer.is_exclusive() || host.has_exclusive_part_of(service) ||
+        std::ranges::any_of(host.instances, seems_to_run))
         return;
     const auto seen = host.view ? static_cast<std::size_t>(host.view->configuration.value->version - 1) : 0;
     const auto in_force = std::span(truth.applied).subspan(std::min(seen, newcomer.since));
