@@ -252,6 +252,15 @@ private:
         });
     }
 
+    /// For all that a node can tell that does not watch it.
+    [[nodiscard]] static bool may_have(const Host& host, const std::string& service) {
+        const auto is_its = [&](const Definition& part) { return part.resource->service == service; };
+        return std::ranges::any_of(host.unprobed, is_its) ||
+               std::ranges::any_of(host.instances, [&](const Instance& instance) {
+                   return is_its(instance.definition) && instance.health == Instance::Health::crashed;
+               });
+    }
+
     /// The node of a partner in `error` is kept for it. But unless part of that partner is left there, a
     /// service that already runs there breaks no rule. Nor does it beside a failed stop of nothing.
     [[nodiscard]] bool is_taken(const DeployedService& service, const Host& host) const {
@@ -264,6 +273,7 @@ private:
                         host.undemoted.contains(partner));
             };
             return host.has_exclusive_part_of(partner) ||
+                   (!runs_there && is_ignored(partner) && may_have(host, partner)) ||
                    (!runs_there && std::ranges::any_of(host.unstopped, is_partners)) ||
                    (record != nullptr && record->node == host.name &&
                     record->state != ServiceState::stopped && record->state != ServiceState::recovery &&
