@@ -336,8 +336,8 @@ private:
     [[nodiscard]] Finding judge_stopped(const DeployedService& service) const {
         // Nothing of a service in `error` is touched until it is disabled.
         const auto* record = record_of(service.name);
-        const bool is_given_up =
-            record != nullptr && record->state == ServiceState::error && is_troubled(service);
+        const bool is_given_up = record != nullptr && record->state == ServiceState::error &&
+                                 (is_troubled(service) || bears_trouble(service));
         for (const auto& host : truth_.hosts)
             for (const auto& instance : host.instances)
                 if (instance.resource().service == service.name && instance.is_live() &&
