@@ -13,6 +13,7 @@ from .setups import install, put
 from .status import entry, is_member, is_whole, runs_on, sync_of, warns_of
 
 REPLICA = "disk"
+DAEMON = "$(systemctl show --value -p MainPID ocf-ha)"
 
 Play = Callable[[Cluster, str], None]  # it is given the node that writes
 
@@ -59,6 +60,8 @@ def move(cluster: Cluster, node: str) -> None:
 
 
 def cut_off(cluster: Cluster, node: str) -> None:
+    """DRBD must notice while the node still runs its services. By default it blocks for longer."""
+    cluster.guests[node].run("drbdadm net-options --ping-int=2 --timeout=15 r0")
     began = time.monotonic()
     cluster.doom(node)
     network.cut(node)
@@ -123,7 +126,7 @@ def power_loss(cluster: Cluster, primary: str) -> None:
 
 def hung_daemon(cluster: Cluster, active: str) -> None:
     guest = cluster.doom(active)
-    guest.run("kill -STOP $(pidof ocf-ha)")
+    guest.run(f"kill -STOP {DAEMON}")
     began = time.monotonic()
     await_takeover(cluster, active, began)
     expect_ending(cluster, active, "watchdog")
@@ -194,7 +197,7 @@ def upgrade(cluster: Cluster, active: str) -> None:
         cluster.expect(guest.run("systemctl show --value -p NeedDaemonReload ocf-ha") == "no\n",
                        f"systemd on {node} still has the old unit")
         time.sleep(12)  # the old daemon monitors with the new agents
-        guest.run("systemctl restart ocf-ha; test /proc/$(pidof ocf-ha)/exe -ef /usr/bin/ocf-ha")
+        guest.run(f"systemctl restart ocf-ha; test /proc/{DAEMON}/exe -ef /usr/bin/ocf-ha")
         cluster.await_status(is_whole, "a whole cluster")
     removal = cluster.guests[active].attempt("dpkg --remove ocfkit")
     cluster.expect("ocf-ha is running" in removal.stderr, "the package could be removed under its daemon")
