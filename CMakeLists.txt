@@ -3,7 +3,7 @@ project(ocfkit VERSION 0.1.0 LANGUAGES CXX)
 
 option(OCFKIT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OCFKIT_HA "Build ocf-ha, which needs SQLite and libcurl" ${PROJECT_IS_TOP_LEVEL})
-option(OCFKIT_UNITY "Precompile the standard library, and compile each folder as one unit" ON)
+option(OCFKIT_UNITY "Precompile the standard library, and compile each layer as one unit" ON)
 option(OCFKIT_WERROR "Treat compiler warnings as errors" OFF)
 option(OCFKIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(OCFKIT_FUZZ "Link the fuzz targets with libFuzzer; needs clang" OFF)

@@ -1,5 +1,5 @@
 # Most of a build's time would go to parsing and instantiating the same headers. So the standard library is
-# precompiled once, and the sources of each folder are compiled as one unit. OCFKIT_UNITY=OFF does neither.
+# precompiled once, and the sources of each layer are compiled as one unit. OCFKIT_UNITY=OFF does neither.
 
 # A precompiled header serves only code that is optimised alike, so the product and the tests each have one.
 function(ocfkit_precompiled_header name)
@@ -19,7 +19,8 @@ function(ocfkit_reuse_header target header)
     endif()
 endfunction()
 
-# Gives a target the C++ sources beneath some folders. Within one folder, file-local names must differ.
+# Gives a target the C++ sources beneath some folders. Within one unit, file-local names must differ.
+# A layer that is too large for one unit sets OCFKIT_UNIT_PER_FOLDER.
 function(ocfkit_sources target)
     list(TRANSFORM ARGN APPEND /*.cpp)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
@@ -27,9 +28,12 @@ function(ocfkit_sources target)
     ocfkit_reuse_header(${target} ocfkit_precompiled)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${OCFKIT_UNITY} UNITY_BUILD_MODE GROUP)
     foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
+        set(unit ${target})
+        if(OCFKIT_UNIT_PER_FOLDER)
+            cmake_path(GET source PARENT_PATH unit)
+        endif()
         # Clang's analyzer looks into the sources that a unit includes only if its name has this word.
-        string(MAKE_C_IDENTIFIER UnifiedSource_${folder} group)
+        string(MAKE_C_IDENTIFIER UnifiedSource_${unit} group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()
 endfunction()

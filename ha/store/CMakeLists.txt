@@ -7,6 +7,6 @@ ocfkit_layer(ha_store PUBLIC ocfkit::ha_core ocfkit::lint
              PRIVATE ocfkit::runtime nlohmann_json::nlohmann_json SQLite::SQLite3 ZLIB::ZLIB
                      Threads::Threads CURL::libcurl OpenSSL::Crypto)
 
-# All JSON templates of the stored format are in this file. At -O1 it compiles in 13 s and not 18 s, and a
-# manager status of 10,000 services is written and read just as fast.
-set_source_files_properties(src/format/stored_format.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# Much of it is JSON templates. At -O1 they compile in 13 s and not 18 s, and a manager status of 10,000 services
+# is written and read just as fast.
+target_compile_options(ocfkit_ha_store PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -16,9 +16,6 @@
 namespace ocfkit::runtime {
 namespace {
 
-constexpr std::string_view parameter_prefix = "OCF_RESKEY_";
-constexpr std::string_view meta_prefix = "CRM_meta_";
-
 /// Agents choose how to talk to the cluster by this. It is Pacemaker 2.1.5's.
 constexpr const char* feature_set = "3.16.1";
 

@@ -4,6 +4,9 @@
 
 namespace ocfkit::runtime {
 
+inline constexpr std::string_view parameter_prefix = "OCF_RESKEY_";
+inline constexpr std::string_view meta_prefix = "CRM_meta_";
+
 /// A meta-attribute that is a length of time. A bare number is milliseconds. Throws a Refusal.
 std::optional<Milliseconds> meta_duration(const Request& request, const std::string& name);
 

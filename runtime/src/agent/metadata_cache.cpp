@@ -22,7 +22,7 @@ Descriptor open_cache(const Settings& settings) {
 }
 
 /// Stands for all that the answer depends on: the file, and the variables that defaults are made from.
-std::string heading(const Settings& settings, const InstalledAgent& agent) {
+std::string heading_for(const Settings& settings, const InstalledAgent& agent) {
     auto basis = fmt::format("{}\n{}\n{}", agent.path, agent.stamp, settings.ocf_root);
     for (const char* name : {"HA_RSCTMP", "HA_VARRUN", "HA_VARLIB", "OCF_FUNCTIONS_DIR"})
         if (const auto value = environment_variable(name))
@@ -34,7 +34,7 @@ std::string heading(const Settings& settings, const InstalledAgent& agent) {
 
 MetadataCache::MetadataCache(const Settings& settings, const InstalledAgent& agent, bool has_site_overlay)
     : folder_(open_cache(settings)), name_(digest(agent.path) + (has_site_overlay ? "-overlaid" : "")),
-      heading_(heading(settings, agent)) {}
+      heading_(heading_for(settings, agent)) {}
 
 std::optional<std::string> MetadataCache::load() const {
     const Descriptor file(::openat(folder_.get(), name_.c_str(), O_RDONLY | O_CLOEXEC));

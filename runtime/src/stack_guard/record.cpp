@@ -13,7 +13,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr std::string_view any_record_heading = "ocfkit-instance ";
-constexpr std::string_view heading = "ocfkit-instance 1\n";
+constexpr std::string_view record_heading = "ocfkit-instance 1\n";
 
 void add_line(std::string& text, std::string_view field, const Words& words) {
     text += field;
@@ -91,7 +91,7 @@ bool InstanceRecord::started_before(const InstanceRecord& other) const {
 }
 
 std::string format_record(const InstanceRecord& record) {
-    std::string text(heading);
+    std::string text(record_heading);
     add_line(text, "started", {record.boot, std::to_string(record.since)});
     add_line(text, "instance", {record.name, record.agent, record.program});
     for (const auto& [action, limit] : record.timeouts)
@@ -119,7 +119,7 @@ std::string format_record(const InstanceRecord& record) {
 std::optional<InstanceRecord> parse_record(std::string_view text) {
     if (!text.starts_with(any_record_heading) || !text.ends_with("\nend\n"))
         return std::nullopt;
-    InstanceRecord record{.readable = text.starts_with(heading)};
+    InstanceRecord record{.readable = text.starts_with(record_heading)};
     if (!record.readable)
         return record;
     for (const auto line : split(text, "\n")) {

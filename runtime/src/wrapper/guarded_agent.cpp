@@ -1,6 +1,7 @@
 // A wrapper replaces itself with the agent. So Pacemaker's pipes, signals and wait reach the agent itself.
 #include <ocfkit/runtime/guarded.hpp>
 
+#include "agent/environment.hpp"
 #include "process/capture.hpp"
 #include "wrapper/guarded_locks.hpp"
 
@@ -20,8 +21,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::string_view parameter_prefix = "OCF_RESKEY_";
-constexpr std::string_view meta_prefix = "CRM_meta_";
 constexpr const char* timeout_variable = "OCF_RESKEY_CRM_meta_timeout";
 
 /// Where locks cannot work at all, refusing these would harm a resource that runs well.
