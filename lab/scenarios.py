@@ -60,8 +60,10 @@ def move(cluster: Cluster, node: str) -> None:
 
 
 def cut_off(cluster: Cluster, node: str) -> None:
-    """DRBD must notice while the node still runs its services. By default it blocks for longer."""
-    cluster.guests[node].run("drbdadm net-options --ping-int=2 --timeout=15 r0")
+    """DRBD blocks writes for 10 s. At the default fence_timeout the service would have stopped by then."""
+    cluster.guests[node].run(f"""sed '/^nodes = /a fence_timeout = "60s"' /etc/ocf-ha/services.toml >/run/slow
+                                 ocf-ha apply /run/slow --wait --etcd {network.ETCD}""")
+    cluster.await_writes(node, count=20)
     began = time.monotonic()
     cluster.doom(node)
     network.cut(node)
