@@ -271,8 +271,11 @@ Lrm::Output Lrm::advance(Instant now) {
         if (std::exchange(work_->desired_states_are_stale, false))
             work_->take_desired_states();
         work_->reconcile_all();
-        if (work_->not_stopped.empty())
-            work_->escalation.clear();
+        if (work_->not_stopped.empty() && !std::exchange(work_->escalation, {}).empty()) {
+            for (const auto& [name, job] : work_->stacks.jobs) // their results were held back
+                work_->mark_dirty(job);
+            work_->reconcile_all();
+        }
     }
     return std::exchange(work_->output, {});
 }
