@@ -299,6 +299,16 @@ private:
                (service.kind != Kind::promotable || is_promotable_on(service, host));
     }
 
+    /// It runs on another node, and needs a clone that has no copy on this one.
+    [[nodiscard]] bool is_tied_elsewhere(const DeployedService& service, const Host& host) const {
+        const auto runs_it = [&](const Host* other) { return other->runs(deployment_, service.name); };
+        return std::ranges::any_of(hosts_, runs_it) &&
+               std::ranges::any_of(service.needs, [&](const DeployedService::Need& need) {
+                   return deployment_.services.at(need.service).kind == Kind::clone &&
+                          !host.runs(deployment_, need.service);
+               });
+    }
+
     /// A node that suits it and all that must run with it.
     [[nodiscard]] const Host* place_for(const DeployedService& service) const {
         const auto group = affinity_of(service.name).group;
@@ -309,7 +319,8 @@ private:
                 if (record != nullptr && record->state == ServiceState::error)
                     return record->node == host->name;
                 return requested_state(partner, manager_status_) != Requested::started ||
-                       (suits(partner, *host) && !(partner.kind == Kind::promotable && is_blocked(partner)));
+                       (suits(partner, *host) && !is_tied_elsewhere(partner, *host) &&
+                        !(partner.kind == Kind::promotable && is_blocked(partner)));
             };
             return suits(service, *host) && has_its_needs(service, *host) &&
                    (!group || std::ranges::all_of(deployment_.affinities.groups[*group], can_come));
