@@ -62,7 +62,8 @@ class TwoMembersCase(EtcdCase):
                'monitor) [ -e "$F" ] || exit 7 ;; stop) rm -f "$F" ;; start) echo >"$F" ;; esac # ')
 
     def marked(self, name, node):
-        return (f'[rule.{name}]\nservices = ["{name}"]\nnodes = ["{node}"]\n[service.{name}]\nfailback = false\n'
+        return (f'[rule.{name}]\nservices = ["{name}"]\nnodes = ["{node}"]\n'
+                f"[service.{name}]\nfailback = false\n"
                 + resource(f"{name}.one", SCRIPTED, script=self.MARKING + name))
 
     def marks(self):
@@ -70,4 +71,5 @@ class TwoMembersCase(EtcdCase):
 
     def member(self, node, *words):
         """Starts a node's daemon on the last configuration, and does not wait."""
-        return self.start("--node", node, "--state-dir", node, *words, OCF_RUN_DIR=f"{self.folder}/run-{node}")
+        return self.start("--node", node, "--state-dir", node, *words,
+                          OCF_RUN_DIR=f"{self.folder}/run-{node}")

@@ -17,7 +17,8 @@ class Secrets(OneNodeCase):
 
     def test_a_finding_that_cuts_a_value_short_shows_none(self):
         url = "pg://me:" + "c0rrect" * 1000 + "@db"
-        for text in resource("app.one", "ocf:heartbeat:IPaddr2", ip="192.0.2.1", arp_count=url), f'[service."{url}"]\n':
+        address = resource("app.one", "ocf:heartbeat:IPaddr2", ip="192.0.2.1", arp_count=url)
+        for text in address, f'[service."{url}"]\n':
             for form in "text", "json":
                 done = self.call(OCF_LINT, "--format", form, self.configure(text))
                 self.assertIn("pg://me:******", done.stdout + done.stderr)
