@@ -19,7 +19,7 @@ SyncTest test_of(const std::string& agent, const std::string& parameters,
                         fmt::format("[service.disk]\npromotable = true\n[service.disk.resource.r]\n"
                                     "agent = \"{}\"\nparams = {{ {} }}\n",
                                     agent, parameters));
-    const auto known = std::make_shared<profiles::Agent>(profiles::Knowledge().learn(agent, metadata));
+    auto known = std::make_shared<profiles::Agent>(profiles::Knowledge().learn(agent, metadata));
     const lint::Context context{[&](const std::string&) { return known; }, profiles::catalogued_agents};
     const auto deployment = lint::validated_deployment(lint::check(std::array{&source}, context));
     REQUIRE(deployment.get()->resources.at(0).sync_test);

@@ -3,6 +3,7 @@
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace ocfkit::ha {
 
