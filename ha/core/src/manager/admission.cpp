@@ -184,7 +184,8 @@ ProbeSummary summarise_probes(SchedulerState& scheduler, const Service& service)
 void admit(SchedulerState& scheduler, Service& service, Node& node, std::string reason) {
     scheduler.add_record(service, node, service.should_run() ? started : request_stop, std::move(reason));
     define(service, identity_keys_of(scheduler, service));
-    service.record->maintenance_node = service.earlier_maintenance_node;
+    if (service.earlier_record != nullptr)
+        service.record->maintenance_node = service.earlier_record->maintenance_node;
     scheduler.recount(service);
 }
 

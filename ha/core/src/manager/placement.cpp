@@ -147,6 +147,8 @@ Choice select_for_stopped(const SchedulerState& scheduler, const Service& servic
         keep_highest(nodes,
                      [&](const Node& node) { return service.group->group_allocation.on[*node.index].votes; });
     keep_top_priority(nodes, service);
+    if (service.earlier_record != nullptr)
+        keep_highest(nodes, [&](const Node& node) { return node.name == service.earlier_record->node; });
     return {least_loaded(scheduler, nodes, service.definition->size)};
 }
 

@@ -98,18 +98,17 @@ void drop_stale_overrides(SchedulerState& scheduler) {
 }
 
 /// After `disarm ignore`, `arm` drops the records, and the nodes look for the services. One that had left a
-/// node for maintenance is still to return there.
-void carry_maintenance_nodes(SchedulerState& scheduler, ByName<std::string>& kept) {
+/// node for maintenance is still to return there, and one that is stopped keeps its node.
+void carry_records(SchedulerState& scheduler, ByName<ServiceStatusRecord>& kept) {
     std::erase_if(kept, [&](const auto& entry) {
         const auto* service = scheduler.find(entry.first);
         return service == nullptr || service->record != nullptr || service->requested == Requested::ignored;
     });
     if (const auto& disarm = scheduler.manager_status().disarm; disarm && !disarm->freezes)
         for (const auto& [name, record] : scheduler.manager_status().services)
-            if (!record.maintenance_node.empty())
-                kept[name] = record.maintenance_node;
-    for (const auto& [name, node] : kept)
-        scheduler.find(name)->earlier_maintenance_node = node;
+            kept[name] = record;
+    for (const auto& [name, record] : kept)
+        scheduler.find(name)->earlier_record = &record;
 }
 
 void forget_gone_nodes(SchedulerState& scheduler) {
@@ -131,7 +130,7 @@ void forget_gone_nodes(SchedulerState& scheduler) {
 
 void run(SchedulerState& scheduler, MasterMemory& memory) {
     drop_stale_overrides(scheduler);
-    carry_maintenance_nodes(scheduler, memory.maintenance_nodes);
+    carry_records(scheduler, memory.earlier_records);
     recover_reprobes(scheduler);
     track_copies(scheduler);
     answer_commands(scheduler);

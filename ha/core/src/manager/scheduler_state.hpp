@@ -100,9 +100,9 @@ struct Service {
     ColocationGroup* group = nullptr;
     std::vector<Service*> anti_affinity;
     Allocation allocation;
-    std::string earlier_maintenance_node; ///< of a record that `arm` has dropped
-    std::optional<Hold> hold;             ///< what keeps it from a record, or its record from its definition
-    bool has_current_keys = false;        ///< so the later passes of this round need not compare them
+    const ServiceStatusRecord* earlier_record = nullptr; ///< the one that `arm` has dropped
+    std::optional<Hold> hold;      ///< what keeps it from a record, or its record from its definition
+    bool has_current_keys = false; ///< so the later passes of this round need not compare them
 
     /// Whether the configuration calls for a record.
     [[nodiscard]] bool is_placed() const {

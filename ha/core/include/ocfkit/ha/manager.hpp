@@ -41,8 +41,8 @@ struct MasterMemory {
     int imbalanced_rounds = 0;
     /// The imbalances at which each service has been moved, since the loads were last even.
     ByName<std::vector<double>> moved_at;
-    /// The `maintenance_node` of each service whose record `arm` may drop, until it has a new one.
-    ByName<std::string> maintenance_nodes;
+    /// Each record that `arm` may drop, until its service has a new one.
+    ByName<ServiceStatusRecord> earlier_records;
 };
 
 /// Gives an equal manager status and no log entry when nothing has changed. Every command gets an answer,
