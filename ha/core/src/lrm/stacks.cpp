@@ -158,8 +158,11 @@ void Stacks::link_to_namesakes(Unit& upper, const DeployedResource& lower, Level
 void Stacks::mark_misplaced() {
     std::vector<Unit*> open;
     std::multimap<const Unit*, Unit*> next_uppers;
+    const auto may_be_here = [](const Unit& unit) {
+        return unit.may_be_active() || unit.job->may_be_here_unseen();
+    };
     for_each_unit(jobs, [&](Unit& unit) {
-        if (!unit.may_be_active())
+        if (!may_be_here(unit))
             unit.lost_lowers.clear();
         unit.is_misplaced = !unit.is_obsolete && !unit.lost_lowers.empty();
         if (unit.is_misplaced || (unit.is_obsolete && unit.may_be_active() && !is_handed_over(unit)))
@@ -168,7 +171,7 @@ void Stacks::mark_misplaced() {
             next_uppers.emplace(lower.unit, &unit);
     });
     const auto mark = [&](Unit& unit) {
-        if (!unit.is_obsolete && unit.may_be_active() && !std::exchange(unit.is_misplaced, true))
+        if (!unit.is_obsolete && may_be_here(unit) && !std::exchange(unit.is_misplaced, true))
             open.push_back(&unit);
     };
     const auto mark_next_uppers = [&](const Unit* lower) {

@@ -113,6 +113,10 @@ struct Job {
     [[nodiscard]] bool is_promotable() const {
         return service != nullptr && service->kind == Kind::promotable;
     }
+    /// A live move may have put it here, and no probe has seen that yet.
+    [[nodiscard]] bool may_be_here_unseen() const {
+        return may_have_arrived && (is_arriving || desired.task != DesiredState::Task::receive);
+    }
     /// Whether it fills the place that its record gives: active, or promoted if it is promotable.
     [[nodiscard]] bool holds_role() const;
 

@@ -22,9 +22,7 @@ const Job* Lrm::Work::apart_partner_of(const Job& job) const {
         const bool is_unknown = std::ranges::any_of(apart_partner.units, [&](const Unit& unit) {
             return unit.state == ResourceState::unknown && !stacks.is_shadowed(unit);
         });
-        if (apart_partner.holds_role() || is_unknown ||
-            (apart_partner.may_have_arrived &&
-             (apart_partner.is_arriving || apart_partner.desired.task != Task::receive)))
+        if (apart_partner.holds_role() || is_unknown || apart_partner.may_be_here_unseen())
             return job.holds_role() ? nullptr : &apart_partner;
     }
     return nullptr;
@@ -44,11 +42,7 @@ Step Lrm::Work::step_down(const Unit& unit) const {
     const bool demotes = unit.may_be_promoted && !unit.demote_failed && ceiling < Level::promoted;
     if (!demotes && ceiling > Level::stopped)
         return Step::none;
-    // A live move may have put a guest on it that no probe has seen yet.
-    const auto may_have_come = [](const Unit::Link& upper) {
-        const auto& job = *upper.unit->job;
-        return job.may_have_arrived && (job.is_arriving || job.desired.task != Task::receive);
-    };
+    const auto may_have_come = [](const Unit::Link& upper) { return upper.unit->job->may_be_here_unseen(); };
     if (std::ranges::any_of(unit.uppers, may_have_come))
         return Step::none;
     // If its agent refuses the stop too, what lies beneath decides what that means.
