@@ -127,7 +127,7 @@ std::string Lrm::Work::waits_for(const Job& job) const {
         if (stacks.is_shadowed(unit))
             return fmt::format("waits for an earlier definition of {} to stop", unit.resource->id);
         for (const auto& [lower, level] : unit.lowers)
-            if (lower->job != &job && (!lower->is_at(level) || stacks.ceiling(*lower) == Level::stopped))
+            if (lower->job != &job && (!lower->is_at(level) || stacks.ceiling(*lower) < level))
                 return fmt::format("waits for {} to {} on this node", lower->resource->id,
                                    level == Level::promoted ? "be promoted" : "run");
     }
