@@ -47,9 +47,15 @@ bool forbids_copy(const Service& clone, const Node& node) {
     return !clone.priority_on(node) && std::ranges::count(clone.node_rule->services, clone.name) > 0;
 }
 
-/// In `error` its node touches nothing, so a copy that is down there stays down.
+/// A copy that is down stays down if the clone is ignored, or is in `error` on that node.
 bool is_abandoned(const Service& clone, const Node& node) {
-    return clone.is_in(ServiceState::error) && clone.node == &node && !node.report_on(clone.name).copy_runs;
+    const auto& report = node.report_on(clone.name);
+    if (report.copy_runs)
+        return false;
+    const auto is_unknown = [](const auto& entry) { return entry.second == ResourceState::unknown; };
+    if (clone.requested == Requested::ignored)
+        return std::ranges::none_of(report.resources, is_unknown);
+    return clone.is_in(ServiceState::error) && clone.node == &node;
 }
 
 Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
