@@ -120,10 +120,17 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     };
     auto search = new_search();
     search.apply_filters();
-    const auto* promotable = search.requirements.promotable;
-    const bool lacks_clones = search.last_obstacle.cause == Obstacle::Cause::clone_missing ||
-                              (promotable != nullptr && promotable->is_in(ServiceState::error));
-    if (!search.candidates.empty() || !lacks_clones || depends_on_clone(scheduler, service))
+    if (!search.candidates.empty())
+        return search;
+    // Partners that wait for an operator do not hold the others back.
+    if (auto requirements = requirements_short_of_errors(scheduler, service)) {
+        auto without_errors = new_search();
+        without_errors.requirements = std::move(*requirements);
+        without_errors.apply_filters();
+        if (!without_errors.candidates.empty())
+            return without_errors;
+    }
+    if (search.last_obstacle.cause != Obstacle::Cause::clone_missing || depends_on_clone(scheduler, service))
         return search;
     // No node has the clones that its partners need. It needs none itself, so it runs without its partners.
     auto without_clones = new_search();

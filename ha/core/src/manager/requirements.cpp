@@ -85,6 +85,20 @@ bool has_a_say(const Service& member) {
            (!member.is_in(ServiceState::error) || std::ranges::any_of(member.group->members, needs_it));
 }
 
+/// Whether the service, or anything that it needs at any depth, passes the test.
+bool rests_on(SchedulerState& scheduler, const Service& service, bool (*test)(const Service&)) {
+    std::vector<const Service*> open{&service};
+    std::set<const Service*> seen;
+    for (std::size_t next = 0; next < open.size(); ++next) {
+        if (test(*open[next]))
+            return true;
+        for (const auto& need : open[next]->definition->needs)
+            if (const auto* needed = scheduler.find(need.service); seen.insert(needed).second)
+                open.push_back(needed);
+    }
+    return false;
+}
+
 } // namespace
 
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node) {
@@ -98,16 +112,20 @@ std::int64_t promotion_score(const SchedulerState& scheduler, const Service& ser
 }
 
 bool depends_on_clone(SchedulerState& scheduler, const Service& service) {
-    std::vector<const Service*> open{&service};
-    std::set<const Service*> seen;
-    for (std::size_t next = 0; next < open.size(); ++next) {
-        if (open[next]->definition->kind != DeployedService::Kind::single)
-            return true;
-        for (const auto& need : open[next]->definition->needs)
-            if (const auto* needed = scheduler.find(need.service); seen.insert(needed).second)
-                open.push_back(needed);
-    }
-    return false;
+    return rests_on(scheduler, service, [](const Service& some) {
+        return some.definition->kind != DeployedService::Kind::single;
+    });
+}
+
+std::optional<Requirements> requirements_short_of_errors(SchedulerState& scheduler, const Service& service) {
+    const auto is_in_error = [](const Service& some) { return some.is_in(ServiceState::error); };
+    if (service.group == nullptr || rests_on(scheduler, service, is_in_error))
+        return std::nullopt;
+    std::vector<const Service*> members;
+    for (const auto* member : service.group->members)
+        if (member->should_run() && !rests_on(scheduler, *member, is_in_error))
+            members.push_back(member);
+    return gather(scheduler, members);
 }
 
 Requirements requirements_of(SchedulerState& scheduler, const Service& service) {
