@@ -178,14 +178,24 @@ private:
                });
     }
 
-    /// One of its resources was another service's, which was not managed.
-    [[nodiscard]] bool is_heir_of_unmanaged(const DeployedService& heir) const {
+    /// One of its resources was that of another service, whose name passes the test.
+    template <class Test>
+    [[nodiscard]] bool is_heir(const DeployedService& heir, Test test) const {
         return std::ranges::any_of(truth_.applied, [&](const Deployment* deployment) {
             return std::ranges::any_of(deployment->resources, [&](const DeployedResource& old) {
-                return (truth_.all_were_ignored || truth_.ignored.contains(old.service)) &&
-                       was_beside({deployment, &old}, heir);
+                return test(old.service) && was_beside({deployment, &old}, heir);
             });
         });
+    }
+
+    /// It is frozen on a node that is off, under its own name or as a service that had one of its resources.
+    [[nodiscard]] bool is_frozen(const DeployedService& service) const {
+        const auto waits = [&](const std::string& name) {
+            const auto* record = record_of(name);
+            return record != nullptr && record->state == ServiceState::freeze &&
+                   !world_.node(record->node).host().is_on;
+        };
+        return waits(service.name) || is_heir(service, waits);
     }
 
     /// A service in `error` has not handed over what is now this one's.
@@ -384,15 +394,15 @@ private:
         const bool is_given_up = record != nullptr && record->state == ServiceState::error;
         if (is_given_up && !is_troubled(service) && !bears_trouble(service) && !is_blocked(service))
             return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
-        const bool is_frozen = record != nullptr && record->state == ServiceState::freeze &&
-                               !world_.node(record->node).host().is_on;
-        const bool was_unmanaged =
-            record == nullptr && (truth_.all_were_ignored || truth_.ignored.contains(service.name));
-        const bool may_run_unseen = !std::ranges::all_of(truth_.hosts, &Host::is_on) &&
-                                    (was_unmanaged || is_heir_of_unmanaged(service));
+        const auto was_unmanaged = [&](const std::string& name) {
+            return truth_.all_were_ignored || truth_.ignored.contains(name);
+        };
+        const bool may_run_unseen =
+            !std::ranges::all_of(truth_.hosts, &Host::is_on) &&
+            ((record == nullptr && was_unmanaged(service.name)) || is_heir(service, was_unmanaged));
         const auto* host = excuses(Excuse::given_up, is_given_up) ? nullptr : place_or_excuse(service);
         if (host != nullptr && !excuses(Excuse::may_run_unseen, may_run_unseen) &&
-            !excuses(Excuse::frozen, is_frozen) && !excuses_waiting(service))
+            !excuses(Excuse::frozen, is_frozen(service)) && !excuses_waiting(service))
             return Failure{"all-that-can-runs",
                            fmt::format("{} does not run, though it could on {}", service.name, host->name)};
         return judge_explained(service);
