@@ -4,13 +4,6 @@
 
 namespace ocfkit::ha {
 
-void Lrm::Work::forget_states(Job& job) {
-    for (auto& unit : job.units)
-        if (unit.step == Step::none && unit.state != ResourceState::stuck)
-            set_state(unit, ResourceState::unknown);
-    mark_dirty_around(job);
-}
-
 void Lrm::Work::allow_another_stop(Job& job) {
     for (auto& unit : job.units)
         if (unit.state == ResourceState::stuck) {

@@ -98,6 +98,18 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
     }
 }
 
+void Lrm::Work::forget_states(Job& job) {
+    for (auto& unit : job.units) {
+        if (unit.step != Step::none || unit.state == ResourceState::stuck)
+            continue;
+        // An action that has failed may have done half its work, which a refused probe would not show.
+        if (unit.state == ResourceState::failed && !is_refusal(unit.refusal))
+            unit.may_run_unseen = true;
+        set_state(unit, ResourceState::unknown);
+    }
+    mark_dirty_around(job);
+}
+
 void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
     auto& job = *unit.job;
     suspect_neighbours(job);

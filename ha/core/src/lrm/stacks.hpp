@@ -69,8 +69,8 @@ struct Unit {
     bool has_run = false;     ///< since it was last stopped
     bool is_suspect = false;  ///< something near it has failed since its last monitor
     bool is_verified = false; ///< a monitor has passed since its start
-    bool may_run_unseen =
-        false;       ///< an earlier daemon or a live move may have left it here, and no probe has told
+    /// An earlier daemon, a live move or a failed action may have left it here, and no probe has told.
+    bool may_run_unseen = false;
     int refusal = 0; ///< the code of a start or probe that failed
     Instant next_monitor = never;
     std::deque<Notification> notifications;

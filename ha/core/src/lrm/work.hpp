@@ -36,7 +36,6 @@ public:
     [[nodiscard]] bool awaits_live_move(const Job& job) const;
     [[nodiscard]] const ServiceReport* peer_report(const Job& job) const;
     [[nodiscard]] bool can_receive(const Job& job) const;
-    void forget_states(Job& job);
     void allow_another_stop(Job& job);
 
     // inheritance.cpp: what an earlier daemon may have left active
@@ -61,6 +60,7 @@ public:
     void after_failure(Unit& unit, Step step, const AgentDone& done);
     void count_failure(Unit& unit, Step step, int code);
     void set_state(Unit& unit, ResourceState state);
+    void forget_states(Job& job);
 
     // notifications.cpp: what the copies of a clone are told
     [[nodiscard]] bool is_notified(const Unit& unit) const;
