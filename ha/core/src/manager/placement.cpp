@@ -123,12 +123,12 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     if (!search.candidates.empty())
         return search;
     // Partners that wait for an operator do not hold the others back.
-    if (auto requirements = requirements_short_of_errors(scheduler, service)) {
-        auto without_errors = new_search();
-        without_errors.requirements = std::move(*requirements);
-        without_errors.apply_filters();
-        if (!without_errors.candidates.empty())
-            return without_errors;
+    if (auto requirements = requirements_of_those_free_to_run(scheduler, service)) {
+        auto without_them = new_search();
+        without_them.requirements = std::move(*requirements);
+        without_them.apply_filters();
+        if (!without_them.candidates.empty())
+            return without_them;
     }
     if (search.last_obstacle.cause != Obstacle::Cause::clone_missing || depends_on_clone(scheduler, service))
         return search;

@@ -117,13 +117,17 @@ bool depends_on_clone(SchedulerState& scheduler, const Service& service) {
     });
 }
 
-std::optional<Requirements> requirements_short_of_errors(SchedulerState& scheduler, const Service& service) {
-    const auto is_in_error = [](const Service& some) { return some.is_in(ServiceState::error); };
-    if (service.group == nullptr || rests_on(scheduler, service, is_in_error))
+std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& scheduler,
+                                                              const Service& service) {
+    const auto is_kept_down = [](const Service& some) {
+        return some.is_in(ServiceState::error) || some.requested == Requested::stopped ||
+               some.requested == Requested::disabled;
+    };
+    if (service.group == nullptr || rests_on(scheduler, service, is_kept_down))
         return std::nullopt;
     std::vector<const Service*> members;
     for (const auto* member : service.group->members)
-        if (member->should_run() && !rests_on(scheduler, *member, is_in_error))
+        if (member->should_run() && !rests_on(scheduler, *member, is_kept_down))
             members.push_back(member);
     return gather(scheduler, members);
 }
