@@ -210,17 +210,18 @@ void Stacks::relink() {
     });
 }
 
-/// An earlier daemon may have started it under any of the applied configurations, and no probe tells under
-/// which. So it has the links of all of them, to each unit that may be its lower.
+/// A probe may take its lower for any namesake, so it lies on each. If it is unknown, an earlier daemon may
+/// have started it under any of the applied configurations, so it has the links of all of them.
 void Stacks::add_possible_links(Unit& unit) const {
     for (const auto& [lower, level] : unit.lost_lowers)
         link_to_namesakes(unit, *lower, level);
-    if (unit.state != ResourceState::unknown || !(unit.is_obsolete || unit.is_misplaced))
+    if (!unit.is_obsolete && !unit.is_misplaced)
         return;
     auto links = unit.lowers;
-    for (const auto* namesake : unit.is_obsolete ? namesakes_of(*unit.resource) : std::vector{&unit})
-        for (const auto* lowers : {&namesake->lowers, &namesake->next_lowers})
-            links.insert(links.end(), lowers->begin(), lowers->end());
+    if (unit.state == ResourceState::unknown)
+        for (const auto* namesake : unit.is_obsolete ? namesakes_of(*unit.resource) : std::vector{&unit})
+            for (const auto* lowers : {&namesake->lowers, &namesake->next_lowers})
+                links.insert(links.end(), lowers->begin(), lowers->end());
     for (const auto& [lower, level] : links)
         link_to_namesakes(unit, *lower->resource, level);
 }
