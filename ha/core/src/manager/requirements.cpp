@@ -58,6 +58,10 @@ bool is_abandoned(const Service& clone, const Node& node) {
     return clone.is_in(ServiceState::error) && clone.node == &node;
 }
 
+bool lacks_copy(const Service& clone, const Node& node) {
+    return forbids_copy(clone, node) || node.report_on(clone.name).copy_failed;
+}
+
 Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
     Requirements requirements{std::vector<CloneAvailability>(scheduler.online.size())};
     for (const auto* member : members) {
@@ -68,7 +72,7 @@ Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>
     }
     for (const auto* clone : clones_beneath(scheduler, members))
         for (const auto* node : scheduler.online)
-            if (forbids_copy(*clone, *node) || node->report_on(clone->name).copy_failed ||
+            if (lacks_copy(*clone, *node) ||
                 (is_abandoned(*clone, *node) && std::ranges::count(members, clone) == 0))
                 requirements.clones[*node->index].missing = clone;
     return requirements;
@@ -86,7 +90,8 @@ bool has_a_say(const Service& member) {
 }
 
 /// Whether the service, or anything that it needs at any depth, passes the test.
-bool rests_on(SchedulerState& scheduler, const Service& service, bool (*test)(const Service&)) {
+template <class Test>
+bool rests_on(SchedulerState& scheduler, const Service& service, Test test) {
     std::vector<const Service*> open{&service};
     std::set<const Service*> seen;
     for (std::size_t next = 0; next < open.size(); ++next) {
@@ -119,9 +124,14 @@ bool depends_on_clone(SchedulerState& scheduler, const Service& service) {
 
 std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& scheduler,
                                                               const Service& service) {
-    const auto is_kept_down = [](const Service& some) {
+    const auto is_kept_down = [&](const Service& some) {
+        const auto has_no_copy = [&](const Node* node) {
+            return lacks_copy(some, *node) || is_abandoned(some, *node);
+        };
         return some.is_in(ServiceState::error) || some.requested == Requested::stopped ||
-               some.requested == Requested::disabled;
+               some.requested == Requested::disabled ||
+               (some.definition->kind != DeployedService::Kind::single &&
+                std::ranges::all_of(scheduler.online, has_no_copy));
     };
     if (service.group == nullptr || rests_on(scheduler, service, is_kept_down))
         return std::nullopt;
