@@ -24,7 +24,9 @@ bool may_have_started(const ServiceStatusRecord& record, std::string_view node, 
     if (record.node != node || record.state == ServiceState::stopped ||
         record.state == ServiceState::recovery)
         return false;
-    return record.state == ServiceState::started || last.uid != record.uid;
+    // A start that is under way when the service is frozen runs to its end.
+    return record.state == ServiceState::started || last.uid != record.uid ||
+           (record.state == ServiceState::freeze && last.is_active);
 }
 
 bool awaits_reprobe(const ManagerStatus* manager_status, std::string_view service, std::string_view node) {
