@@ -209,6 +209,17 @@ private:
                });
     }
 
+    /// No probe tells under which of the applied configurations a resource was started.
+    [[nodiscard]] bool may_lie_on(const Definition& stuck, const DeployedService& service) const {
+        for (const auto* deployment : truth_.applied)
+            for (const auto& upper : deployment->resources)
+                for (const auto place : service.resources)
+                    if (truth_.troubled.contains(upper.service) && are_the_same(*stuck.resource, upper) &&
+                        holds_down({deployment, &upper}, deployment_.resources[place]))
+                        return true;
+        return false;
+    }
+
     /// Part of it, or of what it was before a change, is pinned.
     [[nodiscard]] bool is_blocked(const DeployedService& service) const {
         const auto blocks = [&](const Host& host, const DeployedResource& resource) {
@@ -218,13 +229,8 @@ private:
             return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
                    is_pinned(host, resource);
         };
-        // Nothing starts beneath a failed stop, or beneath an ignored service whose probe has failed.
+        // Nothing starts beneath a service in `error`, or beneath an ignored one whose probe has failed.
         const auto may_lie_on_it = [&](const DeployedResource& upper) {
-            const auto is_stuck_on = [&](const Host& host) {
-                return std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
-                    return are_the_same(*stuck.resource, upper);
-                });
-            };
             const auto is_left_on = [&](const Host& host) {
                 const auto is_in_doubt = [&](const Definition& unknown) {
                     return unknown.resource->service == upper.service;
@@ -236,8 +242,7 @@ private:
                 return is_ignored(upper.service) && host.has_any_of(upper.service);
             };
             return (std::ranges::any_of(truth_.hosts, is_ignored_on) ||
-                    (truth_.troubled.contains(upper.service) &&
-                     (is_ignored(upper.service) || std::ranges::any_of(truth_.hosts, is_stuck_on))) ||
+                    (truth_.troubled.contains(upper.service) && is_ignored(upper.service)) ||
                     std::ranges::any_of(truth_.hosts, is_left_on)) &&
                    std::ranges::any_of(service.resources, [&](std::size_t place) {
                        return holds_down({&deployment_, &upper}, deployment_.resources[place]);
@@ -250,7 +255,8 @@ private:
                               host.instances,
                               [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
                           std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
-                              return blocks(host, *stuck.resource) || was_beside(stuck, service);
+                              return blocks(host, *stuck.resource) || was_beside(stuck, service) ||
+                                     may_lie_on(stuck, service);
                           });
                });
     }
