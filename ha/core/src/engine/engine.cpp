@@ -9,6 +9,17 @@
 #include <fmt/core.h>
 
 namespace ocfkit::ha {
+namespace {
+
+std::set<std::string> closed_nodes(const View& view) {
+    std::set<std::string> nodes;
+    for (const auto& [node, session] : view.sessions)
+        if (session.value && session.value->state == Session::State::closed)
+            nodes.insert(node);
+    return nodes;
+}
+
+} // namespace
 
 using Aim = Membership::Aim;
 
@@ -149,6 +160,7 @@ private:
             is_busy_ = manager_status_ && has_busy_services(*manager_status_, settings_.node);
         }
         read_own_session();
+        lrm_.note_closed(closed_nodes(*view_));
         lrm_.withhold_promotion(copies_.withheld(*view_));
         detector_.update(*view_, now_);
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {

@@ -230,6 +230,13 @@ void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {
     work_->dirty.insert(work_->moving.begin(), work_->moving.end());
 }
 
+void Lrm::note_closed(std::set<std::string> nodes) {
+    if (nodes == work_->closed_nodes)
+        return;
+    work_->closed_nodes = std::move(nodes);
+    work_->dirty.insert(work_->moving.begin(), work_->moving.end());
+}
+
 void Lrm::take_scores(ByName<std::string> attributes) {
     work_->attributes = std::move(attributes);
     for (const auto& [name, job] : work_->stacks.jobs)

@@ -83,6 +83,7 @@ public:
     std::shared_ptr<const Deployment> deployment;
     std::shared_ptr<const ManagerStatus> manager_status;
     ByName<std::shared_ptr<const Report>> peers;
+    std::set<std::string> closed_nodes;
     LrmMode lrm_mode = LrmMode::observe;
     bool escalates = false;
     bool desired_states_are_stale = false;
