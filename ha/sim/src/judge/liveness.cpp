@@ -146,11 +146,15 @@ private:
     /// A fault has struck something that lies on it, or once did.
     [[nodiscard]] bool bears_trouble(const DeployedService& service) const {
         for (const auto* deployment : truth_.applied)
-            for (const auto& upper : deployment->resources)
-                for (const auto place : service.resources)
-                    if (truth_.troubled.contains(upper.service) &&
-                        holds_down({deployment, &upper}, deployment_.resources[place]))
-                        return true;
+            for (const auto& upper : deployment->resources) {
+                const auto lies_on = [&](const DeployedResource& lower) {
+                    return lower.service == service.name && holds_down({deployment, &upper}, lower);
+                };
+                if (truth_.troubled.contains(upper.service) &&
+                    (std::ranges::any_of(deployment->resources, lies_on) ||
+                     std::ranges::any_of(deployment_.resources, lies_on)))
+                    return true;
+            }
         return false;
     }
 
