@@ -158,16 +158,25 @@ private:
         return false;
     }
 
+    /// No probe tells under which of the applied configurations a resource was started.
+    [[nodiscard]] bool may_lie_on(const Definition& stuck, const DeployedResource& lower) const {
+        for (const auto* deployment : truth_.applied)
+            for (const auto& upper : deployment->resources)
+                if (are_the_same(*stuck.resource, upper) && holds_down({deployment, &upper}, lower))
+                    return true;
+        return false;
+    }
+
     /// It has failed to stop or nobody may touch it, or it lies beneath such a resource.
     [[nodiscard]] bool is_pinned(const Host& host, const DeployedResource& resource) const {
-        const auto pins = [&](const Definition& stuck) { return holds_down(stuck, resource); };
+        const auto pins = [&](const Definition& stuck) { return may_lie_on(stuck, resource); };
         return std::ranges::any_of(host.unstopped, pins) ||
                std::ranges::any_of(host.instances, [&](const Instance& instance) {
                    const auto& service = instance.resource().service;
                    return (is_ignored(service) || truth_.is_handed_over(instance) ||
                            (instance.is_live() && is_given_up_on(service, host) &&
                             service != resource.service)) &&
-                          pins(instance.definition);
+                          holds_down(instance.definition, resource);
                });
     }
 
@@ -213,17 +222,6 @@ private:
                });
     }
 
-    /// No probe tells under which of the applied configurations a resource was started.
-    [[nodiscard]] bool may_lie_on(const Definition& stuck, const DeployedService& service) const {
-        for (const auto* deployment : truth_.applied)
-            for (const auto& upper : deployment->resources)
-                for (const auto place : service.resources)
-                    if (truth_.troubled.contains(upper.service) && are_the_same(*stuck.resource, upper) &&
-                        holds_down({deployment, &upper}, deployment_.resources[place]))
-                        return true;
-        return false;
-    }
-
     /// Part of it, or of what it was before a change, is pinned.
     [[nodiscard]] bool is_blocked(const DeployedService& service) const {
         const auto blocks = [&](const Host& host, const DeployedResource& resource) {
@@ -260,7 +258,9 @@ private:
                               [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
                           std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
                               return blocks(host, *stuck.resource) || was_beside(stuck, service) ||
-                                     may_lie_on(stuck, service);
+                                     std::ranges::any_of(service.resources, [&](std::size_t place) {
+                                         return may_lie_on(stuck, deployment_.resources[place]);
+                                     });
                           });
                });
     }
