@@ -66,7 +66,7 @@ bool is_immovable_on(const Service& partner, const Node& node) {
     const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
     const auto& report = node.report_on(partner.name);
     return report.is_active && (partner.requested == Requested::ignored || partner.record == nullptr ||
-                                std::ranges::any_of(report.resources, is_stuck));
+                                report.copy_failed || std::ranges::any_of(report.resources, is_stuck));
 }
 
 /// Of two `apart` partners that have met on a node, one must leave and the other must stay. The one that does
