@@ -130,9 +130,15 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
         if (!without_them.candidates.empty())
             return without_them;
     }
-    if (search.last_obstacle.cause != Obstacle::Cause::clone_missing || depends_on_clone(scheduler, service))
+    const auto lacks_clone = [](const auto& rejected) {
+        return rejected.second.cause == Obstacle::Cause::clone_missing;
+    };
+    const auto last = search.last_obstacle.cause;
+    if ((last != Obstacle::Cause::clone_missing && last != Obstacle::Cause::apart_partner) ||
+        std::ranges::none_of(search.rejected, lacks_clone) || depends_on_clone(scheduler, service))
         return search;
-    // No node has the clones that its partners need. It needs none itself, so it runs without its partners.
+    // No free node has the clones that its partners need. It needs none itself, so it runs without its
+    // partners.
     auto without_clones = new_search();
     std::ranges::fill(without_clones.requirements.clones, CloneAvailability{});
     without_clones.requirements.promotable = nullptr;
