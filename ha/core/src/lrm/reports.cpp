@@ -126,10 +126,15 @@ std::string Lrm::Work::waits_for(const Job& job) const {
             return fmt::format("waits for {} to give a promotion score above 0", unit.resource->id);
         if (stacks.is_shadowed(unit))
             return fmt::format("waits for an earlier definition of {} to stop", unit.resource->id);
-        for (const auto& [lower, level] : unit.lowers)
-            if (lower->job != &job && (!lower->is_at(level) || stacks.ceiling(*lower) < level))
+        for (const auto& [lower, level] : unit.lowers) {
+            if (lower->job == &job)
+                continue;
+            if (!lower->is_at(level) || stacks.ceiling(*lower) < level)
                 return fmt::format("waits for {} to {} on this node", lower->resource->id,
                                    level == Level::promoted ? "be promoted" : "run");
+            if (stacks.support_beneath(*lower) == lrm::Support::in_doubt)
+                return fmt::format("waits until what lies beneath {} is known to run", lower->resource->id);
+        }
     }
     if (const auto* apart_partner = job.desired.task == Task::run ? apart_partner_of(job) : nullptr)
         return fmt::format("waits for {}, which must be apart from it, to leave this node",
