@@ -267,8 +267,9 @@ private:
 
     [[nodiscard]] bool has_its_needs(const DeployedService& service, const Host& host) const {
         return std::ranges::all_of(service.needs, [&](const DeployedService::Need& need) {
+            const auto& needed = deployment_.services.at(need.service);
             return host.runs(deployment_, need.service, need.promoted) && !is_ignored(need.service) &&
-                   !is_given_up_on(need.service, host) && !is_blocked(deployment_.services.at(need.service));
+                   !is_given_up_on(need.service, host) && !is_blocked(needed) && has_its_needs(needed, host);
         });
     }
 
