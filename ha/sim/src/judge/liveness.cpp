@@ -114,8 +114,7 @@ private:
     [[nodiscard]] bool cannot_clear(const Host& host) const {
         const auto& session = entry_of(world_.store.view()->sessions, host.name).value;
         const auto must_stay = [&](const Instance& instance) {
-            return instance.is_live() && !is_ignored(instance.resource().service) &&
-                   is_pinned(host, instance.resource());
+            return !is_ignored(instance.resource().service) && is_pinned(host, instance.resource());
         };
         return session && session->state == Session::State::ended &&
                (!host.unstopped.empty() || std::ranges::any_of(host.instances, must_stay));
