@@ -111,11 +111,11 @@ void Agents::begin(Host& host, const RunAgent& action, const Fate& fate) {
 
 void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
     const int code = outcome(host, action, fate);
-    if (const auto kind = kind_of(action); kind == "probe" || kind == "stop") {
+    if (const auto kind = kind_of(action); is_one_of(kind, "probe start stop")) {
         std::erase_if(host.unprobed, [&](const Definition& unknown) {
             return are_the_same(*unknown.resource, *action.resource);
         });
-        if (kind == "probe" && fate.code != success && fate.code != not_running)
+        if (kind != "stop" && fate.code != success && (kind == "start" || fate.code != not_running))
             host.unprobed.push_back(truth_.definition_of(*action.resource));
     }
     if (action.action == "demote" && fate.code != success)

@@ -53,7 +53,7 @@ struct Host {
     std::uint64_t boots = 0;
     std::vector<Instance> instances;
     std::vector<Definition> unstopped; ///< their last stop has failed, whether they are active or not
-    std::vector<Definition> unprobed;  ///< their last probe has failed, and they were not stopped since
+    std::vector<Definition> unprobed;  ///< their last probe or start has failed, with no stop since
     std::set<std::string> undemoted;   ///< services whose demote has failed here, with no stop since
     std::vector<std::shared_ptr<const RunAgent>> actions; ///< under way
     ByName<std::string> attributes;
