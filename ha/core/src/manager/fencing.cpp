@@ -25,6 +25,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace ocfkit::ha::manager {
 namespace {
 
@@ -67,10 +69,31 @@ void sweep(SchedulerState& scheduler, Service& service) {
         }
         scheduler.rely_on_down(node);
     }
-    scheduler.log(LogEntry::Level::info, service.name,
-                  fmt::format("nothing of its move is left on {}", node.name));
+    scheduler.log(LogEntry::Level::info, service.name, fmt::format("nothing of it is left on {}", node.name));
     record.sweep_node.clear();
     ++scheduler.changes;
+}
+
+/// Probes can find a service on several nodes. The record goes to one of them, and the others stop it. Such a
+/// stop can fail, so each of them in turn is its `sweep_node`.
+void find_strays(SchedulerState& scheduler) {
+    const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
+    for (const auto& [node_name, node] : scheduler.nodes) {
+        if (!node.facts->report || node.is_down() || (node.facts->is_member && node.report == nullptr))
+            continue;
+        for (const auto& [name, report] : node.facts->report->services) {
+            if (!report.is_active || !(node.is_present() || std::ranges::any_of(report.resources, is_stuck)))
+                continue;
+            const auto* service = scheduler.find(name);
+            if (service == nullptr || service->record == nullptr || service->node == &node ||
+                service->is_in(ServiceState::migrate) || !service->record->sweep_node.empty())
+                continue;
+            service->record->sweep_node = node_name;
+            scheduler.log(LogEntry::Level::warning, name,
+                          fmt::format("it may also be active on {}", node_name));
+            ++scheduler.changes;
+        }
+    }
 }
 
 /// A node is finished last, so that all of its services enter `recovery` on the same proof.

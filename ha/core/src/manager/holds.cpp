@@ -39,6 +39,14 @@ Hold unswept(SchedulerState& scheduler, const Service& service) {
     const auto& node = scheduler.node(service.record->sweep_node);
     if (!node.is_present())
         return silent(node);
+    if (const auto& detail = node.report_on(service.name).detail;
+        service.definition != nullptr && !service.definition->moves_live)
+        return {
+            Hold::Cause::resource_in_use,
+            fmt::format("it may also be active on {}{}{}", node.name, detail.empty() ? "" : ": ", detail),
+            fmt::format(
+                "wait until it is stopped there; if that fails, mend the cause and restart the daemon on {}",
+                node.name)};
     return {Hold::Cause::failed_move, fmt::format("a live move may have left a part of it on {}", node.name),
             fmt::format("wait until {} has stopped that; see `ocf-ha events`", node.name)};
 }

@@ -53,6 +53,7 @@ void leave_error(SchedulerState& scheduler, Service& service);
 std::string with_detail(const Service& service, std::string what);
 
 void sweep(SchedulerState& scheduler, Service& service);
+void find_strays(SchedulerState& scheduler);
 void fence_nodes(SchedulerState& scheduler);
 
 /// The remedy for a silent node.

@@ -69,6 +69,7 @@ void settle(SchedulerState& scheduler, Pass pass) {
 void step_armed(SchedulerState& scheduler) {
     settle(scheduler, [&] {
         keep_records(scheduler);
+        find_strays(scheduler);
         for (auto& service : scheduler.services)
             if (service.record != nullptr && service.requested != Requested::ignored)
                 step(scheduler, service);

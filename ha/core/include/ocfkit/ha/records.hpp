@@ -92,8 +92,8 @@ struct ServiceStatusRecord {
     /// The identity keys of all that it may have active, under this definition or an earlier one. Sorted.
     std::vector<std::string> identity_keys;
     std::string arrived_from; ///< after a live move, until the next uid
-    /// The target of a live move that did not end well. Nothing starts until that node has stopped its copy,
-    /// and says so under this uid, or is fenced.
+    /// The target of a live move that did not end well, or a second node on which a probe has found it.
+    /// Nothing starts until that node has stopped its copy, and says so under this uid, or is fenced.
     std::string sweep_node;
 
     bool operator==(const ServiceStatusRecord&) const = default;
