@@ -106,7 +106,8 @@ std::optional<Hold> of_record(SchedulerState& scheduler, const Service& service)
         return std::nullopt;
     if (service.is_in(recovery))
         return service.is_placed() ? hold_for_placement(scheduler, service) : std::nullopt;
-    if (!service.record->sweep_node.empty() && !runs(service))
+    if (const auto& other = service.record->sweep_node;
+        !other.empty() && (!runs(service) || scheduler.node(other).report_on(service.name).is_active))
         return unswept(scheduler, service);
     if (scheduler.manager_status().disarm)
         return while_disarmed(service);
