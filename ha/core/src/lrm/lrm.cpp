@@ -80,6 +80,8 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
     if (step > Step::notify)
         log(LogEntry::Level::info, job,
             fmt::format("{} {}: {}", action_of(step), unit.resource->id, why(unit, step)));
+    if (step == Step::reload)
+        unit.before_reload = unit.running_as;
     if (step == Step::start || step == Step::reload)
         unit.running_as = unit.resource;
     if (step == Step::start || step == Step::promote)

@@ -223,6 +223,8 @@ void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
     set_state(unit, ResourceState::failed);
     if (step == Step::demote)
         unit.demote_failed = true; // a stop is the stronger means
+    if (step == Step::reload)      // if its stop fails too, a later probe may find it as it was
+        unit.running_as = unit.before_reload;
     if (step == Step::start)
         unit.refusal = done.code;
     if (step == Step::start || step == Step::promote || step == Step::monitor)

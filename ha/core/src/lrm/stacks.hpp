@@ -55,6 +55,8 @@ struct Unit {
     Job* job = nullptr;
     std::shared_ptr<const DeployedResource> resource;
     std::shared_ptr<const DeployedResource> running_as; ///< it differs from `resource` until a reload
+    std::shared_ptr<const DeployedResource>
+        before_reload; ///< what `running_as` was when the last reload began
     ResourceState state = ResourceState::unknown;
     Step step = Step::none; ///< under way
     std::vector<Link> lowers;
