@@ -57,9 +57,12 @@ void sweep(SchedulerState& scheduler, Service& service) {
     if (record.sweep_node.empty())
         return;
     auto& node = scheduler.node(record.sweep_node);
-    // If it was recovered to that very node, any result is about the one copy that is left.
+    // If it has since come to that very node, any answer is about the one copy that is left.
+    const auto& report = node.report_on(service.name);
     const auto result = SchedulerState::result_on(node, service);
-    const bool is_swept = result == Result::success || (&node == service.node && result != Result::none);
+    const bool has_answered =
+        result != Result::none || (report.uid == record.uid && !report.is_probing && !report.is_active);
+    const bool is_swept = result == Result::success || (&node == service.node && has_answered);
     if (!is_swept) {
         if (!node.is_down()) {
             if (node.is_overdue())
