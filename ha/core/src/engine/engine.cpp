@@ -165,7 +165,9 @@ private:
         detector_.update(*view_, now_);
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);
-            has_peers_ = !peers.empty();
+            has_peers_ = std::ranges::any_of(peers, [&](const auto& peer) {
+                return std::ranges::count(deployment().nodes, peer.first, &NodeSettings::name) > 0;
+            });
             lrm_.hear(std::move(peers));
         }
         const bool can_be_fenced = settings_.has_watchdog ||
