@@ -59,6 +59,8 @@ void Lrm::Work::inherit(const Report& last) {
                           std::ranges::any_of(report.resources, [](const auto& resource) {
                               return resource.second != ResourceState::unknown;
                           });
+        if (job.was_clone && !job.is_clone() && !report.copy_failed)
+            is_outdated = true;
         for (auto& unit : job.units) {
             const auto found = report.resources.find(unit.resource->id);
             const auto state = found != report.resources.end() ? found->second : ResourceState::stopped;
