@@ -122,7 +122,7 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     search.apply_filters();
     if (!search.candidates.empty())
         return search;
-    // Partners that can run nowhere do not hold the others back.
+    // Partners that cannot run do not hold the others back.
     if (auto requirements = requirements_of_those_free_to_run(scheduler, service)) {
         auto without_them = new_search();
         without_them.requirements = std::move(*requirements);

@@ -104,6 +104,20 @@ bool rests_on(SchedulerState& scheduler, const Service& service, Test test) {
     return false;
 }
 
+/// It needs a clone from outside its group, which is missing where it is to run. Until it has a node, that
+/// may be anywhere.
+bool is_stranded(SchedulerState& scheduler, const Service& service) {
+    return std::ranges::any_of(service.definition->needs, [&](const DeployedService::Need& need) {
+        const auto& needed = *scheduler.find(need.service);
+        return needed.definition->kind != DeployedService::Kind::single &&
+               (needed.group == nullptr || needed.group != service.group) &&
+               std::ranges::any_of(scheduler.online, [&](const Node* node) {
+                   return (!service.is_in(ServiceState::started) || node == service.node) &&
+                          (lacks_copy(needed, *node) || is_abandoned(needed, *node));
+               });
+    });
+}
+
 } // namespace
 
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node) {
@@ -128,8 +142,8 @@ std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& sc
         const auto has_no_copy = [&](const Node* node) {
             return lacks_copy(some, *node) || is_abandoned(some, *node);
         };
-        return some.is_in(ServiceState::error) || some.requested == Requested::stopped ||
-               some.requested == Requested::disabled ||
+        return some.is_in(ServiceState::error) || is_stranded(scheduler, some) ||
+               some.requested == Requested::stopped || some.requested == Requested::disabled ||
                (some.definition->kind != DeployedService::Kind::single &&
                 std::ranges::all_of(scheduler.online, has_no_copy));
     };

@@ -14,8 +14,8 @@ std::int64_t promotion_score(const SchedulerState& scheduler, const Service& ser
 
 /// Whether it is a clone or needs one, at any depth.
 bool depends_on_clone(SchedulerState& scheduler, const Service& service);
-/// Those of its group, without the members that cannot run on any node: they, or something that they need,
-/// are in `error`, are to be stopped, or have no copy left. None if it is such a member itself, or has no
+/// Those of its group, without the members that cannot run: they, or something that they need, are in
+/// `error`, are to be stopped, or lack a copy of a clone. None if it is such a member itself, or has no
 /// group.
 std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& scheduler,
                                                               const Service& service);
