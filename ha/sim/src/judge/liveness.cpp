@@ -295,6 +295,7 @@ private:
             return host.has_exclusive_part_of(partner) ||
                    (!runs_there && is_ignored(partner) && may_have(host, partner)) ||
                    (!runs_there && std::ranges::any_of(host.unstopped, is_partners)) ||
+                   (!runs_there && host.undemoted.contains(partner)) ||
                    (record != nullptr && record->node == host.name &&
                     record->state != ServiceState::stopped && record->state != ServiceState::recovery &&
                     !(runs_there && record->state == ServiceState::error));
