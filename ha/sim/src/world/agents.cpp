@@ -280,6 +280,9 @@ void Agents::crash(const Phrase& phrase) {
                 is_named(instance.resource(), phrase.subject)) {
                 instance.health = Health::crashed;
                 truth_.troubled.insert(instance.resource().service);
+                for (const auto& adopted : truth_.deployment().resources)
+                    if (are_the_same(adopted, instance.resource()))
+                        truth_.troubled.insert(adopted.service);
             }
 }
 
