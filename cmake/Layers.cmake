@@ -49,6 +49,11 @@ function(ocfkit_layer name)
     target_link_libraries(ocfkit_${name} PUBLIC ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
 endfunction()
 
+# For code whose speed no benchmark depends on. -O1 compiles about a quarter faster than -O2.
+function(ocfkit_optimise_less target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # Compiles data files into a layer, as `std::span<const EmbeddedFile> ocfkit::embedded::<function>()`.
 function(ocfkit_embed layer function)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})

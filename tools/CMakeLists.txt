@@ -1,1 +1,2 @@
 ocfkit_layer(tools PUBLIC ocfkit::lint ocfkit::runtime)
+ocfkit_optimise_less(ocfkit_tools)

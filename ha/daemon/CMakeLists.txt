@@ -4,3 +4,4 @@ pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
 
 ocfkit_layer(ha_daemon PUBLIC ocfkit::ha_compat ocfkit::ha_store ocfkit::lint
              PRIVATE ocfkit::runtime PkgConfig::microhttpd PkgConfig::systemd Threads::Threads)
+ocfkit_optimise_less(ocfkit_ha_daemon)

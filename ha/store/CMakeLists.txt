@@ -9,4 +9,4 @@ ocfkit_layer(ha_store PUBLIC ocfkit::ha_core ocfkit::lint
 
 # Much of it is JSON templates. At -O1 they compile in 13 s and not 18 s, and a manager status of 10,000 services
 # is written and read just as fast.
-target_compile_options(ocfkit_ha_store PRIVATE $<$<CONFIG:Release>:-O1>)
+ocfkit_optimise_less(ocfkit_ha_store)
