@@ -22,7 +22,8 @@ bool has_busy_services(const ManagerStatus& manager_status, std::string_view nod
         const auto& record = entry.second;
         switch (record.state) {
         case ServiceState::started:
-        case ServiceState::request_stop: return record.node == node;
+        case ServiceState::request_stop: // a master that is disarming leaves these as they are
+            return record.node == node && !manager_status.disarm;
         case ServiceState::request_start_balance:
         case ServiceState::migrate:
         case ServiceState::relocate: return record.node == node || record.target == node;
