@@ -13,7 +13,7 @@ namespace {
 /// As elsewhere, what has crashed counts as up until its daemon can know better.
 const Instance* copy_in(const Host& host, const DeployedResource& resource) {
     const auto found = std::ranges::find_if(host.instances, [&](const Instance& instance) {
-        return instance.resource().id == resource.id && instance.health != Instance::Health::reported;
+        return are_the_same(instance.resource(), resource) && instance.health != Instance::Health::reported;
     });
     return found == host.instances.end() ? nullptr : &*found;
 }
