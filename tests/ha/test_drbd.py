@@ -56,6 +56,10 @@ class DrbdCase(EtcdCase):
             self.boot(node)
         self.until(lambda: '"promoted"' in self.ha("status", "--json").stdout, "a primary")
         self.await_sync("in-sync", "in-sync")
+        # The copy that starts last sees its peer, and so has the better score for a moment.
+        if self.roles()[0] != "Primary":
+            self.said("relocate", "disk", "n1", "--wait")
+            self.await_sync("in-sync", "in-sync")
         self.assertEqual(self.roles(), ["Primary", "Secondary"])
 
     def roles(self):
