@@ -44,7 +44,10 @@ class Host(EtcdCase):
                 "OOM killer": (process / "oom_score_adj").read_text() == "-1000\n"}
 
     def test_it_takes_each_precedence_or_warns_and_agents_have_none(self):
-        for phrase, has_it in self.serve_watched().items():
+        precedences = self.serve_watched()
+        if "libasan" in Path(f"/proc/{self.daemon.pid}/maps").read_text():
+            del precedences["lock its memory"]  # ASan's mlockall does nothing, and reports success
+        for phrase, has_it in precedences.items():
             self.assertNotEqual(has_it, phrase in self.daemon.said(), phrase)
         self.assertEqual(self.line_in("policy").split(), ["0", "0"])
 
