@@ -24,9 +24,8 @@ bool may_have_started(const ServiceStatusRecord& record, std::string_view node, 
     if (record.node != node || record.state == ServiceState::stopped ||
         record.state == ServiceState::recovery)
         return false;
-    // A start that is under way when the service is frozen runs to its end.
-    return record.state == ServiceState::started || last.uid != record.uid ||
-           (record.state == ServiceState::freeze && last.is_active);
+    // A start that is under way runs to its end whatever the record comes to say, and is reported as stopped.
+    return record.state == ServiceState::started || last.uid != record.uid || last.is_active;
 }
 
 bool awaits_reprobe(const ManagerStatus* manager_status, std::string_view service, std::string_view node) {
