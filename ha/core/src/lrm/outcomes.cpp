@@ -258,11 +258,11 @@ void Lrm::Work::finish(const AgentDone& done) {
         job.is_arriving = false;
     if (step == Step::migrate_to)
         desired_states_are_stale = true;
-    if (step <= Step::monitor && before == std::pair(unit.state, unit.is_suspect))
+    if (step <= Step::monitor && !unit.is_handed_over && before == std::pair(unit.state, unit.is_suspect))
         mark_dirty(job);
     else
         mark_dirty_around(job);
-    if (unit.state == ResourceState::stopped) {
+    if (unit.state == ResourceState::stopped || unit.is_handed_over) {
         if (unit.is_obsolete)
             for (const auto& name : std::exchange(shadowed, {}))
                 dirty.insert(name);

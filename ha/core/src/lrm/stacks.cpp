@@ -10,11 +10,6 @@ void unlink(std::vector<Unit::Link>& links, const Unit& unit) {
     std::erase_if(links, [&](const Unit::Link& link) { return link.unit == &unit; });
 }
 
-/// To ignore a service and then delete it is the way to hand it over while it runs.
-bool is_handed_over(const Unit& unit) {
-    return unit.job->desired.is_ignored && unit.job->service == nullptr;
-}
-
 template <class Visit>
 void for_each_unit(ByName<Job>& jobs, Visit visit) {
     for (auto& entry : jobs)
@@ -166,7 +161,7 @@ void Stacks::mark_misplaced() {
         if (!may_be_here(unit))
             unit.lost_lowers.clear();
         unit.is_misplaced = !unit.is_obsolete && !unit.lost_lowers.empty();
-        if (unit.is_misplaced || (unit.is_obsolete && unit.may_be_active() && !is_handed_over(unit)))
+        if (unit.is_misplaced || (unit.is_obsolete && unit.may_be_active() && !unit.is_handed_over))
             open.push_back(&unit);
         for (const auto& lower : unit.next_lowers)
             next_uppers.emplace(lower.unit, &unit);
@@ -192,7 +187,7 @@ void Stacks::mark_misplaced() {
 void Stacks::relink() {
     const auto is_forgotten = [](const Unit& unit) {
         return unit.is_obsolete && (!(unit.may_be_active() || unit.job->may_have_arrived) ||
-                                    (is_handed_over(unit) && unit.step == Step::none));
+                                    (unit.is_handed_over && unit.step == Step::none));
     };
     for_each_unit(jobs, [&](Unit& unit) {
         unit.uppers.clear();
@@ -229,7 +224,11 @@ void Stacks::add_possible_links(Unit& unit) const {
 
 void Stacks::configure(const std::shared_ptr<const Deployment>& deployment) {
     const auto current = match_units(deployment);
-    for_each_unit(jobs, [](Unit& unit) { unit.next_lowers.clear(); });
+    for_each_unit(jobs, [](Unit& unit) {
+        unit.next_lowers.clear();
+        unit.is_handed_over =
+            unit.job->service == nullptr && (unit.is_handed_over || unit.job->desired.is_ignored);
+    });
     for (auto* unit : current)
         for (const auto& lower : unit->resource->lowers)
             unit->next_lowers.push_back(

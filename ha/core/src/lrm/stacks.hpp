@@ -66,6 +66,9 @@ struct Unit {
 
     bool is_obsolete = false;  ///< its definition has left the configuration
     bool is_misplaced = false; ///< it was started on something obsolete, and keeps those links until it stops
+    /// Its service was ignored and then deleted, which is the way to hand it over while it runs. It is
+    /// forgotten as soon as it has no action under way.
+    bool is_handed_over = false;
     bool may_be_promoted = false;
     bool demote_failed = false;
     bool has_run = false;     ///< since it was last stopped
@@ -131,7 +134,8 @@ class Stacks {
 public:
     /// Units whose definition is unchanged keep their state. Nothing is started or stopped here.
     void configure(const std::shared_ptr<const Deployment>& deployment);
-    /// After a unit has stopped: an obsolete one is destroyed, and a misplaced one takes its new links.
+    /// After a unit has stopped or been handed over: an obsolete one is destroyed, and a misplaced one takes
+    /// its new links.
     void settle(Unit& unit);
     /// After any change of a unit's state or a job's levels.
     void invalidate() { ++generation_; }
