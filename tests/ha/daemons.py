@@ -1,5 +1,6 @@
 """A daemon that a test starts, watches and signals itself."""
 
+import atexit
 import socket
 import subprocess
 import time
@@ -10,8 +11,12 @@ from run.harness import PATIENCE
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """While a socket is bound to it, the kernel gives it to nobody else. A server can still listen there."""
+    holder = socket.socket()
+    atexit.register(holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder.getsockname()[1]
 
 
 def fetch(port, path="/metrics"):
@@ -26,6 +31,14 @@ def metrics(port):
 
 
 class DaemonCase(OneNodeCase):
+    def until(self, condition, what):
+        try:
+            return super().until(condition, what)
+        except AssertionError as failure:
+            for log in sorted(self.folder.glob("log-*")):
+                failure.add_note("\n".join([log.name, *log.read_text(errors="replace").splitlines()[-15:]]))
+            raise
+
     def start(self, *words, stderr=None, **env):
         """Starts a daemon in a session of its own, and does not wait. `said()` gives its log."""
         path = self.folder / f"log-{time.monotonic_ns()}"

@@ -22,12 +22,13 @@ class EtcdCase(DaemonCase):
 
     def start_etcd(self, *flags, data="etcd", clients=None, peers=None):
         clients, peers = clients or self.env["OCF_HA_ETCD"], peers or new_url()
-        etcd = subprocess.Popen(
-            ["etcd", "--data-dir", self.folder / data, "--listen-client-urls", clients,
-             "--advertise-client-urls", clients, "--listen-peer-urls", peers,
-             "--initial-advertise-peer-urls", peers, "--initial-cluster", f"default={peers}",
-             "--heartbeat-interval", "10", "--election-timeout", "100", *flags],
-            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+        with (self.folder / f"log-of-{data}").open("a") as log:
+            etcd = subprocess.Popen(
+                ["etcd", "--data-dir", self.folder / data, "--listen-client-urls", clients,
+                 "--advertise-client-urls", clients, "--listen-peer-urls", peers,
+                 "--initial-advertise-peer-urls", peers, "--initial-cluster", f"default={peers}",
+                 "--heartbeat-interval", "10", "--election-timeout", "100", *flags],
+                stdout=log, stderr=log, start_new_session=True)
         self.addCleanup(etcd.wait)
         self.addCleanup(etcd.kill)
         return etcd

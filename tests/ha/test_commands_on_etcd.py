@@ -4,23 +4,15 @@ import http.client
 import http.server
 import json
 import signal
-import socket
 import subprocess
 import threading
 
+from ha.daemons import free_port
 from ha.one_node import OneNodeCase, layer, rows
 from run.layers import LAYER
 from support import needs
 
 STACK = layer("app.top", "/srv/top") + layer("app.base", "/srv")
-
-
-def free_ports(count):
-    sockets = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [held.getsockname()[1] for held in sockets]
-    for held in sockets:
-        held.close()
-    return ports
 
 
 class Forgetful(http.server.BaseHTTPRequestHandler):
@@ -51,7 +43,7 @@ class Forgetful(http.server.BaseHTTPRequestHandler):
 class EtcdCase(OneNodeCase):
     def setUp(self):
         super().setUp()
-        self.port, peer_port = free_ports(2)
+        self.port, peer_port = free_port(), free_port()
         url, peer = f"http://127.0.0.1:{self.port}", f"http://127.0.0.1:{peer_port}"
         etcd = subprocess.Popen(
             ["etcd", "--data-dir", self.folder / "etcd", "--listen-client-urls", url,
