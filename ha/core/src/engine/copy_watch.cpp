@@ -23,6 +23,11 @@ const CopyRecord& copy_record_in(const View& view, const std::string& service) {
     return found == view.copies.value->services.end() ? none : found->second;
 }
 
+std::string stored_mark(const View& view, const std::string& node, const std::string& service) {
+    const auto& report = entry_of(view.reports, node).value;
+    return report ? report->copy_of(service).run : std::string();
+}
+
 } // namespace
 
 void CopyWatch::configure(const std::shared_ptr<const Deployment>& deployment) {
@@ -53,11 +58,23 @@ void CopyWatch::forget_tests(Watched& watched) {
     watched.test = 0;
 }
 
-void CopyWatch::note(const RunAgent& action) {
-    if (action.action != "start" || !action.resource->is_promotable)
-        return;
-    if (const auto found = watched_.find(action.resource->service); found != watched_.end())
-        found->second.report.run = digest(fmt::format("{} {}", settings_.token, action.id));
+/// The master sees only some of a node's reports, so a stop must leave a trace in all later ones. That is the
+/// mark, CopyReport::run. Suppose that a copy could start before its new mark was stored:
+///
+///  1. The copy on n2 stops and starts again while n1 writes. No report of n2 reaches the store.
+///  2. n2's daemon restarts, finds the copy running, and reports that.
+///  3. n1 fails. The master has never seen the copy away, and promotes it.
+///
+/// So the start waits for the store (`unannounced`), and the next daemon carries the stored mark on.
+void CopyWatch::keep_mark(const std::string& name, Watched& watched, const View& view, const Lrm& lrm) {
+    if (watched.report.run.empty())
+        watched.report.run = stored_mark(view, settings_.node, name);
+    const auto reported = lrm.reports().find(name);
+    const bool is_reported = reported != lrm.reports().end();
+    if (is_reported && reported->second.copy_runs)
+        watched.has_run = true;
+    else if (!(is_reported && reported->second.is_probing) && std::exchange(watched.has_run, false))
+        watched.report.run = digest(fmt::format("{} {}", settings_.token, ++last_mark_));
 }
 
 void CopyWatch::finish(const CopyTested& done, Instant now, std::vector<Effect>& effects) {
@@ -97,6 +114,7 @@ void CopyWatch::act(const View& view, const Lrm& lrm, Instant now, Report& head,
     head.tracks_copies = true;
     std::erase_if(head.copies, [&](const auto& entry) { return !watched_.contains(entry.first); });
     for (auto& [name, watched] : watched_) {
+        keep_mark(name, watched, view, lrm);
         const auto& record = copy_record_in(view, name);
         const auto reported = lrm.reports().find(name);
         const auto is_open = [](const auto& entry) { return entry.second.asked != 0; };
@@ -122,6 +140,15 @@ std::set<std::string> CopyWatch::withheld(const View& view) const {
         if (const auto& record = copy_record_in(view, name);
             is_kept ? !record.source.empty() && record.source != settings_.node
                     : record.is_behind(settings_.node))
+            services.insert(name);
+    return services;
+}
+
+std::set<std::string> CopyWatch::unannounced(const View& view) const {
+    std::set<std::string> services;
+    for (const auto& [name, watched] : watched_)
+        if (!settings_.is_alone &&
+            (watched.has_run || watched.report.run != stored_mark(view, settings_.node, name)))
             services.insert(name);
     return services;
 }

@@ -245,10 +245,8 @@ private:
             effects_.emplace_back(PersistConfigurations{settings_.applied_configurations = {configuration_}});
         for (auto& line : output.log_entries)
             effects_.emplace_back(std::move(line));
-        for (auto& action : output.actions) {
-            copies_.note(action);
+        for (auto& action : output.actions)
             effects_.emplace_back(std::move(action));
-        }
     }
 
     void work() {
@@ -261,6 +259,7 @@ private:
                                         has_fence_request_, is_name_taken_, load_},
                                        now_, effects_);
         lrm_.set_mode(lrm_mode_);
+        lrm_.withhold_start(copies_.unannounced(*view_));
         run_lrm();
         is_stranded_ = cannot_leave(); // only now: between two stops, none is under way either
         if (aim() != now_aimed) {      // the LRM's turn has changed it

@@ -247,9 +247,11 @@ void Lrm::take_scores(ByName<std::string> attributes) {
 }
 
 void Lrm::withhold_promotion(std::set<std::string> services) {
-    std::ranges::set_symmetric_difference(work_->withheld, services,
-                                          std::inserter(work_->dirty, work_->dirty.end()));
-    work_->withheld = std::move(services);
+    work_->withhold(work_->withheld_promotions, std::move(services));
+}
+
+void Lrm::withhold_start(std::set<std::string> services) {
+    work_->withhold(work_->withheld_starts, std::move(services));
 }
 
 void Lrm::set_mode(LrmMode lrm_mode) {

@@ -121,7 +121,8 @@ std::string Lrm::Work::waits_for(const Job& job) const {
             (promotes || !unit.may_be_active()))
             return fmt::format("waits for {}, which lies on it, to stop", upper->resource->id);
         if (is_withheld(unit))
-            return "waits until its copy is known to have all writes";
+            return promotes ? "waits until its copy is known to have all writes"
+                            : "waits until the store has the report that its copy is stopped";
         if (lacks_score(unit))
             return fmt::format("waits for {} to give a promotion score above 0", unit.resource->id);
         if (stacks.is_shadowed(unit))

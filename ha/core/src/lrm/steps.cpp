@@ -33,8 +33,16 @@ bool Lrm::Work::lacks_score(const Unit& unit) const {
     return unit.state == ResourceState::running && attributes && score_in(*attributes, *unit.resource) <= 0;
 }
 
+void Lrm::Work::withhold(std::set<std::string>& withheld, std::set<std::string> services) {
+    std::ranges::set_symmetric_difference(withheld, services, std::inserter(dirty, dirty.end()));
+    withheld = std::move(services);
+}
+
 bool Lrm::Work::is_withheld(const Unit& unit) const {
-    return unit.state == ResourceState::running && withheld.contains(unit.job->name);
+    if (unit.state == ResourceState::running)
+        return withheld_promotions.contains(unit.job->name);
+    return unit.state == ResourceState::stopped && unit.step == Step::none && unit.resource->is_promotable &&
+           withheld_starts.contains(unit.job->name);
 }
 
 Step Lrm::Work::step_down(const Unit& unit) const {

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] Step step_up(const Unit& unit) const;
     [[nodiscard]] const Job* apart_partner_of(const Job& job) const;
     [[nodiscard]] bool lacks_score(const Unit& unit) const;
+    void withhold(std::set<std::string>& withheld, std::set<std::string> services);
     [[nodiscard]] bool is_withheld(const Unit& unit) const;
     [[nodiscard]] std::string why(const Unit& unit, Step step) const;
 
@@ -107,7 +108,8 @@ public:
     std::set<std::string> unreloaded;
     std::string escalation;
     std::optional<ByName<std::string>> attributes;
-    std::set<std::string> withheld;
+    std::set<std::string> withheld_promotions;
+    std::set<std::string> withheld_starts;
 };
 
 } // namespace ocfkit::ha

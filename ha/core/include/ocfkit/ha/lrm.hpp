@@ -65,6 +65,8 @@ public:
     void take_scores(ByName<std::string> attributes);
     /// These services are not promoted here, whatever the manager status says.
     void withhold_promotion(std::set<std::string> services);
+    /// No promotable resource of these services is started here.
+    void withhold_start(std::set<std::string> services);
     void set_mode(LrmMode lrm_mode);
     /// Whether a failed stop of what had been running is kept from the master, because fencing will end it.
     void escalate_failed_stops(bool escalates);
