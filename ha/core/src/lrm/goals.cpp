@@ -52,11 +52,11 @@ const ServiceReport* Lrm::Work::peer_report(const Job& job) const {
 }
 
 /// Whether another node's migrate_to may yet make the service active here. A node whose session is closed has
-/// no action under way, and will read that the move is off before it has another.
+/// no action under way, and will read that the move is off before it has another. A clone never moves live.
 bool Lrm::Work::awaits_live_move(const Job& job) const {
     return job.desired.task == Task::receive ||
-           (job.desired.task == Task::sweep && !job.desired.peer.empty() && peer_report(job) == nullptr &&
-            !closed_nodes.contains(job.desired.peer));
+           (job.desired.task == Task::sweep && job.was_single && !job.desired.peer.empty() &&
+            peer_report(job) == nullptr && !closed_nodes.contains(job.desired.peer));
 }
 
 bool Lrm::Work::can_receive(const Job& job) const {

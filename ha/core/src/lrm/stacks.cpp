@@ -92,7 +92,7 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
         auto& job = jobs[name];
         job.name = name;
         job.service = &service;
-        job.was_clone = job.was_clone || job.is_clone();
+        (job.is_clone() ? job.was_clone : job.was_single) = true;
         std::map<std::pair<std::string, std::string>, Unit*> known;
         for (auto& unit : job.units)
             if (!succeeded.contains(&unit))

@@ -94,6 +94,7 @@ struct Job {
     std::string name;
     const DeployedService* service = nullptr; ///< none once it has left the configuration
     bool was_clone = false;                   ///< under any configuration that this daemon knows
+    bool was_single = false;                  ///< likewise
     std::list<Unit> units;
     DesiredState desired;
     Level min_level = Level::stopped; ///< as desired, but limited by the LrmMode and by failures

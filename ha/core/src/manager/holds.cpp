@@ -40,7 +40,7 @@ Hold unswept(SchedulerState& scheduler, const Service& service) {
     if (!node.is_present())
         return silent(node);
     if (const auto& detail = node.report_on(service.name).detail;
-        service.definition != nullptr && !service.definition->moves_live)
+        service.definition == nullptr || !service.definition->moves_live)
         return {
             Hold::Cause::resource_in_use,
             fmt::format("it may also be active on {}{}{}", node.name, detail.empty() ? "" : ": ", detail),
