@@ -70,14 +70,24 @@ bool is_immovable_on(const Service& partner, const Node& node) {
                                 report.copy_failed || std::ranges::any_of(report.resources, is_stuck));
 }
 
+/// An ignored member of the group is active there, and may lie on the others.
+bool is_anchored(const Service& service, const Node& node) {
+    return service.group != nullptr && std::ranges::any_of(service.group->members, [&](const Service* member) {
+               return member->requested == Requested::ignored && !member->is_promotable() &&
+                      node.report_on(member->name).is_active;
+           });
+}
+
 /// Of two `apart` partners that have met on a node, one must leave and the other must stay. The one that does
-/// not run leaves, or else the one that is stepped first: from then on it counts on its target.
+/// not run leaves, or else the one that is stepped first: from then on it counts on its target. One
+/// that is anchored stays, since its move might never end.
 bool keeps_out(const Search& search, const Service& partner, const Node& node) {
     const auto& theirs = partner.allocation;
     if (search.count(node).votes == 0)
         return theirs.node == &node || theirs.target == &node;
     return (theirs.target != nullptr ? theirs.target : theirs.node) == &node &&
-           !partner.is_in(ServiceState::request_stop) && (theirs.runs || search.count(node).running == 0);
+           !partner.is_in(ServiceState::request_stop) && (theirs.runs || search.count(node).running == 0) &&
+           !is_anchored(search.service, node);
 }
 
 std::optional<Obstacle> filter_anti_affinity(const Search& search, const Node& node) {
