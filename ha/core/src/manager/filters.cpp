@@ -91,7 +91,8 @@ bool keeps_out(const Search& search, const Service& partner, const Node& node) {
 }
 
 std::optional<Obstacle> filter_anti_affinity(const Search& search, const Node& node) {
-    const auto partners = std::views::reverse(search.service.apart_partners());
+    const auto& fewer = search.requirements.apart_partners;
+    const auto partners = std::views::reverse(fewer ? *fewer : search.service.apart_partners());
     for (const auto* partner : partners)
         if (is_immovable_on(*partner, node))
             return Obstacle{Obstacle::Cause::apart_partner, partner->name};

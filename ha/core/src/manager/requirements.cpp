@@ -153,7 +153,11 @@ std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& sc
     for (const auto* member : service.group->members)
         if (member->should_run() && !rests_on(scheduler, *member, is_kept_down))
             members.push_back(member);
-    return gather(scheduler, members);
+    auto requirements = gather(scheduler, members);
+    auto& partners = requirements.apart_partners.emplace();
+    for (const auto* member : members)
+        partners.insert(partners.end(), member->anti_affinity.begin(), member->anti_affinity.end());
+    return requirements;
 }
 
 Requirements requirements_of(SchedulerState& scheduler, const Service& service) {

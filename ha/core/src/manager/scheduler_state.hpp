@@ -81,6 +81,7 @@ struct Requirements {
     const Service* promotable = nullptr;
     bool fails_back = true;
     Capacity size;
+    std::optional<std::vector<Service*>> apart_partners; ///< if those of some members do not count
 };
 
 struct ColocationGroup {
