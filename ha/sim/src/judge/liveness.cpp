@@ -173,7 +173,7 @@ private:
                std::ranges::any_of(host.instances, [&](const Instance& instance) {
                    const auto& service = instance.resource().service;
                    return (is_ignored(service) || truth_.is_handed_over(instance) ||
-                           (instance.is_live() && is_given_up_on(service, host) &&
+                           (instance.health != Instance::Health::reported && is_given_up_on(service, host) &&
                             service != resource.service)) &&
                           holds_down(instance.definition, resource);
                });
