@@ -72,7 +72,8 @@ bool is_immovable_on(const Service& partner, const Node& node) {
 
 /// An ignored member of the group is active there, and may lie on the others.
 bool is_anchored(const Service& service, const Node& node) {
-    return service.group != nullptr && std::ranges::any_of(service.group->members, [&](const Service* member) {
+    return service.group != nullptr &&
+           std::ranges::any_of(service.group->members, [&](const Service* member) {
                return member->requested == Requested::ignored && !member->is_promotable() &&
                       node.report_on(member->name).is_active;
            });

@@ -235,7 +235,7 @@ struct SyncFinding {
 
 /// What a node knows of its copy of a promotable service.
 struct CopyReport {
-    std::string run; ///< a mark that changes whenever the copy stops; empty if it never has
+    std::string run;           ///< a mark that changes whenever the copy stops; empty if it never has
     std::uint64_t answers = 0; ///< the question that the node had seen when the test began
     SyncFinding finding;
 

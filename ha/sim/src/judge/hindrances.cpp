@@ -1,0 +1,162 @@
+#include "judge/hindrances.hpp"
+
+namespace ocfkit::ha::sim {
+namespace {
+
+/// Whether the resource is `upper`, or lies beneath it at any depth.
+bool holds_down(const Definition& upper, const DeployedResource& resource) {
+    return are_the_same(*upper.resource, resource) ||
+           std::ranges::any_of(upper.resource->lowers, [&](const DeployedResource::Lower& lower) {
+               return holds_down({upper.deployment, &upper.deployment->resources[lower.resource]}, resource);
+           });
+}
+
+/// No probe tells under which of the applied configurations a resource was started.
+bool may_lie_on(const Scene& scene, const Definition& stuck, const DeployedResource& lower) {
+    for (const auto* deployment : scene.truth.applied)
+        for (const auto& upper : deployment->resources)
+            if (are_the_same(*stuck.resource, upper) && holds_down({deployment, &upper}, lower))
+                return true;
+    return false;
+}
+
+/// A service hands on its resources only when it has stopped all that it is to give up.
+bool was_beside(const Scene& scene, const Definition& stuck, const DeployedService& heir) {
+    const auto& holder = stuck.deployment->services.at(stuck.resource->service);
+    return holder.name != heir.name && std::ranges::any_of(holder.resources, [&](std::size_t old) {
+               return std::ranges::any_of(heir.resources, [&](std::size_t place) {
+                   return share_an_identity_key(scene.deployment.resources[place],
+                                                stuck.deployment->resources[old]);
+               });
+           });
+}
+
+/// A service in `error` has not handed over what is now this one's.
+bool is_withheld(const Scene& scene, const DeployedService& heir, const Host& host) {
+    const auto withholds = [&](const Definition& left) {
+        return scene.is_given_up_on(left.resource->service, host) && was_beside(scene, left, heir);
+    };
+    return std::ranges::any_of(host.unprobed, withholds) ||
+           std::ranges::any_of(host.instances, [&](const Instance& instance) {
+               return instance.is_live() && withholds(instance.definition);
+           });
+}
+
+} // namespace
+
+bool cannot_clear(const Scene& scene, const Host& host) {
+    const auto& session = entry_of(scene.world.store.view()->sessions, host.name).value;
+    const auto must_stay = [&](const Instance& instance) {
+        return !scene.is_ignored(instance.resource().service) && is_pinned(scene, host, instance.resource());
+    };
+    return session && session->state == Session::State::ended &&
+           (!host.unstopped.empty() || std::ranges::any_of(host.instances, must_stay));
+}
+
+bool awaits_confirmation(const Scene& scene) {
+    return std::ranges::any_of(scene.truth.hosts, [&](const Host& host) {
+        const auto& session = entry_of(scene.world.store.view()->sessions, host.name).value;
+        const auto has_agent = [&](const NodeSettings& node) {
+            return node.name == host.name && !node.fence_agent.empty();
+        };
+        return (!host.is_on || cannot_clear(scene, host)) && session &&
+               session->state != Session::State::closed &&
+               (!session->has_watchdog || session->state == Session::State::parked) &&
+               std::ranges::none_of(scene.deployment.nodes, has_agent);
+    });
+}
+
+bool is_troubled(const Scene& scene, const DeployedService& service) {
+    return scene.truth.troubled.contains(service.name) ||
+           std::ranges::any_of(service.needs, [&](const DeployedService::Need& need) {
+               return is_troubled(scene, scene.deployment.services.at(need.service));
+           });
+}
+
+bool bears_trouble(const Scene& scene, const DeployedService& service) {
+    for (const auto* deployment : scene.truth.applied)
+        for (const auto& upper : deployment->resources) {
+            const auto lies_on = [&](const DeployedResource& lower) {
+                return lower.service == service.name && holds_down({deployment, &upper}, lower);
+            };
+            if (scene.truth.troubled.contains(upper.service) &&
+                (std::ranges::any_of(deployment->resources, lies_on) ||
+                 std::ranges::any_of(scene.deployment.resources, lies_on)))
+                return true;
+        }
+    return false;
+}
+
+bool is_pinned(const Scene& scene, const Host& host, const DeployedResource& resource) {
+    const auto pins = [&](const Definition& stuck) { return may_lie_on(scene, stuck, resource); };
+    return std::ranges::any_of(host.unstopped, pins) ||
+           std::ranges::any_of(host.instances, [&](const Instance& instance) {
+               const auto& service = instance.resource().service;
+               return (scene.is_ignored(service) || scene.truth.is_handed_over(instance) ||
+                       (instance.health != Instance::Health::reported &&
+                        scene.is_given_up_on(service, host) && service != resource.service)) &&
+                      holds_down(instance.definition, resource);
+           });
+}
+
+bool is_heir(const Scene& scene, const DeployedService& heir,
+             const std::function<bool(const std::string&)>& test) {
+    return std::ranges::any_of(scene.truth.applied, [&](const Deployment* deployment) {
+        return std::ranges::any_of(deployment->resources, [&](const DeployedResource& old) {
+            return test(old.service) && was_beside(scene, {deployment, &old}, heir);
+        });
+    });
+}
+
+bool is_frozen(const Scene& scene, const DeployedService& service) {
+    const auto waits = [&](const std::string& name) {
+        const auto* record = scene.record_of(name);
+        return record != nullptr && record->state == ServiceState::freeze &&
+               !scene.world.node(record->node).host().is_on;
+    };
+    return waits(service.name) || is_heir(scene, service, waits);
+}
+
+bool is_blocked(const Scene& scene, const DeployedService& service) {
+    const auto blocks = [&](const Host& host, const DeployedResource& resource) {
+        const auto shares = [&](std::size_t place) {
+            return share_an_identity_key(scene.deployment.resources[place], resource);
+        };
+        return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
+               is_pinned(scene, host, resource);
+    };
+    // Nothing starts beneath a service in `error`, or beneath an ignored one whose probe has failed.
+    const auto may_lie_on_it = [&](const DeployedResource& upper) {
+        const auto is_left_on = [&](const Host& host) {
+            const auto is_in_doubt = [&](const Definition& unknown) {
+                return unknown.resource->service == upper.service;
+            };
+            return upper.service != service.name && scene.is_given_up_on(upper.service, host) &&
+                   (host.has_any_of(upper.service) || std::ranges::any_of(host.unprobed, is_in_doubt));
+        };
+        const auto is_ignored_on = [&](const Host& host) {
+            return scene.is_ignored(upper.service) && host.has_any_of(upper.service);
+        };
+        return (std::ranges::any_of(scene.truth.hosts, is_ignored_on) ||
+                (scene.truth.troubled.contains(upper.service) && scene.is_ignored(upper.service)) ||
+                std::ranges::any_of(scene.truth.hosts, is_left_on)) &&
+               std::ranges::any_of(service.resources, [&](std::size_t place) {
+                   return holds_down({&scene.deployment, &upper}, scene.deployment.resources[place]);
+               });
+    };
+    return std::ranges::any_of(scene.deployment.resources, may_lie_on_it) ||
+           std::ranges::any_of(scene.truth.hosts, [&](const Host& host) {
+               return is_withheld(scene, service, host) ||
+                      std::ranges::any_of(
+                          host.instances,
+                          [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
+                      std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
+                          return blocks(host, *stuck.resource) || was_beside(scene, stuck, service) ||
+                                 std::ranges::any_of(service.resources, [&](std::size_t place) {
+                                     return may_lie_on(scene, stuck, scene.deployment.resources[place]);
+                                 });
+                      });
+           });
+}
+
+} // namespace ocfkit::ha::sim
