@@ -77,6 +77,13 @@ bool has_apart_partner(const Node& node, const Service& service) {
     });
 }
 
+Node* highest_vote(const Search& search, const Nodes& nodes) {
+    return highest(nodes, [&](const Node& node) {
+        const auto& count = search.count(node);
+        return std::tuple(count.promoted, count.running, count.votes);
+    });
+}
+
 /// The preferences, the strongest first. There must be a candidate.
 Node* pick(const Search& search, Preference preference) {
     const auto& service = search.service;
@@ -86,11 +93,7 @@ Node* pick(const Search& search, Preference preference) {
     if (search.requirements.fails_back && search.count(*nodes.front()).tried == 0)
         keep_top_priority(nodes, service);
     keep_highest(nodes, [&](const Node& node) { return search.count(node).returning > 0; });
-    auto* voted = highest(nodes, [&](const Node& node) {
-        const auto& count = search.count(node);
-        return std::tuple(count.promoted, count.running, count.votes);
-    });
-    if (search.count(*voted).votes > 0)
+    if (auto* voted = highest_vote(search, nodes); search.count(*voted).votes > 0)
         return voted;
     if (preference != Preference::best && std::ranges::count(nodes, service.node) > 0)
         return service.node;
@@ -135,15 +138,20 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     };
     const auto last = search.last_obstacle.cause;
     if ((last != Obstacle::Cause::clone_missing && last != Obstacle::Cause::apart_partner) ||
-        std::ranges::none_of(search.rejected, lacks_clone) || depends_on_clone(scheduler, service))
+        std::ranges::none_of(search.rejected, lacks_clone))
         return search;
-    // No free node has the clones that its partners need. It needs none itself, so it runs without its
-    // partners.
-    auto without_clones = new_search();
-    std::ranges::fill(without_clones.requirements.clones, CloneAvailability{});
-    without_clones.requirements.promotable = nullptr;
-    without_clones.apply_filters();
-    return without_clones;
+    // No free node has the clones that its partners need, so it runs without those partners.
+    auto alone = new_search();
+    auto own = own_requirements(scheduler, service);
+    alone.requirements.clones = std::move(own.clones);
+    alone.requirements.promotable = own.promotable;
+    alone.apply_filters();
+    if (!depends_on_clone(scheduler, service))
+        return alone;
+    // Members that need different clones have different candidates. The first to get a node binds the rest.
+    if (const auto* voted = highest_vote(alone, scheduler.online); alone.count(*voted).votes > 0)
+        std::erase_if(alone.candidates, [&](const Node* node) { return node != voted; });
+    return alone.candidates.empty() ? search : alone;
 }
 
 /// A service that is kept down only needs a node that keeps it so.

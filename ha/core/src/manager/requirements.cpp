@@ -160,6 +160,16 @@ std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& sc
     return requirements;
 }
 
+Requirements own_requirements(SchedulerState& scheduler, const Service& service) {
+    std::vector members{&service};
+    if (service.group != nullptr)
+        for (const auto* member : service.group->members)
+            if (member != &service && member->should_run() &&
+                rests_on(scheduler, service, [&](const Service& needed) { return &needed == member; }))
+                members.push_back(member);
+    return gather(scheduler, members);
+}
+
 Requirements requirements_of(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> members;
     if (service.group == nullptr) {

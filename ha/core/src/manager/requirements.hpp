@@ -9,6 +9,9 @@ namespace ocfkit::ha::manager {
 /// What the service and the other members of its colocation group ask of a node.
 Requirements requirements_of(SchedulerState& scheduler, const Service& service);
 
+/// What the service and all that it needs ask of a node, without its other partners.
+Requirements own_requirements(SchedulerState& scheduler, const Service& service);
+
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node);
 
