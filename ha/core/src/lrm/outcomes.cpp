@@ -95,6 +95,7 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
         unit.has_run = unit.may_be_promoted = unit.demote_failed = unit.may_run_unseen = false;
         unit.refusal = 0;
         unit.running_as = unit.resource;
+        unit.has_unknown_parameters = false;
     }
 }
 
@@ -201,7 +202,9 @@ void Lrm::Work::after_success(Unit& unit, Step step) {
         unit.job->was_sent = true;
         set_state(unit, ResourceState::failed); // a stop cleans up
         unit.has_run = false;
-    } else if (step != Step::reload) {
+    } else if (step == Step::reload) {
+        unit.has_unknown_parameters = false;
+    } else {
         // A demote does not heal what had failed.
         if (unit.state == ResourceState::failed)
             unit.may_be_promoted = false;

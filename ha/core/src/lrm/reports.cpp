@@ -175,7 +175,7 @@ void Lrm::Work::report(Job& job) {
 
     set_membership(not_stopped, job.name, !job.desired.is_ignored && (may_be_active || job.may_have_arrived));
     set_membership(unreloaded, job.name, any_unit([](const Unit& unit) {
-                       return unit.running_as->digest != unit.resource->digest || unit.step == Step::reload;
+                       return unit.needs_reload() || unit.step == Step::reload;
                    }));
     if (current == ServiceReport{}) {
         reports_version += reports.erase(job.name);

@@ -105,8 +105,8 @@ std::vector<Unit*> Stacks::match_units(const std::shared_ptr<const Deployment>& 
             unit.is_obsolete = false;
             // An earlier daemon may have reloaded it under any of the applied configurations.
             if (unit.resource && unit.state == ResourceState::unknown &&
-                unit.running_as->digest == resource.digest)
-                unit.running_as = unit.resource;
+                unit.resource->digest != resource.digest)
+                unit.has_unknown_parameters = true;
             unit.resource = {deployment, &resource};
             // A guest that is on its way has the parameters that it left with.
             if (!unit.running_as || !(unit.may_be_active() || job.is_arriving) ||

@@ -76,7 +76,8 @@ struct Unit {
     bool is_verified = false; ///< a monitor has passed since its start
     /// An earlier daemon, a live move or a failed action may have left it here, and no probe has told.
     bool may_run_unseen = false;
-    int refusal = 0; ///< the code of a start or probe that failed
+    bool has_unknown_parameters = false; ///< `running_as` is a guess, until a reload or a stop
+    int refusal = 0;                     ///< the code of a start or probe that failed
     Instant next_monitor = never;
     std::deque<Notification> notifications;
     Step announced = Step::none; ///< the step whose notification has been given
@@ -87,6 +88,9 @@ struct Unit {
     /// Nothing proves that it is stopped and stays so.
     [[nodiscard]] bool may_be_active() const { return state != ResourceState::stopped || step != Step::none; }
     [[nodiscard]] bool is_at(Level level) const;
+    [[nodiscard]] bool needs_reload() const {
+        return has_unknown_parameters || running_as->digest != resource->digest;
+    }
 };
 
 /// One service on this node.

@@ -114,7 +114,7 @@ Step Lrm::Work::next_step(const Unit& unit) const {
         if (target != nullptr && target->result == Result::expecting)
             return Step::migrate_to;
     }
-    if (unit.running_as->digest != unit.resource->digest && job.min_level > Level::stopped)
+    if (unit.needs_reload() && job.min_level > Level::stopped)
         return Step::reload;
     if (const auto step = step_up(unit); step != Step::none)
         return step;
