@@ -104,13 +104,14 @@ bool rests_on(SchedulerState& scheduler, const Service& service, Test test) {
     return false;
 }
 
-/// It needs a clone from outside its group, which is missing where it is to run. Until it has a node, that
-/// may be anywhere.
+/// It needs a clone that is not placed with its group, and is missing where it is to run. Until it has a
+/// node, that may be anywhere.
 bool is_stranded(SchedulerState& scheduler, const Service& service) {
     return std::ranges::any_of(service.definition->needs, [&](const DeployedService::Need& need) {
         const auto& needed = *scheduler.find(need.service);
         return needed.definition->kind != DeployedService::Kind::single &&
-               (needed.group == nullptr || needed.group != service.group) &&
+               (needed.group == nullptr || needed.group != service.group ||
+                needed.requested == Requested::ignored) &&
                std::ranges::any_of(scheduler.online, [&](const Node* node) {
                    return (!service.is_in(ServiceState::started) || node == service.node) &&
                           (lacks_copy(needed, *node) || is_abandoned(needed, *node));
