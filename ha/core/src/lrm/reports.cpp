@@ -137,6 +137,9 @@ std::string Lrm::Work::waits_for(const Job& job) const {
                 return fmt::format("waits until what lies beneath {} is known to run", lower->resource->id);
         }
     }
+    if (lrm_mode == LrmMode::stop_all && job.is_clone() && job.desired.min_level > Level::stopped &&
+        job.failure.empty())
+        return "waits until this node is a member of the cluster again";
     if (const auto* apart_partner = job.desired.task == Task::run ? apart_partner_of(job) : nullptr)
         return fmt::format("waits for {}, which must be apart from it, to leave this node",
                            apart_partner->name);
