@@ -175,6 +175,15 @@ void Lrm::Work::reconcile_all() {
     } while (!dirty.empty());
 }
 
+/// What is left without a failed stop of its own, such as the lowers of an ignored service, is no reason to
+/// be fenced.
+bool Lrm::Work::needs_fencing() const {
+    const auto is_stuck = [&](const std::string& name) {
+        return std::ranges::count(stacks.jobs.at(name).units, ResourceState::stuck, &Unit::state) > 0;
+    };
+    return !not_stopped.empty() && (!running_actions.empty() || std::ranges::any_of(not_stopped, is_stuck));
+}
+
 Lrm::Lrm(Settings settings) : work_(std::make_unique<Work>(std::move(settings))) {}
 Lrm::~Lrm() = default;
 
@@ -282,7 +291,8 @@ Lrm::Output Lrm::advance(Instant now) {
         if (std::exchange(work_->desired_states_are_stale, false))
             work_->take_desired_states();
         work_->reconcile_all();
-        if (work_->not_stopped.empty() && !std::exchange(work_->escalation, {}).empty()) {
+        if (!work_->escalation.empty() && !work_->needs_fencing()) {
+            work_->escalation.clear();
             for (const auto& [name, job] : work_->stacks.jobs) // their results were held back
                 work_->mark_dirty(job);
             work_->reconcile_all();

@@ -26,6 +26,7 @@ public:
     void take_desired_states();
     void reconcile(Job& job);
     void reconcile_all();
+    [[nodiscard]] bool needs_fencing() const;
     void assert_is_safe(const Unit& unit, Step step) const;
     void launch(Unit& unit, Step step, Pool pool);
     void log(LogEntry::Level level, const Job& job, std::string text);
