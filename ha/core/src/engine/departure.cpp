@@ -25,8 +25,8 @@ bool has_busy_services(const ManagerStatus& manager_status, std::string_view nod
         case ServiceState::request_stop: // a master that is disarming leaves these as they are
             return record.node == node && !manager_status.disarm;
         case ServiceState::request_start_balance:
-        case ServiceState::migrate:
-        case ServiceState::relocate: return record.node == node || record.target == node;
+        case ServiceState::migrate: return record.node == node || record.target == node;
+        case ServiceState::relocate: return record.node == node; // its target has no part in the stop
         default: return false;
         }
     });
