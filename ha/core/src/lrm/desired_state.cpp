@@ -112,6 +112,8 @@ void DesiredStates::take_lack_of_record(DesiredState& desired, const DeployedSer
         desired.is_unwatched = true;
         // It leaves this node's session only once the master has noted that fencing no longer covers it.
         desired.is_ignored = reprobe != nullptr ? reprobe->uid == 0 : manager_status_.nodes.empty();
+        if (reprobe != nullptr && reprobe->sender != node_)
+            desired.peer = reprobe->sender;
         return;
     }
     if (reprobe != nullptr && reprobe->uid != 0 && reprobe->nodes.contains(node_)) {

@@ -54,9 +54,12 @@ const ServiceReport* Lrm::Work::peer_report(const Job& job) const {
 /// Whether another node's migrate_to may yet make the service active here. A node whose session is closed has
 /// no action under way, and will read that the move is off before it has another. A clone never moves live.
 bool Lrm::Work::awaits_live_move(const Job& job) const {
-    return job.desired.task == Task::receive ||
-           (job.desired.task == Task::sweep && job.was_single && !job.desired.peer.empty() &&
-            peer_report(job) == nullptr && !closed_nodes.contains(job.desired.peer));
+    const auto& desired = job.desired;
+    const bool is_called_off =
+        (desired.task == Task::sweep && job.was_single) || (desired.is_ignored && job.may_have_arrived);
+    return desired.task == Task::receive ||
+           (is_called_off && !desired.peer.empty() && peer_report(job) == nullptr &&
+            !closed_nodes.contains(desired.peer));
 }
 
 bool Lrm::Work::can_receive(const Job& job) const {
@@ -71,7 +74,8 @@ void Lrm::Work::set_levels(Job& job) {
     const auto& desired = job.desired;
     const auto all_units = [&](auto test) { return std::ranges::all_of(job.units, test); };
     const auto* peer = peer_report(job);
-    if (desired.task == Task::send || desired.task == Task::receive || desired.task == Task::sweep)
+    if (desired.task == Task::send || desired.task == Task::receive || desired.task == Task::sweep ||
+        job.may_have_arrived)
         moving.insert(job.name);
     else
         moving.erase(job.name);
