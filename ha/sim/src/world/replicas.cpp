@@ -74,13 +74,22 @@ bool Replicas::may_write_alone(const Host& host, const Data& data) {
     return true;
 }
 
+/// The writes that it lacks are given up from then on, even if its promotion fails.
+bool Replicas::is_forced_source(const Host& host, const Data& data) const {
+    if (!forced_.contains(host.name))
+        return false;
+    const auto& records = world_.store.view()->copies.value;
+    return records && records->services.contains(data.service->name) &&
+           records->services.at(data.service->name).source == host.name;
+}
+
 void Replicas::replicate(Data& data) {
     const auto& hosts = world_.truth.hosts;
     for (const auto& from : hosts) {
         const bool writes = is_writer(from, data.service->name);
-        if (writes)
+        if (writes || is_forced_source(from, data))
             data.lacking.erase(from.name);
-        else if (!data.is_tested || data.lacking.empty() || data.lacking.contains(from.name))
+        if (!writes && (!data.is_tested || data.lacking.empty() || data.lacking.contains(from.name)))
             continue;
         for (const auto& to : hosts) {
             const bool is_cut_off = is_cut(from, data) || is_cut(to, data);

@@ -39,6 +39,7 @@ private:
     };
 
     void follow_configuration();
+    [[nodiscard]] bool is_forced_source(const Host& host, const Data& data) const;
     void replicate(Data& data);
     [[nodiscard]] bool has_copy(const Host& host, const Data& data) const;
     [[nodiscard]] bool are_connected(const Host& one, const Host& other, const Data& data) const;
