@@ -20,11 +20,6 @@ bool is_all_down(const ServiceReport& report) {
                                [](const auto& entry) { return entry.second == ResourceState::stopped; });
 }
 
-bool is_stuck(const ServiceReport& report) {
-    return std::ranges::any_of(report.resources,
-                               [](const auto& entry) { return entry.second == ResourceState::stuck; });
-}
-
 /// Whether the service has a hold that ends by itself.
 bool is_hold_transient(const ClusterSnapshot& snapshot, const std::string& name) {
     const auto* hold = find_in(snapshot.manager_status().holds, name);
@@ -165,7 +160,7 @@ private:
 
     /// Whether a node has something left to do for it, or has failed to do it.
     [[nodiscard]] bool is_unfinished_on(const std::string& node, const ServiceReport& report) const {
-        if (report.has_leftovers || is_stuck(report))
+        if (report.has_leftovers || report.has_failed_stop())
             return true;
         if (has_copies() && should_run())
             return wants_copy(node) && !report.copy_runs;
@@ -237,7 +232,7 @@ private:
     }
 
     void diagnose_node(const std::string& node, const ServiceReport& report) {
-        const bool has_failed = report.copy_failed || is_stuck(report);
+        const bool has_failed = report.copy_failed || report.has_failed_stop();
         const auto* doing = wants_copy(node) ? "its copy does not run yet" : "a part of it is still to stop";
         Problem problem{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
         if (has_failed)

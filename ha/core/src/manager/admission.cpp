@@ -122,7 +122,7 @@ void redefine(SchedulerState& scheduler, Service& service, const OldIdentityKeys
     }
 }
 
-Hold waiting_for(const Node& node) {
+Hold waiting_for(const Node& node, const Service& service) {
     if (!node.facts->is_member)
         return {Hold::Cause::probing, fmt::format("{} has not joined, and it may be active there", node.name),
                 fmt::format("start `ocf-ha run` on {}, or wait until that node is overdue", node.name)};
@@ -130,6 +130,11 @@ Hold waiting_for(const Node& node) {
         return {Hold::Cause::node_fault,
                 fmt::format("{} cannot use the configuration: {}", node.name, node.report->fault),
                 fmt::format("mend {}, or change the configuration with `ocf-ha apply`", node.name)};
+    // The present definition is not probed before that stop has succeeded.
+    if (const auto& report = node.report_on(service.name); report.has_leftovers && report.has_failed_stop())
+        return {Hold::Cause::resource_in_use,
+                fmt::format("an earlier definition of it could not be stopped on {}", node.name),
+                fmt::format("mend the cause, and restart the daemon on {}", node.name)};
     return {Hold::Cause::probing, "the nodes are looking whether it is already active",
             "wait; see `ocf-ha status`"};
 }
@@ -167,10 +172,8 @@ ProbeSummary summarise_probes(SchedulerState& scheduler, const Service& service)
         const auto running = std::ranges::count_if(report.resources, [](const auto& entry) {
             return entry.second == ResourceState::running || entry.second == ResourceState::promoted;
         });
-        const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
         holders += report.is_active ? 1 : 0;
-        if (report.is_active && running == 0 && node.facts->is_member &&
-            std::ranges::none_of(report.resources, is_stuck))
+        if (report.is_active && running == 0 && node.facts->is_member && !report.has_failed_stop())
             clearing = &node;
         if (const auto weight = node.facts->is_member ? running : -1; report.is_active && weight > most) {
             most = weight;
@@ -209,9 +212,9 @@ void admit_new(SchedulerState& scheduler, const OldIdentityKeys& old_keys) {
         if (!service.hold)
             service.hold = hold_for_reprobe(scheduler, service);
         const bool is_reprobed = service.hold && service.hold->cause == Hold::Cause::probing;
-        const bool is_withheld = service.hold && service.hold->cause == Hold::Cause::resource_in_use;
         if (!service.hold && probes.probing != nullptr)
-            service.hold = waiting_for(*probes.probing);
+            service.hold = waiting_for(*probes.probing, service);
+        const bool is_withheld = service.hold && service.hold->cause == Hold::Cause::resource_in_use;
         if ((probes.probing != nullptr || is_reprobed) && !is_withheld && service.group != nullptr)
             undecided.insert(service.group);
         if (service.hold)

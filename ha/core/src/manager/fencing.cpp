@@ -80,12 +80,11 @@ void sweep(SchedulerState& scheduler, Service& service) {
 /// Probes can find a service on several nodes. The record goes to one of them, and the others stop it. Such a
 /// stop can fail, so each of them in turn is its `sweep_node`.
 void find_strays(SchedulerState& scheduler) {
-    const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
     for (const auto& [node_name, node] : scheduler.nodes) {
         if (!node.facts->report || node.is_down() || (node.facts->is_member && node.report == nullptr))
             continue;
         for (const auto& [name, report] : node.facts->report->services) {
-            if (!report.is_active || !(node.is_present() || std::ranges::any_of(report.resources, is_stuck)))
+            if (!report.is_active || !(node.is_present() || report.has_failed_stop()))
                 continue;
             const auto* service = scheduler.find(name);
             if (service == nullptr || service->record == nullptr || service->node == &node ||

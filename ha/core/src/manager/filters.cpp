@@ -63,11 +63,10 @@ std::optional<Obstacle> filter_promotion_score(const Search& search, const Node&
 /// A node starts nothing beside an `apart` partner that is ignored, is yet to be adopted, is given up or
 /// cannot be stopped, whatever the records say.
 bool is_immovable_on(const Service& partner, const Node& node) {
-    const auto is_stuck = [](const auto& entry) { return entry.second == ResourceState::stuck; };
     const auto& report = node.report_on(partner.name);
     return report.is_active && (partner.requested == Requested::ignored || partner.record == nullptr ||
                                 (partner.is_in(ServiceState::error) && partner.node == &node) ||
-                                report.copy_failed || std::ranges::any_of(report.resources, is_stuck));
+                                report.copy_failed || report.has_failed_stop());
 }
 
 /// An ignored member of the group is active there, and may lie on the others.

@@ -4,6 +4,7 @@
 
 #include <ocfkit/deployment/deployment.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace ocfkit::ha {
@@ -266,6 +267,10 @@ struct ServiceReport {
     std::string detail;         ///< the last failure, or what it waits for
     ByName<ResourceState> resources;
 
+    [[nodiscard]] bool has_failed_stop() const {
+        return std::ranges::any_of(resources,
+                                   [](const auto& entry) { return entry.second == ResourceState::stuck; });
+    }
     bool operator==(const ServiceReport&) const = default;
 };
 
