@@ -125,7 +125,8 @@ bool is_blocked(const Scene& scene, const DeployedService& service) {
         return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
                is_pinned(scene, host, resource);
     };
-    // Nothing starts beneath a service in `error`, or beneath an ignored one whose probe has failed.
+    // Nothing starts beneath what cannot stop, a service in `error`, or an ignored one whose probe has
+    // failed.
     const auto may_lie_on_it = [&](const DeployedResource& upper) {
         const auto is_left_on = [&](const Host& host) {
             const auto is_in_doubt = [&](const Definition& unknown) {
@@ -137,7 +138,12 @@ bool is_blocked(const Scene& scene, const DeployedService& service) {
         const auto is_ignored_on = [&](const Host& host) {
             return scene.is_ignored(upper.service) && host.has_any_of(upper.service);
         };
+        const auto is_pinned_on = [&](const Host& host) {
+            return host.find(upper) != nullptr && is_pinned(scene, host, upper) &&
+                   !host.runs(scene.deployment, service.name);
+        };
         return (std::ranges::any_of(scene.truth.hosts, is_ignored_on) ||
+                std::ranges::any_of(scene.truth.hosts, is_pinned_on) ||
                 (scene.truth.troubled.contains(upper.service) && scene.is_ignored(upper.service)) ||
                 std::ranges::any_of(scene.truth.hosts, is_left_on)) &&
                std::ranges::any_of(service.resources, [&](std::size_t place) {
