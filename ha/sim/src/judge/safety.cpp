@@ -55,11 +55,14 @@ void check_nothing_on_top(const Truth& truth, const Host& host, const RunAgent& 
                                       action.resource->id, host.name, upper.resource().id)};
 }
 
-/// A lower that has crashed counts as up until the daemon can know better.
-void check_lowers_are_up(const Truth& truth, const Host& host, const Instance& upper) {
+/// A lower that has crashed counts as up until the daemon can know better. Even then, it cannot call back a
+/// guest that another node is sending.
+void check_lowers_are_up(const Truth& truth, const Host& host, const Instance& upper, Arrival arrival) {
     for (const auto& need : upper.resource().lowers) {
         const auto& resource = upper.definition.deployment->resources[need.resource];
-        if (!still_rests_on(truth, upper, resource, false))
+        const auto is_it = [&](const Definition& dead) { return are_the_same(*dead.resource, resource); };
+        if (!still_rests_on(truth, upper, resource, false) ||
+            (arrival == Arrival::live_move && std::ranges::any_of(host.dead, is_it)))
             continue;
         const auto* lower = host.find(resource);
         if (lower == nullptr || lower->health == Health::changing || lower->health == Health::broken ||
@@ -134,9 +137,9 @@ void check_action(const Truth& truth, const Host& host, const RunAgent& action) 
                                                 action.resource->id, host.name)};
 }
 
-void check_arrival(const Truth& truth, const Host& host, const Instance& newcomer) {
+void check_arrival(const Truth& truth, const Host& host, const Instance& newcomer, Arrival arrival) {
     check_active_once(truth, host, newcomer);
-    check_lowers_are_up(truth, host, newcomer);
+    check_lowers_are_up(truth, host, newcomer, arrival);
     check_apart(truth, host, newcomer);
 }
 

@@ -92,10 +92,13 @@ void Agents::begin(Host& host, const RunAgent& action, const Fate& fate) {
     const auto& resource = *action.resource;
     auto* instance = host.find(resource);
     const bool is_live = instance != nullptr && instance->is_live();
+    if (is_one_of(action.action, "start stop"))
+        std::erase_if(host.dead,
+                      [&](const Definition& dead) { return are_the_same(*dead.resource, resource); });
     if (action.action == "start" || action.action == "promote") {
         auto newcomer = instance_of(resource);
         newcomer.is_promoted = action.action == "promote";
-        check_arrival(truth_, host, newcomer);
+        check_arrival(truth_, host, newcomer, Arrival::start);
         if (is_live) {
             instance->is_promoted = instance->is_promoted || newcomer.is_promoted;
         } else if (action.action == "start") {
@@ -225,7 +228,7 @@ int Agents::move_live(Host& host, const DeployedResource& resource, const Fate& 
     moved.digest = instance->digest;
     moved.health = Health::sound;
     remove(host, resource);
-    check_arrival(truth_, *fate.target, moved);
+    check_arrival(truth_, *fate.target, moved, Arrival::live_move);
     remove(*fate.target, resource);
     fate.target->instances.push_back(std::move(moved));
     measure(*fate.target);

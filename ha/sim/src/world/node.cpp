@@ -206,6 +206,9 @@ void Node::run_due() {
 }
 
 void Node::step() {
+    for (const auto& instance : host_.instances)
+        if (instance.health == Instance::Health::reported)
+            host_.dead.push_back(instance.definition);
     std::erase_if(host_.instances,
                   [](const Instance& instance) { return instance.health == Instance::Health::reported; });
     for (const auto& event : inbox_)

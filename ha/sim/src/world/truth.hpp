@@ -54,7 +54,8 @@ struct Host {
     std::vector<Instance> instances;
     std::vector<Definition> unstopped; ///< their last stop has failed, whether they are active or not
     std::vector<Definition> unprobed;  ///< their last probe or start has failed, with no stop since
-    std::set<std::string> undemoted;   ///< services whose demote has failed here, with no stop since
+    std::vector<Definition> dead; ///< their daemon knows that they have crashed, and has begun no stop since
+    std::set<std::string> undemoted; ///< services whose demote has failed here, with no stop since
     std::vector<std::shared_ptr<const RunAgent>> actions; ///< under way
     ByName<std::string> attributes;
     std::shared_ptr<const View> view; ///< the latest that its daemon has seen
