@@ -31,14 +31,6 @@ def metrics(port):
 
 
 class DaemonCase(OneNodeCase):
-    def until(self, condition, what):
-        try:
-            return super().until(condition, what)
-        except AssertionError as failure:
-            for log in sorted(self.folder.glob("log-*")):
-                failure.add_note("\n".join([log.name, *log.read_text(errors="replace").splitlines()[-15:]]))
-            raise
-
     def start(self, *words, stderr=None, **env):
         """Starts a daemon in a session of its own, and does not wait. `said()` gives its log."""
         path = self.folder / f"log-{time.monotonic_ns()}"

@@ -40,7 +40,12 @@ class OneNodeCase(LayerCase):
 
     def until(self, condition, what):
         """Most conditions here run a program, so they are tried less often."""
-        return super().until(lambda: condition() or time.sleep(0.1), what)
+        try:
+            return super().until(lambda: condition() or time.sleep(0.1), what)
+        except AssertionError as failure:
+            for log in sorted([*self.folder.glob("log-*"), *self.folder.glob("daemon.log")]):
+                failure.add_note("\n".join([log.name, *log.read_text(errors="replace").splitlines()[-15:]]))
+            raise
 
     def configure(self, text):
         return self.write("ha.toml", self.CLUSTER + text).name

@@ -158,9 +158,11 @@ class Explain(EtcdCase):
 
     def test_an_apart_partner_that_is_ignored(self):
         self.start_nodes(self.PAIR + '[rule.r]\nservices = ["a", "b"]\naffinity = "apart"\n')
-        self.await_service("b", running=True, node="n2")
-        self.said("ignore", "b", "--wait")
-        self.assertNodes("a", "n1 has it", "n2 cannot b, which must be apart from it, is there")
+        # The one whose probes end first gets n1.
+        on = {self.await_service(name, running=True)["node"]: name for name in ("a", "b")}
+        self.said("ignore", on["n2"], "--wait")
+        self.assertNodes(on["n1"], "n1 has it",
+                         f"n2 cannot {on['n2']}, which must be apart from it, is there")
 
     def test_a_node_that_the_configuration_has_dropped(self):
         self.start_nodes(one := layer("a.one", "/a"))
