@@ -12,12 +12,21 @@ bool holds_down(const Definition& upper, const DeployedResource& resource) {
 }
 
 /// No probe tells under which of the applied configurations a resource was started.
-bool may_lie_on(const Scene& scene, const Definition& stuck, const DeployedResource& lower) {
+bool may_have_lain_on(const Scene& scene, const Definition& stuck, const DeployedResource& lower) {
     for (const auto* deployment : scene.truth.applied)
         for (const auto& upper : deployment->resources)
             if (are_the_same(*stuck.resource, upper) && holds_down({deployment, &upper}, lower))
                 return true;
     return false;
+}
+
+/// What it pins, pins in turn what the present configuration puts beneath that.
+bool may_lie_on(const Scene& scene, const Definition& stuck, const DeployedResource& lower) {
+    return may_have_lain_on(scene, stuck, lower) ||
+           std::ranges::any_of(scene.deployment.resources, [&](const DeployedResource& between) {
+               return holds_down({&scene.deployment, &between}, lower) &&
+                      may_have_lain_on(scene, stuck, between);
+           });
 }
 
 /// A service hands on its resources only when it has stopped all that it is to give up.
@@ -125,8 +134,7 @@ bool is_blocked(const Scene& scene, const DeployedService& service) {
         return (resource.service == service.name || std::ranges::any_of(service.resources, shares)) &&
                is_pinned(scene, host, resource);
     };
-    // Nothing starts beneath what cannot stop, a service in `error`, or an ignored one whose probe has
-    // failed.
+    // Nothing starts beneath a service in `error`, or beneath an ignored one whose probe has failed.
     const auto may_lie_on_it = [&](const DeployedResource& upper) {
         const auto is_left_on = [&](const Host& host) {
             const auto is_in_doubt = [&](const Definition& unknown) {
@@ -138,12 +146,7 @@ bool is_blocked(const Scene& scene, const DeployedService& service) {
         const auto is_ignored_on = [&](const Host& host) {
             return scene.is_ignored(upper.service) && host.has_any_of(upper.service);
         };
-        const auto is_pinned_on = [&](const Host& host) {
-            return host.find(upper) != nullptr && is_pinned(scene, host, upper) &&
-                   !host.runs(scene.deployment, service.name);
-        };
         return (std::ranges::any_of(scene.truth.hosts, is_ignored_on) ||
-                std::ranges::any_of(scene.truth.hosts, is_pinned_on) ||
                 (scene.truth.troubled.contains(upper.service) && scene.is_ignored(upper.service)) ||
                 std::ranges::any_of(scene.truth.hosts, is_left_on)) &&
                std::ranges::any_of(service.resources, [&](std::size_t place) {
