@@ -149,7 +149,7 @@ class Acting(GuardedCase):
         self.assertNotIn("gone", busy.stderr)
         self.kill(process)
         self.until(lambda: not is_alive(child), "the agent's child to end")
-        self.assertExits(self.ocf_run("--no-wait", SCRIPTED, "monitor", "key=a"), 0)
+        self.assertExits(self.ocf_run("--wait", "30s", SCRIPTED, "monitor", "key=a"), 0)
 
     def test_only_a_stop_disturbs_an_action_on_the_same_instance(self):
         holder = self.hold("key=a")

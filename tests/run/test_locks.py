@@ -204,9 +204,16 @@ class CostOfWaiting(RunCase):
 
 
 class Lifetime(RunCase):
+    def orphan(self, runner):
+        """The runner's standby shares its descriptors, and closes the claim a moment after its death."""
+        self.kill(runner)
+        claim, = self.claims()
+        with claim.open() as file:
+            fcntl.lockf(file, fcntl.LOCK_SH)
+
     def test_the_lock_holds_while_the_agent_of_a_killed_runner_runs_on(self):
         runner = self.hold("key=1", after='echo still heard && echo >"$T/done"')
-        self.kill(runner)
+        self.orphan(runner)
         self.assertExits(self.ocf_run("--no-wait", SCRIPTED, "stop", "key=1"), BUSY,
                          f"runner is gone, but its agent (process group {runner.agent}) runs on")
         waiter = self.waiter(SCRIPTED, "stop", "key=1", 'script=[ -e "$T/done" ]')
@@ -242,7 +249,7 @@ class Lifetime(RunCase):
 
     def test_stale_claims_hold_nothing(self):
         runner = self.hold("key=1")
-        self.kill(runner)
+        self.orphan(runner)
         claim, = self.claims()
         live = claim.read_text()
         for why, text in [("another boot", live.replace("boot ", "boot 0")), ("cut short", live[:9]),
