@@ -181,6 +181,21 @@ bool is_settled(const Service& service) {
            service.record->maintenance_node.empty() && !service.record->pending;
 }
 
+Nodes best_other_nodes(SchedulerState& scheduler, const Service& service, const Node* unranked) {
+    Search search(scheduler, service, scheduler.online);
+    std::erase_if(search.candidates,
+                  [&](const Node* node) { return node == unranked || !scheduler.accepts(*node); });
+    search.apply_filters();
+    auto nodes = search.candidates;
+    if (nodes.empty())
+        return nodes;
+    keep_best_copies(nodes, search);
+    keep_top_priority(nodes, service);
+    std::erase_if(
+        nodes, [&](const Node* node) { return node == service.node || has_apart_partner(*node, service); });
+    return nodes;
+}
+
 } // namespace
 
 Choice select(SchedulerState& scheduler, const Service& service, Preference preference) {
@@ -193,17 +208,11 @@ Choice select(SchedulerState& scheduler, const Service& service, Preference pref
 }
 
 std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service) {
-    Search search(scheduler, service, scheduler.online);
-    std::erase_if(search.candidates, [&](const Node* node) { return !scheduler.accepts(*node); });
-    search.apply_filters();
-    auto nodes = search.candidates;
-    if (nodes.empty())
-        return nodes;
-    keep_best_copies(nodes, search);
-    keep_top_priority(nodes, service);
-    std::erase_if(
-        nodes, [&](const Node* node) { return node == service.node || has_apart_partner(*node, service); });
-    return nodes;
+    return best_other_nodes(scheduler, service, nullptr);
+}
+
+std::vector<Node*> refuges(SchedulerState& scheduler, const Service& service) {
+    return best_other_nodes(scheduler, service, service.node);
 }
 
 ByName<std::optional<Obstacle>> list_obstacles(SchedulerState& scheduler, const Service& service) {

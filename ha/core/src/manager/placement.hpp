@@ -23,6 +23,9 @@ Choice select(SchedulerState& scheduler, const Service& service, Preference pref
 /// The nodes that are as good for a started service as its own, but for their load.
 std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& service);
 
+/// The best of the other nodes for a started service that must leave, even if they are worse than its own.
+std::vector<Node*> refuges(SchedulerState& scheduler, const Service& service);
+
 /// For each node. `select` finds a node exactly if one has no obstacle.
 ByName<std::optional<Obstacle>> list_obstacles(SchedulerState& scheduler, const Service& service);
 

@@ -157,7 +157,7 @@ Node* way_out(SchedulerState& scheduler, const Service& service) {
     };
     if (std::ranges::none_of(service.apart_partners(), is_cornered))
         return service.node;
-    const auto others = alternatives(scheduler, service);
+    const auto others = refuges(scheduler, service);
     return others.empty() ? service.node : others.front();
 }
 
