@@ -104,7 +104,15 @@ void check_apart(const Truth& truth, const Host& host, const Instance& newcomer)
         return other.resource().service == service && other.health == Health::crashed &&
                (other.is_promoted || other.definition.service().kind == DeployedService::Kind::single);
     };
+    const auto is_inherited = [&](const Instance& other) {
+        const auto& own = newcomer.definition.service().resources;
+        return other.is_exclusive() && truth.is_handed_over(other) &&
+               std::ranges::any_of(own, [&](std::size_t place) {
+                   return are_the_same(newcomer.definition.deployment->resources[place], other.resource());
+               });
+    };
     if (!newcomer.is_exclusive() || host.has_exclusive_part_of(service) ||
+        std::ranges::any_of(host.instances, is_inherited) ||
         std::ranges::any_of(host.instances, seems_to_run))
         return;
     const auto seen = host.view ? static_cast<std::size_t>(host.view->configuration.value->version - 1) : 0;
