@@ -156,6 +156,9 @@ WaitResult Client::wait_for(const Command& command, const std::stop_token& stop)
     case disarm_freeze:
     case disarm_ignore:
     case arm:
+    case restart:
+    case cleanup:
+    case fence:
     case confirm_down: break;
     }
     return {};

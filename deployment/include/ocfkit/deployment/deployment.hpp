@@ -4,6 +4,7 @@
 
 #include <ocfkit/base/duration.hpp>
 #include <ocfkit/deployment/affinity.hpp>
+#include <ocfkit/deployment/attribute_test.hpp>
 #include <ocfkit/deployment/ha_settings.hpp>
 #include <ocfkit/deployment/sync_test.hpp>
 
@@ -38,7 +39,11 @@ struct DeployedResource {
     std::vector<std::string> identity_keys; ///< digests of its id and of each identity key, sorted
     bool is_promotable = false;
     bool wants_notifications = false;
-    std::shared_ptr<const SyncTest> sync_test; ///< none unless its profile has one
+    std::shared_ptr<const SyncTest> sync_test;  ///< none unless its profile has one
+    std::map<std::string, std::string> secrets; ///< the file that holds each further parameter
+    OnFail on_fail = OnFail::restart;
+    int tolerated_failures = 0;     ///< how many bad monitors in a row change nothing
+    std::optional<int> check_level; ///< of its recurring monitors
 };
 
 struct DeployedService {
@@ -60,6 +65,14 @@ struct DeployedService {
     std::vector<Need> needs;
     std::vector<std::size_t> resources; ///< places in Deployment::resources, rising
     std::string digest;                 ///< of its kind, and its resources' ids and digests
+    int max_failures =
+        3; ///< on one node within `failure_window`, after which it moves if it can; 0 for never
+    Milliseconds failure_window{600'000};
+    Milliseconds error_expiry{0};        ///< after which it is tried again; 0 for never
+    bool promotes_all = false;           ///< it is a clone, of which each copy that has a score is promoted
+    std::vector<std::string> after;      ///< services that start before it, on any node; they form no cycle
+    std::vector<AttributeTest> required; ///< of its node
+    std::vector<AttributeTest> preferred;
 };
 
 struct Deployment {
@@ -73,6 +86,7 @@ struct Deployment {
     /// With a `together` rule for each need of a single service or of a promoted copy.
     std::vector<AffinityRule> rules;
     Affinities affinities; ///< what follows from `rules`
+    std::vector<AlertSettings> alerts;
 };
 
 /// A deployment that the validator has passed. The engine takes nothing else.

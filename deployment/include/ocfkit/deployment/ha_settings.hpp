@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ocfkit {
 
@@ -33,6 +34,19 @@ struct NodeSettings {
     std::map<std::string, std::string> fence_options;
     std::optional<Milliseconds> fence_agent_timeout; ///< or else it follows from the agent and its options
     std::string fence_agent_fault; ///< why the agent that was written is not used, and `fence_agent` is empty
+    std::map<std::string, std::string> fence_secrets; ///< the file that holds each further option
+    std::map<std::string, std::string> attributes;    ///< one that is set on the running node beats these
+};
+
+/// What follows when a monitor finds a resource failed.
+enum class OnFail : std::uint8_t { restart, move, stop, report };
+
+struct AlertSettings {
+    std::string name;
+    std::string program; ///< an absolute path
+    std::string recipient;
+    std::map<std::string, std::string> parameters; ///< further variables of its environment
+    Milliseconds timeout{30'000};
 };
 
 struct Scheduling {

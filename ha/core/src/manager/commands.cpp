@@ -213,6 +213,9 @@ Answer dispatch(SchedulerState& scheduler, const Command& command) {
     case Kind::disarm_freeze:
     case Kind::disarm_ignore: return disarm(scheduler, command.kind == Kind::disarm_freeze);
     case Kind::arm: return arm(scheduler);
+    case Kind::restart:
+    case Kind::cleanup:
+    case Kind::fence: break;
     }
     return refuse("the command is not known");
 }

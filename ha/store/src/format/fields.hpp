@@ -45,8 +45,13 @@ constexpr auto names(Requested) {
 }
 
 constexpr auto names(Command::Kind) {
-    return std::array{"migrate",       "relocate",      "request", "enter_maintenance", "leave_maintenance",
-                      "disarm_freeze", "disarm_ignore", "arm",     "confirm_down"};
+    return std::array{"migrate",           "relocate",      "request",       "enter_maintenance",
+                      "leave_maintenance", "disarm_freeze", "disarm_ignore", "arm",
+                      "confirm_down",      "restart",       "cleanup",       "fence"};
+}
+
+constexpr auto names(Chore::Kind) {
+    return std::array{"restart", "cleanup"};
 }
 
 constexpr auto names(Result) {
@@ -129,6 +134,8 @@ void fields(Of<Command>, auto field) {
     field("node", &Command::node);
     field("requested", &Command::requested);
     field("is_forced", &Command::is_forced);
+    field("resource", &Command::resource);
+    field("by", &Command::by);
 }
 
 void fields(Of<Answer>, auto field) {
@@ -181,6 +188,14 @@ void fields(Of<Disarm>, auto field) {
     field("is_complete", &Disarm::is_complete);
 }
 
+void fields(Of<Chore>, auto field) {
+    field("kind", &Chore::kind);
+    field("uid", &Chore::uid);
+    field("service", &Chore::service);
+    field("resource", &Chore::resource);
+    field("nodes", &Chore::nodes);
+}
+
 void fields(Of<ManagerStatus>, auto field) {
     field("last_uid", &ManagerStatus::last_uid);
     field("nodes", &ManagerStatus::nodes);
@@ -191,6 +206,8 @@ void fields(Of<ManagerStatus>, auto field) {
     field("disarm", &ManagerStatus::disarm);
     field("answers", &ManagerStatus::answers);
     field("reprobes", &ManagerStatus::reprobes);
+    field("chores", &ManagerStatus::chores);
+    field("fenced", &ManagerStatus::fenced);
 }
 
 void fields(Of<CopyRecord::Copy>, auto field) {
@@ -246,6 +263,20 @@ void fields(Of<ServiceReport>, auto field) {
     field("resources", &ServiceReport::resources);
 }
 
+void fields(Of<FailedAction>, auto field) {
+    field("resource", &FailedAction::resource);
+    field("action", &FailedAction::action);
+    field("reason", &FailedAction::reason);
+    field("output", &FailedAction::output);
+}
+
+void fields(Of<Failures>, auto field) {
+    field("recent", &Failures::recent);
+    field("last", &Failures::last);
+    field("notification", &Failures::notification);
+    field("unrepaired", &Failures::unrepaired);
+}
+
 void fields(Of<Report>, auto field) {
     field("epoch", &Report::epoch);
     field("configuration", &Report::configuration);
@@ -256,6 +287,7 @@ void fields(Of<Report>, auto field) {
     field("fence_agent_faults", &Report::fence_agent_faults);
     field("tracks_copies", &Report::tracks_copies);
     field("copies", &Report::copies);
+    field("failures", &Report::failures);
 }
 
 void fields(Of<Session>, auto field) {

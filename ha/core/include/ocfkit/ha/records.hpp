@@ -50,14 +50,19 @@ struct Command {
         disarm_ignore,
         arm,
         confirm_down, ///< an operator vouches that the node is off
+        restart,      ///< of a service, or of one resource and what lies above it
+        cleanup,      ///< forgets a service's failures, on one node or on all
+        fence,
     };
 
     Kind kind = Kind::migrate;
     std::string id; ///< never used twice; ids sort in the order given
     std::string service;
-    std::string node;
+    std::string node; ///< a move without one goes to the best other node
     Requested requested = Requested::started;
     bool is_forced = false; ///< a move may go to a copy that lacks writes
+    std::string resource;   ///< the id of the one to restart; empty for all
+    std::string by;         ///< USER@HOST
 
     bool operator==(const Command&) const = default;
 };
@@ -169,6 +174,19 @@ struct Disarm {
     bool operator==(const Disarm&) const = default;
 };
 
+/// A restart or a clean-up that an operator has asked for. It is dropped once its nodes have done it.
+struct Chore {
+    enum class Kind : std::uint8_t { restart, cleanup };
+
+    Kind kind = Kind::restart;
+    std::uint64_t uid = 0;
+    std::string service;
+    std::string resource;
+    std::set<std::string, std::less<>> nodes; ///< that have yet to do it
+
+    bool operator==(const Chore&) const = default;
+};
+
 /// All that the master has decided.
 struct ManagerStatus {
     std::uint64_t last_uid = 0;
@@ -180,6 +198,8 @@ struct ManagerStatus {
     std::optional<Disarm> disarm;
     std::vector<Answer> answers; ///< the latest few, oldest first
     ByName<Reprobe> reprobes;
+    std::vector<Chore> chores;                 ///< oldest first
+    std::set<std::string, std::less<>> fenced; ///< nodes that are known to be down, and have not returned
 
     bool operator==(const ManagerStatus&) const = default;
 };
@@ -274,6 +294,29 @@ struct ServiceReport {
     bool operator==(const ServiceReport&) const = default;
 };
 
+struct FailedAction {
+    std::string resource; ///< its id
+    std::string action;
+    std::string reason;
+    std::string output; ///< the end of what the agent wrote, without secrets
+
+    bool operator==(const FailedAction&) const = default;
+};
+
+/// What has gone wrong with one service on one node, since the last clean-up.
+struct Failures {
+    int recent = 0; ///< within its `failure_window`
+    std::optional<FailedAction> last;
+    std::optional<FailedAction> notification; ///< until the same notification succeeds
+    ByName<std::string> unrepaired;           ///< by id, why each resource that is only reported is failed
+
+    bool operator==(const Failures&) const = default;
+};
+
+/// While a node has the attribute of this name with a resource's id appended, that resource does not run
+/// there.
+inline constexpr std::string_view ban_prefix = "ban-";
+
 /// What one node runs.
 struct Report {
     std::uint64_t epoch = 0;
@@ -285,6 +328,7 @@ struct Report {
     ByName<std::string> fence_agent_faults; ///< by node, why this one would not or could not run its agent
     bool tracks_copies = false;             ///< the daemon of an earlier release does not
     ByName<CopyReport> copies;
+    ByName<Failures> failures; ///< by service
 
     [[nodiscard]] const CopyReport& copy_of(std::string_view service) const;
     bool operator==(const Report&) const = default;
