@@ -32,7 +32,8 @@ void check(const Model& model, Findings& findings) {
         const auto& resource = model.structure[id];
         const auto& variants = model.instances.variants(id);
         for (const auto& parameter : agent->metadata->parameters) {
-            if (!parameter.required || !agent->is_required(parameter))
+            if (!parameter.required || !agent->is_required(parameter) ||
+                config::find_setting(resource.secrets, parameter.name) != nullptr)
                 continue;
             const auto lacks = [&](const Variant& variant) {
                 const auto* setting = variant.parameter(parameter.name);

@@ -48,7 +48,8 @@ Finding about(const Resource& resource, const Setting& setting, Severity severit
 }
 
 bool is_set(const Model& model, ResourceId id, std::string_view name) {
-    return std::ranges::any_of(model.instances.variants(id),
+    return config::find_setting(model.structure[id].secrets, name) != nullptr ||
+           std::ranges::any_of(model.instances.variants(id),
                                [&](const Variant& variant) { return variant.parameter(name) != nullptr; });
 }
 
@@ -93,10 +94,13 @@ void check_option(const Model& model, ResourceId id, const config::Operation& op
 
 /// What a resource and its template say. What a group hands down may be meant for another member.
 void check_leaf(const Model& model, ResourceId id, const Resource& written, Findings& findings) {
-    if (const auto* agent = model.instances.agent(id); agent != nullptr && agent->metadata)
+    if (const auto* agent = model.instances.agent(id); agent != nullptr && agent->metadata) {
         for (const auto& set : written.parameters)
             for (const auto& setting : set.settings)
                 check_parameter(model, id, *agent, setting, findings);
+        for (const auto& secret : written.secrets)
+            check_parameter(model, id, *agent, secret, findings);
+    }
     for (const auto& operation : written.operations)
         for (const auto* options : {&operation.options, &operation.parameters})
             for (const auto& option : *options)

@@ -35,7 +35,8 @@ public:
         const auto& profile = agent_.profile;
         Instance result{.clone_limits = applicable(profile.clone_limits),
                         .clone_options = applicable(profile.clone_options),
-                        .cautions = applicable(profile.cautions)};
+                        .cautions = applicable(profile.cautions),
+                        .allows_multi_primary = !applicable(profile.multi_primary).empty()};
         for (const auto& identity : profile.identities)
             if (holds(identity.condition))
                 add_keys(identity, result.keys);

@@ -43,6 +43,8 @@ private:
             profile_.clone_options.push_back({text("name"), optional_flag("is"),
                                               parse_integer(text("at-most")), sentence(), condition(),
                                               parse_integer(text("capped-at"))});
+        else if (name == "multi-primary")
+            profile_.multi_primary.push_back({condition()});
         else if (name == "caution")
             profile_.cautions.push_back({sentence(), condition()});
         else if (name == "sync-test")

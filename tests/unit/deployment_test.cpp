@@ -1,3 +1,5 @@
+#include "deploying.hpp"
+
 #include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/plan.hpp>
 #include <ocfkit/lint/policy.hpp>
@@ -6,60 +8,9 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-namespace {
-
 using namespace ocfkit;
+using namespace ocfkit::deploying;
 using namespace std::chrono_literals;
-using Names = std::vector<std::string>;
-using Values = std::map<std::string, std::string>;
-
-constexpr const char* three_nodes = "[cluster]\nnodes = ['n3', 'n1', 'n2']\n";
-
-/// With `knows_agents` false it is a host that has neither metadata nor profiles.
-Deployment deploy(const std::string& text, bool knows_agents = true) {
-    const lint::Context context{[&](const std::string& name) {
-        return std::make_shared<const profiles::Agent>(knows_agents ? profiles::Knowledge().learn(name, {})
-                                                                    : profiles::Agent{name});
-    }};
-    const Source source("ha.toml", text);
-    const auto* plain = &source;
-    auto linted = lint::check({&plain, 1}, context);
-    lint::Policy().apply(linted);
-    return *lint::validated_deployment(linted).get();
-}
-
-std::string resource(const std::string& id, const std::string& agent = "pacemaker:Dummy",
-                     const std::string& more = "") {
-    return fmt::format("[service.{}]\nagent = 'ocf:{}'\n{}\n", replace_all(id, ".", ".resource."), agent,
-                       more);
-}
-
-std::string mount(const std::string& id, const std::string& device, const std::string& directory) {
-    return resource(
-        id, "heartbeat:Filesystem",
-        fmt::format("params = {{ device = '{}', directory = '{}', {} }}", device, directory,
-                    device.starts_with("/dev/") ? "fstype = 'xfs'" : "fstype = 'none', options = 'bind'"));
-}
-
-/// Each resource in order, as "ID < LOWER LOWER:promoted".
-Names stacks(const Deployment& deployment) {
-    Names lines;
-    for (const auto& one : deployment.resources) {
-        auto line = one.id + (one.lowers.empty() ? "" : " <");
-        for (const auto& lower : one.lowers) {
-            CHECK(lower.resource < lines.size());
-            line += " " + deployment.resources[lower.resource].id + (lower.promoted ? ":promoted" : "");
-        }
-        lines.push_back(line);
-    }
-    return lines;
-}
-
-DeployedResource only_resource(const std::string& agent, const std::string& more) {
-    return deploy(resource("s.r", agent, more)).resources.at(0);
-}
-
-} // namespace
 
 TEST_CASE("a file without services is a deployment of the defaults") {
     const auto deployment = deploy("version = 1\n");

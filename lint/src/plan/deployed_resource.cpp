@@ -26,6 +26,9 @@ std::string digest_of(const DeployedResource& resource, Counts counts) {
     for (const auto& [name, value] : resource.parameters)
         if (counts(name))
             text.append(1, '\0').append(name).append(1, '\0').append(value);
+    for (const auto& [name, file] : resource.secrets)
+        if (counts(name))
+            text.append(1, '\0').append("file of ").append(name).append(1, '\0').append(file);
     return digest(text);
 }
 
@@ -90,7 +93,12 @@ DeployedResource deploy_resource(const Model& model, const Services& services, R
                                   identity_keys_of(membership.full_name, agent, variant.instance),
                               .is_promotable = services.is_promotable(id),
                               .wants_notifications = services.wants_notifications(id),
-                              .sync_test = sync_test_of(variant.instance)};
+                              .sync_test = sync_test_of(variant.instance),
+                              .on_fail = membership.on_fail,
+                              .tolerated_failures = membership.tolerated_failures,
+                              .check_level = membership.check_level};
+    for (const auto& secret : model.structure[id].secrets)
+        resource.secrets.emplace(secret.name, secret.value);
     for (const auto* setting : variant.parameters)
         resource.parameters.emplace(setting->name, setting->value);
     resource.digest = digest_of(resource, [](const std::string&) { return true; });

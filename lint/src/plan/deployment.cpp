@@ -39,7 +39,7 @@ Lowers find_lowers(const Model& model, const Services& services) {
                 is_bottom[link.then] = is_top[link.first] = false;
         }
     for (const auto& link : links) {
-        if (structure.is_leaf(link.then))
+        if (structure.is_leaf(link.then) || link.on_any_node)
             continue;
         std::vector<InRole> tops;
         for (const auto id : structure.leaves(link.first))
@@ -88,7 +88,7 @@ bool moves_live(const Model& model, const Services& services, const config::Serv
     const auto leaves = model.structure.leaves(service.whole);
     const auto& metadata = model.instances.agent(leaves.front())->metadata;
     const auto is_on_one_node = [&](const config::Service::Need& need) {
-        return need.promoted || services.file.services[need.service].kind == ServiceKind::single;
+        return services.file.is_on_one_node(need);
     };
     return service.kind == ServiceKind::single && leaves.size() == 1 && !is_needed && metadata &&
            metadata->offers("migrate_to") && std::ranges::none_of(service.needs, is_on_one_node);
@@ -110,7 +110,15 @@ void add_services(const Model& model, const Services& services, Deployment& depl
             .max_relocate = service.max_relocate,
             .failback = service.failback,
             .moves_live = moves_live(model, services, service, is_needed[at]),
-            .size = service.size};
+            .size = service.size,
+            .max_failures = service.max_failures,
+            .failure_window = service.failure_window,
+            .error_expiry = service.error_expiry,
+            .promotes_all = service.promotes_all(),
+            .required = service.required,
+            .preferred = service.preferred};
+        for (const auto& after : service.after)
+            deployed.after.push_back(written[after.service].name);
         for (const auto& need : service.needs)
             deployed.needs.push_back({written[need.service].name, need.promoted});
     }
@@ -146,6 +154,8 @@ std::string digest_of(const DeployedService& service, const Deployment& deployme
     for (const auto at : service.resources)
         parts.push_back(deployment.resources[at].id + " " + deployment.resources[at].digest);
     std::ranges::sort(parts);
+    if (service.promotes_all)
+        parts.emplace_back("multi-primary");
     return digest(fmt::format("{} {}", static_cast<int>(service.kind), join(parts, " ")));
 }
 
@@ -169,7 +179,8 @@ ValidatedDeployment validated_deployment(const LintResult& result) {
                           .shutdown_policy = file.shutdown_policy,
                           .scheduling = file.scheduling,
                           .rules = cluster.affinity_rules,
-                          .affinities = services.affinities};
+                          .affinities = services.affinities,
+                          .alerts = file.alerts};
     for (auto& rule : deployment.rules)
         rule.span = {}; // a deployment outlives its text
     add_services(model, services, deployment);

@@ -80,7 +80,8 @@ Adjacency order_of(const Model& model) {
             plan_step(graph, structure, {&stacking.lower.id, 1}, stacking.promoted, {&stacking.upper.id, 1},
                       false);
     for (const auto& link : model.semantics().start_links())
-        plan_step(graph, structure, {&link.first, 1}, link.promoted, {&link.then, 1}, false);
+        if (!link.on_any_node)
+            plan_step(graph, structure, {&link.first, 1}, link.promoted, {&link.then, 1}, false);
     return {graph.vertices, graph.edges};
 }
 

@@ -12,6 +12,7 @@ struct StartLink {
     bool promoted = false;
     ResourceId then = 0;
     Span span;
+    bool on_any_node = false; ///< it only orders, and `then` does not live inside `first`
 };
 
 /// How one cluster manager treats a configuration. Rules ask this, and never which format they judge.

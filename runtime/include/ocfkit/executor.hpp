@@ -30,6 +30,9 @@ struct Request {
     bool refuse_misspelt_parameters = true;
     bool force = false;   ///< the stack guard refuses nothing, and still keeps its records
     bool cascade = false; ///< a stop or demote first stops all that lives on the instance
+    /// Further parameters, each with the absolute path of the file that holds its value. They are read at
+    /// each action, masked in all output, and recorded nowhere.
+    std::map<std::string, std::string> secret_files;
 };
 
 /// Whether the agent ran, apart from what it said.

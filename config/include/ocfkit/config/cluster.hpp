@@ -79,7 +79,8 @@ struct Resource {
     bool id_is_local = false;             ///< nothing refers to its id, and others may have the same
     bool advised_operations = false;      ///< those that are not written get the agent's advised time-outs
     Span span;
-    Span listed_at; ///< the word that gives it its place in a group, if it is not defined there
+    Span listed_at;               ///< the word that gives it its place in a group, if it is not defined there
+    std::vector<Setting> secrets; ///< further parameters, each with the file that holds its value
 };
 
 struct Tag {

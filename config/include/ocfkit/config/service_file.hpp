@@ -4,6 +4,7 @@
 
 #include <ocfkit/base/duration.hpp>
 #include <ocfkit/config/cluster.hpp>
+#include <ocfkit/deployment/attribute_test.hpp>
 #include <ocfkit/deployment/ha_settings.hpp>
 
 namespace ocfkit::config {
@@ -12,6 +13,11 @@ struct Service {
     struct Need {
         std::size_t service = 0; ///< a place in ServiceFile::services
         bool promoted = false;
+        Span span;
+    };
+
+    struct After {
+        std::size_t service = 0;
         Span span;
     };
 
@@ -26,6 +32,16 @@ struct Service {
     std::vector<Need> needs; ///< each service once
     ResourceId whole = 0;    ///< the group, without order, that holds its resources; or that group's clone
     Span span;
+    int max_failures = 3;
+    Milliseconds failure_window{600'000};
+    Milliseconds error_expiry{0};
+    Span multi_primary;       ///< where it says so, if it does. Its kind is then `clone`
+    std::vector<After> after; ///< each service once
+    std::vector<AttributeTest> required;
+    std::vector<AttributeTest> preferred;
+
+    [[nodiscard]] bool promotes_all() const { return static_cast<bool>(multi_primary); }
+    [[nodiscard]] bool promotes() const { return kind == ServiceKind::promotable || promotes_all(); }
 };
 
 /// A resource's part in its service.
@@ -38,7 +54,10 @@ struct Membership {
     std::size_t service = 0;
     std::string full_name; ///< SERVICE.NAME; for a group or a clone, SERVICE
     Milliseconds monitor_interval{10'000};
-    std::vector<After> after;
+    std::vector<After> after; ///< with the one before it, if its service is `ordered`
+    OnFail on_fail = OnFail::restart;
+    int tolerated_failures = 0;
+    std::optional<int> check_level;
 };
 
 /// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a ParseIssue.
@@ -51,9 +70,15 @@ struct ServiceFile {
     Scheduling scheduling;
     std::vector<Service> services;       ///< sorted by name
     std::vector<Membership> memberships; ///< parallel to Cluster::resources
+    std::vector<AlertSettings> alerts;
 
     [[nodiscard]] const Service& service_of(ResourceId id) const { return services[memberships[id].service]; }
     [[nodiscard]] std::optional<std::size_t> find_service(std::string_view name) const;
+    /// Whether what has this need is tied to the one node that runs, or has promoted, the needed service.
+    [[nodiscard]] bool is_on_one_node(const Service::Need& need) const {
+        const auto kind = services[need.service].kind;
+        return kind == ServiceKind::single || (kind == ServiceKind::promotable && need.promoted);
+    }
 };
 
 } // namespace ocfkit::config

@@ -76,6 +76,20 @@ void read_fencing(const Tree& table, NodeSettings& node) {
             throw InputError(option.span, fmt::format("'{}' must be one line", option.name));
         node.fence_options.emplace(std::move(option.name), std::move(option.value));
     }
+    const auto secrets = secrets_of(table, "fence_secrets", "fence_options");
+    if (!secrets.empty() && node.fence_agent.empty())
+        throw InputError(secrets.front().span,
+                         fmt::format("node {} has fence_secrets, but no fence_agent", table.key));
+    node.fence_secrets = by_name(secrets);
+}
+
+void read_attributes(const Tree& table, NodeSettings& node) {
+    for (auto& attribute : settings_of(table, "attributes")) {
+        if (has_control_character(attribute.value))
+            throw InputError(attribute.span, fmt::format("'{}' must be one line, without control characters",
+                                                         attribute.name));
+        node.attributes.emplace(std::move(attribute.name), std::move(attribute.value));
+    }
 }
 
 } // namespace
@@ -99,10 +113,11 @@ void read_cluster_table(const Tree& root, Reading& reading) {
 
 void read_node_tables(const Tree& root, Reading& reading) {
     for (const auto& table : entries_of(root, "node")) {
-        table.allow_only("cpu memory fence_agent fence_agent_timeout fence_options");
+        table.allow_only("cpu memory fence_agent fence_agent_timeout fence_options fence_secrets attributes");
         NodeSettings node{table.key};
         read_capacity(table, node);
         read_fencing(table, node);
+        read_attributes(table, node);
         if (const auto* agent = table.find("fence_agent"))
             reading.file.fence_agent_spans[node.name] = agent->span;
         if (auto* listed = reading.node_named("a [node] table", {table.key, table.key_span}))

@@ -84,12 +84,13 @@ void read(const Source& source, Draft& draft) {
                          "ocf-ha's configuration is one file, and cannot be read with others");
     const auto root = parse_toml(source);
     root.check_version();
-    root.allow_only("version cluster node service rule");
+    root.allow_only("version cluster node service rule alert");
     Reading reading{draft};
     read_cluster_table(root, reading);
     read_node_tables(root, reading);
     read_service_tables(root, reading);
     read_rule_tables(root, reading);
+    read_alert_tables(root, reading);
     qualify_shared_names(reading);
     count_copies(reading);
     draft.cluster.service_file = std::make_shared<const ServiceFile>(std::move(reading.file));

@@ -36,9 +36,10 @@ bool is_toml(const Opening& line) {
 
 /// A typo counts too, so that the reader can point it out.
 bool opens_our_table(const Opening& line) {
-    static const std::vector<std::string> tables{"cluster", "node", "service", "rule"};
+    static const std::vector<std::string> tables{"cluster", "node", "service", "rule", "alert"};
     const bool is_table = !line.rest.starts_with('=') || trim(line.rest.substr(1)).starts_with('{');
-    return is_table && (is_one_of(line.key, "cluster node service rule") || near_miss(line.key, tables));
+    return is_table &&
+           (is_one_of(line.key, "cluster node service rule alert") || near_miss(line.key, tables));
 }
 
 } // namespace

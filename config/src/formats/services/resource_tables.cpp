@@ -10,6 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Milliseconds longest_time = 24h;
+constexpr int highest_check_level = 100;
 constexpr std::string_view timed_actions =
     "start stop monitor promote demote notify reload-agent migrate_to migrate_from";
 /// The engine tells agents these.
@@ -69,13 +70,22 @@ std::vector<Operation> operations_of(const Tree& table) {
     return operations;
 }
 
-void add_resource(const Tree& table, ResourceId group, Reading& reading) {
-    check_name(table.key, table.key_span, "a resource");
-    table.allow_only("agent params meta after monitor_interval timeout");
-    auto membership = reading.file.memberships[group];
-    membership.full_name += "." + table.key;
+void read_monitoring(const Tree& table, Membership& membership) {
     if (const auto* interval = table.find("monitor_interval"))
         membership.monitor_interval = duration_of(*interval, 0ms, longest_time);
+    read_choice(table, "on_fail", "restart move stop report", membership.on_fail);
+    read_count(table, "tolerated_failures", 0, most_tries, membership.tolerated_failures);
+    if (table.find("check_level") != nullptr)
+        read_count(table, "check_level", 0, highest_check_level, membership.check_level.emplace());
+}
+
+void add_resource(const Tree& table, ResourceId group, Reading& reading) {
+    check_name(table.key, table.key_span, "a resource");
+    table.allow_only(
+        "agent params secrets meta after monitor_interval timeout on_fail tolerated_failures check_level");
+    auto membership = reading.file.memberships[group];
+    membership.full_name += "." + table.key;
+    read_monitoring(table, membership);
     Resource resource{.id = table.key,
                       .agent = agent_of(table),
                       .operations = operations_of(table),
@@ -83,6 +93,7 @@ void add_resource(const Tree& table, ResourceId group, Reading& reading) {
                       .advised_operations = true,
                       .span = table.key_span};
     resource.parameters.push_back({settings_of(table, "params")});
+    resource.secrets = secrets_of(table, "secrets", "params");
     resource.meta.push_back({meta_of(table, membership.full_name, reading.draft)});
     reading.draft.adopt(group, reading.draft.add(std::move(resource)), table.key_span);
     reading.file.memberships.push_back(std::move(membership));
@@ -103,6 +114,10 @@ void read_resource_tables(const Tree& service, Reading& reading) {
         ids.emplace(table.key, static_cast<ResourceId>(memberships.size()));
         add_resource(table, group, reading);
     }
+    bool is_ordered = false;
+    read_flag(service, "ordered", is_ordered);
+    for (auto id = group + 2; is_ordered && id < memberships.size(); ++id)
+        memberships[id].after.push_back({id - 1, service.required("ordered").key_span});
     const auto names = [&] {
         std::vector<std::string> all(tables.size());
         std::ranges::transform(tables, all.begin(), &Tree::key);

@@ -8,6 +8,7 @@ namespace ocfkit::config::services {
 namespace {
 
 constexpr int highest_priority = 1000;
+constexpr std::size_t most_tests = 100;
 
 void check_is_new(std::set<std::string>& seen, const std::string& name, Span where) {
     if (!seen.insert(name).second)
@@ -38,9 +39,54 @@ void read_nodes(const Tree& table, AffinityRule& rule, Reading& reading) {
     read_flag(table, "strict", rule.strict);
 }
 
-AffinityRule read_rule(const Tree& table, Reading& reading) {
+std::vector<AttributeTest> attribute_tests_of(const Tree& table, std::string_view key) {
+    std::vector<AttributeTest> tests;
+    for (const auto& item : texts_of(table, key)) {
+        if (tests.size() == most_tests)
+            throw InputError(item.span, fmt::format("more than the limit of {} tests", most_tests));
+        auto test = parse_attribute_test(item.text);
+        // Quotes, or a second test, would become part of a value that no node has.
+        if (!test || has_control_character(item.text) || item.text.find_first_of("\"'") != npos ||
+            test->value.find_first_of("=<>") != npos)
+            throw InputError(item.span,
+                             R"(a test must be like "site = east" or "pingd > 0": an attribute, )"
+                             "and then = or != and a text without quotes, or <, <=, > or >= and a number");
+        test->rule = table.key;
+        tests.push_back(std::move(*test));
+    }
+    if (const auto* list = table.find(key); list != nullptr && tests.empty())
+        refuse(*list, "a list of at least one test");
+    return tests;
+}
+
+/// Gives the services the rule's tests. Returns whether it has any.
+bool read_attribute_tests(const Tree& table, Reading& reading) {
+    const auto required = attribute_tests_of(table, "require");
+    const auto preferred = attribute_tests_of(table, "prefer");
+    if (required.empty() && preferred.empty())
+        return false;
+    const auto& first = table.required(required.empty() ? "prefer" : "require");
+    if (table.find("affinity") != nullptr)
+        refuse(first, "in a rule of its own, and not beside 'affinity'");
+    for (const auto& item : texts_of(table, "services")) {
+        const auto at = reading.file.find_service(item.text);
+        if (!at)
+            continue;
+        auto& service = reading.file.services[*at];
+        if (service.kind == ServiceKind::clone)
+            throw InputError(item.span,
+                             fmt::format("'{}' chooses one node, but {} is {} on every node", first.key,
+                                         service.name,
+                                         service.promotes_all() ? "promoted" : "a clone, and runs"));
+        service.required.insert(service.required.end(), required.begin(), required.end());
+        service.preferred.insert(service.preferred.end(), preferred.begin(), preferred.end());
+    }
+    return true;
+}
+
+void read_rule(const Tree& table, Reading& reading) {
     check_name(table.key, table.key_span, "a rule");
-    table.allow_only("services nodes strict affinity");
+    table.allow_only("services nodes strict affinity require prefer");
     AffinityRule rule{.id = table.key, .span = table.key_span};
     std::set<std::string> seen;
     for (const auto& item : texts_of(table, "services")) {
@@ -51,23 +97,31 @@ AffinityRule read_rule(const Tree& table, Reading& reading) {
     if (rule.services.empty())
         throw InputError(rule.span, fmt::format("rule {} must list its 'services'", rule.id));
     const auto* affinity = table.find("affinity");
-    if ((affinity == nullptr) == (table.find("nodes") == nullptr))
-        throw InputError(rule.span, fmt::format("rule {} must have either 'nodes' or 'affinity'", rule.id));
+    const auto* strict = table.find("strict");
+    const bool has_nodes = table.find("nodes") != nullptr;
+    if (read_attribute_tests(table, reading) && !has_nodes) {
+        if (strict != nullptr)
+            refuse(*strict, "left out in a rule without 'nodes'");
+        return;
+    }
+    if ((affinity != nullptr) == has_nodes)
+        throw InputError(rule.span, fmt::format("rule {} must have either 'nodes' or 'affinity'{}", rule.id,
+                                                has_nodes ? "" : ", or else 'require' or 'prefer'"));
     if (affinity == nullptr)
         read_nodes(table, rule, reading);
-    else if (const auto* strict = table.find("strict"))
+    else if (strict != nullptr)
         refuse(*strict, "left out beside 'affinity', which is always strict");
     else
         rule.kind = choice_of(*affinity, "together apart") == 0 ? AffinityRule::Kind::together
                                                                 : AffinityRule::Kind::apart;
-    return rule;
+    reading.draft.cluster.affinity_rules.push_back(std::move(rule));
 }
 
 } // namespace
 
 void read_rule_tables(const Tree& root, Reading& reading) {
     for (const auto& table : entries_of(root, "rule"))
-        reading.draft.cluster.affinity_rules.push_back(read_rule(table, reading));
+        read_rule(table, reading);
 }
 
 } // namespace ocfkit::config::services

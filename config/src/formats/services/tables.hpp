@@ -8,6 +8,7 @@
 namespace ocfkit::config::services {
 
 inline constexpr double most_cores = 100'000;
+inline constexpr int most_tries = 1000;
 
 /// One file while it is being read.
 struct Reading {
@@ -28,6 +29,7 @@ void read_cluster_table(const Tree& root, Reading& reading);
 void read_node_tables(const Tree& root, Reading& reading);
 void read_service_tables(const Tree& root, Reading& reading);
 void read_rule_tables(const Tree& root, Reading& reading);
+void read_alert_tables(const Tree& root, Reading& reading);
 
 /// Adds a service's resources to the group that was added last.
 void read_resource_tables(const Tree& service, Reading& reading);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <climits>
 #include <cmath>
 #include <fmt/core.h>
 
@@ -71,6 +72,10 @@ std::span<const Tree> texts_of(const Tree& table, std::string_view key) {
     if (value->kind != Tree::Kind::list || !std::ranges::all_of(value->children, is_text))
         refuse(*value, R"(a list of texts, such as ["a", "b"])");
     return value->children;
+}
+
+bool has_control_character(std::string_view text) {
+    return std::ranges::any_of(text, [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; });
 }
 
 bool is_name(std::string_view text, std::string_view others) {
@@ -165,6 +170,33 @@ std::vector<Setting> settings_of(const Tree& table, std::string_view key) {
             {entry.key, text_for_agent(entry), entry.key_span.through(entry.span), entry.span});
     }
     return settings;
+}
+
+std::map<std::string, std::string> by_name(const std::vector<Setting>& settings) {
+    std::map<std::string, std::string> values;
+    for (const auto& setting : settings)
+        values.emplace(setting.name, setting.value);
+    return values;
+}
+
+const std::string& absolute_path_of(const Tree& value) {
+    const auto& path = value.text;
+    if (value.kind != Tree::Kind::text || !path.starts_with('/') || path.ends_with('/') ||
+        path.size() >= PATH_MAX || has_control_character(path))
+        refuse(value, "the absolute path of a file");
+    return path;
+}
+
+std::vector<Setting> secrets_of(const Tree& table, std::string_view key, std::string_view plain_key) {
+    auto secrets = settings_of(table, key);
+    const auto* plain = table.find(plain_key);
+    for (const auto& entry : entries_of(table, key)) {
+        absolute_path_of(entry);
+        if (plain != nullptr && plain->find(entry.key) != nullptr)
+            throw InputError(entry.key_span,
+                             fmt::format("'{}' is in both '{}' and '{}'", entry.key, plain_key, key));
+    }
+    return secrets;
 }
 
 } // namespace ocfkit::config::services

@@ -7,6 +7,8 @@
 #include <ocfkit/config/cluster.hpp>
 #include <ocfkit/config/tree.hpp>
 
+#include <map>
+
 namespace ocfkit::config::services {
 
 /// "'KEY' must be ...".
@@ -16,6 +18,7 @@ namespace ocfkit::config::services {
 std::span<const Tree> entries_of(const Tree& table, std::string_view key);
 std::span<const Tree> texts_of(const Tree& table, std::string_view key);
 
+bool has_control_character(std::string_view text);
 /// Letters, digits and `_`; and after the first of them, also the characters in `others`.
 bool is_name(std::string_view text, std::string_view others);
 void check_name(std::string_view name, Span where, std::string_view what, std::string_view others = "-");
@@ -39,5 +42,10 @@ void read_choice(const Tree& table, std::string_view key, std::string_view choic
 Milliseconds duration_of(const Tree& value, Milliseconds least, Milliseconds most);
 /// A table of texts, numbers and truth values, as an agent gets them.
 std::vector<Setting> settings_of(const Tree& table, std::string_view key);
+std::map<std::string, std::string> by_name(const std::vector<Setting>& settings);
+
+const std::string& absolute_path_of(const Tree& value);
+/// A table of files, each of which holds a value that the table under `plain_key` does not give.
+std::vector<Setting> secrets_of(const Tree& table, std::string_view key, std::string_view plain_key);
 
 } // namespace ocfkit::config::services

@@ -77,7 +77,8 @@ void Services::advise_need(const Stacking& stacking, Finding& finding) const {
     const auto& name = structure_[stacking.upper.id].id;
     // Even a guess among several is an error: one line settles it.
     finding.severity = error_if(!stacking.soft);
-    if (upper.kind != ServiceKind::single && (stacking.promoted || lower.kind == ServiceKind::single)) {
+    if (upper.kind != ServiceKind::single &&
+        file.is_on_one_node({file.memberships[stacking.lower.id].service, stacking.promoted})) {
         finding.advice = fmt::format("{} is a clone, so move {} to a service that runs once, and give that",
                                      upper.name, name);
         finding.statements = {fmt::format("needs = [{}]", written_need(lower.name, stacking.promoted))};
@@ -108,8 +109,7 @@ void Services::advise_host_data(const Demand& demand, Finding& finding) const {
 void Services::report_invalid_roles(Findings& findings) const {
     const auto promotes = [this](ResourceId id) { return is_promotable(id); };
     for (const auto& service : file.services)
-        if (service.kind == ServiceKind::promotable &&
-            std::ranges::none_of(structure_.leaves(service.whole), promotes))
+        if (service.promotes() && std::ranges::none_of(structure_.leaves(service.whole), promotes))
             findings.push_back(
                 {.resources = {service.name},
                  .message = fmt::format("{} is promotable, but none of its agents has a promote action",
@@ -117,6 +117,18 @@ void Services::report_invalid_roles(Findings& findings) const {
                  .labels = {{service.span}},
                  .failure = "no copy is ever promoted",
                  .advice = "write clone = true in its place"});
+    for (const auto id : structure_.leaves())
+        if (const auto& service = file.service_of(id);
+            service.promotes_all() && is_promotable(id) &&
+            !instances_.variants(id).front().instance.allows_multi_primary)
+            findings.push_back(
+                {.resources = {service.name, structure_[id].id},
+                 .message = fmt::format("{} is multi_primary, but no profile says that {} allows that",
+                                        service.name, structure_.agent_of(id)),
+                 .labels = {{service.multi_primary}, {structure_[id].span, "each copy would be promoted"}},
+                 .failure = "several copies take writes, and their data drifts apart",
+                 .advice =
+                     "drop multi_primary. If the agent is made for it, add <multi-primary/> to its profile"});
 }
 
 void Services::report_unsafe_fence_agents(Findings& findings) const {

@@ -130,11 +130,12 @@ std::map<std::string, std::string> Services::meta(ResourceId id) const {
                      {"clone-node-max", "1"},
                      {"globally-unique", "false"},
                      {"notify", wants_notifications(id) ? "true" : "false"}});
+    const auto promoted = std::to_string(file.service_of(id).promotes_all() ? copies : 1);
     if (is_promotable(id))
         meta.insert({{"promotable", "true"},
-                     {"promoted-max", "1"},
+                     {"promoted-max", promoted},
                      {"promoted-node-max", "1"},
-                     {"master-max", "1"},
+                     {"master-max", promoted},
                      {"master-node-max", "1"}});
     return meta;
 }
@@ -153,9 +154,12 @@ std::vector<StartLink> Services::start_links() const {
     for (const auto id : structure_.leaves())
         for (const auto& after : file.memberships[id].after)
             links.push_back({after.resource, false, id, after.span});
-    for (const auto& service : file.services)
+    for (const auto& service : file.services) {
         for (const auto& need : service.needs)
             links.push_back({file.services[need.service].whole, need.promoted, service.whole, need.span});
+        for (const auto& after : service.after)
+            links.push_back({file.services[after.service].whole, false, service.whole, after.span, true});
+    }
     return links;
 }
 

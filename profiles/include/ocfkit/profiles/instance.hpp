@@ -70,6 +70,7 @@ struct Instance {
     std::vector<const CloneOption*> clone_options;
     std::vector<const Caution*> cautions;
     std::optional<FilledSyncTest> sync_test;
+    bool allows_multi_primary = false;
 };
 
 struct Surroundings {

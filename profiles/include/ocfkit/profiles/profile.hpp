@@ -104,6 +104,11 @@ struct CloneOption {
     std::optional<std::int64_t> capped_at; ///< for a cluster manager that works the value out itself
 };
 
+/// Several copies may be promoted at once.
+struct MultiPrimary {
+    Condition condition;
+};
+
 struct Caution {
     std::string text;
     Condition condition;
@@ -142,6 +147,7 @@ struct Profile {
     std::vector<CloneOption> clone_options;
     std::vector<Caution> cautions;
     std::vector<SyncTest> sync_tests;
+    std::vector<MultiPrimary> multi_primary;
 
     [[nodiscard]] const Definition* parameter(std::string_view name) const;
 };

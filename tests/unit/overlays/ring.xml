@@ -1,0 +1,3 @@
+<stackable version="1" agents="ocf:site:ring">
+  <multi-primary/>
+</stackable>
