@@ -1,4 +1,4 @@
-#include "lint/src/report/line_diff.hpp"
+#include <ocfkit/lint/line_diff.hpp>
 
 #include <algorithm>
 #include <doctest/doctest.h>

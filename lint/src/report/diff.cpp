@@ -1,9 +1,9 @@
 #include <ocfkit/lint/fix.hpp>
 
-#include "line_diff.hpp"
 #include "model/model.hpp"
 
 #include <ocfkit/base/secrets.hpp>
+#include <ocfkit/lint/line_diff.hpp>
 #include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "line_diff.hpp"
+#include <ocfkit/lint/line_diff.hpp>
 
 #include <algorithm>
 #include <span>

@@ -12,7 +12,8 @@
 
 namespace ocfkit::runtime {
 
-Result run_program(std::vector<std::string> command, std::string_view input, Milliseconds timeout) {
+Result run_program(std::vector<std::string> command, std::string_view input, Milliseconds timeout,
+                   const std::map<std::string, std::string>& variables) {
     constexpr std::size_t most_kept = 1U << 20U;
     // A file in memory, unlike a pipe, does not make us wait for a program that never reads it.
     const Descriptor file(::memfd_create("input", MFD_CLOEXEC));
@@ -20,7 +21,7 @@ Result run_program(std::vector<std::string> command, std::string_view input, Mil
         return {.status = Status::not_launched, .message = "cannot hold its input: " + error_text(errno)};
     std::string output;
     Launch launch{.command = std::move(command),
-                  .environment = full_environment({}),
+                  .environment = full_environment({variables.begin(), variables.end()}),
                   .timeout = timeout,
                   .input = file.get(),
                   .on_output = [&](Stream, std::string_view piece) {
