@@ -89,7 +89,8 @@ Standing PinnedStore::judge(const Snapshot& known, const Snapshot& snapshot, con
         return Standing::foreign;
     // The backup has this node's last heartbeat, but not all that it has read. Others' writes may soon hide
     // that.
-    has_gone_back_ = has_gone_back_ || is_behind(snapshot, known);
+    if (is_behind(snapshot, known))
+        has_gone_back_ = true;
     return has_gone_back_ ? Standing::restored : Standing::ours;
 }
 

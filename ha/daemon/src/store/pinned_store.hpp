@@ -2,6 +2,7 @@
 
 #include "store/pin.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace ocfkit::ha {
@@ -33,7 +34,7 @@ private:
     Log& log_;
     const std::string heartbeat_key_;
     const Revision identity_revision_;
-    bool has_gone_back_ = false; ///< only the reading thread uses it
+    std::atomic<bool> has_gone_back_ = false;
 
     std::mutex mutex_; ///< for what follows
     Pin pin_;

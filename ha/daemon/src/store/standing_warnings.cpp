@@ -4,8 +4,6 @@
 
 #include <ocfkit/ha/etcd_checks.hpp>
 
-#include <thread>
-
 namespace ocfkit::ha {
 namespace {
 
@@ -29,9 +27,17 @@ void StandingWarnings::follow() {
     for (;;) {
         const bool has_checked =
             !parts_.etcd || (run(check_endpoints, split_) && run(check_compaction, compaction_));
-        std::this_thread::sleep_for(publish() && has_checked ? pause_between_checks
-                                                             : pause_after_failed_check);
+        const auto pause = publish() && has_checked ? pause_between_checks : pause_after_failed_check;
+        std::unique_lock lock(mutex_);
+        changed_.wait_for(lock, pause, [this] { return std::exchange(has_news_, false); });
     }
+}
+
+void StandingWarnings::show_unanswered(std::vector<Problem> problems) {
+    const std::lock_guard lock(mutex_);
+    unanswered_ = std::move(problems);
+    has_news_ = true;
+    changed_.notify_one();
 }
 
 // A failure is not logged: those who need the store say so.
@@ -53,6 +59,10 @@ bool StandingWarnings::publish() {
     for (const auto& problem : {split_, compaction_})
         if (problem)
             all.problems.push_back(*problem);
+    {
+        const std::lock_guard lock(mutex_);
+        all.problems.insert(all.problems.end(), unanswered_.begin(), unanswered_.end());
+    }
     if (all.problems == published_)
         return true;
     if (parts_.store.commit(encode_warnings(parts_.node, all), time_to_check).outcome !=

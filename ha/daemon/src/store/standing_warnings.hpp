@@ -18,6 +18,9 @@ public:
     /// `own` has the problems of this daemon's start, which are logged already.
     StandingWarnings(Parts parts, NodeWarnings own);
 
+    /// Replaces the warnings about agents' calls, which are logged already. It does not wait.
+    void show_unanswered(std::vector<Problem> problems);
+
 private:
     using Check = std::optional<Problem> (*)(const EtcdSettings&, Milliseconds);
 
@@ -31,6 +34,10 @@ private:
     std::optional<Problem> split_;
     std::optional<Problem> compaction_;
     std::vector<Problem> published_; ///< those of an earlier daemon do not count
+    std::mutex mutex_;               ///< for what follows
+    std::condition_variable changed_;
+    std::vector<Problem> unanswered_;
+    bool has_news_ = false;
 };
 
 } // namespace ocfkit::ha

@@ -49,6 +49,8 @@ void StoreReader::read(Milliseconds timeout) {
         throw StoreError("it has gone back to an earlier state; restart the daemon to use that");
     auto view = decoder_.decode(snapshot);
     snapshot_ = std::move(snapshot);
+    if (parts_.on_read)
+        parts_.on_read(snapshot_);
     notice_configuration();
     const std::lock_guard lock(mutex_);
     view.configuration = std::move(view_.configuration);
