@@ -70,6 +70,7 @@ TEST_CASE("a rule's tests go to its services, and only its nodes make an affinit
 [rule.gateway]
 services = ["a", "b"]
 require = ["pingd>0"]
+dampen = "5s"
 [rule.home]
 services = ["a"]
 nodes = ["n1"]
@@ -81,7 +82,9 @@ prefer = ["site = east", "rack != 4"]
     REQUIRE(a.required.size() == 1);
     CHECK(a.required[0].text() == "pingd > 0");
     CHECK(a.required[0].rule == "gateway");
+    CHECK(a.required[0].dampen == 5s);
     REQUIRE(a.preferred.size() == 2);
+    CHECK(a.preferred[0].dampen == 20s);
     CHECK(a.preferred[1].text() == "rack != 4");
     CHECK(a.preferred[1].rule == "home");
     CHECK(deployment.services.at("b").required == a.required);

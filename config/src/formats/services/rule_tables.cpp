@@ -52,6 +52,8 @@ std::vector<AttributeTest> attribute_tests_of(const Tree& table, std::string_vie
                              R"(a test must be like "site = east" or "pingd > 0": an attribute, )"
                              "and then = or != and a text without quotes, or <, <=, > or >= and a number");
         test->rule = table.key;
+        if (const auto* dampen = table.find("dampen"))
+            test->dampen = duration_of(*dampen, Milliseconds(0), std::chrono::hours(1));
         tests.push_back(std::move(*test));
     }
     if (const auto* list = table.find(key); list != nullptr && tests.empty())
@@ -63,8 +65,11 @@ std::vector<AttributeTest> attribute_tests_of(const Tree& table, std::string_vie
 bool read_attribute_tests(const Tree& table, Reading& reading) {
     const auto required = attribute_tests_of(table, "require");
     const auto preferred = attribute_tests_of(table, "prefer");
-    if (required.empty() && preferred.empty())
+    if (required.empty() && preferred.empty()) {
+        if (const auto* dampen = table.find("dampen"))
+            refuse(*dampen, "left out in a rule without 'require' or 'prefer'");
         return false;
+    }
     const auto& first = table.required(required.empty() ? "prefer" : "require");
     if (table.find("affinity") != nullptr)
         refuse(first, "in a rule of its own, and not beside 'affinity'");
@@ -86,7 +91,7 @@ bool read_attribute_tests(const Tree& table, Reading& reading) {
 
 void read_rule(const Tree& table, Reading& reading) {
     check_name(table.key, table.key_span, "a rule");
-    table.allow_only("services nodes strict affinity require prefer");
+    table.allow_only("services nodes strict affinity require prefer dampen");
     AffinityRule rule{.id = table.key, .span = table.key_span};
     std::set<std::string> seen;
     for (const auto& item : texts_of(table, "services")) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ocfkit/base/duration.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,7 +15,8 @@ struct AttributeTest {
     std::string rule; ///< the one that states it
     std::string name;
     Relation relation = Relation::equal;
-    std::string value; ///< a number, unless the relation is `equal` or `unequal`
+    std::string value;           ///< a number, unless the relation is `equal` or `unequal`
+    Milliseconds dampen{20'000}; ///< how long it must call for a move before a running service makes one
 
     /// An attribute that is not set meets only `unequal`.
     [[nodiscard]] bool is_met_by(std::optional<std::string_view> actual) const;
