@@ -16,4 +16,5 @@
   <needs kind="path" of="binary" verb="runs"/>
 
   <clone-option name="promotable" is="true">a copy joins the Galera cluster when it is promoted</clone-option>
+  <multi-primary/>
 </stackable>

@@ -22,6 +22,7 @@ void fields(Of<NodeAttributes>, auto field) {
     field("reboot", &NodeAttributes::reboot);
     field("forever", &NodeAttributes::forever);
     field("awaits_node", &NodeAttributes::awaits_node);
+    field("is_restored", &NodeAttributes::is_restored);
 }
 
 } // namespace format

@@ -14,6 +14,7 @@ struct NodeAttributes {
     ByName<std::string> reboot; ///< these beat the others
     ByName<std::string> forever;
     bool awaits_node = false; ///< those until the reboot were set while the node was no member
+    bool is_restored = false; ///< it is from a backup, so what the node itself has kept beats it
 
     bool operator==(const NodeAttributes&) const = default;
 };
