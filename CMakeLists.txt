@@ -55,7 +55,8 @@ foreach(folder base schema profiles runtime deployment config lint tools ha agen
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
-    add_custom_target(programs DEPENDS ocf-run ocf-lint ocfkit_mount $<TARGET_NAME_IF_EXISTS:ocf-ha>)
+    add_custom_target(programs DEPENDS ocf-run ocf-lint ocfkit_mount ocfkit_systemd_unit
+                                       $<TARGET_NAME_IF_EXISTS:ocf-ha>)
 endif()
 
 if(OCFKIT_TESTS)

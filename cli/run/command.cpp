@@ -7,7 +7,7 @@
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/base/text.hpp>
-#include <ocfkit/schema/encoding.hpp>
+#include <ocfkit/runtime/secret_file.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -20,6 +20,7 @@ constexpr std::string_view usage =
 
 Usage:
   ocf-run [OPTIONS] ocf:PROVIDER:TYPE ACTION [NAME=VALUE...]
+  ocf-run [OPTIONS] systemd:UNIT start|stop|monitor
   ocf-run [OPTIONS] --config FILE RESOURCE ACTION|up|down
   ocf-run ps
   ocf-run list
@@ -33,8 +34,6 @@ constexpr std::string_view epilogue =
 78 refused, to protect a stack; 124 timed out; 128+N ended by signal N.
 Environment: OCF_ROOT locates agents. OCF_RUN_DIR holds the locks and records.
 )";
-
-constexpr std::size_t largest_secret = 64U << 10U;
 
 Milliseconds duration_for(std::string_view option, const std::string& text) {
     if (const auto duration = parse_duration(text))
@@ -63,17 +62,10 @@ void assign(std::map<std::string, std::string>& values,
         throw UsageError(fmt::format("'{}' is given twice, with different values", assignment.first));
 }
 
-/// The file's text, without the byte order mark and the last line break that editors add.
 std::string read_secret(const std::string& file) {
-    auto bytes = file == "-" ? read_stream(STDIN_FILENO, "standard input", largest_secret)
-                             : read_file(file, largest_secret);
-    auto secret = schema::decode(file, std::move(bytes))->text();
-    for (const char line_end : {'\n', '\r'})
-        if (secret.ends_with(line_end))
-            secret.pop_back();
-    if (secret.empty())
-        throw InputError(file, 0, "the secret is empty");
-    return secret;
+    return runtime::secret_in(file, file == "-"
+                                        ? read_stream(STDIN_FILENO, "standard input", runtime::largest_secret)
+                                        : read_file(file, runtime::largest_secret));
 }
 
 std::vector<Option> options_for(Command& command) {

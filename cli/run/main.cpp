@@ -22,7 +22,7 @@ int report(const Command& command, const Result& result, int interrupt = 0) {
 }
 
 std::string describe(runtime::Host& host, const Command& command) {
-    const auto name = schema::AgentName::parse(command.request.agent);
+    const auto name = schema::AgentName::parse_with_units(command.request.agent);
     auto agent = name ? host.learn_any(name->text()) : nullptr;
     if (!agent || !agent->metadata)
         agent = host.learn(host.require(command.request.agent), runtime::default_timeout);

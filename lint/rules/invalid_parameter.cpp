@@ -17,6 +17,8 @@ Profiles know more than metadata does: that `ip` is a bare address, for one.
 It is a warning for a truth value such as `Yes`, which the agents' shell library reads as false, and
 for a duration given where the metadata says integer.
 
+In ocf-ha's format it is also an error to list a parameter in `secrets` if the profile needs its value.
+
 Wrong:
 
     ip="192.0.2.10/24"
@@ -48,8 +50,25 @@ void check_parameter(const Model& model, ResourceId id, const profiles::Agent& a
     }
 }
 
+void check_secrets(const Model& model, ResourceId id, Findings& findings) {
+    const auto& resource = model.structure[id];
+    const auto* agent = model.instances.agent(id);
+    for (const auto& secret : resource.secrets)
+        if (agent != nullptr && agent->profile.parameter(secret.name) != nullptr &&
+            !agent->is_secret(secret.name))
+            findings.push_back(
+                {.resources = {resource.id},
+                 .message = fmt::format("{}: '{}' cannot be a secret", resource.id, secret.name),
+                 .labels = {{secret.span}},
+                 .why = "the agent's profile tells from this value what the resource is, provides or needs",
+                 .failure = "its locks and its order follow from the default, and not from the file's value",
+                 .advice = "give it in 'params'"});
+}
+
 void check(const Model& model, Findings& findings) {
     report_parse_issues(model, config::ParseIssue::Kind::value, findings);
+    for (const auto id : model.structure.leaves())
+        check_secrets(model, id, findings);
     for (const auto id : model.structure.leaves())
         if (const auto* agent = model.instances.agent(id))
             for (const auto& variant : model.instances.variants(id))

@@ -2,4 +2,5 @@
   <identity kind="clvmd" scope="node"/>
   <provides kind="clvmd"/>
   <needs kind="dlm" verb="needs the distributed lock manager"/>
+  <stage is="none"/>
 </stackable>

@@ -12,4 +12,5 @@
   <caution unless="ocf:fencing allow_stonith_disabled">
     the lock manager refuses to start while stonith-enabled is false
   </caution>
+  <stage is="none"/>
 </stackable>

@@ -13,4 +13,6 @@
   <needs kind="nfs-server" soft="true" verb="usually needs the NFS server"/>
 
   <caution unless="fsid">fsid is not set, and the agent of resource-agents 4.12 refuses to run without it</caution>
+  <!-- A client that reaches the address while there is no export gets an error, and does not wait. -->
+  <stage is="none"/>
 </stackable>

@@ -2,4 +2,5 @@
   <identity kind="lvmlockd" scope="node"/>
   <provides kind="lvmlockd"/>
   <needs kind="dlm" verb="needs the distributed lock manager"/>
+  <stage is="none"/>
 </stackable>

@@ -11,4 +11,6 @@
   <needs kind="address" of="nfs_ip" soft="true" verb="serves on"/>
 
   <cloning is="refused" if="nfs_shared_infodir">its copies would share one state directory</cloning>
+  <!-- Its address is best added last, after the exports. -->
+  <stage is="none"/>
 </stackable>

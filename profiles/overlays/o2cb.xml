@@ -2,4 +2,5 @@
   <identity kind="o2cb" scope="node"/>
   <provides kind="o2cb"/>
   <needs kind="dlm" verb="needs the distributed lock manager"/>
+  <stage is="none"/>
 </stackable>

@@ -11,4 +11,6 @@
   <!-- The block and unblock halves of a pair edit the same firewall rule. -->
   <excludes kind="port-pair" of="protocol portno ip"/>
   <needs kind="path" of="tickle_dir" verb="records connections in" if="unblocks"/>
+  <!-- One half of a pair starts before the address, and the other after the server. -->
+  <stage is="none"/>
 </stackable>

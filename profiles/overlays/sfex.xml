@@ -6,4 +6,6 @@
   <needs kind="path" of="device" verb="keeps its lock on"/>
 
   <cloning is="refused">the lock has one holder</cloning>
+  <!-- It guards the storage, and so cannot wait for it. -->
+  <stage is="none"/>
 </stackable>

@@ -17,6 +17,10 @@ void check_count(std::size_t count) {
         throw std::length_error(fmt::format("its lists make more than the limit of {} items", most_items));
 }
 
+bool is_storage_or_network(const Provides& provides) {
+    return is_one_of(provides.kind, "path address link on-link-route");
+}
+
 /// The values of one instance, and the statements that follow from them.
 class Evaluation {
 public:
@@ -55,6 +59,8 @@ public:
                     result.needs.push_back({&needs, item, first(needs.via)});
         if (const auto tests = applicable(profile.sync_tests); !tests.empty())
             result.sync_test = fill_in(*tests.front());
+        result.stage = profile.stage.value_or(
+            std::ranges::any_of(profile.provides, is_storage_or_network) ? Stage::base : Stage::server);
         return result;
     }
 

@@ -3,6 +3,7 @@
 #include <ocfkit/base/embedded.hpp>
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/profiles/guarded.hpp>
+#include <ocfkit/profiles/unit_name.hpp>
 #include <ocfkit/schema/encoding.hpp>
 #include <ocfkit/schema/ocf.hpp>
 
@@ -82,6 +83,13 @@ void learn_from_catalogue(Agent& agent) {
         }
 }
 
+Agent learn_unit(const schema::AgentName& name) {
+    Agent agent{.name = name.text()};
+    learn_from_installed(agent, unit_metadata(name.type()), XmlDocument::Trust::well_formed);
+    agent.metadata_origin = agent.profile_origin = "the unit's name";
+    return agent;
+}
+
 /// Returns the overlay's text, if there is one.
 std::string_view learn_from_bundled_overlay(Agent& agent) {
     for (const auto& overlay : embedded::overlays()) {
@@ -133,6 +141,8 @@ Knowledge::Knowledge(const std::vector<std::string>& overlay_folders) {
 
 Agent Knowledge::learn(const std::string& name, const std::optional<std::string>& installed,
                        bool judged) const {
+    if (const auto parsed = schema::AgentName::parse_with_units(name); parsed && parsed->is_unit())
+        return learn_unit(*parsed);
     if (!installed && is_guarded(name)) {
         std::vector<std::string> overlaid;
         overlaid.reserve(site_overlays_.size());

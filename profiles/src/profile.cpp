@@ -45,10 +45,18 @@ private:
                                               parse_integer(text("capped-at"))});
         else if (name == "multi-primary")
             profile_.multi_primary.push_back({condition()});
+        else if (name == "stage")
+            profile_.stage = stage();
         else if (name == "caution")
             profile_.cautions.push_back({sentence(), condition()});
         else if (name == "sync-test")
             profile_.sync_tests.push_back(sync_test());
+    }
+
+    [[nodiscard]] Stage stage() const {
+        if (profile_.stage)
+            fail("a profile has only one <stage>");
+        return text("is") == "base" ? Stage::base : text("is") == "server" ? Stage::server : Stage::none;
     }
 
     SyncTest sync_test() {

@@ -132,6 +132,12 @@ private:
         Capture capture(plan_.secrets, observer_);
         const auto began = Clock::now();
         auto ending = launch(capture);
+        // The fault is this host's, whereas OCF_ERR_CONFIGURED would keep the instance from all others too.
+        const bool misses_secret =
+            !plan_.secret_fault.empty() && ending.status == Status::exited &&
+            (ending.code == OcfCode::err_args || ending.code == OcfCode::err_configured);
+        if (misses_secret)
+            ending.code = OcfCode::err_installed;
         if (stack_guard_)
             stack_guard_->conclude(ending.status, to_int(ending.code));
         result_.duration = since(began);
@@ -143,6 +149,8 @@ private:
         result_.code = to_int(ending.code);
         result_.signal = ending.signal;
         result_.message = std::move(ending.message);
+        if (misses_secret)
+            result_.exit_reason = plan_.secret_fault;
         if (ending.status == Status::exited)
             explain_surprises();
     }

@@ -14,6 +14,11 @@ bool is_plain_name(std::string_view name) {
     return !name.empty() && name.size() <= 255 && name[0] != '.' && std::ranges::all_of(name, is_plain);
 }
 
+bool is_unit_letter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9') || std::string_view(":-_.\\@").find(letter) != npos;
+}
+
 } // namespace
 
 std::optional<ExitCode> describe_exit_code(int code) {
@@ -55,6 +60,22 @@ std::optional<AgentName> AgentName::parse(std::string_view text) {
     name.provider_ = text.substr(4, colon - 4);
     name.type_ = text.substr(colon + 1);
     return is_plain_name(name.provider_) && is_plain_name(name.type_) ? std::optional(name) : std::nullopt;
+}
+
+std::optional<AgentName> AgentName::parse_with_units(std::string_view text) {
+    constexpr std::string_view prefix = "systemd:";
+    if (!text.starts_with(prefix))
+        return parse(text);
+    AgentName name;
+    auto& unit = name.type_ = text.substr(prefix.size());
+    const auto suffix = unit.find('.') != npos ? unit.substr(unit.rfind('.') + 1) : "";
+    if (!is_one_of(suffix, "service socket mount automount swap timer path"))
+        unit += ".service";
+    const auto stem = unit.substr(0, unit.rfind('.'));
+    const bool is_usable = !is_one_of(suffix, "target device slice scope") && unit.size() <= 255 &&
+                           !stem.empty() && !stem.starts_with('.') && !stem.starts_with('@') &&
+                           stem.find('@') != stem.size() - 1 && std::ranges::all_of(stem, is_unit_letter);
+    return is_usable ? std::optional(name) : std::nullopt;
 }
 
 bool is_true_for_agents(std::string_view text) {

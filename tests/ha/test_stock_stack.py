@@ -36,7 +36,7 @@ def one_by_one(*actions):
 
 @needs("unshare", "nsenter", "findmnt", "fuser", "ip", STOCK_AGENTS / "heartbeat/Filesystem",
        STOCK_AGENTS / "heartbeat/IPaddr2")
-class StockStack(OneNodeCase):
+class StockCase(OneNodeCase):
     def setUp(self):
         super().setUp()
         self.env["MODPROBE"] = "true"
@@ -54,6 +54,13 @@ class StockStack(OneNodeCase):
         self.prefix = ["nsenter", "--target", first, *user, "--mount", "--pid", "--net", "--wd"]
         self.disk = self.folder / "disk"
 
+    def shell(self, script):
+        done = self.call(*self.prefix, "sh", "-ec", script)
+        self.assertExits(done, 0)
+        return done.stdout
+
+
+class StockStack(StockCase):
     def stack(self, share="share", ip="192.0.2.10"):
         """Written from the top down."""
         return (
@@ -63,11 +70,6 @@ class StockStack(OneNodeCase):
                        directory=self.disk / share, options="bind", force_unmount="safe")
             + resource("files.data", FILESYSTEM, "", "500ms", device="volume", fstype="tmpfs",
                        directory=self.disk / "data", force_unmount="safe"))
-
-    def shell(self, script):
-        done = self.call(*self.prefix, "sh", "-ec", script)
-        self.assertExits(done, 0)
-        return done.stdout
 
     def world(self):
         """The mounts with their sources, and the addresses."""

@@ -35,6 +35,7 @@ def expected_in(text):
 class Fixtures(LintCase):
     def setUp(self):
         super().setUp()
+        self.env["SYSTEMD_UNIT_PATH"] = str(FIXTURES.parent / "units")
         self.rules = re.findall(r"^## (.*)", self.lint("--explain", "all").stdout, re.M)
 
     def check_cases(self, lint):

@@ -235,7 +235,7 @@ class Reading(LintCase):
             (dummy("a", 'needs = ["b:master"]'), 2, "SERVICE:promoted"),
             (dummy("a", 'needs = ["b", "b"]') + dummy("b"), 2, "listed twice"),
             ("\n[service.s.resource.r]\n", 2, "has no 'agent'"),
-            ('[service.s.resource.r]\nagent = "systemd:nginx"\n', 2, "an OCF agent"),
+            ('[service.s.resource.r]\nagent = "lsb:nginx"\n', 2, "an OCF agent"),
             (resource("s.r", "..:x"), 2, "an OCF agent"),
             (resource("s.r", fake="a\\u0000"), 3, "NUL"),
             (resource("s.r", fake="a" * 70000), 3, "limit of 64 KiB"),

@@ -34,6 +34,9 @@ class Case(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
         self.env = {**os.environ, "OCF_RUN_DIR": str(self.folder / ".run")}
+        # No test may see this machine's units, or start one.
+        self.env["SYSTEMD_UNIT_PATH"] = str(self.folder / "units")
+        self.env["DBUS_SYSTEM_BUS_ADDRESS"] = f"unix:path={self.folder}/bus"
         # With the last two, a daemon would talk to this machine's systemd.
         for name in "OCF_ROOT", "INVOCATION_ID", "NOTIFY_SOCKET":
             self.env.pop(name, None)

@@ -99,7 +99,7 @@ TEST_CASE("the order in a service comes from the profiles and from after") {
     CHECK(stacks(deploy(resource("s.last", "pacemaker:Dummy", "after = ['share', 'share']") +
                         mount("s.share", "/srv/data/share", "/export") + resource("s.free") +
                         mount("s.data", "/dev/vg/data", "/srv/data"))) ==
-          Names{"s.free", "s.data", "s.share < s.data", "s.last < s.share"});
+          Names{"s.data", "s.share < s.data", "s.last < s.share", "s.free < s.share"});
 }
 
 TEST_CASE("a soft need orders too") {

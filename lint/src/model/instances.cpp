@@ -33,13 +33,18 @@ const Setting* Variant::parameter(std::string_view name) const {
 Instances::Instances(const Structure& structure, const Context& context)
     : structure_(structure), fencing_(structure.property("stonith-enabled", true) != Truth::no),
       agents_(structure.size()), variants_(structure.size()) {
-    for (const auto id : structure.leaves())
-        if (const auto& name = structure.agent_of(id); name.starts_with("ocf:")) {
-            auto& known = known_agents_[name];
-            if (!known)
-                known = context.agents(name);
-            agents_[id] = known.get();
-        }
+    for (const auto id : structure.leaves()) {
+        const auto& name = structure.agent_of(id);
+        const bool is_unit = structure.cluster.service_file && name.starts_with("systemd:");
+        if (!is_unit && !name.starts_with("ocf:"))
+            continue;
+        auto& known = known_agents_[name];
+        if (!known)
+            known = context.agents(name);
+        agents_[id] = known.get();
+        if (is_unit && context.reads_unit_files)
+            unit_files_[id] = profiles::read_unit_file(name.substr(name.find(':') + 1));
+    }
     find_nodes();
     for (const auto id : structure.leaves()) {
         variants_[id] = choose_parameters(id);

@@ -5,6 +5,9 @@
 
 #include <ocfkit/lint/lint.hpp>
 #include <ocfkit/profiles/instance.hpp>
+#include <ocfkit/profiles/unit_file.hpp>
+
+#include <map>
 
 namespace ocfkit::lint {
 
@@ -35,9 +38,14 @@ public:
         return managed_attributes_.contains(name);
     }
 
-    /// Null unless it is an OCF primitive.
+    /// Null unless it is an OCF primitive, or a systemd unit in ocf-ha's format.
     [[nodiscard]] const profiles::Agent* agent(ResourceId id) const { return agents_[id]; }
     [[nodiscard]] const std::vector<Variant>& variants(ResourceId id) const { return variants_[id]; }
+
+    /// For each systemd unit that was looked for, its file, or nothing if this host has none.
+    [[nodiscard]] const std::map<ResourceId, std::optional<profiles::UnitFile>>& unit_files() const {
+        return unit_files_;
+    }
 
     /// How many copies can run, or be promoted, at once.
     [[nodiscard]] std::int64_t copies(ResourceId id, bool promoted = false) const;
@@ -60,6 +68,7 @@ private:
     TextMap<std::shared_ptr<const profiles::Agent>> known_agents_;
     std::vector<const profiles::Agent*> agents_;
     std::vector<std::vector<Variant>> variants_;
+    std::map<ResourceId, std::optional<profiles::UnitFile>> unit_files_;
     std::vector<config::Node> nodes_;
     TextMap<std::size_t> node_indices_;
     std::unordered_set<std::string_view> shown_attributes_;

@@ -72,8 +72,11 @@ PlannedResource plan_resource(const Model& model, ResourceId id, const std::stri
     if (model.instances.agent(id) == nullptr)
         throw InputError(resource.span, fmt::format("{} ({}) is no OCF resource, so it cannot be run",
                                                     resource.id, structure.agent_of(id)));
-    return {structure.instance_name(id), structure.agent_of(id), parameters_of(model, id, node),
-            model.semantics().meta(id), operations_of(structure, id)};
+    Values secret_files;
+    for (const auto& secret : resource.secrets)
+        secret_files.emplace(secret.name, secret.value);
+    return {structure.instance_name(id), structure.agent_of(id),       parameters_of(model, id, node),
+            model.semantics().meta(id),  operations_of(structure, id), std::move(secret_files)};
 }
 
 } // namespace ocfkit::lint

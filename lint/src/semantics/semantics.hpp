@@ -60,6 +60,7 @@ public:
     virtual void report_invalid_roles(Findings&) const {}
     virtual void report_host_data(Findings&) const {}
     virtual void report_unsafe_fence_agents(Findings&) const {}
+    virtual void report_unit_dependencies(Findings&) const {}
 
 protected:
     const Model& model_;

@@ -21,6 +21,9 @@
 namespace ocfkit::runtime {
 namespace {
 
+/// The one program behind every systemd:UNIT, within an OCF root.
+constexpr std::string_view unit_agent = "lib/ocfkit/systemd-unit";
+
 Settings with_defaults(Settings settings) {
     if (settings.ocf_root.empty())
         settings.ocf_root = environment_variable("OCF_ROOT").value_or("/usr/lib/ocf");
@@ -97,7 +100,8 @@ std::vector<std::string> Host::installed_agents() const {
 std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
     for (const bool is_ours : {false, true}) { // most calls need not ask /proc where the program is
         const auto folder = is_ours ? beside_the_program() : in_ocf_root(settings_);
-        auto path = fmt::format("{}/{}/{}", folder, name.provider(), name.type());
+        auto path = name.is_unit() ? fmt::format("{}/{}", folder.substr(0, folder.rfind('/')), unit_agent)
+                                   : fmt::format("{}/{}/{}", folder, name.provider(), name.type());
         // Run under our lock, a wrapper would wait for that very lock.
         if (const auto wrapper =
                 name.provider() == profiles::guarded_provider ? read_wrapper(path) : std::nullopt)
@@ -113,9 +117,16 @@ std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
 }
 
 InstalledAgent Host::require(std::string_view name) const {
-    const auto parsed = schema::AgentName::parse(name);
+    const auto parsed = schema::AgentName::parse_with_units(name);
     if (auto agent = parsed ? find(*parsed) : std::nullopt)
         return std::move(*agent);
+    if (parsed && parsed->is_unit())
+        throw Refusal(
+            Status::not_launched,
+            fmt::format("{}/{}, which runs units, is not installed", settings_.ocf_root, unit_agent),
+            OcfCode::err_installed);
+    if (name.starts_with("systemd:"))
+        throw Refusal(Status::invalid, fmt::format("'{}' is not {}", name, schema::unit_name_form));
     const auto hint = profiles::suggest_agent(name, installed_agents());
     if (!parsed)
         throw Refusal(Status::invalid,
@@ -129,6 +140,8 @@ InstalledAgent Host::require(std::string_view name) const {
 std::shared_ptr<const profiles::Agent> Host::learn(const InstalledAgent& agent, Milliseconds limit,
                                                    const std::stop_token& stop) {
     const auto name = agent.name.text();
+    if (agent.name.is_unit())
+        return std::make_shared<const profiles::Agent>(knowledge_.learn(name, std::nullopt));
     std::unique_lock all_entries(mutex_);
     auto& entry = entries_[name];
     all_entries.unlock();

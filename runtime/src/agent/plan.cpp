@@ -1,11 +1,13 @@
 #include <ocfkit/runtime/plan.hpp>
 
 #include "agent/environment.hpp"
+#include "agent/file_parameters.hpp"
 #include "resolver.hpp"
 #include "stack_guard/footprint.hpp"
 
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/base/system.hpp>
+#include <ocfkit/profiles/unit_file.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -34,7 +36,11 @@ void check_form(const Request& request) {
     const auto timeout = given_timeout(request).value_or(default_timeout);
     check(timeout.count() > 0 && timeout < std::chrono::years(100),
           "the time-out must be above zero, and below 100 years");
-    for (const auto* values : {&request.parameters, &request.meta})
+    for (const auto& [name, path] : request.secret_files) {
+        check(path.starts_with('/'), fmt::format("the file of the secret '{}' has no absolute path", name));
+        check(!request.parameters.contains(name), fmt::format("'{}' has both a value and a file", name));
+    }
+    for (const auto* values : {&request.parameters, &request.meta, &request.secret_files})
         for (const auto& [name, value] : *values) {
             check(!name.empty() && !has_nul(name) && name.find('=') == std::string::npos,
                   "a parameter has no usable name");
@@ -116,6 +122,21 @@ std::optional<std::string> warn_if_unlisted(const std::string& action, const pro
     return fmt::format("the agent lists no action '{}'{}", action, did_you_mean(action, offered));
 }
 
+/// Adds what this host's file for a unit says.
+void consult_unit_file(const std::string& unit, profiles::Instance& instance,
+                       std::vector<std::string>& warnings) {
+    const auto file = profiles::read_unit_file(unit);
+    if (!file)
+        return;
+    if (auto key = instance.keys.front(); file->name != unit) { // an alias
+        key.parts.front().text = file->name;
+        instance.keys.push_back(std::move(key));
+    }
+    std::ranges::copy(file->needs, std::back_inserter(instance.needs));
+    for (const auto& hazard : file->hazards)
+        warnings.push_back(fmt::format("{}; {}", hazard.fact, hazard.remedy));
+}
+
 /// Gives a footprint only for an action that the stack guard watches.
 std::optional<Footprint> identify(const profiles::Agent& agent, const Request& request, Plan& plan) {
     const bool is_change = change_of(request.action) != Change::none;
@@ -130,7 +151,9 @@ std::optional<Footprint> identify(const profiles::Agent& agent, const Request& r
     if (plan.name.empty())
         plan.name = profiles::default_instance_name(
             agent, arguments, on_host.look_up(instance_named(schema::instance_placeholder), is_change));
-    const auto instance = instance_named(plan.name);
+    auto instance = instance_named(plan.name);
+    if (plan.agent.name.is_unit())
+        consult_unit_file(plan.agent.name.type(), instance, plan.warnings);
     for (const auto& key : instance.keys)
         plan.identity.push_back(profiles::key_text(key) +
                                 (key.qualifier.empty() ? "" : " (" + key.qualifier + ")"));
@@ -156,7 +179,8 @@ InstanceRecord record_of(const profiles::Agent& agent, const Request& request, c
                           .secrets = secrets_of(request, &agent),
                           .shown_identity = plan.identity,
                           .keys = plan.keys,
-                          .footprint = std::move(footprint)};
+                          .footprint = std::move(footprint),
+                          .secret_files = request.secret_files};
     for (const char* action : {"monitor", "demote", "stop"})
         record.timeouts[action] = choose_timeout({.action = action}, &agent);
     std::erase_if(record.variables, [](const auto& variable) {
@@ -169,6 +193,20 @@ InstanceRecord record_of(const profiles::Agent& agent, const Request& request, c
         if (const auto value = environment_variable(name))
             record.variables.emplace(name, *value);
     return record;
+}
+
+void add_secrets(const Request& request, const profiles::Agent* agent, Plan& plan) {
+    auto [secrets, fault] = read_file_parameters(request.secret_files, plan.variables);
+    if (!fault.empty()) {
+        if (!runs_without_secrets(request))
+            throw Refusal(Status::not_launched, fault, OcfCode::err_installed);
+        plan.warnings.push_back(fault + "; the agent runs without it");
+        plan.secret_fault = fault;
+    }
+    std::ranges::move(secrets_of(request, agent), std::back_inserter(secrets));
+    if (request.trace)
+        add_inherited_secrets(secrets);
+    plan.secrets = SecretFilter(std::move(secrets));
 }
 
 } // namespace
@@ -197,13 +235,10 @@ Plan make_plan(Host& host, const Request& request, const std::stop_token& stop) 
         plan.name = plan.agent.name.type();
     plan.timeout = choose_timeout(request, agent.get());
     plan.variables = agent_variables(host.settings(), plan.agent.name, request, plan.name, plan.timeout);
-    auto secrets = secrets_of(request, agent.get());
-    if (request.trace)
-        add_inherited_secrets(secrets);
-    plan.secrets = SecretFilter(std::move(secrets));
-    if (footprint)
+    if (footprint) // before the files are read, so that it holds none of their secrets
         plan.record =
             std::make_shared<const InstanceRecord>(record_of(*agent, request, plan, std::move(*footprint)));
+    add_secrets(request, agent.get(), plan);
     return plan;
 }
 

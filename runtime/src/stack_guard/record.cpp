@@ -64,6 +64,8 @@ void read_line(InstanceRecord& record, const Words& words) {
         record.variables[word(1)] = word(2);
     } else if (field == "secrets") {
         record.secrets.assign(words.begin() + 1, words.end());
+    } else if (field == "secret-file") {
+        record.secret_files[word(1)] = word(2);
     } else if (field == "shown") {
         record.shown_identity.assign(words.begin() + 1, words.end());
     } else if (field == "key") {
@@ -99,6 +101,8 @@ std::string format_record(const InstanceRecord& record) {
     for (const auto& [name, value] : record.variables)
         add_line(text, "variable", {name, value});
     add_line(text, "secrets", record.secrets);
+    for (const auto& [name, path] : record.secret_files)
+        add_line(text, "secret-file", {name, path});
     add_line(text, "shown", record.shown_identity);
     for (const auto& key : record.keys)
         add_line(text, "key", {key.text, flag(key.subtree), flag(key.shared)});

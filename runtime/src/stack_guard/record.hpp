@@ -58,6 +58,7 @@ struct InstanceRecord {
     std::vector<std::string> shown_identity;
     std::vector<profiles::LockKey> keys;
     Footprint footprint;
+    std::map<std::string, std::string> secret_files; ///< by parameter; `variables` lacks their values
 
     [[nodiscard]] std::string mask(std::string_view text) const { return SecretFilter(secrets).mask(text); }
     /// "fs-data (ocf:heartbeat:Filesystem, mount-point /srv)"

@@ -1,6 +1,7 @@
 #include "stack_guard/run_recorded.hpp"
 
 #include "agent/environment.hpp"
+#include "agent/file_parameters.hpp"
 #include "long_wait.hpp"
 #include "process/capture.hpp"
 #include "process/child.hpp"
@@ -28,7 +29,10 @@ Result run_recorded(Context& context, Claim& claim, const InstanceRecord& record
     variables["OCF_RESKEY_CRM_meta_name"] = action;
     variables["OCF_RESKEY_CRM_meta_interval"] = "0";
     variables["OCF_RESKEY_CRM_meta_timeout"] = std::to_string(result.timeout.count());
-    Capture capture(SecretFilter(record.secrets), observer);
+    // These actions are probes, demotes and stops, which run even if a secret is missing.
+    auto secrets = read_file_parameters(record.secret_files, variables).values;
+    secrets.insert(secrets.end(), record.secrets.begin(), record.secrets.end());
+    Capture capture(SecretFilter(std::move(secrets)), observer);
     append_timeout(claim.file(), result.timeout);
     ChildExit ending;
     try {

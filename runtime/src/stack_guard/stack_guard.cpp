@@ -222,8 +222,9 @@ void StackGuard::record_start() {
     own_.since = std::chrono::nanoseconds(LockTable::Clock::now().time_since_epoch()).count();
     for (const auto& record : earlier_) {
         const bool is_current = record.boot == own_.boot;
-        if (change_ == Change::promote || (is_current && record.program == own_.program &&
-                                           record.variables == own_.variables && record.keys == own_.keys)) {
+        if (change_ == Change::promote ||
+            (is_current && record.program == own_.program && record.variables == own_.variables &&
+             record.secret_files == own_.secret_files && record.keys == own_.keys)) {
             registry_.index(record);
             return;
         }

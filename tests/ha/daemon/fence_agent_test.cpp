@@ -59,6 +59,24 @@ TEST_CASE_FIXTURE(Script, "options go to standard input, with the node as the de
     CHECK(input() == "ip=192.0.2.2\nnodename=n2\nplug=n2\naction=off\n");
 }
 
+TEST_CASE_FIXTURE(Script, "a secret is read at each run, and masked whatever its name") {
+    write("fence", "cat >input; grep ^login input; exit 1");
+    const auto file = folder + "/login";
+    const ha::RunFenceAgent order{{.name = "n2", .fence_agent = path(), .fence_secrets = {{"login", file}}}};
+    CHECK(ha::fence_secret_fault(order.node) ==
+          "cannot read the fence secret 'login' from " + file + ": cannot open: No such file or directory");
+    CHECK(ha::run_fence_agent(order).reason == ha::fence_secret_fault(order.node));
+    CHECK(input() == "action=metadata\n");
+    for (const std::string secret : {"first", "second"}) {
+        replace_file(file, secret + "\n", {.is_durable = false});
+        CHECK(ha::fence_secret_fault(order.node).empty());
+        CHECK(ha::run_fence_agent(order).reason == path() + " exited with 1: login=******");
+        CHECK(input() == "login=" + secret + "\nnodename=n2\nplug=n2\naction=off\n");
+    }
+    replace_file(file, "x\naction=on\n", {.is_durable = false});
+    CHECK(ha::run_fence_agent(order).reason.ends_with("more than one line"));
+}
+
 TEST_CASE_FIXTURE(Script, "a given outlet is the only one") {
     CHECK(run("", {{"plug", "7"}}).is_off);
     CHECK(input() == "nodename=n2\nplug=7\naction=off\n");

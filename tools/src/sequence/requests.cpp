@@ -32,6 +32,7 @@ Request request_for(const SequenceRequest& asked, const lint::PlannedResource& r
             request.timeout = operation->second.timeout;
     }
     request.parameters.insert(resource.parameters.begin(), resource.parameters.end());
+    request.secret_files = resource.secret_files;
     request.meta.insert(resource.meta.begin(), resource.meta.end());
     if (!asked.node.empty())
         request.meta.emplace("on_node", asked.node);

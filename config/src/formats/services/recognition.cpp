@@ -61,7 +61,8 @@ bool is_service_file(std::string_view text) {
 }
 
 bool has_resources(std::string_view text) {
-    return text.find("agent") != npos && text.find("resource") != npos && text.find("ocf:") != npos;
+    return text.find("agent") != npos && text.find("resource") != npos &&
+           (text.find("ocf:") != npos || text.find("systemd:") != npos);
 }
 
 } // namespace ocfkit::config::services

@@ -1,6 +1,8 @@
 // [service.SERVICE.resource.NAME].
 #include "tables.hpp"
 
+#include <ocfkit/schema/ocf.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -22,14 +24,29 @@ constexpr std::string_view foreign_meta =
     "target-role is-managed maintenance priority critical resource-stickiness requires migration-threshold "
     "failure-timeout multiple-active allow-migrate interleave ordered collocated clone-min remote-node";
 
+/// With its full name, so that another spelling changes nothing.
+std::string unit_of(const Tree& table, const Tree& agent) {
+    const auto name = schema::AgentName::parse_with_units(agent.text);
+    if (!name)
+        refuse(agent, schema::unit_name_form);
+    for (const char* key : {"params", "secrets"})
+        if (!entries_of(table, key).empty())
+            refuse(table.required(key), "left out, since a systemd unit takes no parameters");
+    return name->text();
+}
+
 std::string agent_of(const Tree& table) {
     const auto* agent = table.find("agent");
     if (agent == nullptr)
         throw InputError(table.key_span, fmt::format("resource {} has no 'agent'", table.key));
+    if (agent->as_text().starts_with("systemd:"))
+        return unit_of(table, *agent);
     const auto parts = split(agent->as_text(), ":");
     if (parts.size() != 3 || std::ranges::count(agent->text, ':') != 2 || parts[0] != "ocf" ||
         !is_name(parts[1], "-.") || !is_name(parts[2], "-."))
-        refuse(*agent, R"(an OCF agent's full name, such as "ocf:heartbeat:IPaddr2")");
+        refuse(
+            *agent,
+            R"(an OCF agent's full name, such as "ocf:heartbeat:IPaddr2", or a unit, such as "systemd:nginx")");
     return agent->text;
 }
 

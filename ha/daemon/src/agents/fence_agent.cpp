@@ -8,6 +8,7 @@
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/runtime/fence_agent.hpp>
 #include <ocfkit/runtime/program.hpp>
+#include <ocfkit/runtime/secret_file.hpp>
 
 #include <fmt/core.h>
 #include <thread>
@@ -17,8 +18,24 @@ namespace {
 
 using Options = std::map<std::string, std::string>;
 
+/// Throws std::runtime_error.
+Options read_fence_secrets(const NodeSettings& node) {
+    Options secrets;
+    for (const auto& [name, path] : node.fence_secrets)
+        try {
+            if (secrets.emplace(name, runtime::read_secret(path)).first->second.find_first_of("\r\n") != npos)
+                throw InputError(path, 0, "it has more than one line");
+        } catch (const std::runtime_error& error) {
+            throw std::runtime_error(
+                fmt::format("cannot read the fence secret '{}' from {}", name, error.what()));
+        }
+    return secrets;
+}
+
+/// Throws std::runtime_error.
 Options options_for(const NodeSettings& node, const schema::Metadata& metadata) {
     auto options = node.fence_options;
+    options.merge(read_fence_secrets(node));
     options.emplace("nodename", node.name);
     if (!options.contains("port")) // the older name of `plug`
         options.emplace("plug", node.name);
@@ -29,10 +46,11 @@ Options options_for(const NodeSettings& node, const schema::Metadata& metadata) 
     return options;
 }
 
-SecretFilter secrets_in(const Options& options) {
+SecretFilter secrets_in(const Options& options, const NodeSettings& node) {
     std::vector<std::string> secrets;
     for (const auto& [name, value] : options) {
-        if (is_secret_name(name) || name == "community") // SNMP's password
+        if (node.fence_secrets.contains(name) || is_secret_name(name) ||
+            name == "community") // SNMP's password
             secrets.push_back(value);
         for (const auto secret : embedded_secrets(value))
             secrets.emplace_back(secret);
@@ -49,7 +67,12 @@ void outwait_message(const ocfkit::Result& result, Milliseconds duration, Millis
 
 /// Empty if the node is off.
 std::string power_off(const NodeSettings& node, const runtime::FenceAgent& agent, const FenceTimes& times) {
-    const auto options = options_for(node, agent.metadata);
+    Options options;
+    try {
+        options = options_for(node, agent.metadata);
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
     std::string input;
     for (const auto& [name, value] : options) {
         if ((name + value).find_first_of("\r\n") != npos)
@@ -67,12 +90,21 @@ std::string power_off(const NodeSettings& node, const runtime::FenceAgent& agent
         result.status == Status::exited ? fmt::format("exited with {}", result.code) : result.message;
     // The last line of what was kept is not its last, and may end inside a secret.
     const auto said =
-        result.truncated ? "" : last_line_of(mask_embedded(secrets_in(options).mask(result.out)));
+        result.truncated ? "" : last_line_of(mask_embedded(secrets_in(options, node).mask(result.out)));
     return fmt::format("{}{}{}{}", result.status == Status::not_launched ? "" : agent.path + " ", ending,
                        said.empty() ? "" : ": ", said);
 }
 
 } // namespace
+
+std::string fence_secret_fault(const NodeSettings& node) {
+    try {
+        read_fence_secrets(node);
+        return "";
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
+}
 
 FenceAgentDone run_fence_agent(const RunFenceAgent& effect) {
     const auto& node = effect.node;

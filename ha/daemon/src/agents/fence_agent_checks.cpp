@@ -1,5 +1,7 @@
 #include "agents/fence_agent_checks.hpp"
 
+#include "agents/fence_agent.hpp"
+
 #include <ocfkit/ha/validation.hpp>
 
 #include <fmt/core.h>
@@ -25,8 +27,12 @@ void FenceAgentChecks::retry() {
 void FenceAgentChecks::check() {
     ByName<std::string> found;
     may_mend_ = false;
-    for (const auto& [node, text, is_unsafe] : fence_agent_faults(*deployment_)) {
-        if (!is_unsafe && node == node_) // only the others run it
+    auto faults = fence_agent_faults(*deployment_);
+    for (const auto& node : deployment_->nodes)
+        if (auto fault = fence_secret_fault(node); !fault.empty())
+            faults.push_back({node.name, std::move(fault)});
+    for (const auto& [node, text, is_unsafe] : faults) {
+        if ((!is_unsafe && node == node_) || found.contains(node)) // only the others run it
             continue;
         found[node] = text;
         may_mend_ = may_mend_ || !is_unsafe;

@@ -85,6 +85,7 @@ struct Context {
     AgentSource agents;
     std::function<std::vector<std::string>()> agent_names;
     Facts facts;
+    bool reads_unit_files = false; ///< those of this host; they give findings, and never change a deployment
 };
 
 /// Knows the agents that a runtime::Host has installed, and the catalogue's. The host must outlive it.
@@ -96,7 +97,9 @@ Context context_of(Host& host) {
                 for (auto& name : host.installed_agents())
                     names.push_back(std::move(name));
                 return names;
-            }};
+            },
+            {},
+            true};
 }
 
 /// Reads the sources as one cluster, and runs every rule. Throws InputError for a configuration that no

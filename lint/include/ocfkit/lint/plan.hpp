@@ -23,6 +23,7 @@ struct PlannedResource {
     Values parameters;
     Values meta;
     std::map<std::string, Operation> operations; ///< by action
+    Values secret_files;
 };
 
 /// The start or the promotion of a resource.

@@ -1,5 +1,7 @@
 #include "services.hpp"
 
+#include "default_order.hpp"
+
 #include <algorithm>
 
 namespace ocfkit::lint {
@@ -154,6 +156,9 @@ std::vector<StartLink> Services::start_links() const {
     for (const auto id : structure_.leaves())
         for (const auto& after : file.memberships[id].after)
             links.push_back({after.resource, false, id, after.span});
+    auto inner = links;
+    std::erase_if(inner, [this](const StartLink& link) { return !share_a_service(link.first, link.then); });
+    std::ranges::copy(default_order(model_, inner), std::back_inserter(links));
     for (const auto& service : file.services) {
         for (const auto& need : service.needs)
             links.push_back({file.services[need.service].whole, need.promoted, service.whole, need.span});

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] Truth is_colocated(const Stacking& stacking) const override;
     /// Adds what the needed services offer, which may be written too far away to be in the guess.
     void widen_guess(const Demand& demand, Supply& supply) const override;
-    /// What the profiles imply, `after` and `needs`.
+    /// What the profiles imply, `after`, the default order and `needs`.
     [[nodiscard]] std::vector<StartLink> start_links() const override;
     [[nodiscard]] bool is_promotable(ResourceId id) const override;
     [[nodiscard]] bool may_keep_host_data(ResourceId id) const override;
@@ -37,6 +37,7 @@ public:
     void report_affinity_conflicts(Findings& findings) const override;
     void report_invalid_roles(Findings& findings) const override;
     void report_unsafe_fence_agents(Findings& findings) const override;
+    void report_unit_dependencies(Findings& findings) const override;
 
     [[nodiscard]] bool share_a_service(ResourceId left, ResourceId right) const {
         return file.memberships[left].service == file.memberships[right].service;
@@ -53,6 +54,9 @@ private:
     }
     /// Gives a finding of either stack rule its severity, and the `needs` line that fixes it.
     void advise_need(const Stacking& stacking, Finding& finding) const;
+    /// Nothing if the deployment honours the need. `order` holds the links within services.
+    [[nodiscard]] std::optional<Finding> judge_unit_need(const Demand& demand, const Supply& supply,
+                                                         const Graph& order) const;
     void report_related_clones(Findings& findings) const;
     void report_stranded_group(const std::vector<std::string>& group, Findings& findings) const;
     void report_stranded_services(Findings& findings) const;

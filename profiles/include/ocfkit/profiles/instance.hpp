@@ -71,6 +71,7 @@ struct Instance {
     std::vector<const Caution*> cautions;
     std::optional<FilledSyncTest> sync_test;
     bool allows_multi_primary = false;
+    Stage stage = Stage::server;
 };
 
 struct Surroundings {

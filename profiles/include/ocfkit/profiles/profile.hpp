@@ -109,6 +109,9 @@ struct MultiPrimary {
     Condition condition;
 };
 
+/// An instance's place in the order that holds where nothing else is known: servers start after the base.
+enum class Stage : std::uint8_t { base, server, none };
+
 struct Caution {
     std::string text;
     Condition condition;
@@ -148,6 +151,7 @@ struct Profile {
     std::vector<Caution> cautions;
     std::vector<SyncTest> sync_tests;
     std::vector<MultiPrimary> multi_primary;
+    std::optional<Stage> stage;
 
     [[nodiscard]] const Definition* parameter(std::string_view name) const;
 };

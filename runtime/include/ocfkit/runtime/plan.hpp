@@ -22,6 +22,7 @@ struct Plan {
     std::vector<std::string> warnings;
     std::optional<std::string> unlisted_action; ///< worth saying only if the agent turns the action down
     SecretFilter secrets{{}};
+    std::string secret_fault; ///< why the agent has to do without a secret
     std::shared_ptr<const InstanceRecord>
         record; ///< for the stack guard; null unless the action starts or ends a role
 };

@@ -62,10 +62,16 @@ class AgentName {
 public:
     /// Nothing unless `text` is ocf:PROVIDER:TYPE with both parts plain names.
     static std::optional<AgentName> parse(std::string_view text);
+    /// Also takes systemd:UNIT, for a kind of unit whose stop says that it has stopped. That has no provider,
+    /// and its type is the unit's full name.
+    static std::optional<AgentName> parse_with_units(std::string_view text);
 
+    [[nodiscard]] bool is_unit() const { return provider_.empty(); }
     [[nodiscard]] const std::string& provider() const { return provider_; }
     [[nodiscard]] const std::string& type() const { return type_; }
-    [[nodiscard]] std::string text() const { return "ocf:" + provider_ + ":" + type_; }
+    [[nodiscard]] std::string text() const {
+        return (is_unit() ? "systemd:" : "ocf:" + provider_ + ":") + type_;
+    }
 
 private:
     AgentName() = default;
@@ -73,6 +79,10 @@ private:
     std::string provider_;
     std::string type_;
 };
+
+/// What `parse_with_units` asks of a unit, for messages.
+inline constexpr std::string_view unit_name_form = "systemd:UNIT, with the name of a service, socket, mount, "
+                                                   "automount, swap, timer or path, and not of a template";
 
 /// Exactly the spellings that the agents' shell library takes as true. "Yes" is not one.
 bool is_true_for_agents(std::string_view text);
