@@ -18,4 +18,8 @@ std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResou
     return std::clamp<std::int64_t>(parse_integer(text).value_or(0), -infinite_score, infinite_score);
 }
 
+bool bans(const ByName<std::string>& attributes, const DeployedResource& resource) {
+    return !attributes.empty() && attributes.contains(std::string(ban_prefix) + resource.id);
+}
+
 } // namespace ocfkit::ha

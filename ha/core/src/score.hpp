@@ -11,4 +11,7 @@ inline constexpr std::int64_t infinite_score = 1'000'000;
 /// promoted.
 std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResource& resource);
 
+/// Whether an attribute bans the resource from the node.
+bool bans(const ByName<std::string>& attributes, const DeployedResource& resource);
+
 } // namespace ocfkit::ha

@@ -246,7 +246,7 @@ TEST_CASE("a service that is ignored and then deleted runs on") {
     CHECK(node.run(1min).empty());
 }
 
-TEST_CASE("a promoted copy lies beneath its users, and its peers' actions are notified") {
+TEST_CASE("a promoted copy lies beneath its users, and is notified of its own actions") {
     auto deployment = deploy({"d.copy", "s.mount d.copy!"});
     deployment->services["d"].kind = Kind::promotable;
     deployment->resources[0].is_promotable = deployment->resources[0].wants_notifications = true;
@@ -260,10 +260,6 @@ TEST_CASE("a promoted copy lies beneath its users, and its peers' actions are no
     node.ask("d", ServiceState::relocate, "n1", "n2");
     CHECK(node.run() == "stop s.mount, pre-demote n1, demote d.copy, post-demote n1");
     CHECK(node.result("d") == Result::success);
-    node.ask("d", ServiceState::started, "n2");
-    CHECK(node.run() == "pre-promote n2");
-    node.hear("d", {.resources = {{"d.copy", ResourceState::promoted}}});
-    CHECK(node.run() == "post-start n2, post-promote n2");
 }
 
 TEST_CASE("a live move waits for its target, which counts as active meanwhile") {

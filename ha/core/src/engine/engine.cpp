@@ -28,9 +28,9 @@ public:
     explicit Parts(EngineSettings settings)
         : settings_(std::move(settings)), detector_(settings_), membership_(settings_),
           master_(settings_, detector_), reporter_(settings_.node), copies_(settings_),
-          lrm_({.node = settings_.node, .most_actions = settings_.most_actions}) {
+          lrm_({.node = settings_.node, .most_actions = settings_.most_actions, .token = settings_.token}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
-        lrm_.take_scores({});
+        lrm_.take_attributes({});
         for (const auto& configuration : settings_.applied_configurations)
             lrm_.configure(configuration->deployment.get());
         lrm_.inherit_all();
@@ -87,7 +87,7 @@ private:
     void take(const AgentDone& done) { lrm_.finish(done, now_); }
     void take(const FenceAgentDone& done) { master_.finish(done, now_, effects_); }
     void take(const FenceAgentsChecked& checked) { head_.fence_agent_faults = checked.faults; }
-    void take(const AttributesSet& set) { lrm_.take_scores(head_.attributes = set.attributes); }
+    void take(const AttributesSet& set) { lrm_.take_attributes(head_.attributes = set.attributes); }
     void take(const CopyTested& done) { copies_.finish(done, now_, effects_); }
     void take(const LoadMeasured& measured) { load_ = measured.load; }
     void take(const ExitRequested& request) {

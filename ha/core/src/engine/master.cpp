@@ -132,7 +132,7 @@ void Master::commit(const View& view, Transaction transaction, std::vector<Effec
         Commit{Lane::master, std::move(transaction), timing_in(view).request() + Milliseconds(size)});
 }
 
-void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& effects) {
+void Master::hold_round(const View& view, bool is_tick, Instant now, std::vector<Effect>& effects) {
     OCFKIT_ASSERT(holds_office_ && view.revision >= awaited_,
                   "a round is based on the master's own last commit");
     const auto& stored = view.manager_status.value;
@@ -143,7 +143,9 @@ void Master::hold_round(const View& view, bool is_tick, std::vector<Effect>& eff
 
     auto facts = input(view);
     facts.is_tick = is_tick;
+    facts.now = now;
     auto round = run_round(stored ? *stored : ManagerStatus{}, facts, memory_);
+    next_due_ = round.next_due;
     OCFKIT_ASSERT(!stored || round.manager_status.last_uid >= stored->last_uid, "no uid is given twice");
     Transaction transaction;
     add_fencing(view, round, transaction);
@@ -215,8 +217,9 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
         const bool is_tick = ticks && now >= next_tick_;
         if (is_tick)
             next_tick_ = now + tick_interval;
-        if (std::exchange(considered_, basis) != basis || is_tick)
-            hold_round(view, is_tick, effects);
+        if (std::exchange(considered_, basis) != basis || is_tick || now >= next_due_)
+            hold_round(view, is_tick, now, effects);
+        wake_ = std::min(wake_, next_due_);
         if (ticks)
             wake_ = std::min(wake_, next_tick_);
     }

@@ -38,7 +38,7 @@ private:
     [[nodiscard]] SchedulerInput input(const View& view) const;
     void run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects);
     void add_fencing(const View& view, const Round& round, Transaction& transaction) const;
-    void hold_round(const View& view, bool is_tick, std::vector<Effect>& effects);
+    void hold_round(const View& view, bool is_tick, Instant now, std::vector<Effect>& effects);
     void commit(const View& view, Transaction transaction, std::vector<Effect>& effects);
 
     const EngineSettings& settings_;
@@ -52,6 +52,7 @@ private:
     bool is_committing_ = false;
     Milliseconds patience_{0};
     Instant next_try_ = Instant::min();
+    Instant next_due_ = never;
     Instant next_tick_ = Instant::min();
     Instant wake_ = never;
 };

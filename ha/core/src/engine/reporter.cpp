@@ -38,6 +38,7 @@ void Reporter::act(const Report& head, const Lrm& lrm, const Timing& timing, Ins
     }
     auto report = std::make_shared<Report>(head);
     report->services = lrm.reports();
+    report->failures = lrm.failures();
     // Every node reads each report, so a large one is written less often.
     const Milliseconds weight(report->services.size());
     next_try_ = now + weight / 4;

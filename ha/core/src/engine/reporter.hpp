@@ -11,7 +11,7 @@ public:
 
     void observe(const View& view);
     void finish(const CommitDone& done, Instant now);
-    /// `head` is the report but for its services.
+    /// `head` is the report but for its services and their failures.
     void act(const Report& head, const Lrm& lrm, const Timing& timing, Instant now,
              std::vector<Effect>& effects);
 

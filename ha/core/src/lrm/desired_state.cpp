@@ -42,9 +42,12 @@ void take_own_record(DesiredState& desired, const ServiceStatusRecord& record,
         desired.task = service != nullptr && service->moves_live ? Task::send : Task::release;
         desired.peer = record.target;
         break;
+    case ServiceState::relocate:
+        if (service != nullptr && service->kind == Kind::promotable)
+            desired.peer = record.target;
+        [[fallthrough]];
     case ServiceState::request_stop:
-    case ServiceState::stopped:
-    case ServiceState::relocate: desired.task = Task::release; break;
+    case ServiceState::stopped: desired.task = Task::release; break;
     case ServiceState::request_start_balance: desired.task = Task::yield; [[fallthrough]];
     case ServiceState::request_start: leave_as_it_is(desired); break;
     case ServiceState::freeze:
@@ -137,6 +140,10 @@ DesiredState DesiredStates::of(std::string_view name) const {
 
     DesiredState desired;
     desired.min_level = desired.max_level = copy_level(service);
+    if (desired.max_level == Level::running && service != nullptr && service->promotes_all)
+        desired.max_level = Level::promoted;
+    desired.is_early =
+        service != nullptr && !service->after.empty() && !manager_status_.unblocked.contains(name);
     if (record != nullptr && record->node == node_) {
         desired.is_wanted = requested == Requested::started;
         take_own_record(desired, *record, service);

@@ -1,5 +1,7 @@
 #include "work.hpp"
 
+#include "score.hpp"
+
 #include <algorithm>
 
 namespace ocfkit::ha {
@@ -22,9 +24,13 @@ void Lrm::Work::take_desired_state(Job& job, lrm::DesiredState desired) {
         const bool is_new_request = job.desired.uid != before.uid;
         if (is_new_request) {
             job.final_result = Result::none;
-            job.has_succeeded = job.was_sent = false;
+            job.has_succeeded = job.was_sent = job.promote_failed = false;
             job.failures = 0;
             job.is_repairing = false;
+            for (auto& unit : job.units) {
+                unit.notices.transition.clear();
+                unit.notices.own.reset();
+            }
         }
         if (job.is_clone() && job.desired.min_level > before.min_level) {
             job.copy_failed = false;
@@ -70,7 +76,34 @@ bool Lrm::Work::can_receive(const Job& job) const {
            });
 }
 
+/// The first Galera node gives the others their scores while it is promoted, and they can join it only
+/// afterwards.
+bool Lrm::Work::may_join_primaries(const Job& job) const {
+    const auto is_scored = [&](const Unit& unit) {
+        return !unit.resource->is_promotable || (attributes && score_in(*attributes, *unit.resource) > 0);
+    };
+    const auto is_promoting = [&](const auto& peer) {
+        const auto report = peer.second->services.find(job.name);
+        return report != peer.second->services.end() && report->second.is_promoting;
+    };
+    return std::ranges::all_of(job.units, is_scored) && std::ranges::none_of(peers, is_promoting);
+}
+
+/// An agent that finds a better copy raises that one's score, and refuses its own promotion.
+bool Lrm::Work::has_yielded(const Job& job) const {
+    return job.promote_failed && job.desired.task == Task::run && attributes &&
+           std::ranges::any_of(job.units, [&](const Unit& unit) {
+               return unit.resource->is_promotable && unit.step != Step::promote &&
+                      std::ranges::any_of(peers, [&](const auto& peer) {
+                          return score_in(peer.second->attributes, *unit.resource) >
+                                 score_in(*attributes, *unit.resource);
+                      });
+           });
+}
+
 void Lrm::Work::set_levels(Job& job) {
+    if (has_yielded(job))
+        job.final_result = std::max(job.final_result, Result::failed);
     const auto& desired = job.desired;
     const auto all_units = [&](auto test) { return std::ranges::all_of(job.units, test); };
     const auto* peer = peer_report(job);
@@ -109,7 +142,11 @@ void Lrm::Work::set_levels(Job& job) {
     } else if (job.final_result != Result::none) {
         max_level = std::min(max_level, job.is_promotable() ? Level::running : Level::stopped);
     }
-    if (job.copy_failed && now < job.not_before)
+    if (job.promotes_all() && min_level == Level::running && may_join_primaries(job))
+        min_level = Level::promoted;
+    job.is_banned = job.is_clone() && attributes &&
+                    !all_units([&](const Unit& unit) { return !bans(*attributes, *unit.resource); });
+    if (job.is_banned || (job.copy_failed && now < job.not_before))
         max_level = Level::stopped;
     bool is_unmanaged = desired.is_unmanaged || lrm_mode == LrmMode::observe || job.may_have_arrived;
     if (lrm_mode == LrmMode::stop_all && !desired.is_ignored) {

@@ -45,6 +45,9 @@ void Lrm::Work::inherit(const Report& last) {
     for (auto& [name, job] : stacks.jobs) {
         const auto reported = last.services.find(name);
         const auto& report = reported != last.services.end() ? reported->second : stopped;
+        job.chore = job.chore_done = report.chore;
+        if (const auto known = last.failures.find(name); known != last.failures.end())
+            job.history = known->second;
         const bool was_unmanaged = awaits_reprobe(manager_status.get(), name, settings.node);
         // A node that has let go of a service reports it as being probed.
         bool is_outdated = was_unmanaged && !report.is_probing;

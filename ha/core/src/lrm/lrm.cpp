@@ -53,6 +53,7 @@ void Lrm::Work::take_desired_states() {
                 stacks.jobs[name].name = name;
     for (auto& [name, job] : stacks.jobs)
         take_desired_state(job, desired_states.of(name));
+    take_chores();
 }
 
 void Lrm::Work::assert_is_safe(const Unit& unit, Step step) const {
@@ -71,12 +72,6 @@ void Lrm::Work::assert_is_safe(const Unit& unit, Step step) const {
 void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
     assert_is_safe(unit, step);
     auto& job = *unit.job;
-    const bool changes_role = step == Step::stop || step == Step::promote || step == Step::demote;
-    if (changes_role && is_notified(unit) && unit.is_at(Level::running) &&
-        std::exchange(unit.announced, step) != step) {
-        unit.notifications.push_front({true, step, settings.node});
-        step = Step::notify;
-    }
     if (step > Step::notify)
         log(LogEntry::Level::info, job,
             fmt::format("{} {}: {}", action_of(step), unit.resource->id, why(unit, step)));
@@ -100,12 +95,8 @@ void Lrm::Work::launch(Unit& unit, Step step, Pool pool) {
         action.meta["migrate_source"] = step == Step::migrate_to ? settings.node : job.desired.peer;
         action.meta["migrate_target"] = step == Step::migrate_to ? job.desired.peer : settings.node;
     }
-    if (step == Step::notify) {
-        describe_copies(unit, unit.notifications.front(), action);
-        unit.notifications.pop_front();
-    } else if (job.is_clone() && unit.resource->wants_notifications) {
-        describe_copies(unit, {true, step, settings.node}, action);
-    }
+    if (job.is_clone() && unit.resource->wants_notifications)
+        describe_copies(unit, step, action);
     unit.step = step;
     stacks.invalidate();
     running_actions[action.id] = {&unit, pool};
@@ -117,6 +108,7 @@ void Lrm::Work::reconcile(Job& job) {
     const std::array room{settings.most_actions * (lrm_mode == LrmMode::stop_all ? 4 : 1),
                           (settings.most_actions + 1) / 2};
     set_levels(job);
+    pursue_chore(job);
     if (now >= job.next_stop) {
         job.next_stop = never;
         if (lrm_mode == LrmMode::stop_all)
@@ -124,7 +116,7 @@ void Lrm::Work::reconcile(Job& job) {
     }
     auto wake = std::min(job.not_before > now ? job.not_before : never, job.next_stop);
     for (auto& unit : job.units) {
-        const auto step = next_step(unit);
+        const auto step = announce(unit, next_step(unit));
         const bool is_urgent = job.desired.uid != 0 || job.is_clone() || lrm_mode == LrmMode::stop_all;
         const auto pool = (step == Step::monitor && !unit.is_suspect) || (step == Step::probe && !is_urgent)
                               ? checks
@@ -135,9 +127,12 @@ void Lrm::Work::reconcile(Job& job) {
             starved[pool].insert(job.name);
         else if (unit.next_monitor > now)
             wake = std::min(wake, unit.next_monitor);
+        if (unit.notices.own && unit.notices.patience_ends > now)
+            wake = std::min(wake, unit.notices.patience_ends);
         if (stacks.is_shadowed(unit))
             shadowed.insert(job.name);
     }
+    wake = std::min(wake, report_failures(job));
     if (wake != job.wake) {
         timers.erase({std::exchange(job.wake, wake), job.name});
         if (wake != never)
@@ -146,6 +141,7 @@ void Lrm::Work::reconcile(Job& job) {
     report(job);
     if (job.service == nullptr && job.units.empty() && job.desired.uid == 0) {
         timers.erase({job.wake, job.name});
+        reports_version += failures.erase(job.name);
         stacks.jobs.erase(std::string(job.name));
     }
 }
@@ -178,9 +174,7 @@ void Lrm::Work::reconcile_all() {
 /// What is left without a failed stop of its own, such as the lowers of an ignored service, is no reason to
 /// be fenced.
 bool Lrm::Work::needs_fencing() const {
-    const auto is_stuck = [&](const std::string& name) {
-        return std::ranges::count(stacks.jobs.at(name).units, ResourceState::stuck, &Unit::state) > 0;
-    };
+    const auto is_stuck = [&](const std::string& name) { return stacks.jobs.at(name).has_failed_stop(); };
     return !not_stopped.empty() && (!running_actions.empty() || std::ranges::any_of(not_stopped, is_stuck));
 }
 
@@ -197,6 +191,7 @@ void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
     work_->stacks.configure(deployment);
     work_->deployment = deployment;
     work_->desired_states_are_stale = true;
+    work_->notify_of_peers();
     for (auto& [name, job] : work_->stacks.jobs) {
         work_->mark_dirty(job);
         if (job.service == nullptr || job.service->digest != digests[name]) {
@@ -214,10 +209,8 @@ void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
 void Lrm::follow(std::shared_ptr<const ManagerStatus> manager_status) {
     if (manager_status == work_->manager_status)
         return;
-    const auto before = std::exchange(work_->manager_status, std::move(manager_status));
+    work_->manager_status = std::move(manager_status);
     work_->desired_states_are_stale = true;
-    if (before && work_->manager_status)
-        work_->notify_of_records(*before);
 }
 
 void Lrm::inherit_all() {
@@ -237,21 +230,26 @@ void Lrm::drop_inheritance() {
 void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {
     if (peers == work_->peers)
         return;
-    work_->notify_of_peers(std::exchange(work_->peers, std::move(peers)));
+    work_->peers = std::move(peers);
+    work_->notify_of_peers();
     work_->dirty.insert(work_->moving.begin(), work_->moving.end());
+    for (const auto& [name, job] : work_->stacks.jobs)
+        if (job.promotes_all() || job.promote_failed)
+            work_->mark_dirty(job);
 }
 
 void Lrm::note_closed(std::set<std::string> nodes) {
     if (nodes == work_->closed_nodes)
         return;
     work_->closed_nodes = std::move(nodes);
+    work_->notify_of_peers();
     work_->dirty.insert(work_->moving.begin(), work_->moving.end());
 }
 
-void Lrm::take_scores(ByName<std::string> attributes) {
+void Lrm::take_attributes(ByName<std::string> attributes) {
     work_->attributes = std::move(attributes);
     for (const auto& [name, job] : work_->stacks.jobs)
-        if (job.is_promotable())
+        if (job.is_clone())
             work_->mark_dirty(job);
 }
 
@@ -309,6 +307,10 @@ const ByName<ServiceReport>& Lrm::reports() const {
     return work_->reports;
 }
 
+const ByName<Failures>& Lrm::failures() const {
+    return work_->failures;
+}
+
 std::uint64_t Lrm::reports_version() const {
     return work_->reports_version;
 }
@@ -328,9 +330,8 @@ bool Lrm::has_done_all_it_can() const {
 }
 
 bool Lrm::has_failed_stop() const {
-    return std::ranges::any_of(work_->stacks.jobs, [](const auto& job) {
-        return std::ranges::count(job.second.units, ResourceState::stuck, &Unit::state) > 0;
-    });
+    return std::ranges::any_of(work_->stacks.jobs,
+                               [](const auto& job) { return job.second.has_failed_stop(); });
 }
 
 const std::string& Lrm::escalation() const {

@@ -13,8 +13,6 @@ using lrm::Step;
 using lrm::Unit;
 using schema::OcfCode;
 
-constexpr Milliseconds failed_copy_pause{60'000};
-
 /// What a monitor's code says, where it says that the resource is healthy.
 std::optional<ResourceState> healthy_state(const Unit& unit, int code) {
     const auto health = schema::health_of(code);
@@ -42,40 +40,12 @@ bool refusal_proves_stopped(const Unit& unit, const AgentDone& done) {
                                     }));
 }
 
-Result severity_of(int code) {
-    if (code == OcfCode::err_configured)
-        return Result::fatal;
-    return schema::could_not_try(code) ? Result::failed_hard : Result::failed;
-}
-
-std::string describe(const Unit& unit, Step step, const AgentDone& done) {
-    const auto known = schema::describe_exit_code(done.code);
-    return fmt::format("{} of {} gave {} ({}){}{}", step == Step::probe ? "probe" : action_of(step),
-                       unit.resource->id, done.code, known ? known->meaning : "no OCF code",
-                       done.reason.empty() ? "" : ": ", done.reason);
-}
-
-/// A failure often has its cause further down, and a restart on a lost mount would write to the wrong disk.
-void suspect_neighbours(lrm::Job& job) {
-    std::vector<Unit*> open;
-    for (auto& unit : job.units)
-        open.push_back(&unit);
-    std::set<const Unit*> seen(open.begin(), open.end());
-    for (std::size_t at = 0; at < open.size(); ++at) {
-        auto& unit = *open[at];
-        unit.is_suspect = unit.is_at(lrm::Level::running) && unit.resource->monitor_interval.count() > 0;
-        for (const auto& lower : unit.lowers)
-            if (seen.insert(lower.unit).second)
-                open.push_back(lower.unit);
-    }
-}
-
 } // namespace
 
 void Lrm::Work::set_state(Unit& unit, ResourceState state) {
     unit.state = state;
     unit.is_suspect = unit.is_verified = false;
-    unit.announced = Step::none;
+    unit.bad_monitors = 0;
     unit.next_monitor = never;
     stacks.invalidate();
     if (unit.is_at(Level::running)) {
@@ -90,8 +60,10 @@ void Lrm::Work::set_state(Unit& unit, ResourceState state) {
                 (unit.job->desired.has_failed_before ? std::min(interval, settings.retry_delay) : interval);
         return;
     }
-    unit.notifications.clear();
+    unit.notices.due.clear();
+    unit.notices.own.reset();
     if (state == ResourceState::stopped) {
+        unit.must_restart = false;
         unit.has_run = unit.may_be_promoted = unit.demote_failed = unit.may_run_unseen = false;
         unit.refusal = 0;
         unit.running_as = unit.resource;
@@ -111,32 +83,6 @@ void Lrm::Work::forget_states(Job& job) {
     mark_dirty_around(job);
 }
 
-void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
-    auto& job = *unit.job;
-    suspect_neighbours(job);
-    if (job.service == nullptr || job.min_level == Level::stopped)
-        return;
-    if (!std::exchange(job.is_repairing, true))
-        ++job.failures;
-    if (step != Step::monitor)
-        job.not_before = now + settings.retry_delay;
-    const auto severity = severity_of(code);
-    if (job.failures <= job.service->max_restart && severity == Result::failed && !job.copy_failed)
-        return;
-    if (job.desired.task == Task::run)
-        job.final_result = std::max(job.final_result, severity);
-    if (job.is_clone() && !(unit.may_be_promoted && job.desired.task == Task::run)) {
-        job.copy_failed = true;
-        job.not_before = severity == Result::failed ? now + failed_copy_pause : never;
-    }
-    log(LogEntry::Level::error, job,
-        severity == Result::fatal ? "given up: its agent says that the configuration is wrong"
-        : severity == Result::failed_hard
-            ? "given up on this node: its agent says that it cannot run here"
-            : fmt::format("given up on this node: max_restart is {}", job.service->max_restart));
-    job.failures = 0;
-}
-
 void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
     const bool may_have_run = unit.has_run || unit.may_run_unseen;
     if (const auto state = healthy_state(unit, done.code)) {
@@ -152,7 +98,8 @@ void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
     } else if (done.code == OcfCode::not_running || (is_refusal(done.code) && !may_have_run)) {
         set_state(unit, ResourceState::stopped);
     } else {
-        log(LogEntry::Level::warning, *unit.job, unit.job->failure = describe(unit, Step::probe, done));
+        note_failure(unit, Step::probe, done);
+        log(LogEntry::Level::warning, *unit.job, unit.job->failure);
         unit.may_run_unseen = may_have_run && is_refusal(done.code);
         unit.refusal = done.code;
         unit.may_be_promoted = unit.resource->is_promotable;
@@ -169,6 +116,8 @@ void Lrm::Work::after_monitor(Unit& unit, const AgentDone& done) {
             unit.next_monitor = now + interval;
         return;
     }
+    if (tolerates(unit, done))
+        return;
     after_failure(unit, Step::monitor, done);
     if (done.code == OcfCode::not_running || state)
         unit.may_be_promoted = false;
@@ -182,7 +131,7 @@ void Lrm::Work::after_stop(Unit& unit, const AgentDone& done) {
         set_state(unit, ResourceState::stopped);
         return;
     }
-    job.failure = describe(unit, Step::stop, done);
+    note_failure(unit, Step::stop, done);
     if (unit.may_run_unseen)
         job.failure += "; it was last active on this node, and its agent cannot say whether it still is";
     log(LogEntry::Level::error, job, job.failure + "; nothing beneath it is touched");
@@ -210,14 +159,15 @@ void Lrm::Work::after_success(Unit& unit, Step step) {
             unit.may_be_promoted = false;
         else
             set_state(unit, step == Step::promote ? ResourceState::promoted : ResourceState::running);
-        if (is_notified(unit) && unit.is_at(Level::running))
-            unit.notifications.push_back({false, step, settings.node});
+        if (is_notified(unit) && unit.is_at(Level::running) && step == unit.notices.last_step)
+            unit.notices.due.push_front({false, step, unit.notices.last_lists});
     }
 }
 
 void Lrm::Work::after_failure(Unit& unit, Step step, const AgentDone& done) {
     auto& job = *unit.job;
-    log(LogEntry::Level::warning, job, job.failure = describe(unit, step, done));
+    note_failure(unit, step, done);
+    log(LogEntry::Level::warning, job, job.failure);
     if (step == Step::migrate_to) {
         job.final_result = Result::failed;
         set_state(unit, ResourceState::unknown);
@@ -243,7 +193,7 @@ void Lrm::Work::finish(const AgentDone& done) {
     auto& job = *unit.job;
     --running_in_pool[running.mapped().pool];
     const auto step = std::exchange(unit.step, Step::none);
-    const auto before = std::pair(unit.state, unit.is_suspect);
+    const auto before = std::tuple(unit.state, unit.is_suspect, unit.bad_monitors > 0);
     stacks.invalidate();
 
     if (step == Step::probe)
@@ -252,16 +202,21 @@ void Lrm::Work::finish(const AgentDone& done) {
         after_monitor(unit, done);
     else if (step == Step::stop)
         after_stop(unit, done);
-    else if (step != Step::notify && done.code == OcfCode::success)
+    else if (step == Step::notify)
+        after_notify(unit, done);
+    else if (done.code == OcfCode::success)
         after_success(unit, step);
-    else if (step != Step::notify)
+    else
         after_failure(unit, step, done);
 
     if (step == Step::migrate_from || (step == Step::probe && job.desired.task == Task::run))
         job.is_arriving = false;
+    if (step == Step::promote)
+        job.promote_failed = done.code != OcfCode::success;
     if (step == Step::migrate_to)
         desired_states_are_stale = true;
-    if (step <= Step::monitor && !unit.is_handed_over && before == std::pair(unit.state, unit.is_suspect))
+    if (step <= Step::monitor && !unit.is_handed_over &&
+        before == std::tuple(unit.state, unit.is_suspect, unit.bad_monitors > 0))
         mark_dirty(job);
     else
         mark_dirty_around(job);

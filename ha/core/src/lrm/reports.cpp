@@ -1,5 +1,7 @@
 #include "work.hpp"
 
+#include <ocfkit/base/text.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -25,7 +27,8 @@ bool is_up(const Job& job, Level level) {
 
 bool is_verified(const Job& job) {
     return std::ranges::all_of(job.units, [](const Unit& unit) {
-        return unit.is_verified || unit.resource->monitor_interval.count() == 0;
+        return (unit.is_verified && unit.bad_monitors == 0) || unit.resource->on_fail == OnFail::report ||
+               unit.resource->monitor_interval.count() == 0;
     });
 }
 
@@ -40,6 +43,15 @@ bool is_being_cleaned_up(const Job& job) {
     return std::ranges::any_of(job.units, [](const Unit& unit) {
         return unit.state == ResourceState::failed && !lrm::Stacks::lies_under_unmanaged(unit);
     });
+}
+
+/// A bad monitor may be tolerated, but the copy then counts as having been away.
+bool may_miss_writes(const Unit& unit) {
+    return unit.job->is_promotable() && unit.bad_monitors > 0;
+}
+
+bool is_lost_standby(const Unit& unit) {
+    return may_miss_writes(unit) && unit.resource->on_fail == OnFail::report && !unit.job->holds_role();
 }
 
 void set_membership(std::set<std::string>& names, const std::string& name, bool belongs) {
@@ -105,7 +117,14 @@ Result Lrm::Work::result_of(Job& job) const {
 std::string Lrm::Work::waits_for(const Job& job) const {
     if (job.is_unmanaged)
         return {};
+    if (job.is_banned)
+        return "it is banned from this node";
+    if (awaits_predecessors(job))
+        return "waits for the services that it starts after";
     for (const auto& unit : job.units) {
+        if (const auto nodes = unanswering(unit); !nodes.empty())
+            return fmt::format("waits for the notification before its {} on {}", unit.notices.own->action,
+                               enumerate(nodes));
         const auto ceiling = stacks.ceiling(unit);
         if (unit.may_be_active() &&
             (ceiling == Level::stopped || (unit.may_be_promoted && ceiling == Level::running)))
@@ -128,6 +147,8 @@ std::string Lrm::Work::waits_for(const Job& job) const {
         if (stacks.is_shadowed(unit))
             return fmt::format("waits for an earlier definition of {} to stop", unit.resource->id);
         for (const auto& [lower, level] : unit.lowers) {
+            if (lower->bad_monitors > 0)
+                return fmt::format("waits for a good monitor of {}", lower->resource->id);
             if (lower->job == &job)
                 continue;
             if (!lower->is_at(level) || stacks.ceiling(*lower) < level)
@@ -162,11 +183,16 @@ void Lrm::Work::report(Job& job) {
         .result = result_of(job),
         .is_probing = is_probing(job) || job.desired.is_unwatched,
         .is_active = job.holds_role() || any_unit(was_last_seen_active),
-        .copy_runs = job.is_clone() && is_up(job, Level::running),
-        .copy_failed = job.copy_failed || (job.is_clone() && is_blocked(job)),
+        .copy_runs = job.is_clone() && is_up(job, Level::running) && !any_unit(may_miss_writes),
+        .copy_failed = job.copy_failed || job.is_banned || any_unit(is_lost_standby) ||
+                       (job.is_clone() && is_blocked(job)),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
+        .is_promoting =
+            job.promotes_all() && any_unit([](const Unit& unit) { return unit.step == Step::promote; }),
+        .chore = job.chore_done,
     };
+    report_notices(job, current);
     if (current.detail.empty() || current.result == Result::stuck)
         current.detail = job.failure.empty() ? current.detail : job.failure;
     const bool may_be_active = any_unit([](const Unit& unit) { return unit.may_be_active(); });

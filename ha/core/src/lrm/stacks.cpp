@@ -270,13 +270,14 @@ void Stacks::settle(Unit& unit) {
 Support Stacks::support(const Unit::Link& lower) const {
     const auto& unit = *lower.unit;
     const auto level = unit.resource->is_promotable ? lower.level : Level::running;
-    if (unit.is_obsolete || unit.is_misplaced || unit.job->max_level < level || unit.step == Step::stop ||
-        unit.step == Step::migrate_to || (unit.step == Step::demote && level == Level::promoted))
+    if (unit.is_obsolete || unit.is_misplaced || unit.must_restart || unit.job->max_level < level ||
+        unit.step == Step::stop || unit.step == Step::migrate_to ||
+        (unit.step == Step::demote && level == Level::promoted))
         return Support::lacking;
     if (unit.state != ResourceState::unknown && !unit.is_at(level))
         return Support::lacking;
-    const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect &&
-                         unit.step != Step::notify && (unit.notifications.empty() || unit.job->is_unmanaged);
+    const bool is_sure = unit.state != ResourceState::unknown && !unit.is_suspect && unit.bad_monitors == 0 &&
+                         unit.step != Step::notify && (unit.notices.due.empty() || unit.job->is_unmanaged);
     return std::min(support_beneath(unit), is_sure ? Support::firm : Support::in_doubt);
 }
 
@@ -290,8 +291,8 @@ Support Stacks::support_beneath(const Unit& unit) const {
 }
 
 Level Stacks::ceiling(const Unit& unit) const {
-    const bool must_stop = unit.is_obsolete || unit.is_misplaced || unit.state == ResourceState::failed ||
-                           support_beneath(unit) == Support::lacking;
+    const bool must_stop = unit.is_obsolete || unit.is_misplaced || unit.must_restart ||
+                           unit.state == ResourceState::failed || support_beneath(unit) == Support::lacking;
     return must_stop ? Level::stopped : unit.job->max_level;
 }
 

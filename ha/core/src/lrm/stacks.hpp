@@ -28,13 +28,30 @@ enum class Step : std::uint8_t {
 /// The agent's action, but for a reload, whose name differs by agent.
 std::string_view action_of(Step step);
 
+/// The exit code and its reason, in words that can follow the action's name.
+std::string describe_outcome(const AgentDone& done);
+
 /// Whether a resource can be relied on. The order is from worst to best.
 enum class Support : std::uint8_t { lacking, in_doubt, firm };
 
 struct Notification {
     bool is_before = false;
     Step operation = Step::start;
-    std::string node;
+    CopyLists lists;
+    std::string id; ///< of the announcement that it answers, if any
+};
+
+/// What one copy of a clone's resource and the others tell each other.
+struct Notices {
+    std::deque<Notification> due;
+    std::optional<Notification> under_way;
+    ByName<ResourceState> others;    ///< by node, the role that the notifications have given its copy
+    ByName<Announcement> heard;      ///< the last of each node
+    std::optional<Announcement> own; ///< until its action begins
+    Instant patience_ends = never;   ///< for the answers to that
+    CopyLists transition;            ///< of this copy's present series of actions
+    Step last_step = Step::none;     ///< that was announced and begun
+    CopyLists last_lists;            ///< of that step
 };
 
 struct Job;
@@ -79,8 +96,10 @@ struct Unit {
     bool has_unknown_parameters = false; ///< `running_as` is a guess, until a reload or a stop
     int refusal = 0;                     ///< the code of a start or probe that failed
     Instant next_monitor = never;
-    std::deque<Notification> notifications;
-    Step announced = Step::none; ///< the step whose notification has been given
+    int bad_monitors = 0;         ///< in a row, which have changed nothing
+    std::string last_bad_monitor; ///< in words
+    bool must_restart = false;    ///< an operator has asked for it, and it has not stopped since
+    Notices notices;
 
     mutable std::uint64_t support_cached_at = 0;
     mutable Support support_beneath = Support::firm;
@@ -109,10 +128,19 @@ struct Job {
     bool is_repairing = false;          ///< further failures belong to the same incident
     Result final_result = Result::none; ///< on the present uid, once it is given up
     bool has_succeeded = false;         ///< under the present uid
+    bool promote_failed = false;        ///< the last one did, under the present uid
     bool copy_failed = false;
     Instant not_before{Instant::min()};
     Instant next_stop = never; ///< when a failed stop is tried again
     std::string failure;       ///< the last, in words
+
+    Failures history;
+    std::deque<Instant> failed_at;        ///< one for each of `history.recent`
+    Instant leaves_until{Instant::min()}; ///< after a failure whose `on_fail` is `move`
+
+    std::uint64_t chore = 0;      ///< the last that was begun
+    std::uint64_t chore_done = 0; ///< the last that was done, while the master lists it
+    bool is_banned = false;       ///< its copy is, by an attribute of this node
 
     bool was_sent = false;         ///< migrate_to has ended well under this uid
     bool may_have_arrived = false; ///< a live move may have brought it here since it was last probed
@@ -124,9 +152,13 @@ struct Job {
     [[nodiscard]] bool is_promotable() const {
         return service != nullptr && service->kind == Kind::promotable;
     }
+    [[nodiscard]] bool promotes_all() const { return service != nullptr && service->promotes_all; }
     /// A live move may have put it here, and no probe has seen that yet.
     [[nodiscard]] bool may_be_here_unseen() const {
         return may_have_arrived && (is_arriving || desired.task != DesiredState::Task::receive);
+    }
+    [[nodiscard]] bool has_failed_stop() const {
+        return std::ranges::count(units, ResourceState::stuck, &Unit::state) > 0;
     }
     /// Whether it fills the place that its record gives: active, or promoted if it is promotable.
     [[nodiscard]] bool holds_role() const;

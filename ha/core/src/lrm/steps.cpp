@@ -38,6 +38,12 @@ void Lrm::Work::withhold(std::set<std::string>& withheld, std::set<std::string> 
     withheld = std::move(services);
 }
 
+/// What has begun to start goes on, and a repair does not wait.
+bool Lrm::Work::awaits_predecessors(const Job& job) const {
+    return job.desired.is_early && !job.has_succeeded && job.min_level > Level::stopped &&
+           std::ranges::none_of(job.units, &Unit::may_be_active);
+}
+
 bool Lrm::Work::is_withheld(const Unit& unit) const {
     if (unit.state == ResourceState::running)
         return withheld_promotions.contains(unit.job->name);
@@ -68,11 +74,11 @@ Step Lrm::Work::step_up(const Unit& unit) const {
     const auto& job = *unit.job;
     if (unit.is_at(job.min_level) || now < job.not_before || stacks.ceiling(unit) < job.min_level ||
         stacks.support_beneath(unit) != Support::firm || stacks.is_shadowed(unit) || lacks_score(unit) ||
-        is_withheld(unit))
+        is_withheld(unit) || unit.bad_monitors > 0 || awaits_predecessors(job))
         return Step::none;
     // What has failed or changed is stopped, and the rest is checked, before anything starts.
     if (std::ranges::any_of(job.units, [](const Unit& other) {
-            return other.is_suspect || other.is_obsolete || other.is_misplaced ||
+            return other.is_suspect || other.is_obsolete || other.is_misplaced || other.must_restart ||
                    other.state == ResourceState::failed || other.state == ResourceState::stuck;
         }))
         return Step::none;
@@ -96,7 +102,7 @@ Step Lrm::Work::next_step(const Unit& unit) const {
     }
     if (job.is_unmanaged)
         return unit.is_suspect ? Step::monitor : Step::none;
-    if (!unit.notifications.empty() && is_notified(unit))
+    if (!unit.notices.due.empty() && is_notified(unit))
         return Step::notify;
     if (unit.state == ResourceState::stopped)
         return step_up(unit);
@@ -131,8 +137,11 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
     case Step::promote:
         if (job.failures > 0 && !job.copy_failed)
             return fmt::format("restart {} of {}", job.failures, job.service->max_restart);
-        return job.is_clone() && step == Step::start ? "a copy belongs on this node"
-                                                     : "the service belongs on this node";
+        if (job.chore > job.chore_done)
+            return "an operator has asked for a restart";
+        return job.is_clone() && (step == Step::start || job.promotes_all())
+                   ? "a copy belongs on this node"
+                   : "the service belongs on this node";
     default: break;
     }
     if (lrm_mode == LrmMode::stop_all)
@@ -143,6 +152,10 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
         return "it has moved to " + job.desired.peer;
     if (unit.state == ResourceState::failed)
         return "it has failed";
+    if (job.is_banned)
+        return "it is banned from this node";
+    if (unit.must_restart)
+        return "an operator has asked for a restart";
     if (job.final_result != Result::none || job.copy_failed)
         return "the service has failed on this node";
     if (job.max_level < (step == Step::demote ? Level::promoted : Level::running))

@@ -37,6 +37,8 @@ public:
     [[nodiscard]] bool awaits_live_move(const Job& job) const;
     [[nodiscard]] const ServiceReport* peer_report(const Job& job) const;
     [[nodiscard]] bool can_receive(const Job& job) const;
+    [[nodiscard]] bool may_join_primaries(const Job& job) const;
+    [[nodiscard]] bool has_yielded(const Job& job) const;
     void allow_another_stop(Job& job);
 
     // inheritance.cpp: what an earlier daemon may have left active
@@ -50,6 +52,7 @@ public:
     [[nodiscard]] const Job* apart_partner_of(const Job& job) const;
     [[nodiscard]] bool lacks_score(const Unit& unit) const;
     void withhold(std::set<std::string>& withheld, std::set<std::string> services);
+    [[nodiscard]] bool awaits_predecessors(const Job& job) const;
     [[nodiscard]] bool is_withheld(const Unit& unit) const;
     [[nodiscard]] std::string why(const Unit& unit, Step step) const;
 
@@ -60,15 +63,36 @@ public:
     void after_stop(Unit& unit, const AgentDone& done);
     void after_success(Unit& unit, Step step);
     void after_failure(Unit& unit, Step step, const AgentDone& done);
-    void count_failure(Unit& unit, Step step, int code);
     void set_state(Unit& unit, ResourceState state);
     void forget_states(Job& job);
 
+    // failures.cpp: the failure policy on this node, and the memory of failures
+    void note_failure(Unit& unit, Step step, const AgentDone& done);
+    [[nodiscard]] bool tolerates(Unit& unit, const AgentDone& done);
+    void count_failure(Unit& unit, Step step, int code);
+    void give_up(Unit& unit, Result severity, std::string_view why);
+    /// Gives the time at which the history changes by itself.
+    Instant report_failures(Job& job);
+
+    // chores.cpp: restarts and clean-ups that an operator has asked for
+    void take_chores();
+    void begin_chore(Job& job, const Chore& chore);
+    void pursue_chore(Job& job);
+
     // notifications.cpp: what the copies of a clone are told
     [[nodiscard]] bool is_notified(const Unit& unit) const;
-    void notify_of_peers(const ByName<std::shared_ptr<const Report>>& before);
-    void notify_of_records(const ManagerStatus& before);
-    void describe_copies(const Unit& unit, const lrm::Notification& notification, RunAgent& action) const;
+    void notify_of_peers();
+    void notify_of_peer(Unit& unit, const std::string& node);
+    void take_announcements(Unit& unit) const;
+    [[nodiscard]] ResourceState role_on(const Unit& unit, const std::string& node) const;
+    [[nodiscard]] CopyLists roles_of(const Unit& unit) const;
+    [[nodiscard]] CopyLists plan(const Unit& unit, Step step) const;
+    /// The step itself once all copies have been notified of it, and until then a notification or none.
+    [[nodiscard]] Step announce(Unit& unit, Step step);
+    [[nodiscard]] std::vector<std::string> unanswering(const Unit& unit) const;
+    void describe_copies(Unit& unit, Step step, RunAgent& action) const;
+    void after_notify(Unit& unit, const AgentDone& done);
+    void report_notices(const Job& job, ServiceReport& report) const;
 
     // reports.cpp: what the master is told
     void report(Job& job);
@@ -85,6 +109,7 @@ public:
     std::shared_ptr<const Deployment> deployment;
     std::shared_ptr<const ManagerStatus> manager_status;
     ByName<std::shared_ptr<const Report>> peers;
+    ByName<Mode> last_modes; ///< of all that have been peers
     std::set<std::string> closed_nodes;
     LrmMode lrm_mode = LrmMode::observe;
     bool escalates = false;
@@ -104,6 +129,7 @@ public:
 
     Output output;
     ByName<ServiceReport> reports;
+    ByName<Failures> failures;
     std::uint64_t reports_version = 0;
     std::set<std::string> not_stopped;
     std::set<std::string> unreloaded;

@@ -134,7 +134,7 @@ Hold waiting_for(const Node& node, const Service& service) {
     if (const auto& report = node.report_on(service.name); report.has_leftovers && report.has_failed_stop())
         return {Hold::Cause::resource_in_use,
                 fmt::format("an earlier definition of it could not be stopped on {}", node.name),
-                fmt::format("mend the cause, and restart the daemon on {}", node.name)};
+                fmt::format("mend the cause, and run `ocf-ha cleanup {}`", service.name)};
     return {Hold::Cause::probing, "the nodes are looking whether it is already active",
             "wait; see `ocf-ha status`"};
 }

@@ -45,7 +45,7 @@ std::vector<std::string> names_of(const SchedulerState& scheduler, Test test) {
 
 Answer move(SchedulerState& scheduler, Service& service, const Command& command) {
     auto* target = named_node(scheduler, command);
-    if (target == nullptr)
+    if (target == nullptr && (!command.node.empty() || command.is_forced))
         return no_such_node(command);
     if (!service.is_placed())
         return refuse(fmt::format("{} is a clone, which runs on every node", service.name));
@@ -56,7 +56,9 @@ Answer move(SchedulerState& scheduler, Service& service, const Command& command)
             return *answer;
     if (service.record == nullptr || service.requested == Requested::ignored)
         return refuse(fmt::format("{0} is on no node; see `ocf-ha explain {0}`", service.name));
-    return order_move(scheduler, service, *target, command.kind == Kind::migrate);
+    const bool live = command.kind == Kind::migrate;
+    return target != nullptr ? order_move(scheduler, service, *target, live)
+                             : order_move_away(scheduler, service, live);
 }
 
 void tell_of_needs(SchedulerState& scheduler, const Service& service, std::vector<std::string>& lines) {
@@ -80,8 +82,7 @@ void tell_of_needs(SchedulerState& scheduler, const Service& service, std::vecto
 Answer request(SchedulerState& scheduler, Service& service, Requested requested) {
     const bool is_in_error = service.is_in(ServiceState::error);
     if (is_in_error && (requested == Requested::started || requested == Requested::stopped))
-        return refuse(fmt::format("{0} is in error: {1}. Mend the cause, run `ocf-ha disable {0}`, and then "
-                                  "`ocf-ha start {0}`",
+        return refuse(fmt::format("{0} is in error: {1}. Mend the cause, and run `ocf-ha cleanup {0}`",
                                   service.name, service.record->reason));
     if (service.definition != nullptr) {
         if (requested == service.definition->requested)
@@ -97,16 +98,31 @@ Answer request(SchedulerState& scheduler, Service& service, Requested requested)
     if (scheduler.manager_status().disarm)
         answer.lines.emplace_back("HA is disarmed, so nothing happens until `ocf-ha arm`");
     else if (is_in_error && requested == Requested::disabled)
-        leave_error(scheduler, service);
+        leave_error(scheduler, service, "it is disabled");
     return answer;
+}
+
+Answer order_chore(SchedulerState& scheduler, Service& service, const Command& command) {
+    if (scheduler.manager_status().disarm)
+        return refuse_while_disarmed();
+    if (command.kind == Kind::restart)
+        return order_restart(scheduler, service, command.resource);
+    const auto* node = named_node(scheduler, command);
+    return node == nullptr && !command.node.empty() ? no_such_node(command)
+                                                    : order_cleanup(scheduler, service, node);
 }
 
 Answer command_service(SchedulerState& scheduler, const Command& command) {
     auto* service = scheduler.find(command.service);
-    // A deleted service whose stop failed can be disabled, which tries the stop again.
-    const bool retries = command.kind == Kind::request && command.requested == Requested::disabled;
+    if (service == nullptr && command.kind == Kind::cleanup)
+        return order_cleanup_of_leftovers(scheduler, command);
+    // These try the failed stop of a deleted service again.
+    const bool retries = command.kind == Kind::cleanup ||
+                         (command.kind == Kind::request && command.requested == Requested::disabled);
     if (service == nullptr || (service->definition == nullptr && !retries))
         return refuse(fmt::format("there is no service {}", command.service));
+    if (command.kind == Kind::restart || command.kind == Kind::cleanup)
+        return order_chore(scheduler, *service, command);
     if (command.kind != Kind::request)
         return move(scheduler, *service, command);
     return request(scheduler, *service, command.requested);
@@ -153,6 +169,7 @@ Answer confirm_down(SchedulerState& scheduler, Node& node) {
         return refuse(fmt::format("{} is not down: its heartbeats arrive", node.name));
     if (!std::exchange(node.is_confirmed_down, true))
         scheduler.round.confirmed_down.push_back(node.name);
+    scheduler.manager_status().fenced.insert(node.name);
     for (auto& entry : scheduler.manager_status().reprobes)
         entry.second.nodes.erase(node.name);
     auto answer = accept(fmt::format("{} counts as down", node.name));
@@ -167,12 +184,40 @@ Answer confirm_down(SchedulerState& scheduler, Node& node) {
     return answer;
 }
 
+Answer fence_node(SchedulerState& scheduler, Node& node) {
+    if (scheduler.input.is_alone || scheduler.deployment.nodes.size() < 2)
+        return refuse("no other node could take over; stop the services instead");
+    if (scheduler.manager_status().disarm)
+        return refuse_while_disarmed();
+    if (!scheduler.manager_status().nodes.contains(node.name))
+        return refuse(fmt::format("the configuration does not list {}", node.name));
+    scheduler.set_state(node, NodeState::fence, "an operator has asked for it");
+    auto answer = accept(
+        node.settings != nullptr && !node.settings->fence_agent.empty()
+            ? fmt::format("{} is fenced: it is powered off, unless it has stopped all its resources first",
+                          node.name)
+            : fmt::format("{} is fenced: it stops all its resources and joins afresh, or else its watchdog "
+                          "resets it",
+                          node.name));
+    if (!node.facts->fencing_obstacle.empty())
+        answer.lines.push_back(fmt::format("warning: if it does not stop them itself, nothing else can: {}",
+                                           node.facts->fencing_obstacle));
+    const auto freed = names_of(scheduler, [&](const Service& service) {
+        return service.node == &node && service.should_run() && !service.is_in(ServiceState::error);
+    });
+    if (!freed.empty())
+        answer.lines.push_back(fmt::format("these are then recovered: {}", enumerate(freed)));
+    return answer;
+}
+
 Answer command_node(SchedulerState& scheduler, const Command& command) {
     auto* node = named_node(scheduler, command);
     if (node == nullptr)
         return no_such_node(command);
     if (command.kind == Kind::confirm_down)
         return confirm_down(scheduler, *node);
+    if (command.kind == Kind::fence)
+        return fence_node(scheduler, *node);
     return command.kind == Kind::enter_maintenance ? enter_maintenance(scheduler, *node)
                                                    : leave_maintenance(scheduler, *node);
 }
@@ -203,19 +248,25 @@ Answer arm(SchedulerState& scheduler) {
 }
 
 Answer dispatch(SchedulerState& scheduler, const Command& command) {
+    // Such a daemon could not even read the command.
+    for (const auto& [name, node] : scheduler.nodes)
+        if (command.kind > Kind::confirm_down && node.is_present() && node.report != nullptr &&
+            node.report->is_of_first_release())
+            return refuse(
+                fmt::format("{} runs release 0.1.0, which lacks this command; upgrade it first", name));
     switch (command.kind) {
     case Kind::migrate:
     case Kind::relocate:
+    case Kind::restart:
+    case Kind::cleanup:
     case Kind::request: return command_service(scheduler, command);
     case Kind::enter_maintenance:
     case Kind::leave_maintenance:
+    case Kind::fence:
     case Kind::confirm_down: return command_node(scheduler, command);
     case Kind::disarm_freeze:
     case Kind::disarm_ignore: return disarm(scheduler, command.kind == Kind::disarm_freeze);
     case Kind::arm: return arm(scheduler);
-    case Kind::restart:
-    case Kind::cleanup:
-    case Kind::fence: break;
     }
     return refuse("the command is not known");
 }

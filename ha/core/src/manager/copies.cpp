@@ -41,17 +41,6 @@ bool has_running_copy(const Node& node, const Service& service) {
     return node.is_present() && report.copy_runs && !report.is_probing;
 }
 
-bool is_promoted_on(const SchedulerState& scheduler, const Node& node, const Service& service) {
-    const auto& states = node.report_on(service.name).resources;
-    return has_running_copy(node, service) &&
-           std::ranges::all_of(service.definition->resources, [&](std::size_t at) {
-               const auto& resource = scheduler.deployment.resources[at];
-               const auto found = states.find(resource.id);
-               return !resource.is_promotable ||
-                      (found != states.end() && found->second == ResourceState::promoted);
-           });
-}
-
 class CopyTracker {
 public:
     CopyTracker(SchedulerState& scheduler, Service& service, CopyRecord& record)
@@ -289,6 +278,17 @@ Answer allow_on(SchedulerState& scheduler, const Service& service, Node& target)
 }
 
 } // namespace
+
+bool is_promoted_on(const SchedulerState& scheduler, const Node& node, const Service& service) {
+    const auto& states = node.report_on(service.name).resources;
+    return has_running_copy(node, service) &&
+           std::ranges::all_of(service.definition->resources, [&](std::size_t at) {
+               const auto& resource = scheduler.deployment.resources[at];
+               const auto found = states.find(resource.id);
+               return !resource.is_promotable ||
+                      (found != states.end() && found->second == ResourceState::promoted);
+           });
+}
 
 void track_copies(SchedulerState& scheduler) {
     if (scheduler.input.is_alone)

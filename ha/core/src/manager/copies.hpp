@@ -18,4 +18,7 @@ Hold hold_for_stale_copies(SchedulerState& scheduler, const Service& service);
 /// A move with `--force`. Nothing if no stale copy stands in its way.
 std::optional<Answer> force_move(SchedulerState& scheduler, Service& service, Node& target);
 
+/// Whether the node reports all of its copy running, and promoted as far as it can be.
+bool is_promoted_on(const SchedulerState& scheduler, const Node& node, const Service& service);
+
 } // namespace ocfkit::ha::manager

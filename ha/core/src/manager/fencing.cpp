@@ -1,8 +1,8 @@
 // Nothing leaves a silent node, and nothing starts after a broken live move, until it is surely down there.
 //
-// The manager has no clock. The failure detector gives it two facts about a node: `is_overdue`, that it has
-// been silent for long enough to be given up, and `is_down`, that it surely runs nothing. Only the second
-// allows a start elsewhere. Suppose that `web` runs on n2, and n2 is cut off:
+// No clock of the manager has a part in this. The failure detector gives it two facts about a node:
+// `is_overdue`, that it has been silent for long enough to be given up, and `is_down`, that it surely runs
+// nothing. Only the second allows a start elsewhere. Suppose that `web` runs on n2, and n2 is cut off:
 //
 //   1. n2 is overdue. `web` enters `fence`, and so does n2. The master stores that, and in the same
 //      transaction ends n2's session. `web` may still be writing there.
@@ -112,6 +112,7 @@ void fence_nodes(SchedulerState& scheduler) {
     for (auto& [name, node] : scheduler.nodes)
         if (node.state == NodeState::fence && node.is_down()) {
             scheduler.rely_on_down(node);
+            scheduler.manager_status().fenced.insert(name);
             scheduler.set_state(node, NodeState::unknown, why_down(scheduler, node));
         }
 }

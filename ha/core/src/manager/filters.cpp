@@ -27,6 +27,27 @@ std::optional<Obstacle> filter_strict_rule(const Search& search, const Node& nod
     return Obstacle{Obstacle::Cause::strict_rule, search.service.node_rule->id};
 }
 
+std::optional<Obstacle> filter_bans(const Search& search, const Node& node) {
+    for (const auto* member : search.requirements.members)
+        if (const auto* resource = banned_on(search.scheduler, *member, node))
+            return Obstacle{Obstacle::Cause::banned, resource->id};
+    return std::nullopt;
+}
+
+/// Attributes such as `pingd` change on all nodes at about the same time, but not at once. So they drive a
+/// service from its node only through a strict search, which is made when they have had time to settle.
+bool is_exempt(const Search& search, const Node& node) {
+    return search.count(node).votes > 0 && (!search.is_strict || node.report == nullptr);
+}
+
+std::optional<Obstacle> filter_required_attributes(const Search& search, const Node& node) {
+    for (const auto* member : search.requirements.members)
+        for (const auto& test : member->definition->required)
+            if (!node.meets(test) && !is_exempt(search, node))
+                return Obstacle{Obstacle::Cause::lacks_attribute, test.text()};
+    return std::nullopt;
+}
+
 std::optional<Obstacle> filter_needed_clones(const Search& search, const Node& node) {
     if (const auto* clone = search.clones(node).missing)
         return Obstacle{Obstacle::Cause::clone_missing, clone->name};
@@ -112,11 +133,40 @@ std::optional<Obstacle> filter_failed_nodes(const Search& search, const Node& no
     return Obstacle{Obstacle::Cause::failed_there};
 }
 
-/// Availability comes first, since the others take only online nodes. Failed nodes come last, since they are
-/// rejected only while a candidate remains.
+std::optional<Obstacle> filter_frequent_failures(const Search& search, const Node& node) {
+    const auto& members = search.requirements.members;
+    const auto leaver = [&](const Node* from) {
+        return std::ranges::find_if(
+            members, [&](const Service* member) { return from->failures_of(member->name).should_leave; });
+    };
+    const auto is_spared = [&](const Node* other) { return leaver(other) == members.end(); };
+    if (is_spared(&node) || std::ranges::none_of(search.candidates, is_spared))
+        return std::nullopt;
+    return Obstacle{Obstacle::Cause::fails_often, (*leaver(&node))->name};
+}
+
+std::optional<Obstacle> filter_preferred_attributes(const Search& search, const Node& node) {
+    const auto missed = [&](const Node* by) {
+        std::ptrdiff_t count = 0;
+        for (const auto* member : search.requirements.members)
+            count += std::ranges::count_if(member->definition->preferred,
+                                           [&](const AttributeTest& test) { return !by->meets(test); });
+        return count;
+    };
+    const auto own = missed(&node);
+    if (own == 0 || is_exempt(search, node) ||
+        std::ranges::none_of(search.candidates, [&](const Node* other) { return missed(other) < own; }))
+        return std::nullopt;
+    return Obstacle{Obstacle::Cause::less_preferred};
+}
+
+/// Availability comes first, since the others take only online nodes. The last three reject a node only while
+/// a candidate remains.
 constexpr std::array filters{
-    filter_availability,    filter_strict_rule,     filter_needed_clones, filter_stale_copies,
-    filter_starting_copies, filter_promotion_score, filter_anti_affinity, filter_failed_nodes,
+    filter_availability,        filter_strict_rule,       filter_bans,
+    filter_required_attributes, filter_needed_clones,     filter_stale_copies,
+    filter_starting_copies,     filter_promotion_score,   filter_anti_affinity,
+    filter_failed_nodes,        filter_frequent_failures, filter_preferred_attributes,
 };
 
 } // namespace
@@ -172,6 +222,10 @@ std::string describe(const Obstacle& obstacle) {
     case failed_there: return "it has failed there";
     case copy_behind: return fmt::format("its copy of {} is behind", subject);
     case copy_in_doubt: return fmt::format("its copy of {} is not known to be in sync", subject);
+    case banned: return subject + " is banned there";
+    case lacks_attribute: return "it does not meet " + subject;
+    case less_preferred: return "another node has more of the preferred attributes";
+    case fails_often: return subject + " has failed there lately";
     case group_elsewhere: break;
     }
     return fmt::format("its partners are on {}, which takes no services now", subject);

@@ -25,6 +25,7 @@ struct Search {
     const Service& service;
     Requirements requirements;
     GroupAllocation group_allocation;
+    bool is_strict = false;        ///< or else the node that has the group need not suit it by its attributes
     std::vector<Node*> candidates; ///< by name
     std::vector<std::pair<const Node*, Obstacle>> rejected;
     Obstacle last_obstacle; ///< from the last filter that rejected a node, of the first that it rejected

@@ -28,11 +28,9 @@ Hold silent(const Node& node) {
 }
 
 Hold in_error(const Service& service) {
-    const bool is_disabled = !service.is_placed() || service.requested == Requested::disabled;
     return {Hold::Cause::error, service.record->reason,
-            fmt::format("mend the cause, and run `ocf-ha disable {}`{}", service.name,
-                        is_disabled ? " to try the stop again"
-                                    : fmt::format(" and then `ocf-ha start {}`", service.name))};
+            fmt::format("mend the cause, and run `ocf-ha cleanup {}`{}", service.name,
+                        service.should_run() ? "" : " to try the stop again")};
 }
 
 Hold unswept(SchedulerState& scheduler, const Service& service) {
@@ -45,8 +43,8 @@ Hold unswept(SchedulerState& scheduler, const Service& service) {
             Hold::Cause::resource_in_use,
             fmt::format("it may also be active on {}{}{}", node.name, detail.empty() ? "" : ": ", detail),
             fmt::format(
-                "wait until it is stopped there; if that fails, mend the cause and restart the daemon on {}",
-                node.name)};
+                "wait until it is stopped there; if that fails, mend the cause and run `ocf-ha cleanup {}`",
+                service.name)};
     return {Hold::Cause::failed_move, fmt::format("a live move may have left a part of it on {}", node.name),
             fmt::format("wait until {} has stopped that; see `ocf-ha events`", node.name)};
 }
@@ -54,6 +52,33 @@ Hold unswept(SchedulerState& scheduler, const Service& service) {
 bool runs(const Service& service) {
     return service.record != nullptr && service.record->running &&
            service.node->report_on(service.name).is_active;
+}
+
+/// Anywhere, and promoted if it can be.
+bool is_up(const SchedulerState& scheduler, const Service& service) {
+    if (service.is_placed())
+        return runs(service);
+    return std::ranges::any_of(scheduler.nodes, [&](const auto& entry) {
+        return entry.second.is_present() && entry.second.report_on(service.name).copy_runs &&
+               (!service.definition->promotes_all || is_promoted_on(scheduler, entry.second, service));
+    });
+}
+
+/// Lets the nodes start the service if all that it starts after are up, or are not requested to be.
+void weigh_predecessors(SchedulerState& scheduler, Service& service) {
+    for (const auto& name : service.definition->after) {
+        const auto& other = *scheduler.find(name);
+        if (other.requested != Requested::started || is_up(scheduler, other))
+            continue;
+        const bool waits = !service.hold || service.hold->cause == Hold::Cause::copies_starting ||
+                           service.hold->cause == Hold::Cause::no_promotable_copy;
+        if (waits && service.requested == Requested::started && !is_up(scheduler, service))
+            service.hold =
+                Hold{Hold::Cause::after, fmt::format("it starts after {}, which does not run", name),
+                     "wait; " + see_explain(name)};
+        return;
+    }
+    scheduler.manager_status().unblocked.insert(service.name);
 }
 
 std::optional<Hold> while_disarmed(const Service& service) {
@@ -74,8 +99,7 @@ std::optional<Hold> of_clone(SchedulerState& scheduler, const Service& service) 
         if (report.copy_failed && !hold)
             hold = Hold{Hold::Cause::copies_failed,
                         fmt::format("every copy has failed; on {}: {}", name, report.detail),
-                        fmt::format("mend the cause, and run `ocf-ha stop {0}` and then `ocf-ha start {0}`",
-                                    service.name)};
+                        fmt::format("mend the cause, and run `ocf-ha cleanup {}`", service.name)};
     }
     if (hold || scheduler.manager_status().disarm)
         return hold;
@@ -132,8 +156,12 @@ std::optional<Hold> own_hold(SchedulerState& scheduler, const Service& service) 
         return of_record(scheduler, service);
     if (service.definition == nullptr || service.requested != Requested::started)
         return service.hold && service.hold->cause == Hold::Cause::no_fencing ? service.hold : std::nullopt;
-    if (!service.is_placed())
-        return of_clone(scheduler, service);
+    if (!service.is_placed()) {
+        const auto hold = of_clone(scheduler, service);
+        return hold || !service.definition->promotes_all || is_up(scheduler, service)
+                   ? hold
+                   : hold_for(scheduler, {Obstacle::Cause::no_promotion_score, service.name});
+    }
     return scheduler.manager_status().disarm ? while_disarmed(service) : service.hold;
 }
 
@@ -208,6 +236,13 @@ Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle) {
                         subject),
             fmt::format("bring another node online, or run `ocf-ha {} {}`",
                         scheduler.find(subject)->is_in(error) ? "disable" : "stop", subject)};
+    case Cause::lacks_attribute:
+        return {Hold::Cause::attribute, fmt::format("no node that can take it meets {}", subject),
+                "mend what the attribute measures, or change the rule; see `ocf-ha attribute`"};
+    case Cause::banned:
+        return {
+            Hold::Cause::banned, fmt::format("{} is banned from every node that can take it", subject),
+            fmt::format("mend the cause, and run `ocf-ha cleanup {}`", subject.substr(0, subject.find('.')))};
     case Cause::group_elsewhere:
         return {Hold::Cause::together, "its partners are on a node that takes no services now",
                 "wait until that node is at work again; see `ocf-ha status`"};
@@ -220,6 +255,10 @@ Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle) {
 void record_holds(SchedulerState& scheduler) {
     for (auto& service : scheduler.services)
         service.hold = own_hold(scheduler, service);
+    scheduler.manager_status().unblocked.clear();
+    for (auto& service : scheduler.services)
+        if (service.definition != nullptr && !service.definition->after.empty())
+            weigh_predecessors(scheduler, service);
     pass_holds_upwards(scheduler);
 
     const auto before = std::exchange(scheduler.manager_status().holds, {});
@@ -227,7 +266,8 @@ void record_holds(SchedulerState& scheduler) {
         if (!service.hold)
             continue;
         const auto& hold = *service.hold;
-        const bool passes = hold.cause == Hold::Cause::probing || hold.cause == Hold::Cause::copies_starting;
+        const bool passes = hold.cause == Hold::Cause::probing ||
+                            hold.cause == Hold::Cause::copies_starting || hold.cause == Hold::Cause::after;
         if (const auto found = before.find(service.name); found == before.end() || found->second != hold)
             scheduler.log(passes ? LogEntry::Level::info : LogEntry::Level::warning, service.name,
                           fmt::format("held: {}. Remedy: {}", hold.text, hold.remedy));

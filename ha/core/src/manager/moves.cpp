@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace ocfkit::ha::manager {
 namespace {
 
@@ -30,7 +32,7 @@ std::vector<Service*> followers_of(const Service& service, const Node& target) {
 
 std::string why_not_movable(const Service& service) {
     if (service.is_in(error))
-        return fmt::format("{0} is in error; run `ocf-ha disable {0}` first", service.name);
+        return fmt::format("{0} is in error; run `ocf-ha cleanup {0}` first", service.name);
     if (!service.is_in(started) && !service.is_in(stopped))
         return fmt::format("{} is in the state {}; try again when that has ended", service.name,
                            name_of(service.record->state));
@@ -125,11 +127,28 @@ Answer order_move(SchedulerState& scheduler, Service& service, Node& target, boo
         if (const auto* home = select(scheduler, service, Preference::stay).node;
             home != nullptr && home != &target)
             answer.lines.push_back(
-                service.priority_on(target) < service.priority_on(*home)
+                target.failures_of(service.name).should_leave
+                    ? fmt::format(
+                          "warning: {0} has failed on {1} lately, and will go on to {2} unless you run "
+                          "`ocf-ha cleanup {0}`",
+                          service.name, target.name, home->name)
+                : service.priority_on(target) < service.priority_on(*home)
                     ? fmt::format("warning: failback will bring {} back to {}, which rule {} prefers; set "
                                   "failback = false to keep it away",
                                   service.name, home->name, service.node_rule->id)
                     : fmt::format("warning: {} will go on to {}", service.name, home->name));
+    return answer;
+}
+
+Answer order_move_away(SchedulerState& scheduler, Service& service, bool live) {
+    if (auto why = why_not_movable(service); !why.empty())
+        return {{}, false, {std::move(why)}};
+    if (auto* target = best_refuge(scheduler, service))
+        return order_move(scheduler, service, *target, live);
+    Answer answer{{}, false, {fmt::format("no other node can take {}", service.name)}};
+    for (auto& [name, node] : scheduler.nodes)
+        if (&node != service.node && node.is_configured)
+            std::ranges::move(objections(scheduler, service, node), std::back_inserter(answer.lines));
     return answer;
 }
 

@@ -16,6 +16,24 @@ const ServiceReport& Node::report_on(std::string_view service) const {
     return found == report->services.end() ? stopped : found->second;
 }
 
+const Failures& Node::failures_of(std::string_view service) const {
+    static const Failures none;
+    if (report == nullptr)
+        return none;
+    const auto found = report->failures.find(service);
+    return found == report->failures.end() ? none : found->second;
+}
+
+bool Node::meets(const AttributeTest& test) const {
+    if (report != nullptr)
+        if (const auto set = report->attributes.find(test.name); set != report->attributes.end())
+            return test.is_met_by(set->second);
+    if (settings != nullptr)
+        if (const auto written = settings->attributes.find(test.name); written != settings->attributes.end())
+            return test.is_met_by(written->second);
+    return test.is_met_by(std::nullopt);
+}
+
 Node& SchedulerState::node(std::string_view name) {
     if (const auto found = nodes.find(name); found != nodes.end())
         return found->second;
@@ -34,8 +52,10 @@ Node& SchedulerState::node(std::string_view name) {
 }
 
 void SchedulerState::track_nodes() {
-    for (const auto& configured : deployment.nodes)
+    for (const auto& configured : deployment.nodes) {
         node(configured.name).is_configured = true;
+        node(configured.name).settings = &configured;
+    }
     for (const auto& entry : input.nodes)
         node(entry.first);
     for (const auto& entry : manager_status().nodes)
@@ -58,6 +78,7 @@ void SchedulerState::track(Node& node) {
     if (node.state == fence)
         return;
     if (node.facts->is_member) {
+        manager_status().fenced.erase(node.name);
         const bool joins = node.state == unknown || node.state == gone;
         if (in_maintenance)
             set_state(node, maintenance, "it reports that mode");

@@ -38,6 +38,15 @@ bool has_no_leftovers(const SchedulerState& scheduler, const Node& node, std::st
 Answer execute_command(SchedulerState& scheduler, const Command& command);
 /// Makes the move pending for the service and its partners, unless it is refused.
 Answer order_move(SchedulerState& scheduler, Service& service, Node& target, bool live);
+/// The same, to the best other node that can take it.
+Answer order_move_away(SchedulerState& scheduler, Service& service, bool live);
+Answer order_restart(SchedulerState& scheduler, const Service& service, const std::string& resource);
+/// On all nodes, unless one is given.
+Answer order_cleanup(SchedulerState& scheduler, Service& service, const Node* only);
+/// For a deleted clone, which has no record.
+Answer order_cleanup_of_leftovers(SchedulerState& scheduler, const Command& command);
+/// Strikes off the nodes that have done their chores, or no longer need to.
+void collect_chores(SchedulerState& scheduler);
 void rebalance(SchedulerState& scheduler, MasterMemory& memory);
 
 /// One step of a service that has a record.
@@ -48,7 +57,7 @@ bool fence_if_overdue(SchedulerState& scheduler, Service& service);
 /// Consumes the pending command, and says whether the state changed.
 bool take_pending(SchedulerState& scheduler, Service& service);
 void enter_error(SchedulerState& scheduler, Service& service, std::string reason);
-void leave_error(SchedulerState& scheduler, Service& service);
+void leave_error(SchedulerState& scheduler, Service& service, std::string reason);
 /// `what`, and the cause that the service's node gives.
 std::string with_detail(const Service& service, std::string what);
 

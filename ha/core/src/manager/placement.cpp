@@ -116,6 +116,7 @@ Choice choose(const Search& search, Preference preference) {
 Search filter_nodes(SchedulerState& scheduler, const Service& service, Preference preference) {
     const auto new_search = [&] {
         Search search(scheduler, service, scheduler.online);
+        search.is_strict = preference == Preference::strictly;
         if (preference == Preference::afresh)
             for (auto& count : search.group_allocation.on)
                 count.tried = 0;
@@ -178,7 +179,8 @@ Choice select_for_stopped(const SchedulerState& scheduler, const Service& servic
 bool is_settled(const Service& service) {
     return service.is_in(ServiceState::started) && service.node_rule == nullptr && service.group == nullptr &&
            !service.is_promotable() && service.record->failed_nodes.empty() &&
-           service.record->maintenance_node.empty() && !service.record->pending;
+           service.record->maintenance_node.empty() && !service.record->pending &&
+           !service.node->failures_of(service.name).should_leave;
 }
 
 Nodes best_other_nodes(SchedulerState& scheduler, const Service& service, const Node* unranked) {
@@ -213,6 +215,11 @@ std::vector<Node*> alternatives(SchedulerState& scheduler, const Service& servic
 
 std::vector<Node*> refuges(SchedulerState& scheduler, const Service& service) {
     return best_other_nodes(scheduler, service, service.node);
+}
+
+Node* best_refuge(SchedulerState& scheduler, const Service& service) {
+    const auto nodes = refuges(scheduler, service);
+    return nodes.empty() ? nullptr : least_loaded(scheduler, nodes, service.definition->size);
 }
 
 ByName<std::optional<Obstacle>> list_obstacles(SchedulerState& scheduler, const Service& service) {

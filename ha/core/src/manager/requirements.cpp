@@ -42,6 +42,14 @@ void weigh_promotable(const SchedulerState& scheduler, const Service& service, R
         requirements.promotable = &service;
 }
 
+void weigh_multi_primary(const SchedulerState& scheduler, const Service& clone, Requirements& requirements) {
+    if (clone.definition->promotes_all)
+        for (const auto* node : scheduler.online)
+            if (node->report != nullptr && !node->report_on(clone.name).is_probing &&
+                !is_promoted_on(scheduler, *node, clone))
+                requirements.clones[*node->index].missing = &clone;
+}
+
 /// A rule that it has from its colocation group binds only its promoted role.
 bool forbids_copy(const Service& clone, const Node& node) {
     return !clone.priority_on(node) && std::ranges::count(clone.node_rule->services, clone.name) > 0;
@@ -64,7 +72,11 @@ bool lacks_copy(const Service& clone, const Node& node) {
 
 Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
     Requirements requirements{std::vector<CloneAvailability>(scheduler.online.size())};
+    requirements.members = members;
     for (const auto* member : members) {
+        for (const auto& need : member->definition->needs)
+            if (need.promoted)
+                weigh_multi_primary(scheduler, *scheduler.find(need.service), requirements);
         requirements.fails_back = requirements.fails_back && member->definition->failback;
         add(requirements.size, member->definition->size, 1);
         if (member->is_promotable())
@@ -129,6 +141,15 @@ std::int64_t promotion_score(const SchedulerState& scheduler, const Service& ser
         if (const auto& resource = scheduler.deployment.resources[at]; resource.is_promotable)
             lowest = std::min(lowest, score_in(node.report->attributes, resource));
     return lowest;
+}
+
+const DeployedResource* banned_on(const SchedulerState& scheduler, const Service& service, const Node& node) {
+    if (node.report != nullptr)
+        for (const auto at : service.definition->resources)
+            if (const auto& resource = scheduler.deployment.resources[at];
+                bans(node.report->attributes, resource))
+                return &resource;
+    return nullptr;
 }
 
 bool depends_on_clone(SchedulerState& scheduler, const Service& service) {

@@ -15,6 +15,9 @@ Requirements own_requirements(SchedulerState& scheduler, const Service& service)
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node);
 
+/// One of its resources that an attribute bans from the node.
+const DeployedResource* banned_on(const SchedulerState& scheduler, const Service& service, const Node& node);
+
 /// Whether it is a clone or needs one, at any depth.
 bool depends_on_clone(SchedulerState& scheduler, const Service& service);
 /// Those of its group, without the members that cannot run: they, or something that they need, are in

@@ -28,8 +28,8 @@ void answer_commands(SchedulerState& scheduler) {
         const auto& answer = answers.emplace_back(execute_command(scheduler, command));
         scheduler.log(answer.accepted ? LogEntry::Level::info : LogEntry::Level::warning,
                       scheduler.find(command.service) != nullptr ? command.service : std::string(),
-                      fmt::format("command {}: {}", answer.accepted ? "accepted" : "refused",
-                                  join(answer.lines, "; ")));
+                      fmt::format("command {}{}: {}", answer.accepted ? "accepted" : "refused",
+                                  command.by.empty() ? "" : " from " + command.by, join(answer.lines, "; ")));
     }
     // The answer to a command that is still queued is all that keeps it from being carried out twice.
     while (answers.size() > most_answers &&
@@ -125,11 +125,13 @@ void forget_gone_nodes(SchedulerState& scheduler) {
             unmanaged_on(scheduler.manager_status(), node).empty()) {
             scheduler.manager_status().nodes.erase(name);
             scheduler.manager_status().maintenance.erase(name);
+            scheduler.manager_status().fenced.erase(name);
         }
     }
 }
 
 void run(SchedulerState& scheduler, MasterMemory& memory) {
+    scheduler.earlier_delays = std::move(memory.delays);
     drop_stale_overrides(scheduler);
     carry_records(scheduler, memory.earlier_records);
     recover_reprobes(scheduler);
@@ -142,8 +144,10 @@ void run(SchedulerState& scheduler, MasterMemory& memory) {
         step_armed(scheduler);
     }
     track_copies(scheduler);
+    collect_chores(scheduler);
     forget_gone_nodes(scheduler);
     record_holds(scheduler);
+    memory.delays = std::move(scheduler.delays);
 }
 
 } // namespace

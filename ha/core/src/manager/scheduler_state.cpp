@@ -125,6 +125,15 @@ Result SchedulerState::result_on(const Node& node, const Service& service) {
     return report.uid == service.record->uid ? report.result : Result::none;
 }
 
+bool SchedulerState::has_lasted(const std::string& what, Milliseconds length) {
+    const auto earlier = earlier_delays.find(what);
+    const auto since = delays[what] = earlier == earlier_delays.end() ? input.now : earlier->second;
+    if (input.now >= since + length)
+        return true;
+    round.next_due = std::min(round.next_due, since + length);
+    return false;
+}
+
 void SchedulerState::log(LogEntry::Level level, std::string_view service, std::string text) {
     round.log_entries.push_back({level, std::string(service), std::move(text)});
 }

@@ -21,6 +21,7 @@ struct Node {
     Mode mode = Mode::active;
     bool is_configured = false;
     bool is_confirmed_down = false;
+    const NodeSettings* settings = nullptr;
     std::optional<std::size_t> index; ///< in SchedulerState::online
 
     int occupants = 0;
@@ -37,6 +38,8 @@ struct Node {
     }
     /// From its current report. All is false and empty for a service that is stopped there.
     [[nodiscard]] const ServiceReport& report_on(std::string_view service) const;
+    [[nodiscard]] const Failures& failures_of(std::string_view service) const;
+    [[nodiscard]] bool meets(const AttributeTest& test) const;
 };
 
 /// How a service is counted. Nodes that are not online are left out.
@@ -79,6 +82,7 @@ struct CloneAvailability {
 struct Requirements {
     std::vector<CloneAvailability> clones; ///< by index in SchedulerState::online
     const Service* promotable = nullptr;
+    std::vector<const Service*> members;
     bool fails_back = true;
     Capacity size;
     std::optional<std::vector<Service*>> apart_partners; ///< if those of some members do not count
@@ -143,7 +147,9 @@ public:
     std::vector<Node*> online;     ///< as the round began, by name
     std::vector<Service> services; ///< those with a definition or a record, by name
     Scheduling::Load load_model = Scheduling::Load::basic;
-    std::size_t changes = 0; ///< rises when a record comes, goes or changes its state
+    std::size_t changes = 0;        ///< rises when a record comes, goes or changes its state
+    ByName<Instant> earlier_delays; ///< as in MasterMemory
+    ByName<Instant> delays;         ///< those that this round has asked about
 
     [[nodiscard]] ManagerStatus& manager_status() { return round.manager_status; }
     Node& node(std::string_view name);
@@ -156,6 +162,9 @@ public:
     [[nodiscard]] bool is_up_to_date(const Node& node) const;
     /// What `node` says under the record's present uid.
     [[nodiscard]] static Result result_on(const Node& node, const Service& service);
+
+    /// Whether every round has asked this for so long. A new master begins afresh.
+    [[nodiscard]] bool has_lasted(const std::string& what, Milliseconds length);
 
     void log(LogEntry::Level level, std::string_view service, std::string text);
     void set_state(Node& node, NodeState state, std::string_view reason);

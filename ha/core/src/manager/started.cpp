@@ -28,8 +28,9 @@ void begin_move(SchedulerState& scheduler, Service& service, Node& target, std::
     auto& record = *service.record;
     if (record.maintenance_node != record.node)
         record.maintenance_node.clear();
-    // A live move that failed once is not repeated.
-    const bool is_live = service.definition->moves_live && record.running && !has_tried(service, target);
+    // A live move that failed once is not repeated, and what keeps failing gets a fresh start.
+    const bool is_live = service.definition->moves_live && record.running && !has_tried(service, target) &&
+                         !service.node->failures_of(service.name).should_leave;
     scheduler.change(service, is_live ? migrate : relocate, std::move(reason), &target);
 }
 
@@ -54,6 +55,13 @@ std::string why_move(SchedulerState& scheduler, const Service& service, const No
         return "its node is leaving the cluster";
     if (service.record->maintenance_node == target.name)
         return "it returns after maintenance";
+    if (const auto* resource = banned_on(scheduler, service, here))
+        return resource->id + " is banned from its node";
+    if (const auto& failures = here.failures_of(service.name); failures.should_leave)
+        return failures.recent > 1
+                   ? fmt::format("it has failed {} times within {} on its node", failures.recent,
+                                 format_duration(service.definition->failure_window))
+                   : "it has failed on its node";
     if (service.priority_on(here) < service.priority_on(target))
         return fmt::format("rule {} {}", service.node_rule->id,
                            service.priority_on(here) ? "prefers that node" : "forbids its node");
@@ -103,6 +111,15 @@ void remain(SchedulerState& scheduler, Service& service) {
     }
 }
 
+bool is_stopped_by_policy(const SchedulerState& scheduler, const Service& service) {
+    const auto& last = service.node->failures_of(service.name).last;
+    return last && last->action == "monitor" &&
+           std::ranges::any_of(service.definition->resources, [&](std::size_t at) {
+               const auto& resource = scheduler.deployment.resources[at];
+               return resource.id == last->resource && resource.on_fail == OnFail::stop;
+           });
+}
+
 void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     auto& record = *service.record;
     // What ran has used up its repairs here. To start it here again would never end.
@@ -121,7 +138,8 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     if (result == Result::stuck)
         return end("could not be stopped");
     if (result == Result::fatal)
-        return end("can run on no node");
+        return end(is_stopped_by_policy(scheduler, service) ? "on_fail says to stop it"
+                                                            : "can run on no node");
     if (std::ssize(record.failed_nodes) > service.definition->max_relocate)
         return end(fmt::format("max_relocate = {} is used up", service.definition->max_relocate));
     if (auto* node = select(scheduler, service, Preference::next).node;
@@ -140,6 +158,8 @@ std::string why_must_stop(SchedulerState& scheduler, const Service& service) {
     const auto& here = *service.node;
     if (!service.priority_on(here))
         return fmt::format("rule {} forbids its node, and no other can take it", service.node_rule->id);
+    if (const auto* resource = banned_on(scheduler, service, here); resource != nullptr)
+        return resource->id + " is banned from its node, and no other can take it";
     if (const auto& report = here.report_on(service.name); service.is_promotable() && report.copy_runs &&
                                                            !report.is_active && !report.is_probing &&
                                                            promotion_score(scheduler, service, here) <= 0)
@@ -161,6 +181,23 @@ Node* way_out(SchedulerState& scheduler, const Service& service) {
     return others.empty() ? service.node : others.front();
 }
 
+/// A service leaves a node for its attributes only when another has been the better one for `dampen`.
+void follow_attributes(SchedulerState& scheduler, Service& service) {
+    const AttributeTest* missed = nullptr;
+    for (const auto* tests : {&service.definition->required, &service.definition->preferred})
+        for (const auto& test : *tests)
+            if (!service.node->meets(test) && (missed == nullptr || test.dampen < missed->dampen))
+                missed = &test;
+    if (missed == nullptr)
+        return;
+    auto* node = select(scheduler, service, Preference::strictly).node;
+    if (node != nullptr && node != service.node &&
+        scheduler.has_lasted("attributes " + service.name, missed->dampen))
+        move_with_partners(
+            scheduler, service, *node,
+            fmt::format("its node does not meet {}, of rule {}", missed->text(), missed->rule));
+}
+
 void keep_placed(SchedulerState& scheduler, Service& service) {
     auto* node = select(scheduler, service, Preference::stay).node;
     if (node == service.node)
@@ -168,10 +205,10 @@ void keep_placed(SchedulerState& scheduler, Service& service) {
     if (node != nullptr && node != service.node)
         return move_with_partners(scheduler, service, *node, why_move(scheduler, service, *node));
     remain(scheduler, service);
-    if (node == nullptr) {
-        if (auto reason = why_must_stop(scheduler, service); !reason.empty())
-            scheduler.change(service, request_stop, std::move(reason));
-    }
+    if (node != nullptr)
+        follow_attributes(scheduler, service);
+    else if (auto reason = why_must_stop(scheduler, service); !reason.empty())
+        scheduler.change(service, request_stop, std::move(reason));
 }
 
 /// Whether the step goes on.

@@ -73,8 +73,11 @@ void arrive(SchedulerState& scheduler, Service& service, Node& target) {
     if (!is_live && !scheduler.accepts(target))
         return scheduler.change(service, stopped,
                                 fmt::format("its target {} takes no services now", target.name));
+    const bool is_switch_over = service.is_in(relocate) && service.is_promotable() &&
+                                std::ranges::count(service.record->failed_nodes, source) == 0 &&
+                                !service.node->failures_of(service.name).should_leave;
     scheduler.change(service, wanted(service), fmt::format("it has moved from {}", source), &target);
-    if (is_live)
+    if (is_live || is_switch_over)
         service.record->arrived_from = source;
 }
 
@@ -108,7 +111,6 @@ void step_move(SchedulerState& scheduler, Service& service) {
 
 void step_recovery(SchedulerState& scheduler, Service& service) {
     if (auto* node = select(scheduler, service, Preference::best).node) {
-
         scheduler.change(service, wanted(service), fmt::format("recovered from {}", service.record->node),
                          node);
     } else if (is_disabled(service)) {
@@ -119,10 +121,18 @@ void step_recovery(SchedulerState& scheduler, Service& service) {
 
 void step_freeze(SchedulerState& scheduler, Service& service) {
     const auto mode = service.node->mode;
-    if (service.node->is_confirmed_down)
+    if (service.node->is_confirmed_down || service.node->state == NodeState::fence)
         fence_if_overdue(scheduler, service);
     else if (mode != Mode::restart && mode != Mode::disarm)
         scheduler.change(service, wanted(service), "its node is at work again");
+}
+
+/// What could not be stopped is left to an operator.
+bool has_expired(SchedulerState& scheduler, const Service& service) {
+    const auto expiry = service.definition->error_expiry;
+    return expiry.count() > 0 && service.should_run() &&
+           !service.node->report_on(service.name).has_failed_stop() &&
+           scheduler.has_lasted(fmt::format("error {}", service.record->uid), expiry);
 }
 
 /// `failed_nodes` tells two errors apart. If it names a node, the service failed while it was enabled, and
@@ -133,9 +143,11 @@ void step_error(SchedulerState& scheduler, Service& service) {
     if (!is_disabled(service)) {
         if (failed_nodes.empty())
             failed_nodes.push_back(node.name);
+        if (has_expired(scheduler, service))
+            leave_error(scheduler, service, "its error_expiry has passed");
     } else if (!failed_nodes.empty() ||
                (service.is_placed() && has_nothing_left_of(scheduler, node, service))) {
-        leave_error(scheduler, service);
+        leave_error(scheduler, service, "it is disabled");
     }
 }
 
@@ -177,6 +189,7 @@ void step_by_state(SchedulerState& scheduler, Service& service) {
 
 bool freeze_if_restarting(SchedulerState& scheduler, Service& service) {
     const bool freezes = service.node->mode == Mode::restart && !service.node->is_confirmed_down &&
+                         service.node->state != NodeState::fence &&
                          (service.is_in(started) || service.is_in(stopped) || service.is_in(request_stop));
     if (freezes)
         scheduler.change(service, freeze, "its node's daemon is restarting");
@@ -193,7 +206,8 @@ std::string with_detail(const Service& service, std::string what) {
 bool fence_if_overdue(SchedulerState& scheduler, Service& service) {
     if (!service.node->is_overdue())
         return false;
-    scheduler.change(service, fence, "its node is silent");
+    scheduler.change(service, fence,
+                     service.node->facts->is_member ? "its node is being fenced" : "its node is silent");
     return true;
 }
 
@@ -218,9 +232,9 @@ void enter_error(SchedulerState& scheduler, Service& service, std::string reason
     scheduler.change(service, error, std::move(reason));
 }
 
-void leave_error(SchedulerState& scheduler, Service& service) {
+void leave_error(SchedulerState& scheduler, Service& service, std::string reason) {
     service.record->failed_nodes.clear();
-    scheduler.change(service, stopped, "it is disabled");
+    scheduler.change(service, stopped, std::move(reason));
 }
 
 void step(SchedulerState& scheduler, Service& service) {

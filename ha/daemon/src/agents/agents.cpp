@@ -38,6 +38,15 @@ std::string reason_of(const ocfkit::Result& result) {
     return last_line_of(result.exit_reason.empty() ? result.err : result.exit_reason);
 }
 
+/// Its last whole lines, since every node reads every report.
+std::string output_of(const ocfkit::Result& result) {
+    constexpr std::size_t longest = 2000;
+    auto output = result.out + result.err;
+    if (output.size() > longest)
+        output.erase(0, std::min(output.find('\n', output.size() - longest), output.size() - 1) + 1);
+    return output;
+}
+
 } // namespace
 
 void Agents::run(RunAgent effect) {
@@ -89,6 +98,9 @@ Request Agents::request_for(const RunAgent& effect) {
                     .interval = effect.interval,
                     .refuse_misspelt_parameters = false, // the validator has judged them, with the waivers
                     .force = true}; // the LRM keeps the order, and a stale record must not block a repair
+    request.secret_files = resource.secrets;
+    if (effect.interval.count() > 0)
+        request.check_level = resource.check_level;
     for (const auto* meta : {&resource.meta, &effect.meta})
         for (const auto& [name, value] : *meta)
             request.meta[replace_all(name, "-", "_")] = value;
@@ -162,9 +174,9 @@ void Agents::finish(const RunAgent& effect, const ocfkit::Result& result) {
         hanging_.erase(found);
     parts_.metrics.count_action(effect.action, has_failed(effect, result.code));
     parts_.attributes.collect();
-    parts_.inbox.post(AgentDone{effect.id, result.code,
-                                result.code == OcfCode::success ? "" : reason_of(result),
-                                result.status != Status::not_launched});
+    parts_.inbox.post(AgentDone{
+        effect.id, result.code, result.code == OcfCode::success ? "" : reason_of(result),
+        result.status != Status::not_launched, has_failed(effect, result.code) ? output_of(result) : ""});
 }
 
 } // namespace ocfkit::ha

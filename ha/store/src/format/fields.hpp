@@ -208,6 +208,7 @@ void fields(Of<ManagerStatus>, auto field) {
     field("reprobes", &ManagerStatus::reprobes);
     field("chores", &ManagerStatus::chores);
     field("fenced", &ManagerStatus::fenced);
+    field("unblocked", &ManagerStatus::unblocked);
 }
 
 void fields(Of<CopyRecord::Copy>, auto field) {
@@ -251,6 +252,12 @@ void fields(Of<CopyReport>, auto field) {
     field("finding", &CopyReport::finding);
 }
 
+void fields(Of<Announcement>, auto field) {
+    field("id", &Announcement::id);
+    field("action", &Announcement::action);
+    field("lists", &Announcement::lists);
+}
+
 void fields(Of<ServiceReport>, auto field) {
     field("uid", &ServiceReport::uid);
     field("result", &ServiceReport::result);
@@ -261,6 +268,10 @@ void fields(Of<ServiceReport>, auto field) {
     field("has_leftovers", &ServiceReport::has_leftovers);
     field("detail", &ServiceReport::detail);
     field("resources", &ServiceReport::resources);
+    field("is_promoting", &ServiceReport::is_promoting);
+    field("announcements", &ServiceReport::announcements);
+    field("heard", &ServiceReport::heard);
+    field("chore", &ServiceReport::chore);
 }
 
 void fields(Of<FailedAction>, auto field) {
@@ -272,6 +283,7 @@ void fields(Of<FailedAction>, auto field) {
 
 void fields(Of<Failures>, auto field) {
     field("recent", &Failures::recent);
+    field("should_leave", &Failures::should_leave);
     field("last", &Failures::last);
     field("notification", &Failures::notification);
     field("unrepaired", &Failures::unrepaired);

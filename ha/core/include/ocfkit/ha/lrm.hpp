@@ -19,6 +19,7 @@ struct AgentDone {
     int code = 0;          ///< an OCF code; 1 for a time-out, a signal or a refusal
     std::string reason;    ///< of a failure, without secrets
     bool agent_ran = true; ///< or else the code is the runner's, as for a missing file
+    std::string output;    ///< the end of what a failed action wrote, without secrets
 };
 
 /// What the node's membership allows the LRM to do.
@@ -34,6 +35,7 @@ public:
         std::string node;
         std::size_t most_actions = 16;  ///< at once; under `stop_all`, four times as many
         Milliseconds retry_delay{1000}; ///< between a failed start and the next
+        std::string token;              ///< as in EngineSettings
     };
 
     struct Output {
@@ -62,7 +64,7 @@ public:
     /// The nodes whose sessions are closed, in the view that gave the manager status.
     void note_closed(std::set<std::string> nodes);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.
-    void take_scores(ByName<std::string> attributes);
+    void take_attributes(ByName<std::string> attributes);
     /// These services are not promoted here, whatever the manager status says.
     void withhold_promotion(std::set<std::string> services);
     /// No promotable resource of these services is started here.
@@ -76,7 +78,8 @@ public:
     [[nodiscard]] Instant next_wake() const;
 
     [[nodiscard]] const ByName<ServiceReport>& reports() const;
-    /// Rises whenever `reports` changes.
+    [[nodiscard]] const ByName<Failures>& failures() const;
+    /// Rises whenever `reports` or `failures` changes.
     [[nodiscard]] std::uint64_t reports_version() const;
     /// No action that changes anything is under way.
     [[nodiscard]] bool is_idle() const;

@@ -25,6 +25,7 @@ struct SchedulerInput {
     bool is_tick = false;            ///< one of the regular rounds, which automatic rebalancing counts
     std::shared_ptr<const CopyRecords> copies;
     bool is_alone = false; ///< there is one host, under whatever name, and so one copy
+    Instant now{0};        ///< on the master's clock. It times delays, and no safety rests on it
 };
 
 struct Round {
@@ -34,6 +35,7 @@ struct Round {
     std::vector<std::string> fenced;
     std::vector<std::string> confirmed_down; ///< by an operator's command in this round
     CopyRecords copies;
+    Instant next_due = never; ///< when a delay ends, so that a round is due although nothing has changed
 };
 
 /// What a master remembers between rounds, and its successor does without.
@@ -43,6 +45,8 @@ struct MasterMemory {
     ByName<std::vector<double>> moved_at;
     /// Each record that `arm` may drop, until its service has a new one.
     ByName<ServiceStatusRecord> earlier_records;
+    /// Since when each delay runs, by what it is for. One that a round does not ask about is dropped.
+    ByName<Instant> delays;
 };
 
 /// Gives an equal manager status and no log entry when nothing has changed. Every command gets an answer,
@@ -73,6 +77,10 @@ struct Obstacle {
         group_elsewhere,      ///< its `together` partners are on the subject, a node that takes nothing now
         copy_behind,          ///< the copy of the subject lacks writes
         copy_in_doubt,        ///< the subject is promoted elsewhere, and the test of this copy does not pass
+        banned,               ///< the subject is the resource that an attribute of the node bans
+        lacks_attribute,      ///< the subject is the test of `require` that it fails
+        less_preferred,       ///< another node meets more tests of `prefer`
+        fails_often,          ///< by `max_failures` or `on_fail` of the subject, and another node is left
     };
 
     Cause cause = Cause::offline;

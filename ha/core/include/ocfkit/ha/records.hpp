@@ -97,7 +97,7 @@ struct ServiceStatusRecord {
     std::string definition;
     /// The identity keys of all that it may have active, under this definition or an earlier one. Sorted.
     std::vector<std::string> identity_keys;
-    std::string arrived_from; ///< after a live move, until the next uid
+    std::string arrived_from; ///< after a live move or a planned switch-over, until the next uid
     /// The target of a live move that did not end well, or a second node on which a probe has found it.
     /// Nothing starts until that node has stopped its copy, and says so under this uid, or is fenced.
     std::string sweep_node;
@@ -127,6 +127,9 @@ struct Hold {
         error,
         disarmed,
         copy_behind,
+        attribute,
+        banned,
+        after,
     };
 
     /// As they are stored and shown, in the order of `Cause`.
@@ -139,7 +142,8 @@ struct Hold {
                                             "copies-starting", "no-promotable-copy",
                                             "copies-failed",   "needs",
                                             "error",           "disarmed",
-                                            "copy-behind"};
+                                            "copy-behind",     "attribute",
+                                            "banned",          "after"};
 
     Cause cause = Cause::unknown;
     std::string text;
@@ -198,8 +202,9 @@ struct ManagerStatus {
     std::optional<Disarm> disarm;
     std::vector<Answer> answers; ///< the latest few, oldest first
     ByName<Reprobe> reprobes;
-    std::vector<Chore> chores;                 ///< oldest first
-    std::set<std::string, std::less<>> fenced; ///< nodes that are known to be down, and have not returned
+    std::vector<Chore> chores;                    ///< oldest first
+    std::set<std::string, std::less<>> fenced;    ///< nodes that are known to be down, and have not returned
+    std::set<std::string, std::less<>> unblocked; ///< services with `after`, which has been met
 
     bool operator==(const ManagerStatus&) const = default;
 };
@@ -276,6 +281,19 @@ enum class Result : std::uint8_t {
 
 enum class ResourceState : std::uint8_t { unknown, stopped, running, promoted, failed, stuck };
 
+/// The nodes that a notification names, under `start`, `stop`, `promote`, `demote`, `promoted` and
+/// `unpromoted`.
+using CopyLists = ByName<std::vector<std::string>>;
+
+/// What a node is about to do with its copy of a resource. The other copies are notified first.
+struct Announcement {
+    std::string id; ///< never used twice, on any node
+    std::string action;
+    CopyLists lists;
+
+    bool operator==(const Announcement&) const = default;
+};
+
 struct ServiceReport {
     std::uint64_t uid = 0;
     Result result = Result::none;
@@ -286,6 +304,10 @@ struct ServiceReport {
     bool has_leftovers = false; ///< something of an earlier definition may be active
     std::string detail;         ///< the last failure, or what it waits for
     ByName<ResourceState> resources;
+    bool is_promoting = false;          ///< of a clone whose copies are all promoted
+    ByName<Announcement> announcements; ///< by resource
+    std::set<std::string> heard;        ///< other nodes' announcements, whose notifications have ended here
+    std::uint64_t chore = 0;            ///< the last that was done here, while the master lists it
 
     [[nodiscard]] bool has_failed_stop() const {
         return std::ranges::any_of(resources,
@@ -305,10 +327,11 @@ struct FailedAction {
 
 /// What has gone wrong with one service on one node, since the last clean-up.
 struct Failures {
-    int recent = 0; ///< within its `failure_window`
+    int recent = 0;            ///< how often it has failed while it ran, within its `failure_window`
+    bool should_leave = false; ///< by `max_failures` or `on_fail`, if another node can take it
     std::optional<FailedAction> last;
     std::optional<FailedAction> notification; ///< until the same notification succeeds
-    ByName<std::string> unrepaired;           ///< by id, why each resource that is only reported is failed
+    ByName<std::string> unrepaired; ///< by id, the failed monitors that are only reported, or tolerated
 
     bool operator==(const Failures&) const = default;
 };
@@ -330,6 +353,8 @@ struct Report {
     ByName<CopyReport> copies;
     ByName<Failures> failures; ///< by service
 
+    /// Release 0.1.0 knows no announcements or chores.
+    [[nodiscard]] bool is_of_first_release() const { return !tracks_copies; }
     [[nodiscard]] const CopyReport& copy_of(std::string_view service) const;
     bool operator==(const Report&) const = default;
 };
