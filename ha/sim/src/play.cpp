@@ -13,6 +13,14 @@ using namespace std::chrono_literals;
 constexpr std::string_view the_script = "*";
 constexpr std::string_view the_outcome = "=";
 
+Milliseconds longest_delay_of(const DeployedService& service) {
+    auto longest = service.error_expiry;
+    for (const auto* tests : {&service.required, &service.preferred})
+        for (const auto& test : *tests)
+            longest = std::max(longest, test.dampen);
+    return longest;
+}
+
 /// How long things may take under a scenario's configurations.
 struct Patience {
     Milliseconds fence_timeout{0};
@@ -20,6 +28,7 @@ struct Patience {
     Milliseconds monitor_interval{0};
     Milliseconds action{0};
     Milliseconds rebalancing{0};
+    Milliseconds delay{0}; ///< of the master
 
     explicit Patience(const Scenario& scenario) {
         for (const auto& [name, configuration] : scenario.configurations) {
@@ -32,8 +41,11 @@ struct Patience {
             if (deployment.scheduling.auto_rebalance)
                 rebalancing =
                     std::max<Milliseconds>(rebalancing, (deployment.scheduling.hold_rounds + 1) * 10s);
+            for (const auto& entry : deployment.services)
+                delay = std::max(delay, longest_delay_of(entry.second));
             for (const auto& resource : deployment.resources) {
-                monitor_interval = std::max(monitor_interval, resource.monitor_interval);
+                monitor_interval =
+                    std::max(monitor_interval, resource.monitor_interval * (1 + resource.tolerated_failures));
                 for (const auto& entry : resource.timeouts)
                     action = std::max(action, entry.second);
                 action += 100ms;
@@ -45,7 +57,7 @@ struct Patience {
     [[nodiscard]] Milliseconds rest() const { return std::max(fence_timeout * 2 / 3, rebalancing); }
     /// After this much quiet, nothing more is to come.
     [[nodiscard]] Milliseconds silence() const {
-        return 2 * fence_timeout + fence_agent + monitor_interval + rebalancing;
+        return 2 * fence_timeout + fence_agent + monitor_interval + rebalancing + delay;
     }
     [[nodiscard]] Milliseconds limit() const {
         return std::min(5min + 10 * silence() + 4 * action, latest_time);

@@ -31,8 +31,8 @@ std::string text_of(const Failure& failure) {
 
 std::string text_of(const Excuses& excuses) {
     constexpr std::array names{"disarmed", "awaits-confirmation", "blocked", "given-up", "failed-copy",
-                               "frozen",   "may-run-unseen",      "no-node"};
-    static_assert(names.size() == static_cast<std::size_t>(Excuse::no_node) + 1);
+                               "frozen",   "may-run-unseen",      "no-node", "early",    "only-reported"};
+    static_assert(names.size() == static_cast<std::size_t>(Excuse::only_reported) + 1);
     std::string text = "Stalls that the judge excused:\n";
     for (std::size_t place = 0; place < names.size(); ++place) {
         const auto found = excuses.find(static_cast<Excuse>(place));

@@ -126,6 +126,36 @@ bool is_frozen(const Scene& scene, const DeployedService& service) {
     return waits(service.name) || is_heir(scene, service, waits);
 }
 
+bool is_early(const Scene& scene, const DeployedService& service) {
+    return std::ranges::any_of(service.after, [&](const std::string& name) {
+        const auto& other = scene.deployment.services.at(name);
+        return requested_state(other, scene.manager_status) == Requested::started &&
+               (scene.manager_status.holds.contains(name) ||
+                std::ranges::none_of(scene.hosts, [&](const Host* host) {
+                    return host->runs(scene.deployment, name,
+                                      other.kind == ServiceKind::promotable || other.promotes_all);
+                }));
+    });
+}
+
+bool is_left_failed(const Scene& scene, const DeployedService& service) {
+    const auto is_only_reported = [&](std::size_t place) {
+        const auto& resource = scene.deployment.resources[place];
+        return resource.on_fail == OnFail::report && std::ranges::any_of(scene.hosts, [&](const Host* host) {
+                   const auto* instance = host->find(resource);
+                   const auto is_it = [&](const Definition& dead) {
+                       return are_the_same(*dead.resource, resource);
+                   };
+                   return (instance != nullptr && instance->health != Instance::Health::sound) ||
+                          std::ranges::any_of(host->dead, is_it);
+               });
+    };
+    return std::ranges::any_of(service.resources, is_only_reported) ||
+           std::ranges::any_of(service.needs, [&](const DeployedService::Need& need) {
+               return is_left_failed(scene, scene.deployment.services.at(need.service));
+           });
+}
+
 bool is_blocked(const Scene& scene, const DeployedService& service) {
     const auto blocks = [&](const Host& host, const DeployedResource& resource) {
         const auto shares = [&](std::size_t place) {

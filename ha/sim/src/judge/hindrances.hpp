@@ -33,4 +33,10 @@ bool is_frozen(const Scene& scene, const DeployedService& service);
 /// Part of it, or of what it was before a change, is pinned.
 bool is_blocked(const Scene& scene, const DeployedService& service);
 
+/// A service that it starts after does not run.
+bool is_early(const Scene& scene, const DeployedService& service);
+
+/// A resource of it, or of what it needs, has failed and is not to be repaired.
+bool is_left_failed(const Scene& scene, const DeployedService& service);
+
 } // namespace ocfkit::ha::sim

@@ -17,6 +17,10 @@ std::string explanation_of(const World& world, const std::string& service) {
     if (const auto hold = manager_status.holds.find(service); hold != manager_status.holds.end())
         return hold->second.text;
     for (const auto& [node, report] : world.store.view()->reports)
+        if (const auto found = report.value->failures.find(service);
+            found != report.value->failures.end() && !found->second.unrepaired.empty())
+            return fmt::format("on {}: {}", node, found->second.unrepaired.begin()->second);
+    for (const auto& [node, report] : world.store.view()->reports)
         if (const auto found = report.value->services.find(service);
             found != report.value->services.end() && !found->second.detail.empty())
             return fmt::format("on {}: {}", node, found->second.detail);
@@ -42,6 +46,8 @@ public:
         for (const auto& [name, service] : scene_.deployment.services)
             if (auto finding = judge(service))
                 return finding;
+        if (auto finding = judge_chores())
+            return finding;
         if (auto finding = scene_.world.replicas.find_shortfall())
             return finding;
         return judge_leftovers();
@@ -57,7 +63,8 @@ private:
 
     [[nodiscard]] bool excuses_waiting(const DeployedService& service) const {
         return excuses(Excuse::awaits_confirmation, awaits_confirmation(scene_)) ||
-               excuses(Excuse::blocked, is_blocked(scene_, service));
+               excuses(Excuse::blocked, is_blocked(scene_, service)) ||
+               excuses(Excuse::only_reported, is_left_failed(scene_, service));
     }
 
     [[nodiscard]] const Host* place_or_excuse(const DeployedService& service) const {
@@ -92,13 +99,21 @@ private:
         return std::nullopt;
     }
 
+    [[nodiscard]] bool is_to_be_promoted(const DeployedService& service, const Host& host) const {
+        return service.promotes_all && std::ranges::any_of(service.resources, [&](std::size_t place) {
+                   return host.attributes.contains("master-" + scene_.deployment.resources[place].id);
+               });
+    }
+
     [[nodiscard]] Finding judge_copies(const DeployedService& service) const {
         for (const auto* host : scene_.hosts) {
             if (!scene_.priority_of(service.name, *host) || scene_.is_in_maintenance(*host) ||
-                host->runs(scene_.deployment, service.name) ||
+                host->runs(scene_.deployment, service.name, is_to_be_promoted(service, *host)) ||
                 excuses(Excuse::blocked, cannot_clear(scene_, *host)))
                 continue;
-            if (!excuses(Excuse::no_node, !has_its_needs(scene_, service, *host)) &&
+            if (!excuses(Excuse::no_node,
+                         !has_its_needs(scene_, service, *host) || is_banned(scene_, service, *host)) &&
+                !excuses(Excuse::early, is_early(scene_, service)) &&
                 !excuses(Excuse::failed_copy, is_troubled(scene_, service)) &&
                 !excuses(Excuse::given_up, scene_.is_given_up_on(service.name, *host)) &&
                 !excuses_waiting(service))
@@ -119,6 +134,8 @@ private:
         if (is_given_up && !is_troubled(scene_, service) && !bears_trouble(scene_, service) &&
             !is_blocked(scene_, service))
             return Failure{"errors-are-earned", service.name + " is in error, though no fault has struck it"};
+        if (is_given_up && service.error_expiry.count() > 0 && !is_blocked(scene_, service))
+            return Failure{"errors-expire", service.name + " is still in error"};
         const auto was_unmanaged = [&](const std::string& name) {
             return scene_.truth.all_were_ignored || scene_.truth.ignored.contains(name);
         };
@@ -127,6 +144,7 @@ private:
             ((record == nullptr && was_unmanaged(service.name)) || is_heir(scene_, service, was_unmanaged));
         const auto* host = excuses(Excuse::given_up, is_given_up) ? nullptr : place_or_excuse(service);
         if (host != nullptr && !excuses(Excuse::may_run_unseen, may_run_unseen) &&
+            !excuses(Excuse::early, is_early(scene_, service)) &&
             !excuses(Excuse::frozen, is_frozen(scene_, service)) && !excuses_waiting(service))
             return Failure{"all-that-can-runs",
                            fmt::format("{} does not run, though it could on {}", service.name, host->name)};
@@ -135,7 +153,8 @@ private:
 
     [[nodiscard]] Finding judge_place(const DeployedService& service, const Host& host) const {
         const bool is_welcome = scene_.is_configured(host.name) && scene_.priority_of(service.name, host) &&
-                                !scene_.is_in_maintenance(host) && !is_taken(scene_, service, host);
+                                admits(scene_, service, host) && !scene_.is_in_maintenance(host) &&
+                                !is_taken(scene_, service, host);
         const auto* better = is_welcome ? nullptr : place_or_excuse(service);
         if (better == nullptr || excuses_waiting(service))
             return std::nullopt;
@@ -148,6 +167,20 @@ private:
         if (!explanation_of(scene_.world, service.name).empty())
             return std::nullopt;
         return Failure{"no-silent-stall", service.name + " does not run, and nothing says why"};
+    }
+
+    /// A restart may wait for as long as its service cannot come back.
+    [[nodiscard]] Finding judge_chores() const {
+        std::set<std::string> seen;
+        for (const auto& chore : scene_.manager_status.chores)
+            for (const auto& node : chore.nodes)
+                if (seen.insert(chore.service).second &&
+                    (chore.kind == Chore::Kind::cleanup ||
+                     scene_.world.node(node).host().runs(scene_.deployment, chore.service)))
+                    return Failure{
+                        "chores-are-done",
+                        fmt::format("a restart or a clean-up of {} is left for {}", chore.service, node)};
+        return std::nullopt;
     }
 
     [[nodiscard]] Finding judge_leftovers() const {

@@ -28,8 +28,8 @@ bool suits(const Scene& scene, const DeployedService& service, const Host& host)
     const auto is_preferred = [&](const Host* other) {
         return !scene.is_in_maintenance(*other) && scene.priority_of(service.name, *other) > priority;
     };
-    return priority && !scene.is_in_maintenance(host) && std::ranges::none_of(scene.hosts, is_preferred) &&
-           !is_taken(scene, service, host) &&
+    return priority && admits(scene, service, host) && !scene.is_in_maintenance(host) &&
+           std::ranges::none_of(scene.hosts, is_preferred) && !is_taken(scene, service, host) &&
            (service.kind != ServiceKind::promotable || is_promotable_on(scene, service, host));
 }
 
@@ -44,6 +44,25 @@ bool is_tied_elsewhere(const Scene& scene, const DeployedService& service, const
 }
 
 } // namespace
+
+bool is_banned(const Scene& scene, const DeployedService& service, const Host& host) {
+    return std::ranges::any_of(service.resources, [&](std::size_t place) {
+        return host.set_attributes.contains(std::string(ban_prefix) + scene.deployment.resources[place].id);
+    });
+}
+
+bool admits(const Scene& scene, const DeployedService& service, const Host& host) {
+    auto attributes = host.set_attributes;
+    for (const auto& node : scene.deployment.nodes)
+        if (node.name == host.name)
+            attributes.insert(node.attributes.begin(), node.attributes.end());
+    return !is_banned(scene, service, host) &&
+           std::ranges::all_of(service.required, [&](const AttributeTest& test) {
+               const auto found = attributes.find(test.name);
+               return found != attributes.end() ? test.is_met_by(found->second)
+                                                : test.is_met_by(std::nullopt);
+           });
+}
 
 bool has_its_needs(const Scene& scene, const DeployedService& service, const Host& host) {
     return std::ranges::all_of(service.needs, [&](const DeployedService::Need& need) {

@@ -6,6 +6,10 @@
 
 namespace ocfkit::ha::sim {
 
+bool is_banned(const Scene& scene, const DeployedService& service, const Host& host);
+/// The node has the attributes that it requires, and no ban.
+bool admits(const Scene& scene, const DeployedService& service, const Host& host);
+
 bool has_its_needs(const Scene& scene, const DeployedService& service, const Host& host);
 
 /// The node of a partner in `error` is kept for it. But unless part of that partner is left there, a

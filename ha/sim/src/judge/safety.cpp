@@ -26,6 +26,24 @@ void check_one_action_at_a_time(const Host& host, const RunAgent& action) {
                                       action.resource->id, host.name, other->action, other->resource->id)};
 }
 
+/// Whether it is the `pre` notification of that action on that node.
+bool announces(const RunAgent& notification, const Host& host, const RunAgent& action) {
+    const auto& meta = notification.meta;
+    return notification.action == "notify" && notification.resource->id == action.resource->id &&
+           meta.at("notify_type") == "pre" && meta.at("notify_operation") == action.action &&
+           meta.at("notify_" + action.action + "_uname") == host.name;
+}
+
+void check_notified_first(const Truth& truth, const Host& host, const RunAgent& action) {
+    for (const auto& other : truth.hosts)
+        for (const auto& theirs : other.actions)
+            if (truth.is_undisturbed &&
+                (announces(*theirs, host, action) || announces(action, other, *theirs)))
+                throw Failure{"notified-first",
+                              fmt::format("{} of {} begins on {} during {} on {}", action.action,
+                                          action.resource->id, host.name, theirs->action, other.name)};
+}
+
 bool rests_on(const Definition& upper, const DeployedResource& lower, bool on_promotion) {
     return std::ranges::any_of(upper.resource->lowers, [&](const DeployedResource::Lower& need) {
         return (need.promoted || !on_promotion) &&
@@ -132,6 +150,7 @@ void check_apart(const Truth& truth, const Host& host, const Instance& newcomer)
 
 void check_action(const Truth& truth, const Host& host, const RunAgent& action) {
     check_one_action_at_a_time(host, action);
+    check_notified_first(truth, host, action);
     if (is_one_of(action.action, "start stop demote migrate_to"))
         check_nothing_on_top(truth, host, action);
     if (action.action != "promote")

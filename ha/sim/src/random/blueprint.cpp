@@ -105,12 +105,16 @@ public:
         }
         if (blueprint_.cluster.contains("scheduler"))
             maybe(service.settings, 100, "cpu", {"1", "2", "4"});
+        if (random_.chance(40))
+            draw_policies(service);
         blueprint_.services.push_back(std::move(service));
     }
 
     void add_rule() {
         if (blueprint_.nodes.size() < 2)
             return;
+        if (random_.chance(20))
+            return add_attribute_rule();
         const bool is_about_nodes = random_.chance(45);
         std::vector<std::string> names;
         for (const auto& service : blueprint_.services)
@@ -157,6 +161,32 @@ private:
                std::initializer_list<const char*> values) {
         if (random_.chance(percent))
             settings[key] = random_.pick(values);
+    }
+
+    [[nodiscard]] std::string fence_timeouts(int count) const {
+        return in_quotes(format_duration(blueprint_.fence_timeout * count));
+    }
+
+    void draw_policies(Service& service) {
+        maybe(service.settings, 40, "max_failures", {"0", "1", "2"});
+        if (random_.chance(50))
+            service.settings["failure_window"] = fence_timeouts(random_.between(1, 3));
+        if (random_.chance(40))
+            service.settings["error_expiry"] = fence_timeouts(random_.between(1, 2));
+        if (!blueprint_.services.empty() && random_.chance(40))
+            service.after.push_back(any_of(blueprint_.services, random_).name);
+        for (auto& resource : service.resources) {
+            maybe(resource.settings, 40, "on_fail", {R"("move")", R"("stop")", R"("report")"});
+            maybe(resource.settings, 20, "tolerated_failures", {"1", "2"});
+        }
+    }
+
+    void add_attribute_rule() {
+        Blueprint::Rule rule{{any_of(blueprint_.services, random_).name}};
+        maybe(rule.settings, 100, random_.one_of({"require", "require", "prefer"}),
+              {R"(["link != 0"])", R"(["link != 0"])", R"(["link > 0"])"});
+        rule.settings["dampen"] = random_.chance(30) ? "0" : fence_timeouts(1);
+        blueprint_.rules.push_back(std::move(rule));
     }
 
     void draw_fence_timeout() {
@@ -246,9 +276,11 @@ private:
         std::erase_if(blueprint_.rules, [&](const Blueprint::Rule& rule) {
             return std::ranges::count(rule.services, name) > 0;
         });
-        for (auto& service : blueprint_.services)
+        for (auto& service : blueprint_.services) {
             std::erase_if(service.needs,
                           [&](const auto& need) { return need == name || need == name + ":promoted"; });
+            std::erase(service.after, name);
+        }
     }
 
     void rename_service(const std::string& name) {
@@ -257,6 +289,7 @@ private:
             if (service.name == name)
                 service.name = renamed;
             std::ranges::replace(service.needs, name, renamed);
+            std::ranges::replace(service.after, name, renamed);
             std::ranges::replace(service.needs, name + ":promoted", renamed + ":promoted");
         }
         for (auto& rule : blueprint_.rules)
@@ -281,6 +314,8 @@ std::string toml_of(const Service& service, Milliseconds fence_timeout) {
         text += service.kind + " = true\n";
     if (!service.needs.empty())
         text += fmt::format("needs = {}\n", list_of(service.needs));
+    if (!service.after.empty())
+        text += fmt::format("after = {}\n", list_of(service.after));
     for (const auto& resource : service.resources) {
         const auto& part = parts()[resource.part];
         const auto parameters =
@@ -293,6 +328,7 @@ std::string toml_of(const Service& service, Milliseconds fence_timeout) {
             in_quotes(format_duration(fence_timeout / 2)), in_quotes(format_duration(fence_timeout)));
         if (!resource.after.empty())
             text += fmt::format("after = {}\n", list_of({resource.after}));
+        text += lines_of(resource.settings);
     }
     return text;
 }

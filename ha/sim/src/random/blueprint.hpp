@@ -19,6 +19,7 @@ struct Blueprint {
         int instance = 0;     ///< what tells it from others of its part
         int variant = 0;
         std::string after;
+        Settings settings;
     };
 
     struct Service {
@@ -26,6 +27,7 @@ struct Blueprint {
         std::string kind; ///< "clone", "promotable", or empty
         Settings settings;
         std::vector<std::string> needs;
+        std::vector<std::string> after;
         std::vector<Resource> resources;
     };
 

@@ -68,7 +68,7 @@ private:
             const auto& services = blueprints_[in_force_].services;
             service_ = &services[random_.below(services.size())];
         }
-        switch (random_.below(9)) {
+        switch (random_.below(10)) {
         case 0:
         case 1: return strike_node();
         case 2:
@@ -76,6 +76,7 @@ private:
         case 4:
         case 5: return strike_resource();
         case 6: return damages_state_ ? damage_state() : apply();
+        case 7: return random_.chance(50) ? change_attribute() : crash_often();
         default: return command();
         }
     }
@@ -202,6 +203,30 @@ private:
         later(score);
     }
 
+    void change_attribute() {
+        if (random_.chance(25)) {
+            now(fmt::format("ban {} {}", service_->name, node_));
+            return later("cleanup " + service_->name);
+        }
+        const bool strikes_all = random_.chance(30);
+        const auto value = random_.one_of({0, 0, 1});
+        for (const auto& node : nodes_)
+            if (strikes_all || node == node_) {
+                now(fmt::format("set {} link {}", node, value));
+                later(random_.chance(50) ? fmt::format("set {} link 1", node)
+                                         : fmt::format("unset {} link", node));
+                now_ += random_.between(0ms, unit_ / 4);
+            }
+    }
+
+    void crash_often() {
+        const auto resource = service_->name + "." + random_.pick(service_->resources).name;
+        for (int left = random_.between(2, 4); left > 0; --left) {
+            now("crash " + resource);
+            now_ += random_.between(unit_ / 4, unit_ * 3 / 2);
+        }
+    }
+
     void apply() {
         const auto& before = blueprints_[in_force_].nodes;
         in_force_ = (in_force_ + 1 + random_.below(blueprints_.size() - 1)) % blueprints_.size();
@@ -232,7 +257,7 @@ private:
 
     void command() {
         const auto& service = service_->name;
-        switch (random_.below(11)) {
+        switch (random_.below(16)) {
         case 0:
         case 1:
             now(random_.one_of({"stop ", "stop ", "disable ", "disable ", "ignore "}) + service);
@@ -242,6 +267,12 @@ private:
         case 4: now(random_.one_of({"disarm freeze", "disarm ignore"})); return later("arm");
         case 5: return now(fmt::format("load {} {}", service, random_.between(0, 8)));
         case 6: return ignore_unreported();
+        case 7: return now("restart-service " + service);
+        case 8:
+            return now(fmt::format("restart-service {}.{}", service, random_.pick(service_->resources).name));
+        case 9: return now("cleanup " + service + (random_.chance(30) ? " " + node_ : ""));
+        case 10: now("fence " + node_); return later("power-on " + node_);
+        case 11: return now(random_.one_of({"migrate ", "relocate "}) + service);
         default:
             return now(
                 fmt::format("{} {} {}", random_.one_of({"migrate", "migrate", "relocate"}), service, node_));

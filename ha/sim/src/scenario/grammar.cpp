@@ -55,9 +55,18 @@ constexpr Form forms[] = {
     {Part::step, Verb::disconnect, "disconnect SERVICE NODE"},
     {Part::step, Verb::reconnect, "reconnect SERVICE NODE"},
     {Part::step, Verb::load, "load SERVICE NUMBER"},
+    {Part::step, Verb::set_attribute, "set NODE ATTRIBUTE VALUE"},
+    {Part::step, Verb::unset_attribute, "unset NODE ATTRIBUTE"},
+    {Part::step, Verb::ban, "ban RESOURCE NODE"},
     {Part::step, Verb::migrate, "migrate SERVICE NODE"},
+    {Part::step, Verb::migrate, "migrate SERVICE"},
     {Part::step, Verb::relocate, "relocate SERVICE NODE"},
     {Part::step, Verb::force, "relocate SERVICE NODE --force"},
+    {Part::step, Verb::relocate, "relocate SERVICE"},
+    {Part::step, Verb::restart_service, "restart-service RESOURCE"},
+    {Part::step, Verb::cleanup, "cleanup SERVICE NODE"},
+    {Part::step, Verb::cleanup, "cleanup SERVICE"},
+    {Part::step, Verb::fence, "fence NODE"},
     {Part::step, Verb::start, "start SERVICE"},
     {Part::step, Verb::stop, "stop SERVICE"},
     {Part::step, Verb::disable, "disable SERVICE"},
@@ -145,6 +154,8 @@ private:
             phrase.number = number(word, slot == "COUNT" ? 1 : 0);
         else if (slot == "CODE")
             phrase.code = failure_code(word);
+        else if (slot == "VALUE")
+            phrase.value = word;
         else if (slot == "TIME")
             phrase.duration = read_time(word, line_);
         else

@@ -56,10 +56,16 @@ enum class Verb : std::uint8_t {
     disconnect,
     reconnect,
     load,
+    set_attribute,
+    unset_attribute,
+    ban,
     // The operator
     migrate,
     relocate,
     force,
+    restart_service,
+    cleanup,
+    fence,
     start,
     stop,
     disable,
@@ -92,6 +98,7 @@ struct Phrase {
     std::string node;
     std::string subject; ///< a service or a resource
     std::string word;    ///< an action, a state, a configuration's name, or text
+    std::string value;   ///< of an attribute
     std::optional<std::int64_t> number;
     std::optional<int> code;
     Milliseconds duration{0};

@@ -129,7 +129,7 @@ void Agents::end(Host& host, const RunAgent& action, const Fate& fate) {
         truth_.troubled.insert(action.resource->service);
     if (action.action != "monitor" || fate.code != success) {
         agenda_.stir();
-        publish_scores(host);
+        publish_attributes(host);
         measure(host);
     }
     listener_(host, AgentDone{action.id, code,
@@ -199,7 +199,7 @@ int Agents::monitor(Host& host, const RunAgent& action, int fault) {
         return not_running;
     if (!instance->is_live() || fault == not_running) {
         instance->health = Health::reported;
-        publish_scores(host);
+        publish_attributes(host);
         return not_running;
     }
     if (instance->health != Health::sound)
@@ -244,6 +244,10 @@ void Agents::inject(const Phrase& phrase) {
     case Verb::score:
     case Verb::stale: scores_[{phrase.subject, phrase.node}] = phrase.number; break;
     case Verb::load: busy_cores_[phrase.subject] = static_cast<double>(*phrase.number); break;
+    case Verb::set_attribute:
+    case Verb::unset_attribute:
+    case Verb::ban:
+    case Verb::cleanup: change_attributes(phrase); break;
     case Verb::mend:
         std::erase_if(faults_, [&](const Phrase& fault) {
             return fault.subject == phrase.subject || fault.subject.starts_with(phrase.subject + ".");
@@ -252,8 +256,25 @@ void Agents::inject(const Phrase& phrase) {
     default: faults_.push_back(phrase);
     }
     for (auto& host : truth_.hosts) {
-        publish_scores(host);
+        publish_attributes(host);
         measure(host);
+    }
+}
+
+void Agents::change_attributes(const Phrase& phrase) {
+    for (auto& host : truth_.hosts) {
+        if (!phrase.node.empty() && phrase.node != host.name)
+            continue;
+        auto& attributes = host.set_attributes;
+        if (phrase.verb == Verb::set_attribute)
+            attributes[phrase.word] = phrase.value;
+        else if (phrase.verb == Verb::unset_attribute)
+            attributes.erase(phrase.word);
+        for (const auto& resource : truth_.deployment().resources)
+            if (is_named(resource, phrase.subject) && phrase.verb == Verb::ban)
+                attributes[std::string(ban_prefix) + resource.id] = "1";
+            else if (is_named(resource, phrase.subject))
+                attributes.erase(std::string(ban_prefix) + resource.id);
     }
 }
 
@@ -298,8 +319,8 @@ void Agents::start_by_hand(const Phrase& phrase) {
         }
 }
 
-void Agents::publish_scores(Host& host) {
-    ByName<std::string> attributes;
+void Agents::publish_attributes(Host& host) {
+    auto attributes = host.set_attributes;
     for (auto& instance : host.instances) {
         if (!instance.resource().is_promotable || instance.health == Health::reported)
             continue;
@@ -333,7 +354,9 @@ void Agents::measure(const Host& host) {
 }
 
 void Agents::brief(const Host& host) {
-    listener_(host, AttributesSet{host.attributes});
+    auto attributes = host.attributes;
+    attributes.insert(host.set_attributes.begin(), host.set_attributes.end());
+    listener_(host, AttributesSet{std::move(attributes)});
     measure(host);
 }
 

@@ -44,9 +44,10 @@ private:
     int move_live(Host& host, const DeployedResource& resource, const Fate& fate);
     void note_stop(Host& host, const DeployedResource& resource, bool has_failed);
     void set_missing(const Phrase& phrase);
+    void change_attributes(const Phrase& phrase);
     void crash(const Phrase& phrase);
     void start_by_hand(const Phrase& phrase);
-    void publish_scores(Host& host);
+    void publish_attributes(Host& host);
     void measure(const Host& host);
 
     Agenda& agenda_;

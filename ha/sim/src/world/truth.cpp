@@ -34,7 +34,8 @@ bool is_named(const DeployedResource& resource, std::string_view subject) {
 }
 
 bool Instance::is_exclusive() const {
-    return is_live() && (is_promoted || definition.service().kind == DeployedService::Kind::single);
+    const auto kind = definition.service().kind;
+    return is_live() && (kind == ServiceKind::single || (is_promoted && !definition.service().promotes_all));
 }
 
 const Instance* Host::find(const DeployedResource& resource) const {

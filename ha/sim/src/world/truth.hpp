@@ -58,7 +58,8 @@ struct Host {
     std::set<std::string> undemoted; ///< services whose demote has failed here, with no stop since
     std::vector<std::shared_ptr<const RunAgent>> actions; ///< under way
     ByName<std::string> attributes;
-    std::shared_ptr<const View> view; ///< the latest that its daemon has seen
+    ByName<std::string> set_attributes; ///< the part of those that the script has set
+    std::shared_ptr<const View> view;   ///< the latest that its daemon has seen
 
     [[nodiscard]] const Instance* find(const DeployedResource& resource) const;
     Instance* find(const DeployedResource& resource);
@@ -75,6 +76,7 @@ struct Truth {
     std::set<std::string, std::less<>> troubled; ///< the services that a fault has struck
     std::set<std::string, std::less<>> ignored;  ///< the services that an operator has ever ignored
     bool all_were_ignored = false;
+    bool is_undisturbed = true; ///< all nodes have always been in touch, and have managed all services
 
     [[nodiscard]] const Deployment& deployment() const { return *applied.back(); }
     /// To ignore a service and then change it puts what runs into the operator's hands.

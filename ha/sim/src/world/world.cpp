@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/text.hpp>
 
+#include <array>
 #include <fmt/core.h>
 #include <utility>
 
@@ -21,6 +22,14 @@ std::optional<Command> command_for(const Phrase& phrase) {
     case Verb::force:
         return Command{
             .kind = Kind::relocate, .service = phrase.subject, .node = phrase.node, .is_forced = true};
+    case Verb::restart_service: {
+        const auto service = phrase.subject.substr(0, phrase.subject.find('.'));
+        return Command{.kind = Kind::restart,
+                       .service = service,
+                       .resource = service == phrase.subject ? "" : phrase.subject};
+    }
+    case Verb::cleanup: return command(Kind::cleanup);
+    case Verb::fence: return command(Kind::fence);
     case Verb::start: return command(Kind::request, Requested::started);
     case Verb::stop: return command(Kind::request, Requested::stopped);
     case Verb::disable: return command(Kind::request, Requested::disabled);
@@ -33,6 +42,29 @@ std::optional<Command> command_for(const Phrase& phrase) {
     case Verb::confirm_down: return command(Kind::confirm_down);
     default: return std::nullopt;
     }
+}
+
+bool keeps_nodes_in_touch(Verb verb) {
+    using enum Verb;
+    constexpr std::array harmless{fail,
+                                  mend,
+                                  crash,
+                                  score,
+                                  stale,
+                                  load,
+                                  set_attribute,
+                                  unset_attribute,
+                                  ban,
+                                  migrate,
+                                  relocate,
+                                  restart_service,
+                                  cleanup,
+                                  start,
+                                  stop,
+                                  maintenance_on,
+                                  maintenance_off,
+                                  end_faults};
+    return std::ranges::count(harmless, verb) > 0;
 }
 
 } // namespace
@@ -90,13 +122,17 @@ void World::perform(const Phrase& phrase) {
     replicas.replicate();
     if (replicas.take(phrase))
         return;
+    truth.is_undisturbed = truth.is_undisturbed && keeps_nodes_in_touch(phrase.verb);
     if (phrase.verb == Verb::ignore)
         truth.ignored.insert(phrase.subject);
     if (phrase.verb == Verb::disarm_ignore)
         truth.all_were_ignored = true;
+    if (phrase.verb == Verb::cleanup && store.has_quorum())
+        agents.inject(phrase);
     if (auto command = command_for(phrase))
         give(std::move(*command));
-    else if (!phrase.subject.empty())
+    else if (!phrase.subject.empty() || phrase.verb == Verb::set_attribute ||
+             phrase.verb == Verb::unset_attribute)
         agents.inject(phrase);
     else if (!phrase.node.empty())
         perform_on(node(phrase.node), phrase);

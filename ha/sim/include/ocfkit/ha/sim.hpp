@@ -21,6 +21,8 @@ enum class Excuse : std::uint8_t {
     frozen,              ///< it waits for its node to return
     may_run_unseen,      ///< it was ignored, and a node that could run it is off
     no_node,             ///< rules, maintenance or missing needs leave it none
+    early,               ///< a service that it starts after does not run
+    only_reported,       ///< a resource has failed whose `on_fail` is `report`
 };
 
 /// How often each was used. An excuse can hide a stall, so a test watches these.
