@@ -1,1 +1,1 @@
-ocfkit_layer(ha_compat PUBLIC ocfkit::base)
+ocfkit_layer(ha_compat PUBLIC ocfkit::base PRIVATE pugixml::static)

@@ -1,4 +1,4 @@
-"""What agents ask of crm_attribute, crm_master, attrd_updater and crm_node."""
+"""What agents ask of Pacemaker's tools, on one node."""
 
 import os
 import shutil
@@ -57,14 +57,52 @@ class Calls(DaemonCase):
                     ("crm_node -p", "solo"), ("crm_node -q", "1")])
 
     def test_what_is_not_supported_fails(self):
-        self.check([("crm_attribute --type crm_config --name a -v b", 3), ("crm_attribute -n a -v b", 3),
-                    ("crm_attribute -t nodes -z -n cpu -v 2", 3), ("crm_master -N other -l reboot -v 1", 3),
+        self.check([("crm_attribute --type rsc_defaults --name a -v b", 3), ("crm_mon -1", 3),
+                    ("cibadmin -C -o constraints -X x", 3), ("cibadmin -Q -o constraints", 3),
+                    ("crm_resource -r other.one -g a", 3), ("crm_resource -r app.base -B", 3),
+                    ("crm_ticket -t a", 3),
+                    ("crm_attribute -t nodes -z -n cpu -v 2", 3), ("crm_master -N other -l reboot -v 1", 105),
                     ("crm_attribute -l reboot -n a -v value++", 3), ("crm_node -R solo", 3),
                     ("crm_attribute -l reboot -N other -n a -G", 105), ("crm_attribute -l reboot -v 1", 64),
                     ("attrd_updater -n a -U", 64), ("attrd_updater -n a -U $(printf '\\377')", 64),
                     (f"attrd_updater -n a -U {'x' * 17000}", 64), ("crm_node", 64),
                     ("crm_node -n stray", 64), ("crm_master --update", 64), ("crm_node --remove=solo", 3),
                     ("OCF_RESOURCE_INSTANCE= crm_master -v 1", 64), ("OCF_HA_NODE_DIR= crm_node -n", 102)])
+
+    def test_an_unanswered_call_stands_in_the_log_and_in_status(self):
+        def warnings():
+            return [each["why"] for each in self.status()["warnings"] if "cannot answer" in each["why"]]
+        self.check([("crm_resource -r app.base --fail=hunter2 -phunter2 hunter2", 3)] * 2)
+        said = ("app.base on solo: its agent ocf:test:layer has called `crm_resource -r ... --fail... -p... "
+                "...`, which ocf-ha cannot answer: the option --fail is not supported")
+        self.until(lambda: warnings() == [said], "the warning")
+        self.assertEqual(self.daemon_log().count(said), 1)
+        self.assertNotIn("hunter2", self.daemon_log())
+        self.apply(layer("new.one", "/opt"))
+        self.until(lambda: not warnings(), "the warning to end")
+
+    def test_properties_of_the_cluster(self):
+        info = "crm_attribute --type crm_config --name INFO -s replication"
+        self.check([(f"{info} --query -q", 105), (f"{info} -v 'n1|log|4' -q", ""),
+                    ("crm_attribute -n INFO -G", "scope=crm_config  name=INFO value=n1|log|4")])
+        self.terminate()
+        self.check([(f"{info} --query -q", "n1|log|4"), (f"{info} -v n2", 102)])
+        subprocess.run(["rm", "-r", self.run_folder], check=True)
+        self.serve(BASE)
+        self.await_running("app.base")
+        self.until(lambda: self.as_agent(f"{info} --query -q").stdout == "n1|log|4\n", "the property")
+        self.check([(f"{info} -D", ""), (f"{info} --query -q", 105)])
+
+    def test_resources(self):
+        self.await_service("app", running=True)
+        self.check([("crm_resource -r app.base --locate", "resource app.base is running on: solo"),
+                    ("crm_resource -r app.base -WQ", "solo"), ("crm_resource -r app.none -W", 105),
+                    ("crm_resource -r app.base -g at", "/srv"), ("crm_resource -r app.base -m -g none", ""),
+                    ("crm_resource --resource app.base --meta --get-parameter on-node", "solo"),
+                    ("crm_resource -B -r app.base -N other", 105),
+                    ("crm_resource -B -r app.base -N solo -Q", ""),
+                    ("crm_attribute -N solo -n ban-app.base -Gq", "true"),
+                    ("crm_resource -U -r app.base", ""), ("crm_attribute -N solo -n ban-app.base -Gq", 105)])
 
     def test_other_programs_stay_in_reach(self):
         self.check([('"$HA_SBIN_DIR/helper"', "helped"), ('"$HA_SBIN_DIR/crm_node" -n', "solo"),
@@ -107,6 +145,33 @@ class Installation(DaemonCase):
         self.assertExits(self.call("sh", "-c", ". ./variables; crm_node -n"), 1, complaint)
         shutil.copy(f"{OCF_HA}-compat", self.folder)
         self.assertEqual(self.call("sh", "-c", ". ./variables; crm_node -n").stdout, "solo\n")
+
+
+@needs("/usr/sbin/cibadmin", "/usr/sbin/crm_mon", "xmllint")
+class BesidePacemaker(DaemonCase):
+    """Pacemaker's own tools read our CIB from a file, and must answer as ours do."""
+
+    def test_the_answers_are_the_same(self):
+        self.write("app.base.start", 'export -p >"$T/variables"; echo >"$T/done"')
+        self.serve('[node.solo]\nattributes = { site = "hall" }\n' + BASE)
+        self.line_in("done")
+
+        def run(command):
+            done = self.call("sh", "-c", f". ./variables; {command}")
+            return done.returncode, done.stdout
+        self.assertEqual(run("""attrd_updater -n a -U 'x "<&'; attrd_updater -n b -U 2; crm_attribute -n c -v 3
+                                cibadmin -Q >cib.xml"""), (0, ""))
+        node = "| xmllint --xpath '//nodes/node/@*[contains(\"name id online standby unclean type\", name())]' -"
+        for command in ["cibadmin -Q -o status", "cibadmin -Q --xpath //nvpair", "cibadmin -Q --xpath //none",
+                        "cibadmin -Q --xpath '//['", "cibadmin -Q --xpath //node/@uname",
+                        "cibadmin -Q --xpath \"//node_state[@crmd='online']//nvpair[@name='a']\"",
+                        "crm_attribute -N solo -l reboot -n a -G", "crm_attribute -N SOLO -n site -Gq",
+                        "crm_attribute -N solo -n a -Gq", "crm_attribute -N none -n a -v 1",
+                        "crm_attribute -t crm_config -n c -G", "crm_attribute -n none -Gq -d 5",
+                        f"crm_mon -1X {node}", f"crm_mon -1 --output-as=xml {node}",
+                        "crm_mon -1X | xmllint --xpath //node_attributes -"]:
+            with self.subTest(command):
+                self.assertEqual(run(command), run(f"CIB_file=cib.xml /usr/sbin/{command}"))
 
 
 class Promotion(DaemonCase):

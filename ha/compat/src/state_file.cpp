@@ -38,28 +38,37 @@ std::optional<Fields> parse_fields(std::string_view text) {
 
 } // namespace
 
+std::string encode_fields(std::string_view kind, const Fields& fields) {
+    auto text = first_line(kind);
+    for (const auto& field : fields)
+        text += fmt::format("{} {}\n", field.size(), field);
+    return text.append(last_line);
+}
+
+Fields decode_fields(std::string_view kind, std::string_view text, const std::string& origin) {
+    const auto expected = first_line(kind);
+    if (!text.starts_with(expected))
+        throw InputError(origin, 0, "it is damaged, or a later release wrote it");
+    auto fields = parse_fields(text.substr(expected.size()));
+    if (!fields)
+        throw InputError(origin, 0, "it is damaged");
+    return std::move(*fields);
+}
+
 std::optional<Fields> StateFile::read(std::size_t fields_in_row) const {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file && errno == ENOENT)
         return std::nullopt;
     if (!file)
         throw InputError(path, 0, "cannot read: " + error_text(errno));
-    const auto text = read_stream(file.get(), path, largest_file);
-    const auto expected = first_line(kind);
-    if (!text.starts_with(expected))
-        throw InputError(path, 0, "it is damaged, or a later release wrote it");
-    auto fields = parse_fields(std::string_view(text).substr(expected.size()));
-    if (!fields || fields->size() % fields_in_row != 0)
+    auto fields = decode_fields(kind, read_stream(file.get(), path, largest_file), path);
+    if (fields.size() % fields_in_row != 0)
         throw InputError(path, 0, "it is damaged");
     return fields;
 }
 
 void StateFile::write(const Fields& fields) const {
-    auto text = first_line(kind);
-    for (const auto& field : fields)
-        text += fmt::format("{} {}\n", field.size(), field);
-    text += last_line;
-    replace_file(path, text, {.mode = 0600, .is_durable = is_durable});
+    replace_file(path, encode_fields(kind, fields), {.mode = 0600, .is_durable = is_durable});
 }
 
 } // namespace ocfkit::ha

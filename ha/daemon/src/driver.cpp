@@ -57,9 +57,13 @@ public:
         warnings_.emplace(
             StandingWarnings::Parts{*store_, startup.settings.store.etcd, startup.identity.node, log_},
             NodeWarnings{startup.token, startup.problems});
+        attributes_.join(*store_, startup.snapshot, [this](std::vector<Problem> problems) {
+            warnings_->show_unanswered(std::move(problems));
+        });
         inbox_.post(LoadMeasured{load_meter_.measure()});
         reader_.emplace(
-            StoreReader::Parts{*store_, startup.validator, startup.identity, health_, inbox_, log_},
+            StoreReader::Parts{*store_, startup.validator, startup.identity, health_, inbox_, log_,
+                               [this](const Store::Snapshot& snapshot) { attributes_.observe(snapshot); }},
             std::move(startup.snapshot), std::move(known), std::move(last_used));
     }
 

@@ -74,10 +74,8 @@ void Agents::refresh_links() {
 }
 
 void Agents::submit(const RunAgent& effect) {
-    if (effect.interval.count() == 0) {
+    if (effect.interval.count() == 0)
         refresh_links();
-        parts_.attributes.await_published();
-    }
     try {
         parts_.executor.submit(
             request_for(effect),

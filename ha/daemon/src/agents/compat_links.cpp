@@ -48,7 +48,7 @@ std::string tools_program(Log& log) {
     if (::access(program.c_str(), X_OK) == 0)
         return program;
     log.error(fmt::format("cannot run {}: {}. Until it is installed there, agents that "
-                          "call crm_attribute, crm_master, attrd_updater or crm_node fail",
+                          "call Pacemaker's tools fail",
                           program, error_text(errno)));
     return real_path("/proc/self/exe");
 }
@@ -67,6 +67,7 @@ CompatLinks::CompatLinks(const std::string& node, const std::string& state_folde
     ::setenv("PATH",
              (bin + ":" + environment_variable("PATH").value_or("/usr/sbin:/usr/bin:/sbin:/bin")).c_str(), 1);
     ::setenv("HA_SBIN_DIR", (folder_.path() + "/sbin").c_str(), 1);
+    ::setenv("SHELL", "/bin/bash", 0); // the agents' library calls crm_mon through it, in bash's syntax
     ::setenv(node_variable, node.c_str(), 1);
     ::setenv(node_folder_variable, folder_.path().c_str(), 1);
 }

@@ -8,7 +8,10 @@
 
 namespace ocfkit::ha {
 
-inline constexpr std::string_view compat_tool_names = "attrd_updater crm_attribute crm_master crm_node";
+/// Those of the second line answer no call. They are there so that an agent's need of them is noticed.
+inline constexpr std::string_view compat_tool_names =
+    "attrd_updater crm_attribute crm_master crm_node crm_mon crm_resource cibadmin "
+    "crm_failcount crm_simulate crm_standby crm_ticket stonith_admin";
 
 /// Acts as the tool that `argv[0]` names, and gives the exit status.
 int run_compat_tool(std::span<char*> argv);

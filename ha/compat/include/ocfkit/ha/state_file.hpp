@@ -10,6 +10,10 @@ namespace ocfkit::ha {
 
 using Fields = std::vector<std::string>;
 
+std::string encode_fields(std::string_view kind, const Fields& fields);
+/// Throws InputError, which names `origin`.
+Fields decode_fields(std::string_view kind, std::string_view text, const std::string& origin);
+
 struct StateFile {
     std::string path;
     std::string_view kind;
