@@ -1,11 +1,14 @@
 #include "startup/founding.hpp"
 
+#include <ocfkit/ha/commanded_attributes.hpp>
+#include <ocfkit/ha/versions.hpp>
+
 #include <algorithm>
 
 namespace ocfkit::ha {
 namespace {
 
-constexpr std::size_t most_writes = 100;
+constexpr std::size_t most_writes = 100; ///< which leaves room for those of `put_in_force`
 
 using Writes = ByName<std::optional<std::string>>;
 
@@ -41,7 +44,7 @@ Transaction cautious_records(const Store::Snapshot& snapshot, const RollCall& ca
 /// What must change for the store to hold these records, beside those that a founding keeps.
 Writes difference_to(Writes wanted, const Store::Snapshot& snapshot) {
     for (const auto& [key, entry] : snapshot.entries) {
-        if (key == identity_key || key == stored_key({Key::Kind::configuration}) ||
+        if (key == identity_key || key == versions_key || key == stored_key({Key::Kind::configuration}) ||
             key.starts_with(history_prefix) || key.starts_with(arrival_prefix))
             continue;
         if (const auto write = wanted.try_emplace(key).first; write->second == *entry.value)
@@ -86,10 +89,9 @@ std::optional<StoredConfiguration> founding_configuration(const Store::Snapshot&
 
 Store::Change next_of_founding(const Store::Snapshot& snapshot, const RollCall& call,
                                const Configuration& configuration) {
-    Store::Change change{
-        {{identity_key, call.revision}},
-        difference_to(encode(cautious_records(snapshot, call, *configuration.deployment.get())).writes,
-                      snapshot)};
+    auto wanted = encode(cautious_records(snapshot, call, *configuration.deployment.get()));
+    wanted.add(restore_attributes(commanded_attributes(snapshot)));
+    Store::Change change{{{identity_key, call.revision}}, difference_to(std::move(wanted.writes), snapshot)};
     if (!change.writes.empty() && change.writes.size() + call.arrivals.size() > most_writes) {
         while (change.writes.size() > most_writes)
             change.writes.erase(change.writes.begin());
@@ -102,7 +104,10 @@ Store::Change next_of_founding(const Store::Snapshot& snapshot, const RollCall& 
     }
     const auto key = stored_key({Key::Kind::configuration});
     change.preconditions[key] = revision_in(snapshot, key);
-    change.writes[key] = encode(StoredConfiguration{configuration.version, configuration.text});
+    if (const auto stored = configuration_in(snapshot);
+        !stored || stored->version != configuration.version || stored->text != configuration.text)
+        change.add(put_in_force(snapshot, std::array{new_version(configuration.version, configuration.text,
+                                                                 "the founding of the cluster")}));
     change.writes[identity_key] = encode(next_identity(snapshot, call));
     return change;
 }

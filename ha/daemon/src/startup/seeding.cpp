@@ -1,5 +1,7 @@
 #include "startup/seeding.hpp"
 
+#include <ocfkit/ha/versions.hpp>
+
 #include <fmt/core.h>
 #include <set>
 #include <tuple>
@@ -69,8 +71,10 @@ std::optional<Store::Change> Seeding::change_for(const Store::Snapshot& snapshot
     const auto next = successor_of(configuration_in(snapshot));
     if (!next)
         return std::nullopt;
-    const auto key = stored_key({Key::Kind::configuration});
-    return Store::Change{{{key, revision_in(snapshot, key)}}, {{key, encode(*next)}}};
+    const bool is_file = sources_.file && next->text == sources_.file->text;
+    return put_in_force(snapshot, std::array{new_version(next->version, next->text,
+                                                         is_file ? sources_.path + ", at a daemon's start"
+                                                                 : "what the node had last applied")});
 }
 
 void Seeding::explain(const StoredConfiguration& stored) const {

@@ -5,6 +5,7 @@
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/ha/client_events.hpp>
 
 #include <array>
 #include <fmt/core.h>
@@ -23,10 +24,6 @@ bool stderr_is_journal() {
     struct stat status{};
     return ::fstat(STDERR_FILENO, &status) == 0 &&
            environment_variable("JOURNAL_STREAM") == fmt::format("{}:{}", status.st_dev, status.st_ino);
-}
-
-std::int64_t wall_time() {
-    return std::chrono::floor<Milliseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 std::string local_time(std::int64_t milliseconds) {

@@ -15,6 +15,11 @@ public:
     [[nodiscard]] std::string receipts() const { return prefix_ + "receipts/"; }
     [[nodiscard]] std::string chunks() const { return prefix_ + "chunks/"; }
 
+    /// The archive lies apart, since etcd loads every value in a range, even to list only the keys.
+    [[nodiscard]] std::string record(const std::string& key) const {
+        return (key.starts_with(archive_prefix) ? prefix_ : records()) + key;
+    }
+
     /// The prefix of every upload for a key.
     [[nodiscard]] std::string chunks(std::string_view key) const;
     /// The prefix of one upload.

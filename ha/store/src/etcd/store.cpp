@@ -30,6 +30,14 @@ public:
         }
     }
 
+    std::optional<std::string> read_archived(const std::string& key, Milliseconds timeout) override {
+        const Deadline deadline(timeout);
+        const TxnResult result = gateway_.run({.then = {Get{{layout_.record(key)}}}}, deadline);
+        if (result.found[0].empty())
+            return std::nullopt;
+        return *entry_for(key, result.found[0][0], result.revision, deadline).value;
+    }
+
     Receipt commit(const Change& change, Milliseconds timeout) override {
         const Deadline deadline(timeout);
         std::unique_ptr<Writer> writer = borrow_writer();
@@ -81,16 +89,16 @@ private:
         }
         Snapshot snapshot{.revision = result.revision, .etcd_id = result.etcd_id};
         for (const Pair& pair : result.found[1])
-            snapshot.entries[key_of(pair)] = entry_for(pair, result.revision, deadline);
+            snapshot.entries[key_of(pair)] = entry_for(key_of(pair), pair, result.revision, deadline);
         for (const Pair& pair : result.found[0]) {
             const std::string key = key_of(pair);
             if (snapshot.entries.contains(key))
                 continue;
             const auto old = known.entries.find(key);
-            snapshot.entries[key] =
-                old != known.entries.end() && old->second.revision == pair.written
-                    ? old->second
-                    : entry_for(fetch(key, pair.key, result.revision, deadline), result.revision, deadline);
+            snapshot.entries[key] = old != known.entries.end() && old->second.revision == pair.written
+                                        ? old->second
+                                        : entry_for(key, fetch(key, pair.key, result.revision, deadline),
+                                                    result.revision, deadline);
         }
         return snapshot;
     }
@@ -101,8 +109,7 @@ private:
         return pair.key.substr(layout_.records().size());
     }
 
-    Entry entry_for(const Pair& pair, Revision as_of, const Deadline& deadline) {
-        const std::string key = key_of(pair);
+    Entry entry_for(const std::string& key, const Pair& pair, Revision as_of, const Deadline& deadline) {
         Packed packed = parse_packed(key, pair.value);
         for (std::size_t index = 0; index < packed.chunk_count; ++index)
             packed.bytes += fetch(key, layout_.chunk(key, packed.upload, index), as_of, deadline).value;

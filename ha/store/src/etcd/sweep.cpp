@@ -9,7 +9,7 @@ constexpr std::size_t receipts_at_once = 100;
 
 void sweep_upload(Gateway& gateway, const Layout& layout, const Layout::Owner& owner,
                   const Deadline& deadline) {
-    const std::string key = layout.records() + owner.key;
+    const std::string key = layout.record(owner.key);
     const std::vector<Pair> record = gateway.run({.then = {Get{{key}}}}, deadline).found[0];
     if (!record.empty() && parse_packed(owner.key, record[0].value).upload == owner.upload)
         return;

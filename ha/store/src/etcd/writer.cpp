@@ -74,9 +74,9 @@ Txn Writer::conditional_on(const Store::Change& change) const {
     Txn txn{.compares = {{receipt_key_, receipt_revision_, Compare::Kind::not_written_after}},
             .otherwise = {Get{{receipt_key_}}}};
     for (const auto& [key, revision] : change.preconditions)
-        txn.compares.push_back({layout_.records() + key, revision});
+        txn.compares.push_back({layout_.record(key), revision});
     for (const auto& [key, revision] : change.floors)
-        txn.compares.push_back({layout_.records() + key, revision, Compare::Kind::not_written_before});
+        txn.compares.push_back({layout_.record(key), revision, Compare::Kind::not_written_before});
     return txn;
 }
 
@@ -107,9 +107,9 @@ Writer::Outcome Writer::switch_over(Call& call) {
     txn.then.emplace_back(Put{receipt_key_, call.number});
     for (const auto& [key, value] : call.change.writes) {
         if (value)
-            txn.then.emplace_back(Put{layout_.records() + key, stored_form(call.values.at(key))});
+            txn.then.emplace_back(Put{layout_.record(key), stored_form(call.values.at(key))});
         else
-            txn.then.emplace_back(Erase{{layout_.records() + key}});
+            txn.then.emplace_back(Erase{{layout_.record(key)}});
     }
     erase_old_chunks(call, txn);
     const TxnResult result = gateway_.run(txn, call.deadline);

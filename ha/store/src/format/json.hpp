@@ -4,6 +4,7 @@
 
 #include "bytes.hpp"
 #include "fields.hpp"
+#include "history_fields.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -1,47 +1,9 @@
-#include "json.hpp"
-
-#include <fmt/core.h>
+#include "record_text.hpp"
 
 namespace ocfkit::ha {
 namespace {
 
-using format::Json;
-
-constexpr std::uint64_t format_version = 1;
 constexpr std::string_view warnings_prefix = "warnings/";
-
-template <class Value>
-std::string to_text(const Value& value) {
-    Json json = format::write(value);
-    json["format"] = format_version;
-    // Only a name in a map can still be bad UTF-8.
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string to_text(const Configuration& configuration) {
-    return to_text(StoredConfiguration{configuration.version, configuration.text});
-}
-
-template <class Value>
-Value from_text(std::string_view key, const std::string& text) {
-    try {
-        const Json json = Json::parse(text, nullptr, false);
-        format::expect(json.is_object(), "is not a JSON object");
-        const auto version = json.find("format");
-        format::expect(version != json.end() && version->is_number_unsigned() && *version != 0,
-                       "has no format version");
-        if (version->get<std::uint64_t>() > format_version)
-            throw StoreError(fmt::format("the store's record '{}' has format {}, and this ocf-ha reads only "
-                                         "format {}: upgrade it",
-                                         printable(key), version->get<std::uint64_t>(), format_version));
-        Value value;
-        format::read(json, value);
-        return value;
-    } catch (const format::Damage& damage) {
-        throw StoreError(fmt::format("the store's record '{}' is damaged: {} {}", printable(key),
-                                     damage.path.empty() ? "it" : printable(damage.path), damage.cause));
-    }
-}
 
 std::optional<std::string> text_of(const Transaction::Write& write) {
     // The variant lists its records in the order of Key::Kind.
@@ -53,8 +15,10 @@ std::optional<std::string> text_of(const Transaction::Write& write) {
                 return std::nullopt;
             else if (value == nullptr)
                 throw StoreError("an empty record cannot be stored");
+            else if constexpr (std::is_same_v<Pointer, std::shared_ptr<const Configuration>>)
+                return format::record_to_text(StoredConfiguration{value->version, value->text});
             else
-                return to_text(*value);
+                return format::record_to_text(*value);
         },
         write.value);
 }
@@ -63,7 +27,8 @@ template <class Value>
 Stored<Value> refreshed(const Stored<Value>& last, std::string_view key, const Store::Entry& entry) {
     if (last.value != nullptr && last.revision == entry.revision)
         return last;
-    return {std::make_shared<const Value>(from_text<Value>(key, *entry.value)), entry.revision};
+    return {std::make_shared<const Value>(format::record_from_text<Value>(key, *entry.value)),
+            entry.revision};
 }
 
 template <class Value>
@@ -116,13 +81,13 @@ std::optional<StoredConfiguration> configuration_in(const Store::Snapshot& snaps
     const auto found = snapshot.entries.find(stored_key({Key::Kind::configuration}));
     if (found == snapshot.entries.end())
         return std::nullopt;
-    auto configuration = from_text<StoredConfiguration>(found->first, *found->second.value);
+    auto configuration = format::record_from_text<StoredConfiguration>(found->first, *found->second.value);
     configuration.revision = found->second.revision;
     return configuration;
 }
 
 std::string encode(const StoredConfiguration& configuration) {
-    return to_text(configuration);
+    return format::record_to_text(configuration);
 }
 
 View ViewDecoder::decode(const Store::Snapshot& snapshot) {
@@ -142,7 +107,7 @@ View ViewDecoder::decode(const Store::Snapshot& snapshot) {
 Store::Change encode_history(const std::string& node, std::span<const HistoryEvent> events) {
     Store::Change change;
     change.writes[std::string(history_prefix) + node] =
-        to_text(format::History{{events.begin(), events.end()}});
+        format::record_to_text(format::History{{events.begin(), events.end()}});
     return change;
 }
 
@@ -150,7 +115,8 @@ std::vector<HistoryEvent> history_in(const Store::Snapshot& snapshot) {
     std::vector<HistoryEvent> all;
     for (const auto& [key, entry] : snapshot.entries)
         if (key.starts_with(history_prefix))
-            std::ranges::move(from_text<format::History>(key, *entry.value).events, std::back_inserter(all));
+            std::ranges::move(format::record_from_text<format::History>(key, *entry.value).events,
+                              std::back_inserter(all));
     std::ranges::stable_sort(all, {}, &HistoryEvent::time);
     return all;
 }
@@ -158,22 +124,23 @@ std::vector<HistoryEvent> history_in(const Store::Snapshot& snapshot) {
 Store::Change encode_warnings(const std::string& node, const NodeWarnings& warnings) {
     Store::Change change;
     change.writes[std::string(warnings_prefix) + node] =
-        warnings.problems.empty() ? std::nullopt : std::optional(to_text(warnings));
+        warnings.problems.empty() ? std::nullopt : std::optional(format::record_to_text(warnings));
     return change;
 }
 
 NodeWarnings warnings_in(const Store::Snapshot& snapshot, const std::string& node) {
     const auto found = snapshot.entries.find(std::string(warnings_prefix) + node);
-    return found == snapshot.entries.end() ? NodeWarnings()
-                                           : from_text<NodeWarnings>(found->first, *found->second.value);
+    return found == snapshot.entries.end()
+               ? NodeWarnings()
+               : format::record_from_text<NodeWarnings>(found->first, *found->second.value);
 }
 
 std::string encode(const ClusterIdentity& identity) {
-    return to_text(identity);
+    return format::record_to_text(identity);
 }
 
 std::string encode(const Arrival& arrival) {
-    return to_text(arrival);
+    return format::record_to_text(arrival);
 }
 
 Stored<ClusterIdentity> identity_in(const Store::Snapshot& snapshot) {

@@ -60,16 +60,27 @@ public:
         const Head head = begin(connection, "BEGIN");
         Snapshot snapshot{head.revision};
         Statement row(connection, "SELECT key, revision FROM entries");
-        while (row.step()) {
+        std::int64_t count = 0;
+        for (; row.step(); ++count) {
             const std::string key = row.bytes(0);
+            if (key.starts_with(archive_prefix))
+                continue;
             const auto old = known.entries.find(key);
             const bool is_known = old != known.entries.end() && old->second.revision == row.number(1);
             snapshot.entries[key] = is_known ? old->second : fetch(connection, key);
         }
-        if (std::ssize(snapshot.entries) != head.entries)
-            fail(path_, fmt::format("is damaged: it should hold {} records, but holds {}", head.entries,
-                                    snapshot.entries.size()));
+        if (count != head.entries)
+            fail(path_,
+                 fmt::format("is damaged: it should hold {} records, but holds {}", head.entries, count));
         return snapshot;
+    }
+
+    std::optional<std::string> read_archived(const std::string& key, Milliseconds timeout) override {
+        Connection connection = connect(timeout);
+        begin(connection, "BEGIN");
+        if (revision_of(connection, key) == 0)
+            return std::nullopt;
+        return *fetch(connection, key).value;
     }
 
     Receipt commit(const Change& change, Milliseconds timeout) override {

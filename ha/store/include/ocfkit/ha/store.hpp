@@ -35,6 +35,9 @@ public:
     using StoreError::StoreError;
 };
 
+/// A key that begins with this is written like any other, but no snapshot holds it.
+inline constexpr std::string_view archive_prefix = "archive/";
+
 /// Safe to use from several threads, and a slow call does not hold up another.
 class Store {
 public:
@@ -53,6 +56,13 @@ public:
         ByName<Revision> preconditions;            ///< 0: the key is absent
         ByName<std::optional<std::string>> writes; ///< of any size; nothing deletes the key
         ByName<Revision> floors; ///< each key must have this revision, which is above 0, or a later one
+
+        /// Takes in a change of other keys.
+        void add(Change other) {
+            preconditions.merge(other.preconditions);
+            writes.merge(other.writes);
+            floors.merge(other.floors);
+        }
     };
 
     struct Receipt {
@@ -67,9 +77,13 @@ public:
     Store& operator=(const Store&) = delete;
     virtual ~Store() = default;
 
-    /// All keys, as of a moment after the call began. Only what differs from `known` is fetched.
-    /// Throws StoreError.
+    /// All keys but those of the archive, as of a moment after the call began. Only what differs from `known`
+    /// is fetched. Throws StoreError.
     virtual Snapshot read(const Snapshot& known, Milliseconds timeout) = 0;
+    /// Nothing if the key is absent. Throws StoreError, as a store that wraps another always does.
+    virtual std::optional<std::string> read_archived(const std::string& key, Milliseconds /*timeout*/) {
+        throw StoreError(key + " cannot be read through this store");
+    }
     virtual Receipt commit(const Change& change, Milliseconds timeout) = 0;
     /// Returns when there may be a revision after `seen`, at the time-out, or at `interrupt`.
     /// One thread at a time may wait.
