@@ -52,6 +52,7 @@ ocfkit_man_page(stackable-1.7 "what an OCF instance is, provides and needs" refe
 if(OCFKIT_HA)
     install(TARGETS ocf-ha ocf-ha-compat DESTINATION bin) # the first looks for the second beside itself
     install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ocf-ha)
+    install(FILES prometheus/ocf-ha.rules.yml DESTINATION share/ocfkit/prometheus)
     install(FILES systemd/ocf-ha.service DESTINATION lib/systemd/system)
     ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several"
                     reference/ocf-ha.md reference/ha-states.md reference/ha-configuration.md

@@ -78,6 +78,71 @@ std::string replication_text(const View& view) {
                     warnings);
 }
 
+using Labels = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+std::string sample(std::string_view name, Labels labels, std::uint64_t value) {
+    std::vector<std::string> pairs;
+    for (const auto& [label, text] : labels)
+        pairs.push_back(fmt::format("{}=\"{}\"", label, escaped(text)));
+    return fmt::format("ocf_ha_{}{{{}}} {}\n", name, join(pairs, ","), value);
+}
+
+std::string decisions_text(const ManagerStatus& manager_status) {
+    auto text =
+        single("disarmed", "Whether fencing and recovery are off.", manager_status.disarm.has_value());
+    text += heading("node_state", "1 for the state that a node is in.");
+    for (const auto& [node, state] : manager_status.nodes)
+        text += sample(
+            "node_state",
+            {{"node", node}, {"state", manager_status.fenced.contains(node) ? "fenced" : name_of(state)}}, 1);
+    text += heading("service_state", "1 for the state that a service is in, and its node.");
+    for (const auto& [service, record] : manager_status.services)
+        text += sample("service_state",
+                       {{"service", service}, {"node", record.node}, {"state", name_of(record.state)}}, 1);
+    text += heading("service_hold", "1 for what keeps a service from running as requested.");
+    for (const auto& [service, hold] : manager_status.holds)
+        text += sample("service_hold", {{"service", service}, {"cause", name_of(hold.cause)}}, 1);
+    return text;
+}
+
+/// Each daemon speaks only for its own node, so a dead node's last report is in nobody's metrics.
+std::string own_services_text(const Deployment& deployment, const Report& report, const std::string& node) {
+    auto running = heading("service_running", "Whether all resources of a service run on this node.");
+    auto failed =
+        heading("service_failed_resources", "Its resources here that are failed, stuck or given up.");
+    auto recent = heading("service_recent_failures", "Its failures here within its failure_window.");
+    for (const auto& [name, service] : deployment.services) {
+        static const ServiceReport stopped;
+        static const Failures none;
+        const auto& here = report.services.contains(name) ? report.services.at(name) : stopped;
+        const auto& failures = report.failures.contains(name) ? report.failures.at(name) : none;
+        std::size_t up = 0;
+        std::size_t bad = 0;
+        for (const auto& [id, state] : here.resources) {
+            if (state == ResourceState::failed || state == ResourceState::stuck ||
+                failures.unrepaired.contains(id))
+                ++bad;
+            else if (state == ResourceState::running || state == ResourceState::promoted)
+                ++up;
+        }
+        const Labels labels{{"service", name}, {"node", node}};
+        running += sample("service_running", labels, up >= service.resources.size() ? 1 : 0);
+        failed +=
+            sample("service_failed_resources", labels, std::max<std::size_t>(bad, here.copy_failed ? 1 : 0));
+        recent += sample("service_recent_failures", labels, static_cast<std::uint64_t>(failures.recent));
+    }
+    return running + failed + recent;
+}
+
+std::string failed_actions_text(const ByName<Counts>& by_service, const std::string& node) {
+    constexpr std::string_view name = "service_action_failures_total";
+    auto text = heading(name, "Failed actions of a service's agents on this node.");
+    for (const auto& [service, counts] : by_service)
+        for (const auto& [action, count] : counts)
+            text += sample(name, {{"service", service}, {"node", node}, {"action", action}}, count);
+    return text;
+}
+
 std::uint64_t new_fencings(const ManagerStatus& before, const ManagerStatus& after) {
     std::uint64_t count = 0;
     for (const auto& [node, state] : after.nodes) {
@@ -109,10 +174,17 @@ void Metrics::note_heartbeat(Instant now) {
     readings_.heartbeat = now;
 }
 
-void Metrics::count_action(const std::string& action, bool has_failed) {
+void Metrics::count_action(const std::string& action, bool has_failed, const std::string& service) {
     const std::lock_guard lock(mutex_);
     ++readings_.actions[action];
+    readings_.failed_actions_by_service[service][action] += has_failed ? 1 : 0;
     readings_.failed_actions[action] += has_failed ? 1 : 0;
+}
+
+void Metrics::count_alert(const std::string& name, bool has_failed) {
+    const std::lock_guard lock(mutex_);
+    ++readings_.alerts[name];
+    readings_.failed_alerts[name] += has_failed ? 1 : 0;
 }
 
 void Metrics::count_fence_agent(bool has_failed) {
@@ -135,10 +207,18 @@ std::string Metrics::text(Instant now) {
         text += single("configuration_version", "The configuration that this node uses.",
                        read.view->configuration.value->version);
     if (read.view && read.view->manager_status.value)
-        text += manager_status_text(*read.view->manager_status.value);
+        text += manager_status_text(*read.view->manager_status.value) +
+                decisions_text(*read.view->manager_status.value);
     if (read.view && read.view->manager_status.value && read.view->configuration.value)
         text += replication_text(*read.view);
-    return text + labelled("actions_total", "Actions of agents on this node.", "action", read.actions) +
+    if (read.view && read.view->configuration.value && read.is_member)
+        if (const auto& report = entry_of(read.view->reports, node_).value)
+            text += own_services_text(*read.view->configuration.value->deployment.get(), *report, node_);
+    return text + failed_actions_text(read.failed_actions_by_service, node_) +
+           labelled("alerts_total", "Events for an alert program on this node.", "alert", read.alerts) +
+           labelled("alert_failures_total", "Those for which it failed, or was not run.", "alert",
+                    read.failed_alerts) +
+           labelled("actions_total", "Actions of agents on this node.", "action", read.actions) +
            labelled("action_failures_total", "Those that failed.", "action", read.failed_actions) +
            single("fencings_total", "Times that this daemon saw a node enter the state fence.",
                   read.fencings) +

@@ -9,10 +9,13 @@ namespace ocfkit::ha {
 /// Metrics for Prometheus. Safe to use from any thread, and only `text` takes time.
 class Metrics {
 public:
+    explicit Metrics(std::string node = {}) : node_(std::move(node)) {}
+
     void observe(const std::shared_ptr<const View>& view);
     void set_role(bool is_master, bool is_member);
     void note_heartbeat(Instant now);
-    void count_action(const std::string& action, bool has_failed);
+    void count_action(const std::string& action, bool has_failed, const std::string& service = {});
+    void count_alert(const std::string& name, bool has_failed);
     void count_fence_agent(bool has_failed);
 
     /// In the text format, version 0.0.4.
@@ -26,11 +29,15 @@ private:
         std::optional<Instant> heartbeat;
         ByName<std::uint64_t> actions;
         ByName<std::uint64_t> failed_actions;
+        ByName<ByName<std::uint64_t>> failed_actions_by_service;
+        ByName<std::uint64_t> alerts;
+        ByName<std::uint64_t> failed_alerts;
         std::uint64_t fencings = 0;
         std::uint64_t fence_agents = 0;
         std::uint64_t failed_fence_agents = 0;
     };
 
+    const std::string node_;
     std::mutex mutex_;
     Readings readings_;
 };
