@@ -41,11 +41,16 @@ _ocfkit_ha_operands() {
         shift
     done
     case ${#operands[@]}:${operands[0]-} in
-    0:) "${asker[0]}" --help | sed -nE 's/^  ocf-ha ([a-z-]+) .*/\1/p' ;;
+    0:) "${asker[0]}" --help | sed -nE 's/^  ocf-ha ([a-z-]+) .*/\1/p' | uniq ;;
+    1:config | 1:attribute) "${asker[0]}" --help | sed -nE "s/^  ocf-ha ${operands[0]} ([a-z]+) .*/\\1/p" ;;
+    [23]:config) timeout 5 "${asker[@]}" config history | sed -nE 's/^([0-9]+) .*/\1/p' ;;
+    3:attribute) timeout 5 "${asker[@]}" attribute list "${operands[2]}" | sed -nE '1d;s/^[^ ]+ +([^ ]+) .*/\1/p' ;;
     1:maintenance) printf '%s\n' on off ;;
     1:disarm) printf '%s\n' freeze ignore ;;
-    1:confirm-down | 2:maintenance | 2:migrate | 2:relocate) _ocfkit_ha_names NODE "${asker[@]}" ;;
-    1:explain | 1:start | 1:stop | 1:disable | 1:ignore | 1:migrate | 1:relocate)
+    1:confirm-down | 1:fence | 2:maintenance | 2:migrate | 2:relocate | 2:cleanup | 2:attribute)
+        _ocfkit_ha_names NODE "${asker[@]}"
+        ;;
+    1:explain | 1:events | 1:start | 1:stop | 1:disable | 1:ignore | 1:restart | 1:cleanup | 1:migrate | 1:relocate)
         _ocfkit_ha_names SERVICE "${asker[@]}"
         ;;
     esac

@@ -1,15 +1,13 @@
 #include "ha/arguments.hpp"
 
 #include "common/options.hpp"
+#include "ha/store_options.hpp"
 
-#include <ocfkit/base/source.hpp>
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstdlib>
 #include <fmt/core.h>
 
 namespace ocfkit::cli {
@@ -26,46 +24,55 @@ constexpr std::array subcommands{
     Subcommand{"run", "FILE", "node watchdog metrics on-exit", "be this node's daemon"},
     Subcommand{"status", "", "json", "show the nodes and services, and why anything does not run"},
     Subcommand{"explain", "SERVICE", "", "show a service's stack, rules, possible nodes and latest events"},
-    Subcommand{"events", "", "json", "show the cluster's history"},
+    Subcommand{"events", "[SERVICE]", "json follow", "show the history of the cluster, or of a service"},
     Subcommand{"apply", "FILE", "dry-run wait", "validate a configuration, and put it in force"},
+    Subcommand{"config show", "[VERSION]", "json", "print a configuration, with its secrets masked"},
+    Subcommand{"config history", "", "json", "list the configurations that are kept"},
+    Subcommand{"config diff", "A B", "", "compare two of them"},
+    Subcommand{"config rollback", "VERSION", "dry-run wait", "apply one of them again"},
+    Subcommand{"config edit", "", "dry-run wait", "edit the one in force, and apply it"},
     Subcommand{"start", "SERVICE", "dry-run wait", "start it, and keep it running"},
     Subcommand{"stop", "SERVICE", "dry-run wait", "stop it, and keep it stopped"},
     Subcommand{"disable", "SERVICE", "dry-run wait", "stop it, and clear its error"},
     Subcommand{"ignore", "SERVICE", "dry-run wait", "leave it as it is, unwatched"},
-    Subcommand{"migrate", "SERVICE NODE", "dry-run wait force", "move it, live if its agent can"},
-    Subcommand{"relocate", "SERVICE NODE", "dry-run wait force", "stop it, and start it there"},
+    Subcommand{"restart", "SERVICE[.RESOURCE]", "dry-run wait", "stop and start it, with what lies above it"},
+    Subcommand{"cleanup", "SERVICE [NODE]", "dry-run wait", "forget its failures and bans, and try again"},
+    Subcommand{"migrate", "SERVICE [NODE]", "dry-run wait force", "move it, live if its agent can"},
+    Subcommand{"relocate", "SERVICE [NODE]", "dry-run wait force",
+               "stop it, and start it there, or on the best other node"},
     Subcommand{"maintenance", "on|off [NODE]", "dry-run wait",
                "move a node's services away, or let them return"},
     Subcommand{"disarm", "freeze|ignore", "dry-run", "turn fencing and recovery off"},
     Subcommand{"arm", "", "dry-run", "turn them on again"},
     Subcommand{"confirm-down", "NODE", "dry-run", "vouch that a silent node is off"},
+    Subcommand{"fence", "NODE", "dry-run wait", "power a node off or reset it, and recover its services"},
+    Subcommand{"attribute list", "[NODE]", "json", "show the nodes' attributes"},
+    Subcommand{"attribute set", "NODE NAME VALUE", "dry-run", "set one, until it is changed"},
+    Subcommand{"attribute delete", "NODE NAME", "dry-run", "delete one"},
+    Subcommand{"backup", "FILE", "", "save the configurations, requests and history"},
+    Subcommand{"restore", "FILE", "dry-run wait", "bring them back"},
     Subcommand{"fence-peer", "", "", "be DRBD's handler: record that this node's copy goes on alone"},
     Subcommand{"sim", "[SCENARIO]", "random seed proxmox own outcome", "play faults on a simulated cluster"},
 };
 
-constexpr std::string_view etcd_options = "cluster etcd-ca etcd-cert etcd-key etcd-user etcd-password-file";
-constexpr std::string_view store_options = "state-dir etcd";
-constexpr std::size_t largest_password = 4096;
-
 constexpr std::string_view epilogue =
     R"(The options of the store, and --profiles, may also be variables: OCF_HA_STATE_DIR, OCF_HA_ETCD and so on.
+Without them, a command uses the store of this host's daemon.
 Exit status: 0 done; 1 refused, unsafe, or a scenario failed; 2 wrong usage, or an input or the store is unusable.
 )";
-
-/// The options that were given, by name, with each of their values.
-using Given = ByName<std::vector<std::string>>;
 
 std::string usage() {
     std::string text = "Keeps stacks of OCF resources running, on one node or several.\n\nUsage:\n";
     for (const auto& subcommand : subcommands)
-        text += fmt::format("  ocf-ha {:<26} {}\n",
+        text += fmt::format("  ocf-ha {:<29} {}\n",
                             fmt::format("{} {}", subcommand.name, subcommand.operands), subcommand.help);
     return text;
 }
 
 std::vector<Option> options_for(Given& given) {
     std::vector<Option> options{
-        {"json", "", "status, events: print JSON"},
+        {"json", "", "status, events, config show and history, attribute list: print JSON"},
+        {"follow", "", "events: go on to print new ones"},
         {"dry-run", "", "say what would happen, and change nothing"},
         {"wait", "", "return when it has happened, or cannot"},
         {"force", "", "migrate, relocate: promote a copy that is behind, and lose what it lacks"},
@@ -101,17 +108,24 @@ const Subcommand& find_subcommand(const std::vector<std::string>& words) {
     if (words.empty())
         throw UsageError("name a command, such as status");
     std::vector<std::string> known;
+    std::vector<std::string> second_words;
     for (const auto& subcommand : subcommands) {
-        if (subcommand.name == words[0])
+        const auto name = split(subcommand.name);
+        if (words.size() >= name.size() && std::equal(name.begin(), name.end(), words.begin()))
             return subcommand;
-        known.emplace_back(subcommand.name);
+        known.emplace_back(name[0]);
+        if (name[0] == words[0])
+            second_words.emplace_back(name[1]);
     }
+    if (!second_words.empty())
+        throw UsageError(fmt::format("{} takes one of {}", words[0], enumerate(second_words)));
     throw UsageError(fmt::format("there is no command '{}'{}", words[0], did_you_mean(words[0], known)));
 }
 
 void check_words(const Subcommand& subcommand, std::size_t count, const Given& given) {
-    const auto most = split(subcommand.operands).size();
-    if (count > most || count + (subcommand.operands.ends_with(']') ? 1 : 0) < most)
+    const auto operands = split(subcommand.operands);
+    const auto most = operands.size();
+    if (count > most || (count < most && !operands[count].starts_with('[')))
         throw UsageError(
             fmt::format("{} takes {}", subcommand.name, most == 0 ? "no operand" : subcommand.operands));
     for (const auto& [name, values] : given) {
@@ -120,21 +134,6 @@ void check_words(const Subcommand& subcommand, std::size_t count, const Given& g
                         : name != "profiles" && !is_one_of(name, subcommand.options))
             throw UsageError(fmt::format("{} takes no --{}", subcommand.name, name));
     }
-}
-
-void add_variables(Given& given, std::string_view options) {
-    for (const auto name : split(options)) {
-        std::string variable = "OCF_HA_";
-        for (const char letter : name)
-            variable += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-        if (const char* value = std::getenv(variable.c_str()); value != nullptr && *value != '\0')
-            given.try_emplace(std::string(name), std::vector<std::string>{value});
-    }
-}
-
-std::string value_of(const Given& given, std::string_view name, std::string_view otherwise = "") {
-    const auto found = given.find(name);
-    return std::string(found == given.end() ? otherwise : found->second.back());
 }
 
 std::optional<std::uint64_t> number_of(const Given& given, std::string_view name, std::int64_t least) {
@@ -146,46 +145,15 @@ std::optional<std::uint64_t> number_of(const Given& given, std::string_view name
     return static_cast<std::uint64_t>(*number);
 }
 
-std::string password_in(const std::string& file) {
-    auto text = read_file(file, largest_password);
-    text.resize(std::min(text.size(), text.find_first_of("\r\n")));
-    if (text.empty())
-        throw InputError(file, 1, "the first line holds no password");
-    return text;
-}
-
-std::optional<ha::EtcdSettings> etcd_in(Given& given) {
-    if (!given.contains("etcd")) {
-        for (const auto name : split(etcd_options))
-            if (given.contains(name))
-                throw UsageError(fmt::format("--{} needs --etcd", name));
-        return std::nullopt;
-    }
-    add_variables(given, etcd_options);
-    if (given.contains("etcd-user") != given.contains("etcd-password-file"))
-        throw UsageError("--etcd-user and --etcd-password-file go together");
-    ha::EtcdSettings etcd{.ca_file = value_of(given, "etcd-ca"),
-                          .certificate_file = value_of(given, "etcd-cert"),
-                          .key_file = value_of(given, "etcd-key"),
-                          .user = value_of(given, "etcd-user")};
-    etcd.cluster = value_of(given, "cluster", etcd.cluster);
-    for (const auto& list : given["etcd"])
-        for (const auto endpoint : split(list, ", "))
-            etcd.endpoints.emplace_back(endpoint);
-    if (!etcd.user.empty())
-        etcd.password = read_secret_file("--etcd-password-file",
-                                         [&] { return password_in(value_of(given, "etcd-password-file")); });
-    return etcd;
-}
-
-ha::DaemonSettings settings_in(Given& given, bool uses_store) {
+ha::DaemonSettings settings_in(Given& given, std::string_view subcommand) {
     const auto on_exit = value_of(given, "on-exit", "keep");
     if (on_exit != "keep" && on_exit != "stop")
         throw UsageError("--on-exit takes keep or stop");
     add_variables(given, "profiles");
-    if (uses_store)
-        add_variables(given, store_options);
-    return {.store = {value_of(given, "state-dir"), etcd_in(given)},
+    auto store = subcommand == "sim"                       ? ha::StoreSettings()
+                 : is_one_of(subcommand, "run fence-peer") ? named_store(given)
+                                                           : find_store(given);
+    return {.store = std::move(store),
             .node = value_of(given, "node"),
             .watchdog = value_of(given, "watchdog"),
             .metrics = value_of(given, "metrics"),
@@ -201,13 +169,15 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
     if (!operands)
         return std::nullopt;
     const auto& subcommand = find_subcommand(*operands);
-    check_words(subcommand, operands->size() - 1, given);
+    const std::vector rest(operands->begin() + std::ssize(split(subcommand.name)), operands->end());
+    check_words(subcommand, rest.size(), given);
     if (given.contains("dry-run") && given.contains("wait"))
         throw UsageError("--dry-run changes nothing, so there is nothing to --wait for");
-    return Arguments{.subcommand = operands->front(),
-                     .operands = {operands->begin() + 1, operands->end()},
-                     .settings = settings_in(given, subcommand.name != "sim"),
+    return Arguments{.subcommand = std::string(subcommand.name),
+                     .operands = rest,
+                     .settings = settings_in(given, subcommand.name),
                      .json = given.contains("json"),
+                     .follows = given.contains("follow"),
                      .dry_run = given.contains("dry-run"),
                      .waits = given.contains("wait"),
                      .forces = given.contains("force"),

@@ -12,10 +12,11 @@ inline constexpr int exit_unread = 2;
 inline constexpr int exit_peer_outdated = 4; ///< DRBD resumes its writes at this, and at 3, 5 and 7
 
 struct Arguments {
-    std::string subcommand;
+    std::string subcommand;            ///< such as "status" or "config show"
     std::vector<std::string> operands; ///< as many as the subcommand takes
     ha::DaemonSettings settings;
     bool json = false;
+    bool follows = false;
     bool dry_run = false;
     bool waits = false;
     bool forces = false;

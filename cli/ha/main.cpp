@@ -17,16 +17,17 @@ int run(std::span<char*> words) {
         arguments->settings.file = arguments->operands[0];
         return ha::run_daemon(arguments->settings);
     }
-    if (is_one_of(arguments->subcommand, "status explain events"))
-        return query(*arguments);
     if (arguments->subcommand == "fence-peer") {
         const auto result = ha::fence_peer(arguments->settings.store.state_dir);
         complain(program, result.text);
         return result.is_granted ? exit_peer_outdated : exit_refused;
     }
-    if (arguments->subcommand == "sim")
-        return simulate(*arguments);
-    return arguments->subcommand == "apply" ? apply(*arguments) : send_command(*arguments);
+    const ByName<int (*)(const Arguments&)> handlers{
+        {"status", query},        {"explain", query},   {"events", show_events},
+        {"attribute", attribute}, {"apply", apply},     {"config", configuration},
+        {"backup", back_up},      {"restore", restore}, {"sim", simulate}};
+    const auto found = handlers.find(split(arguments->subcommand)[0]);
+    return found != handlers.end() ? found->second(*arguments) : send_command(*arguments);
 }
 
 } // namespace

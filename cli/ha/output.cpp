@@ -36,6 +36,22 @@ std::string line(std::string_view text) {
     return printable(text) + "\n";
 }
 
+std::string block(std::string_view text, std::string_view indent) {
+    std::string shown;
+    while (!text.empty()) {
+        auto rest = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(rest.size() + 1, text.size()));
+        rest.remove_suffix(rest.ends_with('\r') ? 1 : 0);
+        shown += indent;
+        for (auto tab = rest.find('\t'); tab != npos; tab = rest.find('\t')) {
+            shown += printable(rest.substr(0, tab)) + "\t";
+            rest.remove_prefix(tab + 1);
+        }
+        shown += line(rest);
+    }
+    return shown;
+}
+
 void show(std::string_view text) {
     if (!print(text))
         throw std::runtime_error("cannot write the output: " + error_text(errno));

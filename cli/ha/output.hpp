@@ -14,6 +14,9 @@ std::string table(const std::vector<Row>& rows, std::string_view indent = "");
 /// The text made printable, and a line's end.
 std::string line(std::string_view text);
 
+/// The same for several lines, each with the indent. Tabs are kept.
+std::string block(std::string_view text, std::string_view indent = "");
+
 /// Writes to standard output, and throws if that fails.
 void show(std::string_view text);
 

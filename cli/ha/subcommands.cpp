@@ -3,48 +3,21 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
 #include "ha/interruption.hpp"
+#include "ha/outcome.hpp"
 #include "ha/output.hpp"
 #include "ha/text.hpp"
 
-#include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>
-#include <ocfkit/config/read.hpp>
 #include <ocfkit/ha/client/client.hpp>
 #include <ocfkit/ha/client/json.hpp>
-#include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace ocfkit::cli {
 namespace {
 
 using ha::client::Client;
-using ha::client::Refusal;
-
-constexpr std::string_view dry_run_notice = "Nothing is changed: this is a dry run.\n";
-
-int refuse(const std::vector<Refusal>& refusals) {
-    for (const auto& refusal : refusals) {
-        if (refusal.kind == Refusal::Kind::node_not_named)
-            throw UsageError(refusal.text);
-        complain(program, refusal_as_text(refusal));
-        if (refusal.kind == Refusal::Kind::invalid_on_this_host)
-            return exit_unread;
-    }
-    return exit_refused;
-}
-
-int report_wait(const ha::client::WaitResult& result) {
-    if (result.services)
-        show(outcomes_as_text(*result.services));
-    return result.has_succeeded() ? 0 : refuse(result.refusals);
-}
-
-void show_progress(ha::client::ApplyStage stage, const ha::client::ApplyResult& result) {
-    show(stage == ha::client::ApplyStage::validated ? result.findings : changes_as_text(result));
-}
 
 ha::Command parse_command(const std::string& name, const std::vector<std::string>& operands) {
     using Kind = ha::Command::Kind;
@@ -53,12 +26,17 @@ ha::Command parse_command(const std::string& name, const std::vector<std::string
     if (name == "arm")
         return {.kind = Kind::arm};
     const auto& first = operands[0];
+    const auto second = operands.size() > 1 ? operands[1] : "";
     if (name == "migrate" || name == "relocate")
-        return {.kind = name == "migrate" ? Kind::migrate : Kind::relocate,
-                .service = first,
-                .node = operands[1]};
-    if (name == "confirm-down")
-        return {.kind = Kind::confirm_down, .node = first};
+        return {.kind = name == "migrate" ? Kind::migrate : Kind::relocate, .service = first, .node = second};
+    if (name == "restart")
+        return {.kind = Kind::restart,
+                .service = first.substr(0, first.find('.')),
+                .resource = first.find('.') == npos ? "" : first};
+    if (name == "cleanup")
+        return {.kind = Kind::cleanup, .service = first, .node = second};
+    if (name == "confirm-down" || name == "fence")
+        return {.kind = name == "fence" ? Kind::fence : Kind::confirm_down, .node = first};
     if (name == "disarm") {
         if (!is_one_of(first, "freeze ignore"))
             throw UsageError("disarm takes freeze or ignore");
@@ -68,12 +46,29 @@ ha::Command parse_command(const std::string& name, const std::vector<std::string
         if (!is_one_of(first, "on off enable disable"))
             throw UsageError("maintenance takes on or off, and then a node");
         return {.kind = is_one_of(first, "on enable") ? Kind::enter_maintenance : Kind::leave_maintenance,
-                .node = operands.size() > 1 ? operands[1] : ""};
+                .node = second};
     }
     using enum Requested;
     const ByName<Requested> requests{
         {"start", started}, {"stop", stopped}, {"disable", disabled}, {"ignore", ignored}};
     return {.kind = Kind::request, .service = first, .requested = requests.at(name)};
+}
+
+/// An unset shell variable must not stand for all services or nodes.
+std::string operand_or_none(const Arguments& arguments, std::size_t at) {
+    if (at < arguments.operands.size() && arguments.operands[at].empty())
+        throw UsageError("an operand is empty");
+    return at < arguments.operands.size() ? arguments.operands[at] : "";
+}
+
+int report_command(const ha::client::CommandResult& result, bool is_dry_run) {
+    if (!result.refusals.empty())
+        return refuse(result.refusals);
+    for (const auto& effect : result.effects)
+        show(line(effect));
+    if (is_dry_run)
+        show(dry_run_notice);
+    return 0;
 }
 
 /// While the command is in the store, a signal withdraws it. At any other time one ends the process.
@@ -90,47 +85,48 @@ ha::client::CommandResult send_interruptibly(Client& client, const ha::Command& 
 int query(const Arguments& arguments) {
     const ha::Validator validator(arguments.settings.profile_folders);
     Client client(arguments.settings.store, validator);
-    if (arguments.subcommand == "events") {
-        const auto history = client.events();
-        show(arguments.json ? ha::client::events_as_json(history) : events_as_text(history));
-    } else if (arguments.subcommand == "status") {
-        const auto status = client.status();
-        show(arguments.json ? status_as_json(status) : status_as_text(status));
-    } else {
-        const auto explained = client.explain(arguments.operands[0]);
-        if (const auto* refusal = std::get_if<Refusal>(&explained))
-            return refuse({*refusal});
-        show(explanation_as_text(std::get<ha::client::Explanation>(explained)));
-    }
+    if (arguments.subcommand == "explain")
+        return show_or_refuse(client.explain(arguments.operands[0]), explanation_as_text);
+    const auto status = client.status();
+    show(arguments.json ? status_as_json(status) : status_as_text(status));
     return 0;
 }
 
-int apply(const Arguments& arguments) {
-    const auto& file = arguments.operands[0];
-    const auto source =
-        schema::decode(file, file == "-" ? read_stream(STDIN_FILENO, file, config::largest_input)
-                                         : read_file(file, config::largest_input));
+int show_events(const Arguments& arguments) {
     const ha::Validator validator(arguments.settings.profile_folders);
     Client client(arguments.settings.store, validator);
-    const auto result = client.apply(
-        *source,
-        {.is_dry_run = arguments.dry_run, .colours_findings = wants_colour(), .on_progress = show_progress});
-    if (result.refusal) {
-        complain(program, refusal_as_text(*result.refusal) + "; nothing is changed");
-        return exit_refused;
-    }
-    if (result.was_stored_before)
-        show(fmt::format("That is configuration {} already.\n", result.version));
-    else if (arguments.dry_run)
-        show(dry_run_notice);
-    else
-        show(fmt::format("Configuration {} is stored.\n", result.version));
+    const auto service = operand_or_none(arguments, 0);
+    if (!arguments.follows)
+        return show_or_refuse(client.events_of(service), [&](const auto& history) {
+            return arguments.json ? ha::client::events_as_json(history) : events_as_text(history);
+        });
+    const auto refusal = client.follow_events(
+        {.service = service,
+         .on_events =
+             [&](auto news) {
+                 show(arguments.json ? ha::client::events_as_json_lines(news) : events_as_text(news));
+             },
+         .on_outage =
+             [](const ha::StoreError& error) {
+                 complain(program, fmt::format("waiting for the store: {}", error.what()));
+             }});
+    return refusal ? refuse({*refusal}) : 0;
+}
 
-    if (arguments.waits)
-        return result.delay ? refuse({*result.delay}) : report_wait(client.wait_for_configuration());
-    if (result.delay && !result.was_stored_before && !arguments.dry_run)
-        complain(program, refusal_as_text(*result.delay));
-    return 0;
+int attribute(const Arguments& arguments) {
+    const ha::Validator validator(arguments.settings.profile_folders);
+    Client client(arguments.settings.store, validator);
+    const auto& operands = arguments.operands;
+    if (arguments.subcommand == "attribute list")
+        return show_or_refuse(client.attributes(operand_or_none(arguments, 0)), [&](const auto& attributes) {
+            return arguments.json ? ha::client::attributes_as_json(attributes)
+                                  : attributes_as_text(attributes);
+        });
+    return report_command(
+        client.set_attribute(operands[0], operands[1],
+                             operands.size() > 2 ? std::optional(operands[2]) : std::nullopt,
+                             arguments.dry_run),
+        arguments.dry_run);
 }
 
 int send_command(const Arguments& arguments) {
@@ -139,17 +135,13 @@ int send_command(const Arguments& arguments) {
     const ha::Validator validator(arguments.settings.profile_folders);
     Client client(arguments.settings.store, validator);
     const auto result = send_interruptibly(client, command, arguments.dry_run);
-    if (!result.refusals.empty())
-        return refuse(result.refusals);
-    for (const auto& effect : result.effects)
-        show(line(effect));
-    if (arguments.dry_run)
-        show(dry_run_notice);
-    if (!arguments.waits)
-        return 0;
+    if (const int status = report_command(result, arguments.dry_run); status != 0 || !arguments.waits)
+        return status;
     const auto waited = client.wait_for(result.command);
     if (command.kind == ha::Command::Kind::enter_maintenance && waited.has_succeeded())
         show(line(result.command.node + " runs nothing"));
+    if (command.kind == ha::Command::Kind::fence && waited.has_succeeded())
+        show(line(command.node + " has been fenced"));
     return report_wait(waited);
 }
 

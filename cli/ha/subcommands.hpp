@@ -6,9 +6,14 @@
 
 namespace ocfkit::cli {
 
-/// status, explain and events.
+/// status and explain.
 int query(const Arguments& arguments);
+int show_events(const Arguments& arguments);
+int attribute(const Arguments& arguments);
 int apply(const Arguments& arguments);
+int configuration(const Arguments& arguments);
+int back_up(const Arguments& arguments);
+int restore(const Arguments& arguments);
 /// All that is a command to the master.
 int send_command(const Arguments& arguments);
 int simulate(const Arguments& arguments);

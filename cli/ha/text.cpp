@@ -37,7 +37,7 @@ std::string nodes_as_text(const ClusterStatus& cluster) {
         for (const auto method : node.fencing)
             fencing.push_back(word(method));
         const std::string none = cluster.nodes.size() == 1 ? "none (a lone node needs none)" : "none";
-        rows.push_back({node.name, word(node.state), word(node.mode),
+        rows.push_back({node.name, node.is_fenced ? "fenced" : word(node.state), word(node.mode),
                         node.fencing.empty() ? none : join(fencing, ", "),
                         node.name == cluster.master ? "master" : "-"});
         add_problem(rows, node.problem);
@@ -45,18 +45,31 @@ std::string nodes_as_text(const ClusterStatus& cluster) {
     return table(rows);
 }
 
-std::string resources_as_text(const ServiceStatus& service) {
+std::string resources_as_text(const std::vector<ServiceStatus::Resource>& resources) {
     std::vector<std::string> pieces;
-    pieces.reserve(service.resources.size());
-    for (const auto& resource : service.resources)
+    pieces.reserve(resources.size());
+    for (const auto& resource : resources)
         pieces.push_back(fmt::format("{} {}", resource.name, name_of(resource.state)));
     return join(pieces, ", ");
 }
 
-void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tells_why) {
-    rows.push_back({service.name, word(service.state), word(service.requested),
-                    or_dash(service.node) + (service.target.empty() ? "" : " -> " + service.target),
-                    or_dash(resources_as_text(service))});
+void add_failures(std::vector<Row>& rows, const ServiceStatus& service) {
+    for (const auto& [node, failures, agent] : service.failures) {
+        if (failures.recent > 0)
+            rows.push_back({fmt::format("  recent failures on {}: {}{}", node, failures.recent,
+                                        failures.last ? "; the last was " + describe(*failures.last) : "")});
+        if (failures.notification)
+            rows.push_back(
+                {fmt::format("  failed notification on {}{}: {}", node, agent.empty() ? "" : ", by " + agent,
+                             describe(*failures.notification))});
+        for (const auto& [id, reason] : failures.unrepaired)
+            if (service.problem.why.find(fmt::format("on {}, {} ", node, id)) == std::string::npos)
+                rows.push_back({fmt::format("  failed on {}, and only reported: {}: {}", node, id, reason)});
+    }
+}
+
+/// What is known of a service beside its state.
+void add_remarks(std::vector<Row>& rows, const ServiceStatus& service) {
     std::vector<std::string> copies;
     copies.reserve(service.copies.size());
     for (const auto& copy : service.copies)
@@ -66,8 +79,21 @@ void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tell
     for (const auto& copy : service.sync)
         rows.push_back({fmt::format("  data on {}: {}{}", copy.node, word(copy.state),
                                     copy.why.empty() ? "" : " (" + copy.why + ")")});
+    for (const auto& [node, resources] : service.last_seen)
+        rows.push_back({fmt::format("  last seen on {}: {}", node, resources_as_text(resources))});
+    add_failures(rows, service);
+    for (const auto& [node, resource] : service.bans)
+        rows.push_back({fmt::format("  banned on {0}: {1}, until 'ocf-ha cleanup {2} {0}'", node, resource,
+                                    service.name)});
     if (!service.failed_nodes.empty())
         rows.push_back({"  tried: " + join(service.failed_nodes, ", ")});
+}
+
+void add_service(std::vector<Row>& rows, const ServiceStatus& service, bool tells_why) {
+    rows.push_back({service.name, word(service.state), word(service.requested),
+                    or_dash(service.node) + (service.target.empty() ? "" : " -> " + service.target),
+                    or_dash(resources_as_text(service.resources))});
+    add_remarks(rows, service);
     if (tells_why)
         add_problem(rows, service.problem);
 }
@@ -124,9 +150,10 @@ std::string summary(const Explanation& explanation) {
     if (!explanation.maintenance_node.empty())
         text +=
             line(fmt::format("  it returns to {} after the maintenance there", explanation.maintenance_node));
-    if (!service.failed_nodes.empty())
-        text += line("  tried: " + join(service.failed_nodes, ", "));
-    return text + problem_as_text(service.problem);
+    std::vector<Row> rows;
+    add_remarks(rows, service);
+    add_problem(rows, service.problem);
+    return text + table(rows);
 }
 
 std::vector<Row> stack_rows(const Explanation& explanation) {
@@ -144,7 +171,46 @@ std::string section(std::string_view title, const std::vector<Row>& rows) {
     return rows.empty() ? "" : fmt::format("\n{}:\n{}", title, table(rows, "  "));
 }
 
+std::vector<Row> start_rows(const Explanation& explanation) {
+    std::vector<Row> rows;
+    if (explanation.resources.size() > 1)
+        for (const auto& names : explanation.start_order)
+            rows.push_back({rows.empty() ? "first" : "then",
+                            enumerate(names, names.size()) + (names.size() > 1 ? " together" : "")});
+    return rows;
+}
+
+std::string failed_actions_as_text(const ServiceStatus& service) {
+    std::string text;
+    for (const auto& [node, failures, agent] : service.failures)
+        for (const auto& action : {failures.last, failures.notification})
+            if (action)
+                text += "\n" + line(fmt::format("Last failed on {}: {}", node, describe(*action))) +
+                        block(action->output, "  | ");
+    return text;
+}
+
 } // namespace
+
+std::string versions_as_text(std::span<const ha::ConfigurationVersion> versions) {
+    if (versions.empty())
+        return "No configuration is stored.\n";
+    std::vector<Row> rows{{"VERSION", "TIME", "BY", "FROM"}};
+    for (const auto& about : versions)
+        rows.push_back({fmt::format("{}{}", about.version, &about == &versions.back() ? " (in force)" : ""),
+                        about.time == 0 ? "-" : format_time(about.time), or_dash(about.by),
+                        or_dash(about.origin)});
+    return table(rows);
+}
+
+std::string attributes_as_text(std::span<const Attribute> attributes) {
+    if (attributes.empty())
+        return "There are no attributes.\n";
+    std::vector<Row> rows{{"NODE", "NAME", "KIND", "VALUE"}};
+    for (const auto& [node, name, value, kind] : attributes)
+        rows.push_back({or_dash(node), name, word(kind), value});
+    return table(rows);
+}
 
 std::string status_as_text(const ClusterStatus& cluster) {
     const auto heading = cluster.configuration == 0
@@ -159,8 +225,9 @@ std::string events_as_text(std::span<const ha::HistoryEvent> history) {
 }
 
 std::string explanation_as_text(const Explanation& explanation) {
-    auto text =
-        summary(explanation) + section("Resources, in the order of their start", stack_rows(explanation));
+    auto text = summary(explanation) +
+                section("Resources, in the order of their start", stack_rows(explanation)) +
+                section("What starts together", start_rows(explanation));
     if (!explanation.configuration_fault.empty())
         text +=
             "\n" +
@@ -174,6 +241,7 @@ std::string explanation_as_text(const Explanation& explanation) {
     for (const auto& node : explanation.nodes)
         nodes.push_back({node.name, word(node.eligibility), join(node.remarks, "; ")});
     return text + section("Rules", rules) + section("Which node can take it", nodes) +
+           failed_actions_as_text(explanation.status) +
            section("Latest events", event_rows(explanation.events));
 }
 

@@ -26,11 +26,13 @@ class Apply(OneNodeCase):
         self.bring_up(ALL)
         self.check(ALL + layer("app.middle", "/srv/a"),
                    ["start app.middle it is new",
-                    "restart app.top it now lies on app.middle, which must start first"],
+                    "restart app.top it now lies on app.middle, which must start first",
+                    "set app.top starts after: app.base -> app.middle"],
                    ["stop app.top", "start app.middle", "start app.top"])
         self.check(ALL,
                    ["stop app.middle it leaves the configuration",
-                    "restart app.top it lay on app.middle, which stops"],
+                    "restart app.top it lay on app.middle, which stops",
+                    "set app.top starts after: app.middle -> app.base"],
                    ["stop app.top", "stop app.middle", "start app.top"])
         self.check(SIDE, [f"stop app.{name} it leaves the configuration" for name in ("top", "base")],
                    ["stop app.top", "stop app.base"])

@@ -26,7 +26,7 @@ class Usage(OneNodeCase):
             ("stauts", "did you mean 'status'"),
             ("status --jsno", "did you mean '--json'"),
             ("status app", "status takes no operand"),
-            ("migrate app", "migrate takes SERVICE NODE"),
+            ("migrate", "migrate takes SERVICE [NODE]"),
             ("stop app --json", "stop takes no --json"),
             ("stop app --wait --dry-run", "nothing to --wait for"),
             ("status --state-dir=", "--state-dir needs DIR"),

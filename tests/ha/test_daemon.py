@@ -127,7 +127,7 @@ class Start(DaemonCase):
             '<identity kind="disk" of="disk" scope="node"/></stackable>'))
         self.serve(BASE, "--profiles", "site")
         self.await_running("app.base")
-        self.apply(SIDE + layer("other.only", "/var"))
+        self.apply(SIDE + layer("other.only", "/var"), "--profiles", self.write("none/.keep", "").parent)
         self.await_log("this node cannot use configuration 2: the configuration has 1 error")
         self.await_monitor("app.base")
         self.kill(self.daemon)
@@ -262,7 +262,7 @@ class Telling(DaemonCase):
         self.apply("".join(f'[service.s{n}]\nstate = "stopped"\n' + layer(f"s{n}.r", f"/{n}")
                            for n in range(301)))
         self.until(lambda: first not in texts(), "the oldest event to go")
-        self.assertEqual(len(texts()), 300)
+        self.assertEqual(len(texts()), 300 + 1)  # the client's own event
 
     def test_metrics(self):
         port = free_port()

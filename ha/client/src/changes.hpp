@@ -7,14 +7,16 @@
 namespace ocfkit::ha::client {
 
 /// The stops from the top down, and then the rest from the bottom up.
-std::vector<Change> resource_changes(const Deployment& before, const Deployment& after,
-                                     const ManagerStatus& manager_status);
+std::vector<Change> resource_changes(const Deployment& before, const ManagerStatus& status_before,
+                                     const Deployment& after, const ManagerStatus& status_after);
 
 /// All that takes no action of an agent.
 std::vector<Change> setting_changes(const Deployment& before, const Deployment& after);
 
 /// Such as "prefers n1:2, n2", or "keeps a and b apart".
 std::string describe_rule(const AffinityRule& rule);
+
+std::string describe_test(const AttributeTest& test);
 
 /// The keys that only one has, or whose values differ.
 template <class Map>

@@ -22,6 +22,10 @@ std::vector<FencingMethod> fencing_of(const ClusterSnapshot& snapshot, const std
     return methods;
 }
 
+bool is_fenced(const ClusterSnapshot& snapshot, const std::string& node) {
+    return snapshot.manager_status().fenced.contains(node) && !snapshot.heard.contains(node);
+}
+
 Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
     if (const auto* report = snapshot.current_report(node); report != nullptr && !report->fault.empty())
         return {
@@ -35,6 +39,9 @@ Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
                                                : "it has arrived, and waits for the other nodes"};
     const auto& session = entry_of(snapshot.view.sessions, node).value;
     const auto start = fmt::format("see that ocf-ha runs on {}, and reaches etcd", node);
+    if (is_fenced(snapshot, node))
+        return {"it has been fenced, and runs nothing",
+                fmt::format("power {} on, and see that ocf-ha runs there", node)};
     if (!session)
         return {"its daemon has never joined", start};
     switch (session->state) {
@@ -50,6 +57,7 @@ NodeStatus node_status(const ClusterSnapshot& snapshot, const std::string& name)
     NodeStatus node{.name = name,
                     .fencing = fencing_of(snapshot, name),
                     .is_heard = snapshot.heard.contains(name),
+                    .is_fenced = is_fenced(snapshot, name),
                     .problem = problem_of(snapshot, name)};
     if (const auto* state = find_in(snapshot.manager_status().nodes, name))
         if (node.is_heard || *state != NodeState::online)

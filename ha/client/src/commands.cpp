@@ -1,9 +1,11 @@
 // A command's way to the master, and its answer's way back.
 
+#include "attributes.hpp"
 #include "connection.hpp"
 
 #include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/ha/client_events.hpp>
 #include <ocfkit/ha/engine.hpp>
 
 #include <algorithm>
@@ -34,11 +36,13 @@ std::optional<Refusal> name_lone_node(const ClusterSnapshot& snapshot, Command& 
 
 std::optional<Refusal> check_names(const ClusterSnapshot& snapshot, const Command& command) {
     using enum Command::Kind;
-    const bool is_move = command.kind == migrate || command.kind == relocate;
-    if (is_move || command.kind == request)
+    const auto kind = command.kind;
+    if (kind == migrate || kind == relocate || kind == request || kind == restart || kind == cleanup)
         if (auto refusal = check_service(snapshot, command.service))
             return refusal;
-    const bool names_node = is_move || command.kind == confirm_down || !command.node.empty();
+    if (!command.resource.empty())
+        return check_resource(snapshot, command);
+    const bool names_node = kind == confirm_down || kind == fence || !command.node.empty();
     return names_node ? check_node(snapshot, command.node) : std::nullopt;
 }
 
@@ -48,8 +52,7 @@ std::optional<Refusal> check_command(const ClusterSnapshot& snapshot, const Comm
     if (snapshot.store_problem)
         return Refusal{Refusal::Kind::no_master, snapshot.store_problem->why, snapshot.store_problem->remedy};
     if (snapshot.stored.version == 0)
-        return Refusal{Refusal::Kind::no_configuration,
-                       "no configuration is stored, so no daemon has run on this store"};
+        return no_configuration();
     if (snapshot.deployment() != nullptr)
         if (auto refusal = check_names(snapshot, command))
             return refusal;
@@ -83,7 +86,10 @@ CommandResult excuse_from_roll_call(Connection& connection, const Command& comma
             .command = command,
             .refusals = {{Refusal::Kind::conflict, command.node + " has arrived, so it is not waited for"}}};
     if (!arrival && !is_dry_run) {
-        const auto receipt = connection.commit(call.confirm_down(command.node));
+        auto change = call.confirm_down(command.node);
+        change.add(record_events(connection.entries(),
+                                 std::array{client_event(command.node + " is confirmed down")}));
+        const auto receipt = connection.commit(change);
         if (receipt.outcome == CommitOutcome::unknown)
             throw StoreError("it is not known whether it was stored: " + receipt.error);
         if (receipt.outcome == CommitOutcome::refused)
@@ -183,7 +189,9 @@ private:
 
 CommandResult Client::send(Command command, const CommandOptions& options) {
     command.id = new_command_id();
+    command.by = user_at_host();
     const auto& snapshot = connection_->read();
+    before_command_ = std::make_shared<const View>(snapshot.view);
     if (snapshot.roll_call && command.kind == Command::Kind::confirm_down)
         return excuse_from_roll_call(*connection_, command, options.is_dry_run);
     auto refusal = name_lone_node(snapshot, command);
@@ -191,12 +199,16 @@ CommandResult Client::send(Command command, const CommandOptions& options) {
         refusal = check_command(snapshot, command, options.is_dry_run);
     if (refusal)
         return {.command = std::move(command), .refusals = {*refusal}};
-    if (options.is_dry_run)
-        return result_of(
-            command, judge_command(snapshot.manager_status(), scheduler_input_in(snapshot.view), command));
-    if (options.on_submit)
+    if (options.on_submit && !options.is_dry_run)
         options.on_submit();
-    return PendingCommand(*connection_, command).run(options.stop);
+    auto result = options.is_dry_run
+                      ? result_of(command, judge_command(snapshot.manager_status(),
+                                                         scheduler_input_in(snapshot.view), command))
+                      : PendingCommand(*connection_, command).run(options.stop);
+    if (command.kind == Command::Kind::cleanup && result.refusals.empty())
+        std::ranges::move(lift_bans(*connection_, command, options.is_dry_run),
+                          std::back_inserter(result.effects));
+    return result;
 }
 
 } // namespace ocfkit::ha::client

@@ -12,6 +12,7 @@ constexpr Milliseconds request_timeout{10'000};
 constexpr Milliseconds check_timeout{1000};
 constexpr Milliseconds longest_wait{250};
 constexpr Milliseconds least_heartbeat_timeout{1500};
+constexpr int most_updates = 20;
 
 } // namespace
 
@@ -56,6 +57,38 @@ const ClusterSnapshot& Connection::read_with_heartbeats(const std::stop_token& s
 void Connection::wait_for_change(const std::stop_token& stop) {
     const std::stop_callback wake(stop, [this] { store_->interrupt(); });
     store_->wait(entries_.revision, longest_wait);
+}
+
+void Connection::close() {
+    store_.reset();
+    entries_ = {};
+    decoder_ = {};
+    snapshot_.stored = {};
+    validation_ = {};
+}
+
+void Connection::create() {
+    if (!store_)
+        store_ = open_store(settings_, true);
+}
+
+std::optional<std::string> Connection::text_of(const ConfigurationVersion& about) {
+    return text_of_version(*store_, entries_, about, request_timeout);
+}
+
+bool Connection::update(const std::function<Store::Change()>& plan) {
+    for (int tries = 0; tries < most_updates; ++tries) {
+        const auto change = plan();
+        if (change.writes.empty())
+            return true;
+        const auto receipt = commit(change);
+        if (receipt.outcome == CommitOutcome::unknown)
+            throw StoreError("it is not known whether it was stored: " + receipt.error);
+        if (receipt.outcome == CommitOutcome::committed)
+            return true;
+        read();
+    }
+    return false;
 }
 
 Store::Receipt Connection::commit(const Transaction& transaction) {
@@ -159,10 +192,5 @@ Client::Client(StoreSettings store, const Validator& validator)
     : connection_(std::make_unique<Connection>(std::move(store), validator)) {}
 
 Client::~Client() = default;
-
-std::vector<HistoryEvent> Client::events() {
-    connection_->read();
-    return connection_->history();
-}
 
 } // namespace ocfkit::ha::client

@@ -20,10 +20,20 @@ public:
     const ClusterSnapshot& read_with_heartbeats(const std::stop_token& stop);
     /// Returns when the store may have changed since the last read, and in any case soon.
     void wait_for_change(const std::stop_token& stop);
+    /// The next read opens the store anew, as one that has been replaced needs.
+    void close();
+    /// Makes a lone node's store, unless it exists.
+    void create();
+    /// Nothing if it has been dropped since the last read.
+    std::optional<std::string> text_of(const ConfigurationVersion& about);
+    /// Commits what `plan` makes of the last read, and plans anew on a later one while others get in first. A
+    /// plan without writes ends it. False if it never gets its turn.
+    bool update(const std::function<Store::Change()>& plan);
     Store::Receipt commit(const Transaction& transaction);
     Store::Receipt commit(const Store::Change& change);
 
     [[nodiscard]] const ClusterSnapshot& snapshot() const { return snapshot_; }
+    [[nodiscard]] const Store::Snapshot& entries() const { return entries_; }
     [[nodiscard]] std::vector<HistoryEvent> history() const { return history_in(entries_); }
     /// What the daemons that are heard warn of, each once.
     [[nodiscard]] std::vector<Problem> daemons_warnings() const;

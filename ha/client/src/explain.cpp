@@ -1,6 +1,7 @@
 #include "changes.hpp"
 #include "connection.hpp"
 
+#include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/engine.hpp>
 
 #include <algorithm>
@@ -25,6 +26,22 @@ std::vector<Explanation::Resource> resources_of(const Deployment& deployment,
     return resources;
 }
 
+std::vector<std::vector<std::string>> start_order_of(const Deployment& deployment,
+                                                     const DeployedService& service) {
+    std::vector<std::vector<std::string>> steps;
+    std::map<std::size_t, std::size_t> step_of;
+    for (const auto place : service.resources) {
+        std::size_t step = 0;
+        for (const auto& lower : deployment.resources[place].lowers)
+            if (const auto found = step_of.find(lower.resource); found != step_of.end())
+                step = std::max(step, found->second + 1);
+        step_of[place] = step;
+        steps.resize(std::max(steps.size(), step + 1));
+        steps[step].push_back(deployment.resources[place].id.substr(service.name.size() + 1));
+    }
+    return steps;
+}
+
 std::vector<Explanation::Rule> rules_of(const Deployment& deployment, const std::string& service) {
     std::vector<std::string> group{service};
     if (const auto* ties = find_in(deployment.affinities.services, service); ties != nullptr && ties->group)
@@ -33,6 +50,14 @@ std::vector<Explanation::Rule> rules_of(const Deployment& deployment, const std:
     for (const auto& rule : deployment.rules)
         if (std::ranges::find_first_of(rule.services, group) != rule.services.end())
             rules.push_back({rule.id, describe_rule(rule)});
+    const auto& own = deployment.services.at(service);
+    for (const auto& test : own.required)
+        rules.push_back({test.rule, "requires a node with " + describe_test(test)});
+    for (const auto& test : own.preferred)
+        rules.push_back({test.rule, "prefers a node with " + describe_test(test)});
+    if (!own.after.empty())
+        rules.push_back({"after", fmt::format("starts {} after {}, on any node", service,
+                                              enumerate(own.after, own.after.size()))});
     return rules;
 }
 
@@ -52,6 +77,18 @@ std::vector<std::string> scores(const ClusterSnapshot& snapshot, const DeployedS
     return found;
 }
 
+/// The values of the attributes that a service's rules test.
+std::vector<std::string> tested_attributes(const ClusterSnapshot& snapshot, const DeployedService& service,
+                                           const std::string& node) {
+    std::set<std::string> found;
+    const auto attributes = snapshot.attributes_of(node);
+    for (const auto* tests : {&service.required, &service.preferred})
+        for (const auto& test : *tests)
+            if (const auto* value = find_in(attributes, test.name); snapshot.heard.contains(node))
+                found.insert(fmt::format("{} is {}", test.name, value != nullptr ? *value : "not set"));
+    return {found.begin(), found.end()};
+}
+
 /// What is worth knowing of a service on a node, though it need not keep it away.
 std::vector<std::string> remarks_on(const ClusterSnapshot& snapshot, const DeployedService& service,
                                     const std::string& node) {
@@ -61,6 +98,7 @@ std::vector<std::string> remarks_on(const ClusterSnapshot& snapshot, const Deplo
         if (need.promoted)
             std::ranges::move(scores(snapshot, deployment.services.at(need.service), node),
                               std::back_inserter(remarks));
+    std::ranges::move(tested_attributes(snapshot, service, node), std::back_inserter(remarks));
     if (const auto priority = priority_of(deployment, service.name, node); priority.value_or(0) != 0)
         remarks.push_back(*priority < 0 ? "only if no listed node can"
                                         : fmt::format("priority {}", *priority));
@@ -132,6 +170,7 @@ std::variant<Explanation, Refusal> Client::explain(const std::string& service, c
     if (const auto* configured = deployment != nullptr ? find_in(deployment->services, service) : nullptr) {
         explanation.configured = configured->requested;
         explanation.resources = resources_of(*deployment, *configured);
+        explanation.start_order = start_order_of(*deployment, *configured);
         explanation.rules = rules_of(*deployment, service);
         explanation.nodes = nodes_for(snapshot, explanation.status);
     }

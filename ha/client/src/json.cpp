@@ -7,8 +7,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string dump(const Json& json) {
-    return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+std::string dump(const Json& json, int indent = 2) {
+    return json.dump(indent, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 Json or_null(std::string_view text) {
@@ -19,22 +19,60 @@ Json node_object(const NodeStatus& node) {
     auto fencing = Json::array();
     for (const auto method : node.fencing)
         fencing.push_back(name_of(method));
-    return {{"name", node.name},
-            {"state", name_of(node.state)},
-            {"mode", or_null(name_of(node.mode))},
-            {"heard", node.is_heard},
-            {"fencing", std::move(fencing)},
-            {"why", or_null(node.problem.why)},
-            {"remedy", or_null(node.problem.remedy)}};
+    Json object{{"name", node.name},
+                {"state", name_of(node.state)},
+                {"mode", or_null(name_of(node.mode))},
+                {"heard", node.is_heard},
+                {"fencing", std::move(fencing)},
+                {"why", or_null(node.problem.why)},
+                {"remedy", or_null(node.problem.remedy)}};
+    if (node.is_fenced)
+        object["fenced"] = true;
+    return object;
+}
+
+Json resources_array(const std::vector<ServiceStatus::Resource>& resources) {
+    auto array = Json::array();
+    for (const auto& resource : resources)
+        array.push_back({{"name", resource.name}, {"state", name_of(resource.state)}});
+    return array;
+}
+
+Json action_object(const std::optional<FailedAction>& action) {
+    if (!action)
+        return nullptr;
+    return {{"resource", action->resource},
+            {"action", action->action},
+            {"reason", action->reason},
+            {"output", action->output}};
+}
+
+Json failures_object(const ServiceStatus::NodeFailures& found) {
+    auto notification = action_object(found.failures.notification);
+    if (!notification.is_null())
+        notification["agent"] = or_null(found.notified_agent);
+    auto unrepaired = Json::array();
+    for (const auto& [id, reason] : found.failures.unrepaired)
+        unrepaired.push_back({{"resource", id}, {"reason", reason}});
+    return {{"node", found.node},
+            {"recent", found.failures.recent},
+            {"last", action_object(found.failures.last)},
+            {"notification", std::move(notification)},
+            {"unrepaired", std::move(unrepaired)}};
+}
+
+Json event_object(const HistoryEvent& event) {
+    return {{"time", format_time(event.time)},
+            {"node", event.node},
+            {"level", name_of(event.entry.level)},
+            {"service", or_null(event.entry.service)},
+            {"text", event.entry.text}};
 }
 
 Json service_object(const ServiceStatus& service) {
     auto copies = Json::array();
     for (const auto& copy : service.copies)
         copies.push_back({{"node", copy.node}, {"role", name_of(copy.role)}});
-    auto resources = Json::array();
-    for (const auto& resource : service.resources)
-        resources.push_back({{"name", resource.name}, {"state", name_of(resource.state)}});
     auto sync = Json::array();
     for (const auto& copy : service.sync)
         sync.push_back({{"node", copy.node},
@@ -52,9 +90,16 @@ Json service_object(const ServiceStatus& service) {
                 {"why", or_null(service.problem.why)},
                 {"remedy", or_null(service.problem.remedy)},
                 {"copies", std::move(copies)},
-                {"resources", std::move(resources)}};
+                {"resources", resources_array(service.resources)}};
     if (!sync.empty())
         object["sync"] = std::move(sync);
+    for (const auto& failures : service.failures)
+        object["failures"].push_back(failures_object(failures));
+    for (const auto& ban : service.bans)
+        object["bans"].push_back({{"node", ban.node}, {"resource", ban.resource}});
+    for (const auto& sighting : service.last_seen)
+        object["last_seen"].push_back(
+            {{"node", sighting.node}, {"resources", resources_array(sighting.resources)}});
     return object;
 }
 
@@ -80,13 +125,38 @@ std::string status_as_json(const ClusterStatus& cluster) {
 
 std::string events_as_json(std::span<const HistoryEvent> history) {
     auto events = Json::array();
-    for (const auto& [time, node, entry] : history)
-        events.push_back({{"time", format_time(time)},
-                          {"node", node},
-                          {"level", name_of(entry.level)},
-                          {"service", or_null(entry.service)},
-                          {"text", entry.text}});
+    for (const auto& event : history)
+        events.push_back(event_object(event));
     return dump({{"events", std::move(events)}});
+}
+
+std::string events_as_json_lines(std::span<const HistoryEvent> history) {
+    std::string lines;
+    for (const auto& event : history)
+        lines += dump(event_object(event), -1);
+    return lines;
+}
+
+std::string versions_as_json(std::span<const ConfigurationVersion> versions) {
+    auto array = Json::array();
+    for (const auto& about : versions)
+        array.push_back({{"version", about.version},
+                         {"time", or_null(about.time == 0 ? "" : format_time(about.time))},
+                         {"by", or_null(about.by)},
+                         {"origin", or_null(about.origin)},
+                         {"in_force", &about == &versions.back()}});
+    return dump({{"versions", std::move(array)}});
+}
+
+std::string configuration_as_json(const ConfigurationText& configuration) {
+    return dump({{"version", configuration.version}, {"text", configuration.text}});
+}
+
+std::string attributes_as_json(std::span<const Attribute> attributes) {
+    auto array = Json::array();
+    for (const auto& [node, name, value, kind] : attributes)
+        array.push_back({{"node", or_null(node)}, {"name", name}, {"value", value}, {"kind", name_of(kind)}});
+    return dump({{"attributes", std::move(array)}});
 }
 
 } // namespace ocfkit::ha::client

@@ -34,6 +34,10 @@ std::string_view name_of(Change::Kind kind) {
     return pick(kind, "start", "stop", "restart", "reload", "add", "remove", "change", "set");
 }
 
+std::string_view name_of(Attribute::Kind kind) {
+    return pick(kind, "configured", "forever", "reboot", "cluster");
+}
+
 std::string_view name_of(LogEntry::Level level) {
     return pick(level, "info", "warning", "error");
 }

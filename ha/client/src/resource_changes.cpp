@@ -2,6 +2,7 @@
 
 #include <ocfkit/base/text.hpp>
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <utility>
 
@@ -69,7 +70,10 @@ private:
 std::string resource_difference(const DeployedResource& before, const DeployedResource& after) {
     if (before.agent != after.agent)
         return "its agent changes";
-    const auto names = differing_keys(before.parameters, after.parameters);
+    auto names = differing_keys(before.parameters, after.parameters);
+    for (const auto& name : differing_keys(before.secrets, after.secrets))
+        if (std::ranges::count(names, name) == 0)
+            names.push_back(name);
     return names.empty() ? "its definition changes"
                          : fmt::format("{} change{}", enumerate(names), names.size() == 1 ? "s" : "");
 }
@@ -148,9 +152,9 @@ private:
 
 } // namespace
 
-std::vector<Change> resource_changes(const Deployment& before, const Deployment& after,
-                                     const ManagerStatus& manager_status) {
-    return Comparison(Side(before, manager_status), Side(after, manager_status)).changes();
+std::vector<Change> resource_changes(const Deployment& before, const ManagerStatus& status_before,
+                                     const Deployment& after, const ManagerStatus& status_after) {
+    return Comparison(Side(before, status_before), Side(after, status_after)).changes();
 }
 
 } // namespace ocfkit::ha::client

@@ -1,4 +1,7 @@
+#include "failures.hpp"
 #include "snapshot.hpp"
+
+#include <ocfkit/config/settings.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -18,6 +21,11 @@ bool is_all_up(const ServiceReport& report) {
 bool is_all_down(const ServiceReport& report) {
     return std::ranges::all_of(report.resources,
                                [](const auto& entry) { return entry.second == ResourceState::stopped; });
+}
+
+bool has_promoted(const ServiceReport& report) {
+    return std::ranges::any_of(report.resources,
+                               [](const auto& entry) { return entry.second == ResourceState::promoted; });
 }
 
 /// Whether the service has a hold that ends by itself.
@@ -56,7 +64,10 @@ public:
             status_.failed_nodes = record_->failed_nodes;
         }
         list_copies();
-        list_resources();
+        status_.resources = resources_in(is_unwatched() ? nullptr : main_report(), main_report());
+        list_sightings();
+        status_.failures = failures_of(snapshot_, status_.name);
+        status_.bans = bans_of(snapshot_, status_.name);
         status_.is_running = is_running();
         diagnose();
         return std::move(status_);
@@ -95,7 +106,8 @@ private:
         if (record_ != nullptr)
             return snapshot_.report_on(record_->node, status_.name);
         const auto best = std::ranges::max_element(reports_, {}, [](const auto& entry) {
-            return std::pair(is_all_up(*entry.second), !is_all_down(*entry.second));
+            return std::tuple(is_all_up(*entry.second), has_promoted(*entry.second),
+                              !is_all_down(*entry.second));
         });
         return best == reports_.end() ? nullptr : best->second;
     }
@@ -110,25 +122,26 @@ private:
         for (const auto& [node, report] : reports_) {
             if (is_unwatched() || (!has_copies() && !report->copy_runs))
                 continue;
-            const bool is_promoted = std::ranges::any_of(
-                report->resources, [](const auto& entry) { return entry.second == ResourceState::promoted; });
             if (report->copy_runs)
-                status_.copies.push_back({node, is_promoted ? CopyRole::promoted : CopyRole::running});
+                status_.copies.push_back(
+                    {node, has_promoted(*report) ? CopyRole::promoted : CopyRole::running});
             else if (report->copy_failed || !is_all_down(*report))
                 status_.copies.push_back({node, report->copy_failed ? CopyRole::failed : CopyRole::partial});
         }
     }
 
-    void list_resources() {
-        const auto* report = main_report();
+    /// The states are those of `believed`, and `listing` adds the leftovers.
+    [[nodiscard]] std::vector<ServiceStatus::Resource> resources_in(const ServiceReport* believed,
+                                                                    const ServiceReport* listing) const {
+        std::vector<ServiceStatus::Resource> resources;
         const auto add = [&](const std::string& id) {
             auto state = ResourceState::unknown;
-            if (report != nullptr && !is_unwatched()) {
-                const auto* reported = find_in(report->resources, id);
-                if (reported != nullptr || !report->is_probing)
+            if (believed != nullptr) {
+                const auto* reported = find_in(believed->resources, id);
+                if (reported != nullptr || !believed->is_probing)
                     state = reported != nullptr ? *reported : ResourceState::stopped;
             }
-            status_.resources.push_back({id.substr(std::min(id.size(), status_.name.size() + 1)), state});
+            resources.push_back({id.substr(std::min(id.size(), status_.name.size() + 1)), state});
         };
         std::set<std::string_view> listed;
         if (service_ != nullptr)
@@ -136,17 +149,26 @@ private:
                 add(deployment_->resources[at].id);
                 listed.insert(deployment_->resources[at].id);
             }
-        if (report != nullptr)
-            for (const auto& [id, state] : report->resources)
+        if (listing != nullptr)
+            for (const auto& [id, state] : listing->resources)
                 if (!listed.contains(id))
                     add(id);
+        return resources;
+    }
+
+    void list_sightings() {
+        for (const auto& [node, report] : reports_)
+            if (is_unwatched() && std::ranges::any_of(report->resources, [](const auto& entry) {
+                    return entry.second != ResourceState::stopped && entry.second != ResourceState::unknown;
+                }))
+                status_.last_seen.push_back({node, resources_in(report, report)});
     }
 
     [[nodiscard]] bool is_running() const {
         if (status_.resources.empty() ||
             !std::ranges::all_of(status_.resources, is_up, &ServiceStatus::Resource::state))
             return false;
-        return !has_copies() || is_plain_clone() ||
+        return !has_copies() || (is_plain_clone() && !service_->promotes_all) ||
                std::ranges::any_of(service_->resources, [&](std::size_t at) {
                    return main_report()->resources.at(deployment_->resources[at].id) ==
                           ResourceState::promoted;
@@ -154,7 +176,9 @@ private:
     }
 
     [[nodiscard]] bool wants_copy(const std::string& node) const {
-        return has_copies() && should_run() && !snapshot_.manager_status().maintenance.contains(node) &&
+        return has_copies() && should_run() &&
+               std::ranges::count(status_.bans, node, &ServiceStatus::Ban::node) == 0 &&
+               !snapshot_.manager_status().maintenance.contains(node) &&
                priority_of(*deployment_, status_.name, node).has_value();
     }
 
@@ -200,6 +224,8 @@ private:
                        : set_cause(Hold::Cause::disarmed,
                                    {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
         }
+        if (auto problem = problem_of_unrepaired(status_))
+            return set_cause(Cause::failed_on_node, std::move(*problem), true);
         if (!is_in_requested_state() && record_ != nullptr)
             return diagnose_record();
         for (const auto& [node, report] : reports_)
@@ -208,12 +234,31 @@ private:
         status_.is_settled = is_in_requested_state();
         if (status_.is_settled)
             return;
+        if (is_plain_clone() && service_->promotes_all && !status_.copies.empty())
+            return diagnose_unpromoted();
         if (is_plain_clone())
             return set_cause(
                 Hold::Cause::no_node,
                 {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"},
                 true);
         set_cause(Cause::under_way, {"the master has not placed it yet"}, false);
+    }
+
+    [[nodiscard]] bool has_score_on(const std::string& node) const {
+        const auto attributes = snapshot_.attributes_of(node);
+        return std::ranges::any_of(service_->resources, [&](std::size_t at) {
+            const auto* score = find_in(attributes, "master-" + deployment_->resources[at].id);
+            return score != nullptr && config::parse_score(*score).value_or(0) > 0;
+        });
+    }
+
+    void diagnose_unpromoted() {
+        if (std::ranges::any_of(status_.copies, [&](const auto& copy) { return has_score_on(copy.node); }))
+            return set_cause(Cause::under_way, {"no copy is promoted yet"}, false);
+        set_cause(Hold::Cause::no_promotable_copy,
+                  {"no copy has a promotion score above 0, so none is promoted",
+                   fmt::format("wait for its agent to set one, or see 'ocf-ha events {}'", status_.name)},
+                  true);
     }
 
     void diagnose_record() {
@@ -234,10 +279,13 @@ private:
     void diagnose_node(const std::string& node, const ServiceReport& report) {
         const bool has_failed = report.copy_failed || report.has_failed_stop();
         const auto* doing = wants_copy(node) ? "its copy does not run yet" : "a part of it is still to stop";
-        Problem problem{fmt::format("on {}: {}", node, report.detail.empty() ? doing : report.detail)};
+        auto detail = report.detail;
+        if (const auto found = std::ranges::find(status_.failures, node, &ServiceStatus::NodeFailures::node);
+            has_failed && detail.empty() && found != status_.failures.end() && found->failures.last)
+            detail = describe(*found->failures.last);
+        Problem problem{fmt::format("on {}: {}", node, detail.empty() ? doing : detail)};
         if (has_failed)
-            problem.remedy = fmt::format(
-                "mend that; to try again at once, 'ocf-ha stop {0}' and 'ocf-ha start {0}'", status_.name);
+            problem.remedy = fmt::format("mend that, and run 'ocf-ha cleanup {} {}'", status_.name, node);
         set_cause(has_failed ? Cause::failed_on_node : Cause::under_way, std::move(problem), has_failed);
     }
 

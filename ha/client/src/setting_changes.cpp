@@ -1,6 +1,7 @@
 #include "changes.hpp"
 #include "names.hpp"
 
+#include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
@@ -15,6 +16,16 @@ using Tables = ByName<Values>;
 template <class Value>
 std::string text_of(const Value& value) {
     return fmt::format("{}", value);
+}
+
+template <class Map>
+void add_table(Values& values, const std::string& key, const Map& table) {
+    for (const auto& [name, value] : table)
+        values[fmt::format("{}.{}", key, name)] = value;
+}
+
+void add_item(Values& values, const std::string& key, const std::string& item) {
+    values[key] += (values[key].empty() ? "" : ", ") + item;
 }
 
 Values cluster_values(const Deployment& deployment) {
@@ -40,8 +51,9 @@ Values node_values(const NodeSettings& node) {
         values["fence_agent"] = node.fence_agent;
     if (node.fence_agent_timeout)
         values["fence_agent_timeout"] = format_duration(*node.fence_agent_timeout);
-    for (const auto& [name, value] : node.fence_options)
-        values["fence_options." + name] = value;
+    add_table(values, "fence_options", node.fence_options);
+    add_table(values, "fence_secrets", node.fence_secrets);
+    add_table(values, "attributes", node.attributes);
     return values;
 }
 
@@ -50,21 +62,49 @@ Values service_values(const DeployedService& service) {
                   {"kind", pick(service.kind, "single", "clone", "promotable")},
                   {"max_restart", text_of(service.max_restart)},
                   {"max_relocate", text_of(service.max_relocate)},
+                  {"max_failures", text_of(service.max_failures)},
+                  {"failure_window", format_duration(service.failure_window)},
+                  {"error_expiry", format_duration(service.error_expiry)},
+                  {"multi_primary", text_of(service.promotes_all)},
                   {"failback", text_of(service.failback)},
                   {"cpu", text_of(service.size.cpu)},
                   {"memory", text_of(service.size.memory)}};
     for (const auto& need : service.needs)
-        values["needs"] +=
-            (values["needs"].empty() ? "" : ", ") + need.service + (need.promoted ? ":promoted" : "");
+        add_item(values, "needs", need.service + (need.promoted ? ":promoted" : ""));
+    for (const auto& earlier : service.after)
+        add_item(values, "after", earlier);
+    for (const auto& test : service.required)
+        add_item(values, "require", describe_test(test));
+    for (const auto& test : service.preferred)
+        add_item(values, "prefer", describe_test(test));
     return values;
 }
 
-Values resource_values(const DeployedResource& resource) {
-    Values values{{"monitor_interval", format_duration(resource.monitor_interval)}};
+/// Neither `after` nor `ordered` is left in a deployment, but only the order that follows from them.
+Values resource_values(const Deployment& deployment, const DeployedResource& resource) {
+    Values values{{"monitor_interval", format_duration(resource.monitor_interval)},
+                  {"on_fail", pick(resource.on_fail, "restart", "move", "stop", "report")},
+                  {"tolerated_failures", text_of(resource.tolerated_failures)}};
+    if (resource.check_level)
+        values["check_level"] = text_of(*resource.check_level);
     for (const auto& [action, timeout] : resource.timeouts)
         values["timeout." + action] = format_duration(timeout);
-    for (const auto& [name, value] : resource.meta)
-        values["meta." + name] = value;
+    add_table(values, "meta", resource.meta);
+    add_table(values, "secrets", resource.secrets);
+    std::set<std::string> lowers;
+    for (const auto& lower : resource.lowers)
+        if (const auto& other = deployment.resources[lower.resource]; other.service == resource.service)
+            lowers.insert(other.id);
+    for (const auto& id : lowers)
+        add_item(values, "starts after", id);
+    return values;
+}
+
+Values alert_values(const AlertSettings& alert) {
+    Values values{{"program", alert.program},
+                  {"recipient", alert.recipient},
+                  {"timeout", format_duration(alert.timeout)}};
+    add_table(values, "params", alert.parameters);
     return values;
 }
 
@@ -75,20 +115,30 @@ Tables tables_of(const Deployment& deployment) {
     for (const auto& [name, service] : deployment.services)
         tables["service." + name] = service_values(service);
     for (const auto& resource : deployment.resources)
-        tables[resource.id + " "] = resource_values(resource); // the blank tells it from a table's name
+        tables[resource.id + " "] =
+            resource_values(deployment, resource); // the blank tells it from a table's name
     for (const auto& rule : deployment.rules)
         tables["rule." + rule.id] = {{"rule", describe_rule(rule)}};
+    for (const auto& alert : deployment.alerts)
+        tables["alert." + alert.name] = alert_values(alert);
     return tables;
 }
 
 std::string setting_difference(const std::string& key, const Values& before, const Values& after) {
-    if (key.starts_with("fence_options.") || key.starts_with("meta."))
+    if (key.starts_with("fence_options.") || key.starts_with("meta.") || key.starts_with("params.") ||
+        key == "recipient" || (key.starts_with("attributes.") && is_secret_name(key)))
         return key + " changes";
     const auto in = [&](const Values& values) { return values.contains(key) ? values.at(key) : "unset"; };
-    return fmt::format("{}: {} -> {}", key, in(before), in(after));
+    return fmt::format("{}: {} -> {}", key, mask_embedded(in(before)), mask_embedded(in(after)));
 }
 
 } // namespace
+
+std::string describe_test(const AttributeTest& test) {
+    return test.text() + (test.dampen != AttributeTest().dampen
+                              ? fmt::format(" (dampen {})", format_duration(test.dampen))
+                              : "");
+}
 
 std::string describe_rule(const AffinityRule& rule) {
     using enum AffinityRule::Kind;

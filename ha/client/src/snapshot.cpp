@@ -54,6 +54,16 @@ const Report* ClusterSnapshot::current_report(std::string_view node) const {
     return is_current ? report.get() : nullptr;
 }
 
+ByName<std::string> ClusterSnapshot::attributes_of(const std::string& node) const {
+    const auto* report = current_report(node);
+    auto attributes = report != nullptr ? report->attributes : ByName<std::string>();
+    if (deployment() != nullptr)
+        for (const auto& configured : deployment()->nodes)
+            if (configured.name == node)
+                attributes.insert(configured.attributes.begin(), configured.attributes.end());
+    return attributes;
+}
+
 std::vector<std::string> ClusterSnapshot::node_names() const {
     std::set<std::string> names(heard.begin(), heard.end());
     add_names(names, manager_status().nodes);
@@ -92,6 +102,19 @@ const ServiceReport* ClusterSnapshot::report_on(std::string_view node, std::stri
 bool may_have_daemon(const Session* session) {
     using enum Session::State;
     return session != nullptr && (session->state == open || session->state == parked);
+}
+
+Refusal no_configuration() {
+    return {Refusal::Kind::no_configuration,
+            "no configuration is stored, so no daemon has run on this store"};
+}
+
+std::optional<Refusal> check_resource(const ClusterSnapshot& snapshot, const Command& command) {
+    std::vector<std::string> ids;
+    for (const auto& resource : snapshot.deployment()->resources)
+        if (resource.service == command.service)
+            ids.push_back(resource.id);
+    return check_name(Refusal::Kind::unknown_resource, "resource", command.resource, ids);
 }
 
 std::optional<Refusal> check_service(const ClusterSnapshot& snapshot, const std::string& name) {

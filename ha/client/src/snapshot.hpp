@@ -27,6 +27,8 @@ struct ClusterSnapshot {
     [[nodiscard]] const Report* current_report(std::string_view node) const;
     /// What a node's daemon says of a service. Nothing if it is not heard.
     [[nodiscard]] const ServiceReport* report_on(std::string_view node, std::string_view service) const;
+    /// As the manager sees them: what the node last reported, over those of the configuration.
+    [[nodiscard]] ByName<std::string> attributes_of(const std::string& node) const;
     [[nodiscard]] std::vector<std::string> node_names() const;
     [[nodiscard]] std::vector<std::string> service_names() const;
 };
@@ -39,6 +41,8 @@ const Value* find_in(const ByName<Value>& entries, std::string_view name) {
 
 bool may_have_daemon(const Session* session);
 
+Refusal no_configuration();
+std::optional<Refusal> check_resource(const ClusterSnapshot& snapshot, const Command& command);
 std::optional<Refusal> check_service(const ClusterSnapshot& snapshot, const std::string& name);
 std::optional<Refusal> check_node(const ClusterSnapshot& snapshot, const std::string& name);
 

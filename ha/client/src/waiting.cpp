@@ -1,5 +1,6 @@
 // Waits until a change has had its effect, or cannot have it.
 
+#include "attributes.hpp"
 #include "connection.hpp"
 
 #include <ocfkit/base/text.hpp>
@@ -76,13 +77,63 @@ WaitResult await_services(Connection& connection, const std::vector<std::string>
     return {.services = std::move(services)};
 }
 
-WaitResult await_move(Connection& connection, const Command& command, const std::stop_token& stop) {
+WaitResult await_move(Connection& connection, const Command& command, const View& before,
+                      const std::stop_token& stop) {
     auto result = await_services(connection, {command.service}, stop);
-    if (result.has_succeeded() && result.services->front().node != command.node)
+    if (!result.has_succeeded())
+        return result;
+    const auto& node = result.services->front().node;
+    const auto* origin = before.manager_status.value
+                             ? find_in(before.manager_status.value->services, command.service)
+                             : nullptr;
+    if (command.node.empty() ? origin != nullptr && origin->node == node : node != command.node)
         result.refusals.push_back({Refusal::Kind::not_moved,
-                                   fmt::format("{} has not moved to {}", command.service, command.node),
+                                   fmt::format("{} has not moved {}", command.service,
+                                               command.node.empty() ? "from " + node : "to " + command.node),
                                    fmt::format("see 'ocf-ha explain {}'", command.service)});
     return result;
+}
+
+/// Until the nodes have done a restart or a clean-up, and the service is settled or held.
+WaitResult await_chore(Connection& connection, const std::string& service, const std::stop_token& stop) {
+    const auto measure = [&](const ClusterSnapshot& snapshot) {
+        const bool is_due =
+            std::ranges::count(snapshot.manager_status().chores, service, &Chore::service) > 0;
+        return is_due || has_stale_ban(connection, service) ? Progress::under_way : Progress::done;
+    };
+    if (const auto refusal = await(connection, stop, measure))
+        return {.refusals = {*refusal}};
+    return await_services(connection, {service}, stop);
+}
+
+const Hold* obstacle_to_fencing(const ManagerStatus& manager_status, const std::string& node) {
+    for (const auto& [name, record] : manager_status.services)
+        if (const auto* hold = find_in(manager_status.holds, name);
+            hold != nullptr && record.node == node && hold->cause == Hold::Cause::no_fencing)
+            return hold;
+    return nullptr;
+}
+
+/// Until the node is known to be down, or has come back in a new session.
+WaitResult await_fencing(Connection& connection, const std::string& node, const View& before,
+                         const std::stop_token& stop) {
+    const auto& earlier = entry_of(before.sessions, node).value;
+    const auto measure = [&](const ClusterSnapshot& snapshot) {
+        const auto& session = entry_of(snapshot.view.sessions, node).value;
+        if (snapshot.manager_status().fenced.contains(node) ||
+            (earlier && session && session->epoch > earlier->epoch))
+            return Progress::done;
+        return obstacle_to_fencing(snapshot.manager_status(), node) != nullptr ? Progress::held
+                                                                               : Progress::under_way;
+    };
+    if (const auto refusal = await(connection, stop, measure))
+        return {.refusals = {*refusal}};
+    if (measure(connection.snapshot()) == Progress::done)
+        return {};
+    const auto& hold = *obstacle_to_fencing(connection.snapshot().manager_status(), node);
+    return {.refusals = {{Refusal::Kind::not_fenced,
+                          fmt::format("{} is not fenced, and a service is held: {}", node, hold.text),
+                          hold.remedy}}};
 }
 
 /// Of a service at rest. A copy, unlike it, is yet to stop unless one that stays needs it.
@@ -147,18 +198,19 @@ bool WaitResult::has_succeeded() const {
 
 WaitResult Client::wait_for(const Command& command, const std::stop_token& stop) {
     using enum Command::Kind;
+    const View before = before_command_ ? *before_command_ : View();
     switch (command.kind) {
     case request: return await_services(*connection_, {command.service}, stop);
     case migrate:
-    case relocate: return await_move(*connection_, command, stop);
+    case relocate: return await_move(*connection_, command, before, stop);
+    case restart:
+    case cleanup: return await_chore(*connection_, command.service, stop);
+    case fence: return await_fencing(*connection_, command.node, before, stop);
     case enter_maintenance: return await_empty_node(*connection_, command.node, stop);
     case leave_maintenance: return await_return(*connection_, command.node, stop);
     case disarm_freeze:
     case disarm_ignore:
     case arm:
-    case restart:
-    case cleanup:
-    case fence:
     case confirm_down: break;
     }
     return {};

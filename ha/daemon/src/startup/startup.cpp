@@ -2,6 +2,7 @@
 
 #include "copies/contact.hpp"
 #include "host/clock.hpp"
+#include "startup/directions.hpp"
 #include "startup/joining.hpp"
 #include "startup/stand_down.hpp"
 
@@ -62,6 +63,7 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
     links.emplace(identity.node, state->path(), log);
     if (settings.store.etcd)
         leave_contact(state->path(), {identity.node, deployment().fence_timeout, *settings.store.etcd}, log);
+    leave_directions(state->path(), settings, log);
     executor.emplace(Settings{.profile_folders = settings.profile_folders});
     try {
         open_store(open, last);

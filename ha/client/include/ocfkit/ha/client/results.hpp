@@ -11,6 +11,10 @@ struct Refusal {
     enum class Kind : std::uint8_t {
         unknown_service,
         unknown_node,
+        unknown_resource,
+        unknown_version,
+        unknown_attribute,
+        invalid_attribute,
         node_not_named,
         no_configuration,
         invalid_on_this_host, ///< a dry run needs the stored configuration, which this host cannot validate
@@ -24,10 +28,12 @@ struct Refusal {
         wrong_store, ///< several nodes for a lone node's store, or none for etcd
         node_in_use, ///< it drops a node that still has services
         unknown_agent,
-        conflict, ///< with another change; the same request may succeed later
+        masked_secret, ///< it holds the mask that `config show` prints in place of one
+        conflict,      ///< with another change; the same request may succeed later
 
         // Of a wait.
         not_moved,
+        not_fenced,
         node_not_empty,
         invalid_on_node,
     };
@@ -64,7 +70,13 @@ struct ApplyResult {
     std::optional<Refusal> refusal; ///< nothing was stored
     std::uint64_t version = 0;      ///< that it has now, or would have after a dry run
     bool was_stored_before = false; ///< the same text, so nothing changes
+    std::vector<std::string> notes; ///< of a restore: what else it brings back, and what it does not
     std::optional<Refusal> delay;   ///< why it takes no effect for now
+};
+
+struct ConfigurationText {
+    std::uint64_t version = 0;
+    std::string text;
 };
 
 struct WaitResult {

@@ -4,6 +4,7 @@
 // text stands for "none" or "not known".
 
 #include <ocfkit/ha/copies.hpp>
+#include <ocfkit/ha/manager.hpp>
 #include <ocfkit/ha/stored_format.hpp>
 
 namespace ocfkit::ha::client {
@@ -32,7 +33,8 @@ struct NodeStatus {
     NodeState state = NodeState::unknown;
     std::optional<Mode> mode; ///< none before its first report
     std::vector<FencingMethod> fencing;
-    bool is_heard = false; ///< its daemon is known to run, so its reports count
+    bool is_heard = false;  ///< its daemon is known to run, so its reports count
+    bool is_fenced = false; ///< it is known to be down
     Problem problem;
 };
 
@@ -45,6 +47,24 @@ struct ServiceStatus {
     struct Resource {
         std::string name;
         ResourceState state = ResourceState::unknown;
+    };
+
+    /// What has gone wrong on one node since the last clean-up.
+    struct NodeFailures {
+        std::string node;
+        Failures failures;
+        std::string notified_agent; ///< whose notification has failed
+    };
+
+    struct Ban {
+        std::string node;
+        std::string resource; ///< its id
+    };
+
+    /// What a node reported before the service was left unwatched.
+    struct Sighting {
+        std::string node;
+        std::vector<Resource> resources;
     };
 
     std::string name;
@@ -61,6 +81,9 @@ struct ServiceStatus {
     std::optional<std::variant<Cause, Hold::Cause>> cause;
     Problem problem;
     std::vector<CopySync> sync; ///< of a promotable service; only `status` fills it in
+    std::vector<NodeFailures> failures;
+    std::vector<Ban> bans;
+    std::vector<Sighting> last_seen;
 };
 
 struct ClusterStatus {
@@ -96,15 +119,28 @@ struct Explanation {
     std::optional<Requested> configured; ///< differs from `status.requested` after a command
     std::string reason;                  ///< the master's, for the state
     std::string maintenance_node;        ///< it returns there
-    /// Why the stored configuration is not valid on this host. The next three lists are then empty.
+    /// Why the stored configuration is not valid on this host. The next four lists are then empty.
     std::string configuration_fault;
     std::vector<Resource> resources; ///< `status.resources` has these first, and then any leftovers
-    std::vector<Rule> rules;         ///< also those of the services that it must be together with
+    /// The names of the resources, by how many of the service's own lie beneath each.
+    std::vector<std::vector<std::string>> start_order;
+    std::vector<Rule> rules; ///< also those of the services that it must be together with
     std::vector<Node> nodes;
     std::vector<HistoryEvent> events; ///< the latest few, oldest first
 };
 
+struct Attribute {
+    /// Where it comes from, or how long it lasts. Of one node's, a later kind beats an earlier.
+    enum class Kind : std::uint8_t { configured, forever, reboot, cluster };
+
+    std::string node; ///< none for a property of the cluster
+    std::string name;
+    std::string value;
+    Kind kind = Kind::forever;
+};
+
 // The words that the JSON and the tables use.
+using ha::describe;
 using ha::name_of;
 std::string_view name_of(FencingMethod method);
 std::string_view name_of(DisarmMode mode);
@@ -112,6 +148,7 @@ std::string_view name_of(CopyRole role);
 std::string_view name_of(UnplacedState state);
 std::string_view name_of(Cause cause);
 std::string_view name_of(Explanation::Eligibility eligibility);
+std::string_view name_of(Attribute::Kind kind);
 std::string_view name_of(LogEntry::Level level);
 
 template <class... Enums>
@@ -124,6 +161,9 @@ template <class Enum>
 std::string_view name_of(const std::optional<Enum>& value) {
     return value ? name_of(*value) : "";
 }
+
+/// Such as "monitor of web.nginx: not running".
+std::string describe(const FailedAction& action);
 
 /// An event's time as RFC 3339, in UTC.
 std::string format_time(std::int64_t milliseconds);
