@@ -26,6 +26,7 @@ install(FILES ${public_headers} DESTINATION include/ocfkit)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ocfkit-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/ocfkit-config-version.cmake DESTINATION lib/cmake/ocfkit)
 install(TARGETS ocfkit_mount DESTINATION lib/ocf/resource.d/ocfkit)
+install(TARGETS ocfkit_systemd_unit DESTINATION lib/ocf/lib/ocfkit)
 install(DIRECTORY ../agents/ocfkit DESTINATION lib/ocf/resource.d USE_SOURCE_PERMISSIONS)
 install(FILES ../schema/stackable-1.rng DESTINATION share/ocfkit)
 install(FILES ../README.md DESTINATION share/doc/ocfkit)

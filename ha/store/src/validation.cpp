@@ -71,7 +71,8 @@ Validation Validator::validate(const Source& source, std::uint64_t version, bool
 Validation Validator::validate_stored(const Source& source, std::uint64_t version) const {
     auto result = linted(source, context_);
     for (auto& finding : result.findings)
-        if (finding.rule == "unsafe-fence-agent") // the deployment leaves such an agent out
+        // The deployment leaves such an agent out, and does not follow from this node's unit files.
+        if (is_one_of(finding.rule, "unsafe-fence-agent unit-dependency"))
             finding.severity = lint::Severity::warning;
     return validation_of(result, source, version, false);
 }
