@@ -207,6 +207,45 @@ def upgrade(cluster: Cluster, active: str) -> None:
     move(cluster, peer(active))
 
 
+def unit_failover(cluster: Cluster, active: str) -> None:
+    runs = {each.run for each in cluster.acknowledgements()}
+    cluster.guests[active].run("systemctl kill --signal KILL writer")
+    cluster.until(lambda: cluster.acknowledgements()[-1].run not in runs, "a restart of the unit")
+    cluster.expect(cluster.await_writes(*NODES) == active, "one failure has moved the unit")
+    other = peer(active)
+    began = time.monotonic()
+    shut_down(cluster, active, "poweroff.target", stop_seconds=0)
+    expect_ending(cluster, active, "shutdown")
+    seconds = cluster.figures["shutdown_seconds"] = round(cluster.guests[active].ended - began, 1)
+    cluster.expect(seconds < 90, "the unit's stop has waited for that of the daemon")
+    cluster.await_writes(other)
+    cluster.boot(active)
+    cluster.await_status(is_whole, "a whole cluster")
+    began = time.monotonic()
+    cluster.doom(other).power_off()
+    await_takeover(cluster, other, began)
+
+
+def unit_states(cluster: Cluster, active: str) -> None:
+    guest = cluster.guests[peer(active)]
+    units = {"slow": "Type=oneshot\nRemainAfterExit=yes\nExecStart=sleep 15",
+             "broken": "Type=exec\nExecStart=/missing",
+             "orphan": "ExecStart=sleep 900\n[Unit]\nRequires=broken.service\nAfter=broken.service",
+             "stubborn": "ExecStart=sleep 900\nKillSignal=CONT\nSendSIGKILL=no\nTimeoutStopSec=1"}
+    guest.run("".join(put(f"/run/systemd/system/{name}.service", f"[Service]\n{text}\n")
+                      for name, text in units.items())
+              + "ln -s /dev/null /run/systemd/system/masked.service; systemctl daemon-reload")
+    for words, expected in (("missing monitor", 7), ("missing stop", 0), ("missing start", 5),
+                            ("masked start", 5), ("masked stop", 0),
+                            *[("broken start", 1)] * 2, ("broken monitor", 7), ("broken stop", 0),
+                            ("orphan start", 1), ("slow start --timeout 6s", 1), ("slow monitor", 0),
+                            ("slow stop", 0), ("slow monitor", 7),
+                            ("slow start & sleep 4; systemctl daemon-reexec; wait $!", 0),
+                            ("stubborn start", 0), ("stubborn stop", 1), ("stubborn monitor", 1)):
+        done = guest.attempt(f"ocf-run systemd:{words}")
+        cluster.expect(done.returncode == expected, f"{words} gave {done.returncode}: {done.stderr}")
+
+
 def control(cluster: Cluster, primary: str) -> None:
     cluster.on_each(NODES, lambda guest: guest.run(
         "sed -i '/^ *fencing /d' /etc/drbd.d/r0.res; sync; drbdadm adjust r0"))
@@ -228,6 +267,9 @@ SCENARIOS = {
     "busy-watchdog": Scenario("shared-disk", "start a daemon while systemd holds the watchdog",
                               busy_watchdog),
     "upgrade": Scenario("old-package", "upgrade the package and restart the daemon, node by node", upgrade),
+    "unit-failover": Scenario("unit", "kill a systemd unit, shut its node down, and cut the next one's power",
+                              unit_failover),
+    "unit-states": Scenario("unit", "run missing, broken, slow and stubborn units", unit_states),
     "control": Scenario("drbd", "as drbd-cut, but without DRBD's fencing: writes must be lost",
                         control, must_lose_writes=True),
 }

@@ -17,6 +17,7 @@ from .status import is_whole
 
 EXAMPLE = SOURCE / "examples/ha/drbd"
 FIRST = NODES[:1]
+WRITER = f'agent = "ocf:lab:writer"\nparams = {{ file = "{JOURNAL}", client = "{HOST}:{CLIENT_PORT}" }}'
 
 Step = tuple[tuple[str, ...], str]  # a script, for these guests at the same time
 
@@ -32,12 +33,8 @@ def put(path: str, text: str, mode: str = "644") -> str:
     return f"printf %s {shlex.quote(text)} | install -D --mode={mode} /dev/stdin {path}\n"
 
 
-def start(configuration: str) -> Step:
-    writer = f"""
-[service.{SERVICE}.resource.writer]
-agent = "ocf:lab:writer"
-params = {{ file = "{JOURNAL}", client = "{HOST}:{CLIENT_PORT}" }}
-"""
+def start(configuration: str, agent: str = WRITER) -> Step:
+    writer = f"\n[service.{SERVICE}.resource.writer]\n{agent}\n"
     defaults = f'OCF_HA_ETCD={ETCD}\nOCF_HA_FLAGS="--watchdog /dev/watchdog"\n'
     return NODES, (put("/usr/lib/ocf/resource.d/lab/writer", (PARTS / "writer").read_text(), "755")
                    + put("/usr/local/lib/write.py", (PARTS / "write.py").read_text())
@@ -89,7 +86,23 @@ def nfs() -> Setup:
         start(one_mount(f"{address(FILE_SERVER)}:/srv", "nfs", "vers=3,nolock"))])
 
 
-SETUPS = {setup.name: setup for setup in (drbd(), shared_disk(), fence_agent(), nfs(),
+def unit() -> Setup:
+    """The drop-in is that of docs/guides/systemd-units.md."""
+    writer = f"""[Unit]
+RequiresMountsFor={DIRECTORY}
+[Service]
+ExecStart=python3 -IS /usr/local/lib/write.py {JOURNAL} {HOST}:{CLIENT_PORT}
+Restart=always
+"""
+    return Setup("unit", [
+        (NODES, put("/lib/systemd/system/writer.service", writer)
+         + put("/etc/systemd/system/writer.service.d/ocf-ha.conf",
+               "[Unit]\nBefore=ocf-ha.service\n[Service]\nRestart=no\n") + "systemctl daemon-reload"),
+        (FIRST, f"mkfs.ext4 -q {SHARED_DISK}"),
+        start(one_mount(SHARED_DISK, "ext4"), 'agent = "systemd:writer"')])
+
+
+SETUPS = {setup.name: setup for setup in (drbd(), shared_disk(), fence_agent(), nfs(), unit(),
                                           shared_disk("old-package", is_old=True))}
 
 
