@@ -34,7 +34,8 @@ class Keys(LintCase):
             (node + 'fence_secrets.password = "/a"\n', 4, "no fence_agent"),
             (node + 'fence_agent = "f"\nfence_options.a = 1\nfence_secrets.a = "/a"\n', 6, "in both"),
             *((rule("r", "a", f'prefer = [\n"{test}"]') + dummy("a"), 4, "a test must be like")
-              for test in ("pingd", "pingd > many", "a == b", "a = 'b'", "a = b and c = d", "= b")),
+              for test in ("pingd", "pingd > many", "a == b", "a = 'b'", "a = b and c = d", "= b",
+                           "a\xa0= b")),
             (rule("r", "a", "require = []") + dummy("a"), 3, "at least one test"),
             (tests + "strict = true\n" + dummy("a"), 4, "without 'nodes'"),
             (tests + 'affinity = "apart"\n' + dummy("a"), 3, "not beside 'affinity'"),

@@ -66,7 +66,8 @@ std::shared_ptr<const SyncTest> sync_test_of(const profiles::Instance& instance)
                                                       {"unknown", SyncVerdict::unknown},
                                                       {"ahead", SyncVerdict::ahead},
                                                       {"behind", SyncVerdict::behind}};
-    SyncTest test{instance.sync_test->name};
+    SyncTest test{.name = instance.sync_test->name,
+                  .is_one_sided = instance.sync_test->declared->is_one_sided};
     for (const auto& command : instance.sync_test->commands)
         test.commands.push_back({command.words, command.may_fail});
     for (const auto& rule : instance.sync_test->declared->rules)

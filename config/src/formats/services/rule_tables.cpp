@@ -1,6 +1,7 @@
 // [rule.NAME].
 #include "tables.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <set>
 
@@ -39,15 +40,19 @@ void read_nodes(const Tree& table, AffinityRule& rule, Reading& reading) {
     read_flag(table, "strict", rule.strict);
 }
 
+bool is_beyond_ascii(char letter) {
+    return static_cast<unsigned char>(letter) > 0x7F;
+}
+
 std::vector<AttributeTest> attribute_tests_of(const Tree& table, std::string_view key) {
     std::vector<AttributeTest> tests;
     for (const auto& item : texts_of(table, key)) {
         if (tests.size() == most_tests)
             throw InputError(item.span, fmt::format("more than the limit of {} tests", most_tests));
         auto test = parse_attribute_test(item.text);
-        // Quotes, or a second test, would become part of a value that no node has.
-        if (!test || has_control_character(item.text) || item.text.find_first_of("\"'") != npos ||
-            test->value.find_first_of("=<>") != npos)
+        // A no-break space, quotes or a second test would make a name or a value that no node has.
+        if (!test || std::ranges::any_of(test->name, is_beyond_ascii) || has_control_character(item.text) ||
+            item.text.find_first_of("\"'") != npos || test->value.find_first_of("=<>") != npos)
             throw InputError(item.span,
                              R"(a test must be like "site = east" or "pingd > 0": an attribute, )"
                              "and then = or != and a text without quotes, or <, <=, > or >= and a number");

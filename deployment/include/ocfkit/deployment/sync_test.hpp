@@ -35,6 +35,7 @@ struct SyncTest {
     std::string name; ///< by which a fence-peer handler asks for the resource; empty if none can
     std::vector<Command> commands;
     std::vector<Rule> rules;
+    bool is_one_sided = false; ///< the promoted copy's `in_sync` says only that it takes writes
 };
 
 } // namespace ocfkit

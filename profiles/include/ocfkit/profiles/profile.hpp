@@ -136,6 +136,7 @@ struct SyncTest {
     std::optional<Template> name;
     std::vector<Command> commands;
     std::vector<Rule> rules;
+    bool is_one_sided = false;
     Condition condition;
 };
 
