@@ -11,6 +11,7 @@
 #include "store/history.hpp"
 #include "store/standing_warnings.hpp"
 #include "store/store_reader.hpp"
+#include "telemetry/alerts.hpp"
 
 #include <ocfkit/base/system.hpp>
 #include <ocfkit/base/text.hpp>
@@ -36,7 +37,7 @@ public:
           applied_(*startup.applied), health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
           agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, applied_, metrics_,
-                   inbox_, log_}) {
+                   alerts_, inbox_, log_}) {
         auto known = std::move(startup.remembered);
         engine_.emplace(EngineSettings{
             .node = startup.identity.node,
@@ -115,6 +116,7 @@ private:
                 fence_agent_checks_.follow(view_->configuration.value);
                 revision_ = view_->revision;
                 metrics_.observe(view_);
+                alerts_.observe(view_);
                 has_news = true;
             }
         metrics_.set_role(is_master_, is_member_);
@@ -180,6 +182,8 @@ private:
             auto done = run_fence_agent(due);
             if (!due.only_asks)
                 metrics_.count_fence_agent(!done.is_off);
+            if (!due.only_asks && !done.is_off)
+                alerts_.note_failed_fencing(done);
             inbox_.post(std::move(done));
         });
     }
@@ -239,8 +243,10 @@ private:
         if (is_armed_ && startup_.watchdog && startup_.watchdog->may_be_armed())
             log_.warning(
                 "the watchdog is not disarmed, so it resets this node unless a daemon feeds it in time");
-        if (status == 0)
+        if (status == 0) {
             agents_.drain(time_to_flush); // the last PersistConfigurations
+            alerts_.finish(time_to_flush);
+        }
         if (history_)
             history_->finish(time_to_flush);
         if (startup_.pinned != nullptr)
@@ -255,7 +261,8 @@ private:
     Inbox& inbox_;
     Store* store_; ///< may be none if a signal came before the store answered
     AppliedConfigurations& applied_;
-    Metrics metrics_;
+    Metrics metrics_{startup_.identity.node};
+    Alerts alerts_{startup_.identity.node, startup_.token, metrics_, log_};
     LoadMeter load_meter_;
     StoreHealth health_;
     AttributeExchange attributes_;

@@ -170,7 +170,8 @@ void Agents::finish(const RunAgent& effect, const ocfkit::Result& result) {
     else if (const auto found = hanging_.find(resource.service);
              found != hanging_.end() && found->second.erase(resource.id) > 0 && found->second.empty())
         hanging_.erase(found);
-    parts_.metrics.count_action(effect.action, has_failed(effect, result.code));
+    parts_.metrics.count_action(effect.action, has_failed(effect, result.code), resource.service);
+    parts_.alerts.note_action(effect, result, has_failed(effect, result.code));
     parts_.attributes.collect();
     parts_.inbox.post(AgentDone{
         effect.id, result.code, result.code == OcfCode::success ? "" : reason_of(result),

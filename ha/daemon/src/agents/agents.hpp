@@ -3,6 +3,7 @@
 #include "agents/attribute_exchange.hpp"
 #include "agents/compat_links.hpp"
 #include "store/applied_configurations.hpp"
+#include "telemetry/alerts.hpp"
 #include "telemetry/metrics.hpp"
 
 #include <ocfkit/executor.hpp>
@@ -20,6 +21,7 @@ public:
         AttributeExchange& attributes;
         AppliedConfigurations& applied;
         Metrics& metrics;
+        Alerts& alerts;
         Inbox& inbox;
         Log& log;
     };
