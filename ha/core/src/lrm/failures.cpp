@@ -62,18 +62,17 @@ bool Lrm::Work::tolerates(Unit& unit, const AgentDone& done) {
     if ((!only_reports && unit.bad_monitors >= resource.tolerated_failures) ||
         resource.monitor_interval.count() == 0)
         return false;
-    note_failure(unit, Step::monitor, done);
-    unit.bad_monitors = only_reports ? 1 : unit.bad_monitors + 1;
     unit.is_suspect = false;
     unit.next_monitor = now + resource.monitor_interval;
-    const auto words =
-        fmt::format("{}; {}", unit.job->failure,
-                    only_reports ? "on_fail says to report it only"
-                                 : fmt::format("bad monitor {} of {} that are tolerated", unit.bad_monitors,
-                                               resource.tolerated_failures));
-    if (!unit.job->history.unrepaired.contains(resource.id) || !only_reports)
-        log(LogEntry::Level::warning, *unit.job, words);
-    unit.last_bad_monitor = words;
+    if (only_reports && unit.bad_monitors > 0)
+        return true;
+    note_failure(unit, Step::monitor, done);
+    ++unit.bad_monitors;
+    unit.last_bad_monitor =
+        unit.job->failure + (only_reports ? "; on_fail says to report it only"
+                                          : fmt::format("; bad monitor {} of {} that are tolerated",
+                                                        unit.bad_monitors, resource.tolerated_failures));
+    log(LogEntry::Level::warning, *unit.job, unit.last_bad_monitor);
     return true;
 }
 

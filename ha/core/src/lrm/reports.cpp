@@ -54,6 +54,11 @@ bool is_lost_standby(const Unit& unit) {
     return may_miss_writes(unit) && unit.resource->on_fail == OnFail::report && !unit.job->holds_role();
 }
 
+bool is_pinned(const Unit& unit) {
+    return unit.state == ResourceState::stuck ||
+           (unit.may_be_active() && lrm::Stacks::lies_under_failed_stop(unit, Level::running));
+}
+
 void set_membership(std::set<std::string>& names, const std::string& name, bool belongs) {
     if (belongs)
         names.insert(name);
@@ -188,6 +193,7 @@ void Lrm::Work::report(Job& job) {
                        (job.is_clone() && is_blocked(job)),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
+        .is_pinned = job.is_unmanaged && any_unit(is_pinned),
         .is_promoting =
             job.promotes_all() && any_unit([](const Unit& unit) { return unit.step == Step::promote; }),
         .chore = job.chore_done,

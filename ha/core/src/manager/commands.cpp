@@ -192,6 +192,7 @@ Answer fence_node(SchedulerState& scheduler, Node& node) {
     if (!scheduler.manager_status().nodes.contains(node.name))
         return refuse(fmt::format("the configuration does not list {}", node.name));
     scheduler.set_state(node, NodeState::fence, "an operator has asked for it");
+    node.awaited_fencing = true;
     auto answer = accept(
         node.settings != nullptr && !node.settings->fence_agent.empty()
             ? fmt::format("{} is fenced: it is powered off, unless it has stopped all its resources first",

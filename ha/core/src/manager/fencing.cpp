@@ -112,7 +112,8 @@ void fence_nodes(SchedulerState& scheduler) {
     for (auto& [name, node] : scheduler.nodes)
         if (node.state == NodeState::fence && node.is_down()) {
             scheduler.rely_on_down(node);
-            scheduler.manager_status().fenced.insert(name);
+            if (node.awaited_fencing)
+                scheduler.manager_status().fenced.insert(name);
             scheduler.set_state(node, NodeState::unknown, why_down(scheduler, node));
         }
 }

@@ -238,7 +238,7 @@ Hold hold_for(SchedulerState& scheduler, const Obstacle& obstacle) {
                         scheduler.find(subject)->is_in(error) ? "disable" : "stop", subject)};
     case Cause::lacks_attribute:
         return {Hold::Cause::attribute, fmt::format("no node that can take it meets {}", subject),
-                "mend what the attribute measures, or change the rule; see `ocf-ha attribute`"};
+                "mend what the attribute measures, or change the rule; see `ocf-ha attribute list`"};
     case Cause::banned:
         return {
             Hold::Cause::banned, fmt::format("{} is banned from every node that can take it", subject),

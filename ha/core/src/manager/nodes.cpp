@@ -75,7 +75,8 @@ void SchedulerState::track_nodes() {
 void SchedulerState::track(Node& node) {
     using enum NodeState;
     const bool in_maintenance = node.mode == Mode::maintenance;
-    if (node.state == fence)
+    node.awaited_fencing = node.state == fence;
+    if (node.awaited_fencing)
         return;
     if (node.facts->is_member) {
         manager_status().fenced.erase(node.name);

@@ -21,6 +21,7 @@ struct Node {
     Mode mode = Mode::active;
     bool is_configured = false;
     bool is_confirmed_down = false;
+    bool awaited_fencing = false; ///< as the round began. One that has shut down in good order never does
     const NodeSettings* settings = nullptr;
     std::optional<std::size_t> index; ///< in SchedulerState::online
 

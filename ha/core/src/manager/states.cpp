@@ -130,8 +130,7 @@ void step_freeze(SchedulerState& scheduler, Service& service) {
 /// What could not be stopped is left to an operator.
 bool has_expired(SchedulerState& scheduler, const Service& service) {
     const auto expiry = service.definition->error_expiry;
-    return expiry.count() > 0 && service.should_run() &&
-           !service.node->report_on(service.name).has_failed_stop() &&
+    return expiry.count() > 0 && service.should_run() && !service.node->report_on(service.name).is_pinned &&
            scheduler.has_lasted(fmt::format("error {}", service.record->uid), expiry);
 }
 

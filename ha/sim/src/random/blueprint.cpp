@@ -224,7 +224,13 @@ private:
 
     void draw_clone(Service& service, int instance, bool is_promotable) {
         service.kind = is_promotable ? "promotable" : "clone";
-        add(service, is_promotable ? random_.one_of({"replica", "replica", "state"}) : "app", instance);
+        const std::string_view part =
+            is_promotable
+                ? random_.one_of({"replica", "replica", "replica", "replica", "state", "state", "galera"})
+                : "app";
+        add(service, part, instance);
+        if (part == "galera")
+            service.settings["multi_primary"] = "true";
         if (!is_promotable && random_.chance(30))
             add(service, "app", ++blueprint_.instances, true);
     }

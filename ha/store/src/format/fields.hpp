@@ -268,6 +268,7 @@ void fields(Of<ServiceReport>, auto field) {
     field("has_leftovers", &ServiceReport::has_leftovers);
     field("detail", &ServiceReport::detail);
     field("resources", &ServiceReport::resources);
+    field("is_pinned", &ServiceReport::is_pinned);
     field("is_promoting", &ServiceReport::is_promoting);
     field("announcements", &ServiceReport::announcements);
     field("heard", &ServiceReport::heard);

@@ -304,6 +304,8 @@ struct ServiceReport {
     bool has_leftovers = false; ///< something of an earlier definition may be active
     std::string detail;         ///< the last failure, or what it waits for
     ByName<ResourceState> resources;
+    bool is_pinned =
+        false; ///< of one that is not managed: a failed stop, its own or one on top, keeps it here
     bool is_promoting = false;          ///< of a clone whose copies are all promoted
     ByName<Announcement> announcements; ///< by resource
     std::set<std::string> heard;        ///< other nodes' announcements, whose notifications have ended here
