@@ -7,7 +7,12 @@
   <parameter name="socketdir" type="path" list="comma"/>
   <parameter name="rep_mode" choices="none async sync slave"/>
   <parameter name="node_list"/>
+  <parameter name="pgdba"/>
+  <parameter name="psql"/>
+  <parameter name="pgdb"/>
   <value name="address" from="pghost" type="address"/>
+  <value name="host" from="pghost"/>
+  <value name="host" from="socketdir"/>
   <value name="replicates" from="rep_mode" in="sync async"/>
   <value name="standby" from="rep_mode" in="slave"/>
 
@@ -23,4 +28,17 @@
   <clone-option name="promotable" is="true" if="replicates">rep_mode sync and async choose a primary by promotion</clone-option>
   <clone-option name="promotable" is="false" if="standby">rep_mode slave follows a primary outside the cluster</clone-option>
   <caution if="replicates" unless="node_list">rep_mode sync and async refuse to start without node_list</caution>
+
+  <!-- A standby that streams may still be far back. One WAL segment is allowed. -->
+  <sync-test one-sided="true" if="replicates">
+    <run>
+      runuser -u ${pgdba} -- ${psql} -XAtw -h ${host} -p ${pgport} -d ${pgdb}
+      -c "SELECT 'standby=' || pg_is_in_recovery()"
+      -c "SELECT status || ' near=' || (latest_end_lsn - pg_last_wal_receive_lsn() &lt; 16777216) FROM pg_stat_wal_receiver"
+    </run>
+    <verdict is="in-sync" reason="it is the primary"><line match="^standby=false$"/></verdict>
+    <verdict is="in-sync" reason="it streams from the primary"><line match="^streaming near=true$"/></verdict>
+    <verdict is="unknown" reason="it is catching up with the primary"><line match="^streaming "/></verdict>
+    <verdict is="unknown" reason="it does not stream from a primary"><line match="^standby=true$"/></verdict>
+  </sync-test>
 </stackable>

@@ -15,10 +15,11 @@ namespace {
 struct Pair : Cluster {
     std::string name = "disk";
 
-    explicit Pair(SyncVerdict verdict) : Cluster("disk", "n1 n2") {
+    explicit Pair(SyncVerdict verdict, bool is_one_sided = false) : Cluster("disk", "n1 n2") {
         (*this)["disk"].kind = Kind::promotable;
         deployment.resources[0].is_promotable = true;
-        deployment.resources[0].sync_test = std::make_shared<const SyncTest>(SyncTest{"drbd:r0"});
+        deployment.resources[0].sync_test =
+            std::make_shared<const SyncTest>(SyncTest{.name = "drbd:r0", .is_one_sided = is_one_sided});
         for (const auto* node : {"n1", "n2"})
             start_copy(node, "first", verdict);
         run();
@@ -125,6 +126,35 @@ TEST_CASE("a copy that ran throughout takes over, though its test has lost the s
     pair.silence("n1", true);
     CHECK(pair.ran() == "disk@n2, source n2, n1 behind");
     CHECK(pair.shown() == "n1 behind, n2 in-sync, disk has no copy in sync to fail over to");
+}
+
+TEST_CASE("with a one-sided test, a copy is behind only if the source takes writes without it") {
+    Pair pair(in_sync, true);
+    pair.finds("n2", unknown);
+    SUBCASE("the link is cut") {
+        CHECK(pair.ran() == alone);
+        pair.finds("n2", in_sync);
+        CHECK(pair.ran() == "disk@n1, source n1");
+    }
+    SUBCASE("the primary has crashed on a node that answers") {
+        pair.finds("n1", unknown);
+        CHECK(pair.ran() == "disk@n1, source n1");
+        pair.silence("n1", true);
+        CHECK(pair.ran() == "disk@n2, source n2, n1 behind");
+    }
+}
+
+TEST_CASE("each of several primaries is in sync only while it is promoted and its own test says so") {
+    Pair pair(in_sync);
+    pair["disk"].kind = Kind::clone;
+    pair["disk"].promotes_all = true;
+    CHECK(pair.shown() == "n1 in-sync, n2 unknown, disk is not replicated to all its nodes");
+    pair.reports["n2"].services["disk"].resources["disk.r"] = ResourceState::promoted;
+    pair.decide();
+    CHECK(pair.shown() == "n1 in-sync, n2 in-sync");
+    pair.finds("n1", unknown);
+    pair.decide();
+    CHECK(pair.shown() == "n1 unknown, n2 in-sync, disk is not replicated to all its nodes");
 }
 
 TEST_CASE("a copy that was away is held back until an operator forces it") {

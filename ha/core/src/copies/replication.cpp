@@ -18,7 +18,7 @@ class Survey {
 public:
     Survey(const SchedulerInput& input, const DeployedService& service)
         : input_(input), deployment_(*input.deployment), service_(service) {
-        if (input.copies)
+        if (input.copies && !service.promotes_all)
             if (const auto found = input.copies->services.find(service.name);
                 found != input.copies->services.end())
                 record_ = found->second;
@@ -36,6 +36,10 @@ public:
             result_.warnings.push_back(
                 {fmt::format("{} has no copy in sync to fail over to; {}", service_.name, join(unfit_, "; ")),
                  "bring the other copy back, and let it catch up"});
+        if (should_run && service_.promotes_all && !unfit_.empty())
+            result_.warnings.push_back(
+                {fmt::format("{} is not replicated to all its nodes; {}", service_.name, join(unfit_, "; ")),
+                 "bring those copies back, and let them catch up"});
         return std::move(result_);
     }
 
@@ -58,6 +62,11 @@ private:
         });
     }
 
+    [[nodiscard]] static bool is_promoted(const ServiceReport& report) {
+        return std::ranges::any_of(report.resources,
+                                   [](const auto& entry) { return entry.second == ResourceState::promoted; });
+    }
+
     [[nodiscard]] SyncFinding finding_in(const Report* report) const {
         if (report == nullptr)
             return {SyncVerdict::unknown, "its node is not heard"};
@@ -66,6 +75,8 @@ private:
             return {SyncVerdict::unknown, "it is not watched now"};
         if (found == report->services.end() || !found->second.copy_runs)
             return {SyncVerdict::unknown, "it does not run"};
+        if (service_.promotes_all && !is_promoted(found->second))
+            return {SyncVerdict::unknown, "it is not promoted"};
         auto finding = report->copy_of(service_.name).finding;
         if (finding.verdict == SyncVerdict::untested)
             finding.detail =
@@ -75,7 +86,7 @@ private:
 
     /// The others are measured against this one.
     [[nodiscard]] bool is_reference(const std::string& node, const Report* report) const {
-        if (report == nullptr)
+        if (report == nullptr || service_.promotes_all)
             return false;
         const auto found = report->services.find(service_.name);
         return found != report->services.end() && found->second.copy_runs && !found->second.is_probing &&
@@ -110,7 +121,7 @@ private:
             return;
         const bool is_fit = copy.state == Sync::in_sync ||
                             (copy.state == Sync::unknown && finding.verdict == SyncVerdict::untested);
-        if (is_fit && report != nullptr && has_score(*report))
+        if (is_fit && report != nullptr && (service_.promotes_all || has_score(*report)))
             has_standby_ = true;
         else
             unfit_.push_back(fmt::format("on {}: {}", node, is_fit ? "it has no promotion score" : copy.why));
@@ -135,7 +146,7 @@ std::string_view name_of(Sync sync) {
 ByName<Replication> replication_in(const ManagerStatus& manager_status, const SchedulerInput& input) {
     ByName<Replication> all;
     for (const auto& [name, service] : input.deployment->services)
-        if (service.kind == ServiceKind::promotable)
+        if (service.kind == ServiceKind::promotable || service.promotes_all)
             all[name] =
                 Survey(input, service).run(requested_state(service, manager_status) == Requested::started);
     return all;

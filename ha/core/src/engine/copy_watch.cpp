@@ -33,9 +33,10 @@ std::string stored_mark(const View& view, const std::string& node, const std::st
 void CopyWatch::configure(const std::shared_ptr<const Deployment>& deployment) {
     auto before = std::exchange(watched_, {});
     for (const auto& [name, service] : deployment->services) {
-        if (service.kind != ServiceKind::promotable)
+        if (service.kind != ServiceKind::promotable && !service.promotes_all)
             continue;
         auto& watched = watched_[name] = std::move(before[name]);
+        watched.has_record = !service.promotes_all;
         watched.tested.clear();
         watched.interval = longest_between_tests;
         for (const auto at : service.resources)
@@ -114,7 +115,8 @@ void CopyWatch::act(const View& view, const Lrm& lrm, Instant now, Report& head,
     head.tracks_copies = true;
     std::erase_if(head.copies, [&](const auto& entry) { return !watched_.contains(entry.first); });
     for (auto& [name, watched] : watched_) {
-        keep_mark(name, watched, view, lrm);
+        if (watched.has_record)
+            keep_mark(name, watched, view, lrm);
         const auto& record = copy_record_in(view, name);
         const auto reported = lrm.reports().find(name);
         const auto is_open = [](const auto& entry) { return entry.second.asked != 0; };
@@ -138,8 +140,8 @@ std::set<std::string> CopyWatch::withheld(const View& view) const {
     std::set<std::string> services;
     for (const auto& [name, watched] : watched_)
         if (const auto& record = copy_record_in(view, name);
-            is_kept ? !record.source.empty() && record.source != settings_.node
-                    : record.is_behind(settings_.node))
+            watched.has_record && (is_kept ? !record.source.empty() && record.source != settings_.node
+                                           : record.is_behind(settings_.node)))
             services.insert(name);
     return services;
 }
@@ -147,7 +149,7 @@ std::set<std::string> CopyWatch::withheld(const View& view) const {
 std::set<std::string> CopyWatch::unannounced(const View& view) const {
     std::set<std::string> services;
     for (const auto& [name, watched] : watched_)
-        if (!settings_.is_alone &&
+        if (!settings_.is_alone && watched.has_record &&
             (watched.has_run || watched.report.run != stored_mark(view, settings_.node, name)))
             services.insert(name);
     return services;

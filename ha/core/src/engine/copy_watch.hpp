@@ -35,6 +35,7 @@ private:
         std::vector<std::shared_ptr<const DeployedResource>> tested;
         Milliseconds interval{0};
         CopyReport report;
+        bool has_record = true;             ///< several primaries settle among themselves who is current
         bool has_run = true;                ///< it may have been reported running under the present mark
         std::optional<Circumstances> begun; ///< of the last test since the copy came up
         std::uint64_t test = 0;             ///< the id of the one that is under way, and still counts

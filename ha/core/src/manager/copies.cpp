@@ -151,8 +151,22 @@ private:
                (!node.report->tracks_copies || copy_on(node, service_).answers >= copy.asked);
     }
 
-    /// A copy that has lost its source cannot tell a dead one from a cut link. If the source answers, and has
-    /// lost a copy too, it was the link.
+    /// A copy that has lost its source cannot tell a dead one from a cut link. DRBD's source says when it has
+    /// lost a copy too, and then it was the link.
+    ///
+    /// A database's primary does not know which replicas to expect, and its test fails only when it has died
+    /// or been demoted. Just then every replica has lost it, and one must take over. So with a one-sided
+    /// test, it was the link if the source still takes writes.
+    bool source_goes_on_alone() {
+        const auto theirs = verdict_on(source(), service_);
+        const bool is_one_sided = std::ranges::any_of(service_.definition->resources, [&](std::size_t at) {
+            const auto& resource = scheduler_.deployment.resources[at];
+            return resource.is_promotable && resource.sync_test && resource.sync_test->is_one_sided;
+        });
+        return is_one_sided ? theirs == SyncVerdict::in_sync && is_promoted_on(scheduler_, source(), service_)
+                            : theirs == SyncVerdict::unknown || theirs == SyncVerdict::ahead;
+    }
+
     void check(const Node& node, Copy& copy) {
         const auto verdict = verdict_on(node, service_);
         const bool is_in_doubt = verdict > SyncVerdict::in_sync;
@@ -165,9 +179,7 @@ private:
         if (is_in_doubt && has_running_copy(source(), service_)) {
             if (!has_answered(source(), copy))
                 return;
-            const auto theirs = verdict_on(source(), service_);
-            if (verdict == SyncVerdict::behind || theirs == SyncVerdict::unknown ||
-                theirs == SyncVerdict::ahead)
+            if (verdict == SyncVerdict::behind || source_goes_on_alone())
                 return fall_behind(node, copy, copy_on(node, service_).finding.detail);
         }
         if (!record_.is_writing)
