@@ -84,6 +84,14 @@ class Attributes(TwoMembersCase):
         self.assertEqual(self.on("n2", "crm_attribute -l forever -n a -Gq"), "4")
         self.assertEqual(both(), [105, "4"])
 
+    def test_a_silent_node_is_offline_and_runs_nothing(self):
+        def seen():
+            return [self.on("n1", command) for command in ("crm_node -p", "crm_resource -r db.one -WQ")]
+        self.until(lambda: seen() == ["n1 n2", "n1\nn2"], "both copies")
+        self.kill(self.members["n2"])
+        self.until(lambda: seen() == ["n1", "n1"], "n2 to be missed")
+        self.assertRegex(self.on("n1", "crm_mon -1X"), '<node name="n2" .* online="false"')
+
     def test_without_the_store_a_stop_succeeds_and_its_changes_arrive_later(self):
         self.on("n1", "attrd_updater -n gone -U 1")
         self.etcd.send_signal(signal.SIGSTOP)
@@ -92,8 +100,9 @@ class Attributes(TwoMembersCase):
         self.await_copies()
         self.etcd.send_signal(signal.SIGCONT)
         self.await_copies("n1", "n2")
-        self.until(lambda: self.on("n2", "crm_attribute -N n1 -l reboot -n stopping -Gq") == "6", "n1's change")
-        self.assertEqual([self.on(node, "attrd_updater -N n1 -n gone -Q") for node in ("n1", "n2")], [105] * 2)
+        self.until(lambda: self.on("n2", "crm_attribute -N n1 -l reboot -n stopping -Gq") == "6", "a change")
+        for node in "n1", "n2":
+            self.assertEqual(self.on(node, "attrd_updater -N n1 -n gone -Q"), 105)
         for daemon in self.members.values():
             self.assertNotRegex(daemon.said(), "stop of db.one (gave|timed)")
 

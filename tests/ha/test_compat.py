@@ -78,7 +78,7 @@ class Calls(DaemonCase):
         self.until(lambda: warnings() == [said], "the warning")
         self.assertEqual(self.daemon_log().count(said), 1)
         self.assertNotIn("hunter2", self.daemon_log())
-        self.apply(layer("new.one", "/opt"))
+        self.said("cleanup", "app")
         self.until(lambda: not warnings(), "the warning to end")
 
     def test_properties_of_the_cluster(self):
@@ -159,10 +159,11 @@ class BesidePacemaker(DaemonCase):
         def run(command):
             done = self.call("sh", "-c", f". ./variables; {command}")
             return done.returncode, done.stdout
-        self.assertEqual(run("""attrd_updater -n a -U 'x "<&'; attrd_updater -n b -U 2; crm_attribute -n c -v 3
-                                cibadmin -Q >cib.xml"""), (0, ""))
-        node = "| xmllint --xpath '//nodes/node/@*[contains(\"name id online standby unclean type\", name())]' -"
-        for command in ["cibadmin -Q -o status", "cibadmin -Q --xpath //nvpair", "cibadmin -Q --xpath //none",
+        self.assertEqual(run("""attrd_updater -n a -U 'x "<&'; attrd_updater -n b -U 2
+                                crm_attribute -n c -v 3; cibadmin -Q >cib.xml"""), (0, ""))
+        node = ("| xmllint --xpath '//nodes/node/@*"
+                "[contains(\"name id online standby unclean type\", name())]' -")
+        for command in ["cibadmin -Q -o status", "cibadmin -Q --xpath //nvpair", "cibadmin -Q -A //none",
                         "cibadmin -Q --xpath '//['", "cibadmin -Q --xpath //node/@uname",
                         "cibadmin -Q --xpath \"//node_state[@crmd='online']//nvpair[@name='a']\"",
                         "crm_attribute -N solo -l reboot -n a -G", "crm_attribute -N SOLO -n site -Gq",

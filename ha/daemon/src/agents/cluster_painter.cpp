@@ -10,9 +10,21 @@ namespace {
 
 static_assert(ban_attribute_prefix == ban_prefix);
 
+/// A silent node that ran only copies need not be fenced, so its session stays open.
+bool is_online(const View& view, const std::string& node) {
+    if (!counts_as_member(view, node))
+        return false;
+    const auto& decided = view.manager_status.value;
+    if (!decided || !decided->nodes.contains(node) ||
+        entry_of(view.sessions, node).value->state == Session::State::parked)
+        return true;
+    const auto state = decided->nodes.at(node);
+    return state == NodeState::online || state == NodeState::maintenance;
+}
+
 ResourceState reported_state(const View& view, const std::string& node, const DeployedResource& resource) {
     const auto& report = entry_of(view.reports, node).value;
-    if (!report || !counts_as_member(view, node))
+    if (!report || !is_online(view, node))
         return ResourceState::stopped;
     const auto service = report->services.find(resource.service);
     if (service == report->services.end())
@@ -51,7 +63,7 @@ ClusterPicture ClusterPainter::picture_of(const Subject& subject, const View& vi
     for (const auto& settings : subject.configuration->deployment.get()->nodes)
         picture.nodes[settings.name].configured = {settings.attributes.begin(), settings.attributes.end()};
     for (auto& [name, node] : picture.nodes) {
-        node.is_member = name == node_ ? subject.is_member : counts_as_member(view, name);
+        node.is_member = name == node_ ? subject.is_member : is_online(view, name);
         node.is_master = view.master.value && view.master.value->node == name;
         node.is_in_maintenance = decided != nullptr && decided->maintenance.contains(name);
         node.awaits_fencing = decided != nullptr && has_fence_request(*decided, name);
