@@ -8,11 +8,15 @@ from pathlib import Path
 
 from . import figures
 from .cluster import Json, running
+from .databases import obstacle_to, running_database
+from .drill import Drill
+from .pacemaker import compare
 from .prompt import converse
 from .room import RigError, may_raise_priority, obstacle
-from .settings import Settings
+from .settings import PING, STACK, Settings
 from .soak import Soak
 from .terminal import as_text, count
+from .workloads import WORKLOADS
 
 
 def seconds(text: str) -> float:
@@ -37,7 +41,14 @@ def parse(words: list[str]) -> argparse.Namespace:
             flags.add_argument("--json", action="store_true")
         return flags
 
-    job("prompt", "break things by hand (the default)", 10).add_argument("--no-watchdog", action="store_true")
+    prompt = job("prompt", "break things by hand (the default)", 10)
+    prompt.add_argument("--no-watchdog", action="store_true")
+    prompt.add_argument("--workload", choices=["files", "gateway", *WORKLOADS], default="files")
+    drill = job("drill", "put a database through a power cut, the node's return and a switch-over", 20)
+    drill.add_argument("--workload", choices=list(WORKLOADS), required=True)
+    paf = job("compare", "time PAF's fail-over under ocf-ha and under Pacemaker", 20)
+    paf.add_argument("--runs", metavar="N", type=count, default=3)
+    paf.set_defaults(workload="paf")
     soak = job("soak", "inject random faults", 5)
     soak.add_argument("--faults", metavar="N", type=count, default=100)
     soak.add_argument("--seed", metavar="N", type=int, default=random.randrange(10**6))
@@ -56,6 +67,11 @@ def measure(options: argparse.Namespace, settings: Settings) -> Json:
             return figures.takeover(settings, options.runs, options.worst_case, options.logs)
         case "move":
             return figures.planned_move(settings, options.runs, options.logs)
+        case "drill":
+            with running_database(settings, options.workload, options.logs) as database:
+                return Drill(database).run()
+        case "compare":
+            return compare(settings, options.runs, options.logs)
         case "scale":
             return figures.many_services(settings, options.services, options.logs)
     print(f"seed {options.seed}", file=sys.stderr)
@@ -65,22 +81,25 @@ def measure(options: argparse.Namespace, settings: Settings) -> Json:
 
 def main() -> int:
     options = parse(sys.argv[1:])
-    if reason := obstacle():
+    workload = getattr(options, "workload", "files")
+    if reason := obstacle_to(workload) if workload in WORKLOADS else obstacle():
         raise RigError(reason)
     if options.raise_priority and not may_raise_priority():
         raise RigError("--raise-priority needs the right to real-time priority, which this user lacks")
     settings = Settings(options.fence_timeout, has_fence_agent=options.fence_agent,
                         has_watchdog=not getattr(options, "no_watchdog", False),
-                        raises_priority=options.raise_priority)
+                        raises_priority=options.raise_priority,
+                        services=STACK + (PING if workload == "gateway" else ""))
     if options.job == "prompt":
         print("Starting three nodes...", flush=True)
-        with running(settings, options.logs) as cluster:
+        with (running_database(settings, workload, options.logs) if workload in WORKLOADS
+              else running(settings, options.logs)) as cluster:
             converse(cluster)
         return 0
     results = measure(options, settings)
     lines = [f"{name}{as_text(value)}\n" for name, value in results.items()]
     sys.stdout.write(json.dumps(results) + "\n" if options.json else "".join(lines))
-    return 1 if results["overlaps"] else 0
+    return 1 if results.get("overlaps") else 0
 
 
 try:

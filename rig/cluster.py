@@ -191,6 +191,14 @@ class Cluster(Room):
         """Waits for a whole cluster, and gives the active node."""
         return self.until(self.settled_node, "the cluster to settle")
 
+    def summary(self) -> str:
+        """What the observer has seen."""
+        runs = self.runs()
+        moves = [f"the writer went from {old.node} to {new.node} in {new.began - old.ended:.2f} s\n"
+                 for old, new in zip(runs, runs[1:])]
+        return "".join(moves[-3:]) + (f"last write: on {runs[-1].node}, {now() - runs[-1].ended:.1f} s ago; "
+                                      f"overlaps: {len(self.overlaps())}")
+
     def move_to(self, node: str) -> None:
         def is_there() -> bool:
             if self.await_write(*NODES).node == node:

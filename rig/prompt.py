@@ -2,12 +2,13 @@
 
 import time
 
-from .cluster import Cluster, now
+from .cluster import Cluster
 from .faults import FAULTS, inject
 from .settings import NODES
 from .terminal import read_commands
 
 HELP = "\n".join([*(f"  {name + ' NODE':22}{fault.summary}" for name, fault in FAULTS.items()), """\
+  lose-gateway NODE     the switch no longer answers its pings
   power-on NODE         a node stays off after its watchdog has fired
   repair                end every fault, and power all nodes on
   status                what the observer sees, then ocf-ha status
@@ -23,11 +24,7 @@ def show_status(cluster: Cluster) -> None:
         network = ", cut off" if node in cluster.cut_off else ""
         print(f"{node}: {'on' if cluster.is_on(node) else 'off'}{network}, "
               f"watchdog resets: {cluster.resets([node])}, holds: {' '.join(cluster.holdings(node)) or '-'}")
-    runs = cluster.runs()
-    for earlier, later in list(zip(runs, runs[1:]))[-3:]:
-        print(f"the writer went from {earlier.node} to {later.node} in {later.began - earlier.ended:.2f} s")
-    print(f"last write: on {runs[-1].node}, {now() - runs[-1].ended:.1f} s ago; "
-          f"overlaps: {len(cluster.overlaps())}\n")
+    print(cluster.summary() + "\n")
     obey(cluster, ["ocf-ha", "status"])
 
 
@@ -39,6 +36,8 @@ def obey(cluster: Cluster, words: list[str]) -> None:
             inject(cluster, fault, node)
         case ["power-on", node] if node in NODES:
             cluster.power_on(node)
+        case ["lose-gateway", node] if node in NODES:
+            cluster.lose_gateway(node)
         case ["repair"]:
             cluster.repair()
         case ["status"]:
@@ -61,6 +60,6 @@ def converse(cluster: Cluster) -> None:
     show_status(cluster)
     print(f"\nThe configuration is {cluster.folder}/cluster.toml",
           "After a change to it: ocf-ha apply /run/rig/cluster.toml",
-          f"Try: power-off {cluster.runs()[-1].node}, wait {cluster.settings.fence_timeout + 2:.0f}, "
+          f"Try: power-off {cluster.settle()}, wait {cluster.settings.fence_timeout + 2:.0f}, "
           "status, repair. Or: help", sep="\n")
     read_commands("rig", lambda words: obey(cluster, words))

@@ -120,8 +120,12 @@ class Room:
                                   for match in matches))
         self.cut_off.add(node)
 
+    def lose_gateway(self, *nodes: str) -> None:
+        """The switch no longer answers their pings."""
+        self.run("nft", f"add rule bridge rig gateway iifname {{ {', '.join(nodes)} }} ip protocol icmp drop")
+
     def heal(self) -> None:
-        self.run("nft", "flush chain bridge rig cuts")
+        self.run("nft", "flush chain bridge rig cuts; flush chain bridge rig gateway")
         self.cut_off.clear()
 
     def start(self, node: str, program: Program) -> None:
@@ -144,5 +148,7 @@ class Room:
         target.mkdir(parents=True, exist_ok=True)
         for log in self.folder.glob("n?/*.log"):
             shutil.copyfile(log, target / f"{log.parent.name}-{log.name}")
+        for log in self.folder.glob("n?/disk/var/log/*/*.log"):
+            shutil.copyfile(log, target / f"{log.relative_to(self.folder).parts[0]}-{log.name}")
         for name in "san/trace", "san/volume/export/journal":
             shutil.copyfile(self.folder / name, target / Path(name).name)

@@ -36,6 +36,24 @@ fstype = "overlay"
 options = "lowerdir=/run/rig/san/empty,upperdir=/run/rig/san/volume,workdir=/run/rig/san/work,index=off"
 """
 
+GATEWAY = "192.0.2.254"
+
+# The service above leaves a node that cannot reach the switch.
+PING = f"""
+[service.gateway]
+clone = true
+
+[service.gateway.resource.ping]
+agent = "ocf:pacemaker:ping"
+params = {{ host_list = "{GATEWAY}", attempts = "1", timeout = "2" }}
+monitor_interval = "1s"
+
+[rule.connected]
+services = ["files"]
+require = ["pingd > 0"]
+dampen = "8s"
+"""
+
 
 def url(node: str, port: int = 2379) -> str:
     return f"http://192.0.2.{node[1:]}:{port}"
@@ -56,6 +74,8 @@ class Settings:
     is_traced: bool = False  # agents note their actions in the trace
     is_unfenced: bool = False  # the daemon is ocf-ha-unfenced, which must cause an overlap
     raises_priority: bool = False  # of the daemons, etcd and the watchdogs
+    has_own_files: bool = False  # each node has its own /etc, logs and databases, which outlast its power
+    runs_ocf_ha: bool = True  # or else a node boots with neither etcd nor the daemon
     services: str = STACK
 
     def configuration(self) -> str:
@@ -73,6 +93,8 @@ class Settings:
                   "RIG_PEERS": ",".join(f"{node}={url(node, 2380)}" for node in NODES),
                   # At the default fence_timeout this is etcd's own default.
                   "RIG_ELECTION_MS": str(min(1000, round(self.fence_timeout * 50))),
+                  "RIG_OWN_FILES": "yes" if self.has_own_files else "",
+                  "RIG_BOOT": "etcd ocf-ha" if self.runs_ocf_ha else "",
                   "RIG_PRIORITY": "yes" if self.raises_priority else "",
                   "RIG_UNFENCED": "yes" if self.is_unfenced else "",
                   "RIG_WATCHDOG": "yes" if self.has_watchdog else ""}

@@ -17,15 +17,29 @@ boot() {
     mount -n --no-canonicalize --rbind . /run/rig
     cd /
     mount -n -t tmpfs -o mode=755 srv /srv
+    [[ -z ${RIG_OWN_FILES-} ]] || mount_own_files "/run/rig/$1/disk"
     hostname "$1"
     ip link set lo up
     ip address add "192.0.2.${1#n}/24" dev eth0
     ip link set eth0 up
 
-    /run/rig/bin/node start etcd
-    /run/rig/bin/node start ocf-ha
+    for program in ${RIG_BOOT-}; do /run/rig/bin/node start "$program"; done
     echo up
     read -r _
+}
+
+# Nothing that a database does may reach the files of this machine.
+mount_own_files() {
+    mkdir -p "$1"/{etc,work}
+    mount -n -t overlay -o "lowerdir=/etc,upperdir=$1/etc,workdir=$1/work,index=off" etc /etc
+    for folder in /var/log /var/lib/{postgresql,redis,mysql}; do
+        mkdir -p "$1$folder"
+        [[ ! -d $folder ]] || mount -n --bind "$1$folder" "$folder"
+    done
+    for folder in /tmp /dev/shm; do mount -n -t tmpfs tmp $folder; done
+    printf '%s\n' "127.0.0.1 localhost" "192.0.2.1 n1" "192.0.2.2 n2" "192.0.2.3 n3" >/etc/hosts
+    echo "hosts: files" >/etc/nsswitch.conf
+    install -d -m 1777 /run/{postgresql,mysqld,lock}
 }
 
 become_etcd() {
@@ -44,6 +58,10 @@ become_ocf_ha() {
     exec /run/rig/build/bin/ocf-ha run /run/rig/cluster.toml --node "$HOSTNAME" --etcd "${!endpoints}" \
         --state-dir "$home/disk/ocf-ha" ${RIG_WATCHDOG:+--watchdog "$home/watchdog"}
 }
+
+become_corosync() { exec corosync -f; }
+
+become_pacemaker() { OCF_ROOT=/usr/lib/ocf PCMK_logfacility=none exec pacemakerd; }
 
 # Nothing is restarted: a program that ends by itself must be noticed.
 supervise() {

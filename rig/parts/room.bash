@@ -30,6 +30,7 @@ ip address add 192.0.2.254/24 dev switch
 ip link set switch up
 nft add table bridge rig
 nft add chain bridge rig cuts '{ type filter hook forward priority 0; }'
+nft add chain bridge rig gateway '{ type filter hook input priority 0; }'
 
 for node in "$@"; do
     mkdir -p "$node/disk"

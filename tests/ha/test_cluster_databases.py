@@ -1,0 +1,51 @@
+"""The drill of scripts/rig, on the very configuration that each guide gives."""
+
+import re
+import sys
+import unittest
+
+from ha.rigging import room, settings
+from rig import databases, drill, workloads
+from support import SOURCE
+
+
+def example(name):
+    return (SOURCE / f"examples/ha/{name}/cluster.toml").read_text()
+
+
+class Drills(unittest.TestCase):
+    def play(self, name):
+        if reason := databases.obstacle_to(name):
+            self.skipTest(reason)
+        chosen = settings.Settings(raises_priority=room.may_raise_priority())
+        with databases.running_database(chosen, name) as cluster:
+            self.assertEqual(cluster.read("cluster.toml"), example(name))
+            results = drill.Drill(cluster).run()
+            print(results, file=sys.stderr)
+            self.check_a_lost_write_is_noticed(cluster)
+        return results
+
+    def check_a_lost_write_is_noticed(self, cluster):
+        is_redis = cluster.database is workloads.REDIS
+        erase = "SREM written {}" if is_redis else "DELETE FROM written WHERE number = {};"
+        number = cluster.acknowledged()[-1].number
+        cluster.run("env", f"HOST={settings.ADDRESS}", "bash", "-c", cluster.database.client,
+                    stdin=erase.format(number) + "\n")
+        self.assertIn(number, drill.Drill(cluster).missing())
+
+    def test_paf(self):
+        results = self.play("paf")
+        self.assertIn("stop of db.postgres gave 1", results["return"]["left_to_operator"])
+        self.assertIsNone(results["switch_over"]["left_to_operator"])
+
+    def test_redis(self):
+        results = self.play("redis")
+        for step in "return", "switch_over":
+            self.assertIsNone(results[step]["left_to_operator"])
+
+
+class Guides(unittest.TestCase):
+    def test_each_shows_the_file_that_is_played(self):
+        for name in workloads.WORKLOADS:
+            shown = re.search(r"```toml\n(.*?)```", (SOURCE / f"docs/guides/{name}.md").read_text(), re.S)[1]
+            self.assertEqual(shown, example(name).partition("\n")[2])
