@@ -20,6 +20,7 @@ struct Arguments {
     bool dry_run = false;
     bool waits = false;
     bool forces = false;
+    bool until_reboot = false;
     bool proxmox = false;
     bool own = false;
     bool outcome = false;

@@ -122,11 +122,10 @@ int attribute(const Arguments& arguments) {
             return arguments.json ? ha::client::attributes_as_json(attributes)
                                   : attributes_as_text(attributes);
         });
-    return report_command(
-        client.set_attribute(operands[0], operands[1],
-                             operands.size() > 2 ? std::optional(operands[2]) : std::nullopt,
-                             arguments.dry_run),
-        arguments.dry_run);
+    using enum ha::AttributeChange::Scope;
+    const ha::AttributeChange change{arguments.until_reboot ? reboot : forever, operands[0], operands[1],
+                                     operands.size() > 2 ? std::optional(operands[2]) : std::nullopt};
+    return report_command(client.change_attribute(change, arguments.dry_run), arguments.dry_run);
 }
 
 int send_command(const Arguments& arguments) {

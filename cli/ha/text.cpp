@@ -63,8 +63,8 @@ void add_failures(std::vector<Row>& rows, const ServiceStatus& service) {
                 {fmt::format("  failed notification on {}{}: {}", node, agent.empty() ? "" : ", by " + agent,
                              describe(*failures.notification))});
         for (const auto& [id, reason] : failures.unrepaired)
-            if (service.problem.why.find(fmt::format("on {}, {} ", node, id)) == std::string::npos)
-                rows.push_back({fmt::format("  failed on {}, and only reported: {}: {}", node, id, reason)});
+            if (service.problem.why.find(reason) == std::string::npos)
+                rows.push_back({fmt::format("  not repaired on {}: {}", node, reason)});
     }
 }
 

@@ -248,12 +248,12 @@ class Failures(OneNodeCase):
         self.assertEqual((self.log().count("start fails"), self.running()), (3, []))
         self.assertEqual((found["running"], found["failed_nodes"]), (False, ["solo"]))
         self.assertIn("no licence", found["why"])
-        self.assertIn("disable", found["remedy"])
+        self.assertIn("cleanup", found["remedy"])
         for part in "tried: solo", "why: " + found["why"], "remedy: " + found["remedy"]:
             self.assertIn(part, self.said("status"))
             self.assertIn(part, self.said("explain", "app"))
         self.assertRegex(self.said("explain", "app"), "solo +cannot +it has failed there")
-        self.assertExits(self.ha("start", "app"), 1, "disable")
+        self.assertExits(self.ha("start", "app"), 1, "cleanup")
 
         self.said("disable", "app", "--wait")
         self.assertIn("no licence", self.said("start", "app", "--wait", status=1))

@@ -132,8 +132,11 @@ std::variant<std::vector<Attribute>, Refusal> Client::attributes(const std::stri
     return all;
 }
 
-CommandResult Client::set_attribute(const std::string& node, const std::string& name,
-                                    const std::optional<std::string>& value, bool is_dry_run) {
+CommandResult Client::change_attribute(const AttributeChange& change, bool is_dry_run) {
+    const auto& node = change.node;
+    const auto& name = change.name;
+    const auto& value = change.value;
+    const bool is_lasting = change.scope == AttributeChange::Scope::forever;
     const auto& snapshot = connection_->read();
     const auto& entries = connection_->entries();
     auto refusal = snapshot.stored.version == 0 ? no_configuration() : check_node(snapshot, node);
@@ -141,15 +144,18 @@ CommandResult Client::set_attribute(const std::string& node, const std::string& 
         refusal = value ? check_attribute(name, *value) : check_deletion(*connection_, node, name);
     if (refusal)
         return {.refusals = {*refusal}};
-    CommandResult result{.effects = {fmt::format("the attribute {} of {} is {}", name, node,
-                                                 value ? "set to " + shown_value(name, *value) : "deleted")}};
+    const auto outcome =
+        value ? "set to " + shown_value(name, *value) + (is_lasting ? "" : " until its reboot") : "deleted";
+    CommandResult result{.effects = {fmt::format("the attribute {} of {} is {}", name, node, outcome)}};
     const auto plan = [&] {
         std::set<std::string> deleted;
-        auto change =
-            value ? command_attributes(entries, {{node, {{name, *value}}}})
-                  : deletion_of(entries, node, [&](const auto& other) { return other == name; }, deleted);
-        change.add(record_events(entries, std::array{client_event(result.effects[0])}));
-        return change;
+        auto whole = record_events(entries, std::array{client_event(result.effects[0])});
+        if (!value)
+            whole.add(deletion_of(entries, node, [&](const auto& other) { return other == name; }, deleted));
+        else
+            whole.add(is_lasting ? command_attributes(entries, {{node, {{name, *value}}}})
+                                 : encode(entries, snapshot.view, change));
+        return whole;
     };
     if (!is_dry_run && !connection_->update(plan))
         return {.refusals = {{Refusal::Kind::conflict, "the attributes keep changing", "try again"}}};

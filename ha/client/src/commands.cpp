@@ -46,6 +46,17 @@ std::optional<Refusal> check_names(const ClusterSnapshot& snapshot, const Comman
     return names_node ? check_node(snapshot, command.node) : std::nullopt;
 }
 
+/// Such a daemon would take the stored command for damage, lose its store, and stop its services.
+std::optional<Refusal> check_releases(const ClusterSnapshot& snapshot, const Command& command) {
+    for (const auto& [node, session] : snapshot.view.sessions)
+        if (const auto& report = entry_of(snapshot.view.reports, node).value;
+            command.kind > Command::Kind::confirm_down && session.value->state == Session::State::open &&
+            report && report->is_of_first_release() && report->configuration > 0)
+            return Refusal{Refusal::Kind::old_daemon, node + " runs release 0.1.0, which lacks this command",
+                           "upgrade it first"};
+    return std::nullopt;
+}
+
 /// Nothing if only the master can tell whether it will do.
 std::optional<Refusal> check_command(const ClusterSnapshot& snapshot, const Command& command,
                                      bool is_dry_run) {
@@ -63,7 +74,7 @@ std::optional<Refusal> check_command(const ClusterSnapshot& snapshot, const Comm
         return Refusal{Refusal::Kind::invalid_on_this_host,
                        "the stored configuration is not valid on this host: " +
                            snapshot.view.configuration_fault};
-    return std::nullopt;
+    return check_releases(snapshot, command);
 }
 
 CommandResult result_of(const Command& command, const Answer& answer) {

@@ -8,12 +8,13 @@
 namespace ocfkit::ha::client {
 namespace {
 
-std::string agent_of(const ClusterSnapshot& snapshot, const std::string& id) {
+const DeployedResource& resource_of(const ClusterSnapshot& snapshot, const std::string& id) {
+    static const DeployedResource unknown;
     if (snapshot.deployment() == nullptr)
-        return "";
+        return unknown;
     const auto& resources = snapshot.deployment()->resources;
     const auto found = std::ranges::find(resources, id, &DeployedResource::id);
-    return found == resources.end() ? "" : found->agent;
+    return found == resources.end() ? unknown : *found;
 }
 
 } // namespace
@@ -31,7 +32,8 @@ std::vector<ServiceStatus::NodeFailures> failures_of(const ClusterSnapshot& snap
         if (const auto* found = report != nullptr ? find_in(report->failures, service) : nullptr;
             found != nullptr && *found != Failures())
             all.push_back(
-                {node, *found, found->notification ? agent_of(snapshot, found->notification->resource) : ""});
+                {node, *found,
+                 found->notification ? resource_of(snapshot, found->notification->resource).agent : ""});
     }
     return all;
 }
@@ -47,14 +49,20 @@ std::vector<ServiceStatus::Ban> bans_of(const ClusterSnapshot& snapshot, const s
     return bans;
 }
 
-std::optional<Problem> problem_of_unrepaired(const ServiceStatus& service) {
+bool is_reported_failed(const ClusterSnapshot& snapshot, const std::string& node, const std::string& id) {
+    const auto* report = snapshot.current_report(node);
+    const auto* failures =
+        report != nullptr ? find_in(report->failures, id.substr(0, id.find('.'))) : nullptr;
+    return failures != nullptr && failures->unrepaired.contains(id) &&
+           resource_of(snapshot, id).on_fail == OnFail::report;
+}
+
+std::optional<Problem> problem_of_unrepaired(const ClusterSnapshot& snapshot, const ServiceStatus& service) {
     for (const auto& [node, failures, agent] : service.failures)
-        if (!failures.unrepaired.empty()) {
-            const auto& [id, reason] = *failures.unrepaired.begin();
-            return Problem{fmt::format("on {}, {} has failed, and its on_fail says to report only: {}", node,
-                                       id, reason),
-                           fmt::format("mend that, or run 'ocf-ha restart {}'", id)};
-        }
+        for (const auto& [id, reason] : failures.unrepaired)
+            if (service.requested == Requested::started && is_reported_failed(snapshot, node, id))
+                return Problem{fmt::format("on {}: {}", node, reason),
+                               fmt::format("mend that, or run 'ocf-ha restart {}'", id)};
     return std::nullopt;
 }
 

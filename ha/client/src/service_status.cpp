@@ -1,8 +1,6 @@
 #include "failures.hpp"
 #include "snapshot.hpp"
 
-#include <ocfkit/config/settings.hpp>
-
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -28,17 +26,37 @@ bool has_promoted(const ServiceReport& report) {
                                [](const auto& entry) { return entry.second == ResourceState::promoted; });
 }
 
+/// Of a clone whose copies are all promoted: the master holds it until the first one is.
+bool is_promotion_coming(const ClusterSnapshot& snapshot, const std::string& name) {
+    return std::ranges::any_of(snapshot.heard, [&](const std::string& node) {
+        const auto* report = snapshot.report_on(node, name);
+        return report != nullptr && !report->copy_failed &&
+               (report->is_promoting || report->is_probing ||
+                (!report->copy_runs && !report->resources.empty()));
+    });
+}
+
 /// Whether the service has a hold that ends by itself.
 bool is_hold_transient(const ClusterSnapshot& snapshot, const std::string& name) {
-    const auto* hold = find_in(snapshot.manager_status().holds, name);
+    const auto& holds = snapshot.manager_status().holds;
+    const auto* hold = find_in(holds, name);
     if (hold == nullptr)
         return false;
     using enum Hold::Cause;
-    if (const auto cause = hold->cause; cause != needs)
-        return cause == probing || cause == copies_starting || cause == fencing || cause == failed_move;
+    const auto cause = hold->cause;
+    if (cause == probing || cause == copies_starting || cause == fencing || cause == failed_move)
+        return true;
     const auto* service =
         snapshot.deployment() != nullptr ? find_in(snapshot.deployment()->services, name) : nullptr;
-    return service != nullptr && std::ranges::any_of(service->needs, [&](const auto& need) {
+    if (service == nullptr)
+        return false;
+    if (cause == after)
+        return std::ranges::all_of(service->after, [&](const std::string& earlier) {
+            return !holds.contains(earlier) || is_hold_transient(snapshot, earlier);
+        });
+    if (cause == no_promotable_copy && service->promotes_all)
+        return is_promotion_coming(snapshot, name);
+    return cause == needs && std::ranges::any_of(service->needs, [&](const auto& need) {
                return is_hold_transient(snapshot, need.service);
            });
 }
@@ -51,7 +69,7 @@ public:
           record_(find_in(snapshot.manager_status().services, name)), status_{.name = name} {
         for (const auto& node : snapshot.heard)
             if (const auto* report = snapshot.report_on(node, name))
-                reports_[node] = report;
+                reports_[node] = with_reported_failures(node, *report);
     }
 
     ServiceStatus run() {
@@ -74,6 +92,17 @@ public:
     }
 
 private:
+    const ServiceReport* with_reported_failures(const std::string& node, const ServiceReport& report) {
+        ServiceReport* amended = nullptr;
+        for (const auto& [id, state] : report.resources)
+            if (is_up(state) && is_reported_failed(snapshot_, node, id)) {
+                amended = &amended_.try_emplace(node, report).first->second;
+                amended->resources[id] = ResourceState::failed;
+                amended->copy_runs = false;
+            }
+        return amended != nullptr ? amended : &report;
+    }
+
     [[nodiscard]] bool has_copies() const {
         return service_ != nullptr && service_->kind != ServiceKind::single;
     }
@@ -104,7 +133,7 @@ private:
     /// That of its node; and of a service without one, that of the node where most of it runs.
     [[nodiscard]] const ServiceReport* main_report() const {
         if (record_ != nullptr)
-            return snapshot_.report_on(record_->node, status_.name);
+            return reports_.contains(record_->node) ? reports_.at(record_->node) : nullptr;
         const auto best = std::ranges::max_element(reports_, {}, [](const auto& entry) {
             return std::tuple(is_all_up(*entry.second), has_promoted(*entry.second),
                               !is_all_down(*entry.second));
@@ -224,7 +253,7 @@ private:
                        : set_cause(Hold::Cause::disarmed,
                                    {"the cluster is disarmed, so it is not watched", "ocf-ha arm"}, true);
         }
-        if (auto problem = problem_of_unrepaired(status_))
+        if (auto problem = problem_of_unrepaired(snapshot_, status_))
             return set_cause(Cause::failed_on_node, std::move(*problem), true);
         if (!is_in_requested_state() && record_ != nullptr)
             return diagnose_record();
@@ -235,30 +264,13 @@ private:
         if (status_.is_settled)
             return;
         if (is_plain_clone() && service_->promotes_all && !status_.copies.empty())
-            return diagnose_unpromoted();
+            return set_cause(Cause::under_way, {"no copy is promoted yet"}, false);
         if (is_plain_clone())
             return set_cause(
                 Hold::Cause::no_node,
                 {"no node that may run a copy is available", "see 'ocf-ha explain " + status_.name + "'"},
                 true);
         set_cause(Cause::under_way, {"the master has not placed it yet"}, false);
-    }
-
-    [[nodiscard]] bool has_score_on(const std::string& node) const {
-        const auto attributes = snapshot_.attributes_of(node);
-        return std::ranges::any_of(service_->resources, [&](std::size_t at) {
-            const auto* score = find_in(attributes, "master-" + deployment_->resources[at].id);
-            return score != nullptr && config::parse_score(*score).value_or(0) > 0;
-        });
-    }
-
-    void diagnose_unpromoted() {
-        if (std::ranges::any_of(status_.copies, [&](const auto& copy) { return has_score_on(copy.node); }))
-            return set_cause(Cause::under_way, {"no copy is promoted yet"}, false);
-        set_cause(Hold::Cause::no_promotable_copy,
-                  {"no copy has a promotion score above 0, so none is promoted",
-                   fmt::format("wait for its agent to set one, or see 'ocf-ha events {}'", status_.name)},
-                  true);
     }
 
     void diagnose_record() {
@@ -299,6 +311,7 @@ private:
     const Deployment* deployment_;
     const DeployedService* service_;
     const ServiceStatusRecord* record_;
+    ByName<ServiceReport> amended_;
     ByName<const ServiceReport*> reports_;
     ServiceStatus status_;
 };

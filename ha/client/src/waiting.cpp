@@ -118,13 +118,16 @@ const Hold* obstacle_to_fencing(const ManagerStatus& manager_status, const std::
 WaitResult await_fencing(Connection& connection, const std::string& node, const View& before,
                          const std::stop_token& stop) {
     const auto& earlier = entry_of(before.sessions, node).value;
+    // A node that nothing can power off may still stop its services by itself.
+    const auto patience_ends = Clock::now() + connection.snapshot().timing().fence_timeout;
     const auto measure = [&](const ClusterSnapshot& snapshot) {
         const auto& session = entry_of(snapshot.view.sessions, node).value;
         if (snapshot.manager_status().fenced.contains(node) ||
             (earlier && session && session->epoch > earlier->epoch))
             return Progress::done;
-        return obstacle_to_fencing(snapshot.manager_status(), node) != nullptr ? Progress::held
-                                                                               : Progress::under_way;
+        return Clock::now() > patience_ends && obstacle_to_fencing(snapshot.manager_status(), node) != nullptr
+                   ? Progress::held
+                   : Progress::under_way;
     };
     if (const auto refusal = await(connection, stop, measure))
         return {.refusals = {*refusal}};

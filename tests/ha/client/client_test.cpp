@@ -168,7 +168,9 @@ TEST_CASE("a command's refusal has a kind") {
     CHECK(refusal_of(client.send({.kind = request, .service = "wep"})) == Refused::unknown_service);
     CHECK(refusal_of(client.send({.kind = migrate, .service = "web", .node = "n9"})) ==
           Refused::unknown_node);
-    CHECK(refusal_of(client.send({.kind = migrate, .service = "web"})) == Refused::unknown_node);
+    CHECK(refusal_of(client.send({.kind = fence})) == Refused::unknown_node);
+    CHECK(refusal_of(client.send({.kind = restart, .service = "web", .resource = "web.s"})) ==
+          Refused::unknown_resource);
     CHECK(refusal_of(client.send({.kind = enter_maintenance})) == Refused::node_not_named);
     CHECK(refusal_of(client.send({.kind = confirm_down, .node = "n2"}, {.is_dry_run = true})) ==
           Refused::by_master);
@@ -180,6 +182,36 @@ TEST_CASE("a command's refusal has a kind") {
     CHECK(refusal_of(result) == Refused::no_daemon);
     CHECK(has(result.refusals[0].remedy, "ocf-ha run"));
     CHECK(cluster.revision() == before);
+}
+
+TEST_CASE("no command is stored that a running daemon cannot read") {
+    StoredCluster cluster(three_nodes + service("web"));
+    cluster.settle();
+    cluster.reports.at("n2").tracks_copies = false;
+    auto client = cluster.client();
+    const auto before = cluster.revision();
+    CHECK(refusal_of(client.send({.kind = Command::Kind::cleanup, .service = "web"})) == Refused::old_daemon);
+    CHECK(cluster.revision() == before);
+}
+
+TEST_CASE("the list of versions outlasts a release that does not keep it") {
+    StoredCluster cluster(one_node + service("web"));
+    auto client = cluster.client();
+    REQUIRE(client.apply(Source("second", one_node + service("second"))).version == 2);
+    const auto third = encode(StoredConfiguration{3, one_node + service("third")});
+    REQUIRE(cluster.store->commit({.writes = {{"configuration", third}}}, ample).outcome ==
+            CommitOutcome::committed);
+    REQUIRE(client.apply(Source("fourth", one_node + service("fourth"))).version == 4);
+    Words listed;
+    for (const auto& about : client.versions())
+        listed.push_back(fmt::format("{} {}", about.version, about.origin));
+    CHECK(listed == Words{"1 ", "3 ", "4 fourth"});
+    CHECK(has(std::get<client::ConfigurationText>(client.configuration(3, client::Secrets::shown)).text,
+              "third"));
+    CHECK(std::get<client::Refusal>(client.configuration(2, client::Secrets::shown)).kind ==
+          Refused::unknown_version);
+    for (const auto& entry : cluster.store->read({}, ample).entries)
+        CHECK(!entry.first.starts_with(archive_prefix));
 }
 
 TEST_CASE("apply stores nothing that fails a check") {

@@ -9,12 +9,12 @@ namespace ocfkit::ha {
 /// Metrics for Prometheus. Safe to use from any thread, and only `text` takes time.
 class Metrics {
 public:
-    explicit Metrics(std::string node = {}) : node_(std::move(node)) {}
+    explicit Metrics(std::string node) : node_(std::move(node)) {}
 
     void observe(const std::shared_ptr<const View>& view);
     void set_role(bool is_master, bool is_member);
     void note_heartbeat(Instant now);
-    void count_action(const std::string& action, bool has_failed, const std::string& service = {});
+    void count_action(const std::string& action, bool has_failed, const std::string& service);
     void count_alert(const std::string& name, bool has_failed);
     void count_fence_agent(bool has_failed);
 

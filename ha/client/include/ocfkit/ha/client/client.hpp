@@ -2,6 +2,7 @@
 
 // Asks a cluster, and changes it, through its store. It prints nothing and handles no signal.
 
+#include <ocfkit/ha/attributes.hpp>
 #include <ocfkit/ha/client/results.hpp>
 #include <ocfkit/ha/validation.hpp>
 #include <ocfkit/ha/versions.hpp>
@@ -81,9 +82,8 @@ public:
 
     /// Of one node, or else of all nodes and of the cluster. Secrets are masked.
     std::variant<std::vector<Attribute>, Refusal> attributes(const std::string& node = {});
-    /// It lasts until it is changed. No value deletes it. It needs no master, and `command` is not filled in.
-    CommandResult set_attribute(const std::string& node, const std::string& name,
-                                const std::optional<std::string>& value, bool is_dry_run = false);
+    /// Of a node. It needs no master, and the result's `command` is not filled in.
+    CommandResult change_attribute(const AttributeChange& change, bool is_dry_run = false);
 
     /// Gives the command an id, and waits for the master's answer. Without one in time, it is withdrawn.
     /// A command for maintenance need not name a lone node. One for a clean-up also lifts the service's bans.

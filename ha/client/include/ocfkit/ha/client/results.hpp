@@ -19,6 +19,7 @@ struct Refusal {
         no_configuration,
         invalid_on_this_host, ///< a dry run needs the stored configuration, which this host cannot validate
         no_daemon,
+        old_daemon, ///< its release lacks the command
         by_master,
         no_master,
         interrupted, ///< by the caller's stop token
