@@ -38,6 +38,7 @@ void check_notified_first(const Truth& truth, const Host& host, const RunAgent& 
     for (const auto& other : truth.hosts)
         for (const auto& theirs : other.actions)
             if (truth.is_undisturbed &&
+                (truth.have_all_joined || (action.action != "start" && theirs->action != "start")) &&
                 (announces(*theirs, host, action) || announces(action, other, *theirs)))
                 throw Failure{"notified-first",
                               fmt::format("{} of {} begins on {} during {} on {}", action.action,

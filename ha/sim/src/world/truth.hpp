@@ -76,6 +76,7 @@ struct Truth {
     std::set<std::string, std::less<>> troubled; ///< the services that a fault has struck
     std::set<std::string, std::less<>> ignored;  ///< the services that an operator has ever ignored
     bool all_were_ignored = false;
+    bool have_all_joined = false;
     bool is_undisturbed = true; ///< all nodes have always been in touch, and have managed all services
 
     [[nodiscard]] const Deployment& deployment() const { return *applied.back(); }

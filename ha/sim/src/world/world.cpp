@@ -10,6 +10,7 @@ namespace ocfkit::ha::sim {
 namespace {
 
 constexpr std::string_view the_operator = "operator";
+constexpr Milliseconds time_to_join{2000}; ///< until each node has seen the others' heartbeats
 
 std::optional<Command> command_for(const Phrase& phrase) {
     using Kind = Command::Kind;
@@ -106,6 +107,7 @@ bool World::advance(Milliseconds limit) {
             first = &each;
         }
     agenda.advance_to(std::min(due, limit));
+    truth.have_all_joined = agenda.now() >= time_to_join;
     if (due > limit)
         return false;
     replicas.replicate();
