@@ -86,6 +86,17 @@ class OnSqlite(Restores, either_store.OnSqlite):
         self.until(lambda: self.status()["nodes"][0]["state"] == "maintenance", "maintenance")
         self.assertEqual((self.status()["disarmed"], self.status()["configuration"]), (None, 2))
 
+    def test_requests_come_back_to_services_that_run(self):
+        self.said("ignore", "app", "--wait")
+        self.said("backup", "saved")
+        for name in "app", "idle":
+            self.said("start", name, "--wait")
+        self.log()
+        self.assertIn("stop  idle.base  idle is stopped", self.said("restore", "saved", "--wait"))
+        self.assertEqual((self.log(), self.service("app")["state"]), (["stop idle.base"], "ignored"))
+        self.said("start", "app", "--wait")
+        self.assertEqual(self.log(), [])
+
     def test_bad_files(self):
         good = (self.folder / "saved").read_text()
         self.terminate()
