@@ -118,9 +118,12 @@ class OnSqlite(Versions, either_store.OnSqlite):
 program = "/bin/true"
 recipient = "https://example.org/h00k"
 params.api_token = 12345678
+[service.secret.resource.other]
+agent = "ocf:test:layer"
+params = { at = "/other", disk = "other" }
+secrets = { password = "/etc/password" }
 [service.secret.resource.base]
 agent = "ocf:test:layer"
-secrets = { on = "/etc/password" }
 [service.secret.resource.base.params]
 at = "/#srv" # a\u202e remark
 "password" = '''c0rrect
@@ -132,11 +135,11 @@ script = "mount -o pass\\u0077ord=esc\\u0034ped"
         shown = self.said("config", "show")
         for text in shown, self.said("config", "show", "--json"), self.said("config", "diff", "1", "2"):
             self.assertNotRegex(text, "0ld-|c0rrect|h00k|12345678|b4ttery|st4ple|ped|\u202e")
-        base = tomllib.loads(shown)["service"]["secret"]["resource"]["base"]
+        found = tomllib.loads(shown)["service"]["secret"]["resource"]
         self.assertEqual(
-            (base["secrets"], base["params"]),
+            (found["other"]["secrets"], found["base"]["params"]),
             (
-                {"on": "/etc/password"},
+                {"password": "/etc/password"},
                 {"at": "/#srv", "password": "******", "disk": "pg://me:******@db", "script": "******"},
             ),
         )

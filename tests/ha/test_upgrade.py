@@ -79,6 +79,10 @@ class Upgrade:
         self.assertEqual((status["configuration"], status["nodes"]), (3, released["nodes"]))
         (db,) = (each for each in status["services"] if each["name"] == "db")
         self.assertEqual(db.pop("sync")[0]["state"], "in-sync")
+        (broken,) = (each for each in released["services"] if each["name"] == "broken")
+        broken["remedy"] = "mend the cause, and run `ocf-ha cleanup broken`"
+        (unwatched,) = (each for each in status["services"] if each["name"] == "unwatched")
+        self.assertEqual(unwatched.pop("last_seen")[0]["resources"], [{"name": "one", "state": "running"}])
         self.assertEqual(*([each for each in one["services"] if each["name"] not in ("retired", "spare")]
                            for one in (status, released)))
         services = host.services()
