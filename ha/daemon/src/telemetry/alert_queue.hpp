@@ -1,7 +1,7 @@
 #pragma once
 
-#include "telemetry/log.hpp"
-#include "telemetry/metrics.hpp"
+#include "log.hpp"
+#include "metrics.hpp"
 
 namespace ocfkit::ha {
 
