@@ -16,7 +16,7 @@
   <needs kind="path" of="binary" verb="runs"/>
 
   <!-- It logs in as root: through the socket, or by root's own option file. -->
-  <sync-test one-sided="true">
+  <sync-test one-sided="true" elects="true">
     <run>${client_binary} -S ${socket} -E -e "SELECT @@read_only AS read_only; SHOW SLAVE STATUS"</run>
     <verdict is="in-sync" reason="it is the primary"><line match="^read_only: (0|OFF)$"/></verdict>
     <verdict is="behind" reason="it has failed to apply a write"><line match=" Last_SQL_Errno: [1-9]"/></verdict>

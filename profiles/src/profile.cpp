@@ -60,7 +60,7 @@ private:
     }
 
     SyncTest sync_test() {
-        SyncTest test{.is_one_sided = flag("one-sided"), .condition = condition()};
+        SyncTest test{.is_one_sided = flag("one-sided"), .elects = flag("elects"), .condition = condition()};
         if (has("name"))
             test.name = parse_template(text("name"));
         for (const auto child : element_.children()) {

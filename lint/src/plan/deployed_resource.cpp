@@ -67,7 +67,8 @@ std::shared_ptr<const SyncTest> sync_test_of(const profiles::Instance& instance)
                                                       {"ahead", SyncVerdict::ahead},
                                                       {"behind", SyncVerdict::behind}};
     SyncTest test{.name = instance.sync_test->name,
-                  .is_one_sided = instance.sync_test->declared->is_one_sided};
+                  .is_one_sided = instance.sync_test->declared->is_one_sided,
+                  .elects = instance.sync_test->declared->elects};
     for (const auto& command : instance.sync_test->commands)
         test.commands.push_back({command.words, command.may_fail});
     for (const auto& rule : instance.sync_test->declared->rules)

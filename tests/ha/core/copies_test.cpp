@@ -144,6 +144,16 @@ TEST_CASE("with a one-sided test, a copy is behind only if the source takes writ
     }
 }
 
+TEST_CASE("a copy without a score is ready only if its agent elects") {
+    Pair pair(in_sync, true);
+    pair.reports["n2"].attributes.clear();
+    pair.run();
+    CHECK(pair.shown() == "n1 in-sync, n2 in-sync, disk has no copy in sync to fail over to");
+    pair.deployment.resources[0].sync_test = std::make_shared<const SyncTest>(SyncTest{.elects = true});
+    pair.run();
+    CHECK(pair.shown() == "n1 in-sync, n2 in-sync");
+}
+
 TEST_CASE("each of several primaries is in sync only while it is promoted and its own test says so") {
     Pair pair(in_sync);
     pair["disk"].kind = Kind::clone;

@@ -32,9 +32,14 @@ public:
             result_.warnings.push_back(
                 {fmt::format("{} on {}: {}", service_.name, enumerate(nodes), warning.first),
                  warning.second});
-        if (should_run && !record_.source.empty() && !unfit_.empty() && !has_standby_)
+        if (should_run && !record_.source.empty() && !unfit_.empty() &&
+            (!has_standby_ || has_electing_agent()))
             result_.warnings.push_back(
-                {fmt::format("{} has no copy in sync to fail over to; {}", service_.name, join(unfit_, "; ")),
+                {fmt::format("{} {}; {}", service_.name,
+                             has_standby_
+                                 ? "cannot fail over, since its agent needs all other copies to elect one"
+                                 : "has no copy in sync to fail over to",
+                             join(unfit_, "; ")),
                  "bring the other copy back, and let it catch up"});
         if (should_run && service_.promotes_all && !unfit_.empty())
             result_.warnings.push_back(
@@ -59,6 +64,13 @@ private:
         return std::ranges::all_of(service_.resources, [&](std::size_t at) {
             const auto& resource = deployment_.resources[at];
             return !resource.is_promotable || score_in(report.attributes, resource) > 0;
+        });
+    }
+
+    [[nodiscard]] bool has_electing_agent() const {
+        return std::ranges::any_of(service_.resources, [&](std::size_t at) {
+            const auto& test = deployment_.resources[at].sync_test;
+            return test && test->elects;
         });
     }
 
@@ -121,7 +133,8 @@ private:
             return;
         const bool is_fit = copy.state == Sync::in_sync ||
                             (copy.state == Sync::unknown && finding.verdict == SyncVerdict::untested);
-        if (is_fit && report != nullptr && (service_.promotes_all || has_score(*report)))
+        if (is_fit && report != nullptr &&
+            (service_.promotes_all || has_electing_agent() || has_score(*report)))
             has_standby_ = true;
         else
             unfit_.push_back(fmt::format("on {}: {}", node, is_fit ? "it has no promotion score" : copy.why));

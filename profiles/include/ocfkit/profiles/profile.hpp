@@ -137,6 +137,7 @@ struct SyncTest {
     std::vector<Command> commands;
     std::vector<Rule> rules;
     bool is_one_sided = false;
+    bool elects = false;
     Condition condition;
 };
 
