@@ -44,7 +44,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     prompt = job("prompt", "break things by hand (the default)", 10)
     prompt.add_argument("--no-watchdog", action="store_true")
     prompt.add_argument("--workload", choices=["files", "gateway", *WORKLOADS], default="files")
-    drill = job("drill", "put a database through a power cut, the node's return and a switch-over", 20)
+    drill = job("drill", "put a database through power cuts and a switch-over", 20)
     drill.add_argument("--workload", choices=list(WORKLOADS), required=True)
     paf = job("compare", "time PAF's fail-over under ocf-ha and under Pacemaker", 20)
     paf.add_argument("--runs", metavar="N", type=count, default=3)

@@ -50,7 +50,7 @@ class Drill:
         return why if is_given_up and f"on {node}:" in why else ""
 
     def rejoin(self, node: str) -> Json:
-        """Waits for an old primary to follow the new one, and rebuilds it if `status` asks for that."""
+        """Waits for a copy to follow the primary, and rebuilds it if `status` asks for that."""
         cluster = self.cluster
         cluster.until(lambda: self.call_for_operator(node) or cluster.settled_node(), f"{node} to rejoin", 1)
         if why := self.call_for_operator(node):
@@ -84,6 +84,15 @@ class Drill:
             raise cluster.failure(f"the switch-over has lost the acknowledged writes {sorted(lost)}")
         return {"seconds": self.longest_pause(began), "lost": len(lost), **self.rejoin(primary)}
 
+    def cut_standby(self, standby: str) -> Json:
+        self.tell(f"cutting the power of the standby {standby}")
+        began = now()
+        inject(self.cluster, "power-off", standby)
+        self.cluster.until(lambda: not self.cluster.settled_node(), f"{standby} to be missed", 1)
+        self.cluster.await_acknowledged()
+        self.cluster.repair()
+        return {"seconds": self.longest_pause(began), **self.rejoin(standby)}
+
     def run(self) -> Json:
         """Raises RigError if a write is lost that should not be, or the cluster does not recover."""
         first = self.cluster.settle()
@@ -92,5 +101,6 @@ class Drill:
         self.cluster.repair()
         results["return"] = self.rejoin(first)
         results["switch_over"] = self.switch_over(self.cluster.settle())
+        results["standby_power_cut"] = self.cut_standby(others(self.cluster.settle())[0])
         return {**results, "acknowledged": len(self.cluster.acknowledged()),
                 "unplanned_resets": self.cluster.revivals}

@@ -36,11 +36,12 @@ class Drills(unittest.TestCase):
     def test_paf(self):
         results = self.play("paf")
         self.assertIn("stop of db.postgres gave 1", results["return"]["left_to_operator"])
-        self.assertIsNone(results["switch_over"]["left_to_operator"])
+        for step in "switch_over", "standby_power_cut":
+            self.assertIsNone(results[step]["left_to_operator"])
 
     def test_redis(self):
         results = self.play("redis")
-        for step in "return", "switch_over":
+        for step in "return", "switch_over", "standby_power_cut":
             self.assertIsNone(results[step]["left_to_operator"])
 
 

@@ -79,6 +79,12 @@ bool is_copy(const Unit& unit) {
     return unit.has_run || (unit.state == ResourceState::failed && !schema::could_not_try(unit.refusal));
 }
 
+/// A copy that a probe has found failed is demoted to be safe. Its agent is told the role that it has
+/// reported itself, since PAF repairs a crashed standby only if that is listed as one.
+bool counts_as_promoted(const Unit& unit) {
+    return unit.may_be_promoted && (unit.refusal == 0 || unit.refusal == schema::OcfCode::failed_promoted);
+}
+
 std::string name_of(const Notification& notification) {
     return fmt::format("notify {}-{}", notification.is_before ? "pre" : "post",
                        action_of(notification.operation));
@@ -113,7 +119,7 @@ ResourceState Lrm::Work::role_on(const Unit& unit, const std::string& node) cons
 CopyLists Lrm::Work::roles_of(const Unit& unit) const {
     auto roles = unit.notices.others;
     if (is_copy(unit))
-        roles[settings.node] = unit.may_be_promoted ? ResourceState::promoted : ResourceState::running;
+        roles[settings.node] = counts_as_promoted(unit) ? ResourceState::promoted : ResourceState::running;
     CopyLists lists;
     for (const auto& [node, role] : roles)
         if (role != ResourceState::stopped)
