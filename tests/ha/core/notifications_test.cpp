@@ -178,6 +178,23 @@ TEST_CASE_FIXTURE(Copies, "a crashed copy is notified of its own recovery") {
              {"pre-demote@a", "pre-stop@b", "pre-start@c", "pre-promote@a", "post-promote@b"})
             CHECK(lists(action) == "master=a, slave=b c, demote=a, stop=a, start=a, promote=a");
     }
+    SUBCASE("a primary whose promotion must wait until another copy is known to be demoted") {
+        ask({.state = ServiceState::started, .node = "a", .sweep_node = "b"});
+        codes["a"] = 9;
+        run();
+        CHECK(lists("pre-demote@a") == "master=a, slave=b c, demote=a, stop=a, start=a, promote=a");
+    }
+    SUBCASE("a standby that a probe finds crashed") {
+        lose("b");
+        run();
+        auto& lrm = lrms.try_emplace("b", Lrm::Settings{"b"}).first->second;
+        lrm.configure(deployment);
+        lrm.set_mode(LrmMode::manage);
+        codes["b"] = 1;
+        ask({.state = ServiceState::started, .node = "a"});
+        run();
+        CHECK(lists("pre-stop@b") == "master=a, slave=b c, demote=b, stop=b, start=b");
+    }
     SUBCASE("a standby") {
         codes["b"] = 1;
         CHECK(run() == "pre-stop@a+b+c, stop@b, post-stop@a+c, pre-start@a+c, start@b, post-start@a+b+c");

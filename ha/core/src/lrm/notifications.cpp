@@ -139,7 +139,9 @@ CopyLists Lrm::Work::plan(const Unit& unit, Step step) const {
         lists["stop"] = {self};
         if (job.min_level > Level::stopped && (unit.state == ResourceState::failed || unit.must_restart))
             lists["start"] = {self};
-        if (lists.contains("start") && job.min_level == Level::promoted && unit.resource->is_promotable)
+        // After a power cut of all nodes, the promotion also waits for the other copies' recovery.
+        const bool keeps_role = job.desired.task == Task::run && job.max_level == Level::promoted;
+        if (lists.contains("start") && keeps_role && unit.resource->is_promotable)
             lists["promote"] = {self};
     }
     if (step == Step::demote && job.desired.task == Task::release && !peer.empty())
