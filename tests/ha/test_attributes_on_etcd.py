@@ -12,7 +12,7 @@ from run.harness import SCRIPTED
 # Its stop does what pgsql's does: it asks about the cluster, and retries until its own attributes are set.
 AGENT = """F=$T/on-$OCF_HA_NODE; case $1 in
 monitor) [ -e "$F" ] || exit 7 ;;
-start) export -p >"$F.env"; echo >"$F" ;;
+start) export -p >"$F.new"; mv "$F.new" "$F.env"; echo >"$F" ;;
 stop) for n in 1 2 3 4 5 6; do
           until crm_mon -1X >/dev/null && crm_attribute -l reboot -n stopping -v $n; do sleep 1; done
       done
@@ -91,6 +91,22 @@ class Attributes(TwoMembersCase):
         self.kill(self.members["n2"])
         self.until(lambda: seen() == ["n1", "n1"], "n2 to be missed")
         self.assertRegex(self.on("n1", "crm_mon -1X"), '<node name="n2" .* online="false"')
+
+    def test_fencing_ends_the_attributes_that_last_until_the_reboot(self):
+        self.on("n2", "attrd_updater -n a -U 1")
+        self.kill(self.members["n2"])
+        self.until(lambda: self.ha("confirm-down", "n2").returncode == 0, "n2 to be silent")
+        self.until(lambda: "fenced" in self.said("status"), "n2 to be fenced")
+        self.assertEqual(self.on("n1", "attrd_updater -N n2 -n a -Q"), 105)
+        self.member("n2")
+        self.await_log("this node is a member")
+        self.assertEqual([self.on(node, "attrd_updater -N n2 -n a -Q") for node in ("n1", "n2")], [105] * 2)
+
+    def test_a_ban_stops_a_copy_until_the_cleanup(self):
+        self.assertEqual(self.on("n1", "crm_resource -B -r db.one -N n2 -Q"), "")
+        self.await_copies("n1")
+        self.said("cleanup", "db")
+        self.await_copies("n1", "n2")
 
     def test_without_the_store_a_stop_succeeds_and_its_changes_arrive_later(self):
         self.on("n1", "attrd_updater -n gone -U 1")

@@ -16,8 +16,9 @@ class Calls(DaemonCase):
         super().setUp()
         self.write("sbin/helper", "#!/bin/sh\necho helped\n", 0o755)
         self.write("sbin/crm_node", "#!/bin/sh\necho Pacemaker\n", 0o755)
+        self.env["SHELL"] = "/bin/sh"
         self.env["HA_SBIN_DIR"] = str(self.folder / "sbin")
-        self.write("app.base.start", 'export -p >"$T/variables"; echo >"$T/done"')
+        self.write("app.base.start", 'export -p >"$T/new"; mv "$T/new" "$T/variables"; echo >"$T/done"')
         self.serve(BASE)
         self.line_in("done")
 
@@ -103,6 +104,12 @@ class Calls(DaemonCase):
                     ("crm_resource -B -r app.base -N solo -Q", ""),
                     ("crm_attribute -N solo -n ban-app.base -Gq", "true"),
                     ("crm_resource -U -r app.base", ""), ("crm_attribute -N solo -n ban-app.base -Gq", 105)])
+
+    @needs(STOCK_AGENTS / "heartbeat/redis")
+    def test_the_agents_library_reaches_crm_mon(self):
+        self.await_service("app", running=True)
+        self.check([("OCF_ROOT=/usr/lib/ocf; . $OCF_ROOT/lib/heartbeat/ocf-shellfuncs; "
+                     "crm_mon_no_validation -1X | grep -c 'app.base.*role=.Started. active=.true'", "1")])
 
     def test_other_programs_stay_in_reach(self):
         self.check([('"$HA_SBIN_DIR/helper"', "helped"), ('"$HA_SBIN_DIR/crm_node" -n', "solo"),

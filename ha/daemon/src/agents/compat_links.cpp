@@ -67,7 +67,9 @@ CompatLinks::CompatLinks(const std::string& node, const std::string& state_folde
     ::setenv("PATH",
              (bin + ":" + environment_variable("PATH").value_or("/usr/sbin:/usr/bin:/sbin:/bin")).c_str(), 1);
     ::setenv("HA_SBIN_DIR", (folder_.path() + "/sbin").c_str(), 1);
-    ::setenv("SHELL", "/bin/bash", 0); // the agents' library calls crm_mon through it, in bash's syntax
+    if (::access("/bin/bash", X_OK) ==
+        0) // the agents' library calls crm_mon through $SHELL, in bash's syntax
+        ::setenv("SHELL", "/bin/bash", 1);
     ::setenv(node_variable, node.c_str(), 1);
     ::setenv(node_folder_variable, folder_.path().c_str(), 1);
 }
