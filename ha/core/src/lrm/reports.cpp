@@ -54,6 +54,16 @@ bool is_lost_standby(const Unit& unit) {
     return may_miss_writes(unit) && unit.resource->on_fail == OnFail::report && !unit.job->holds_role();
 }
 
+/// One whose last monitor was bad, at any depth.
+const Unit* unwell_beneath(const Unit& unit) {
+    const Unit* found = nullptr;
+    const auto is_unwell = [&](const Unit& lower) {
+        found = &lower;
+        return lower.bad_monitors > 0;
+    };
+    return lrm::Stacks::lies_on_any(unit, is_unwell) ? found : nullptr;
+}
+
 bool is_pinned(const Unit& unit) {
     return unit.state == ResourceState::stuck ||
            (unit.may_be_active() && lrm::Stacks::lies_under_failed_stop(unit, Level::running));
@@ -151,9 +161,9 @@ std::string Lrm::Work::waits_for(const Job& job) const {
             return fmt::format("waits for {} to give a promotion score above 0", unit.resource->id);
         if (stacks.is_shadowed(unit))
             return fmt::format("waits for an earlier definition of {} to stop", unit.resource->id);
+        if (const auto* unwell = unwell_beneath(unit))
+            return fmt::format("waits for a good monitor of {}", unwell->resource->id);
         for (const auto& [lower, level] : unit.lowers) {
-            if (lower->bad_monitors > 0)
-                return fmt::format("waits for a good monitor of {}", lower->resource->id);
             if (lower->job == &job)
                 continue;
             if (!lower->is_at(level) || stacks.ceiling(*lower) < level)
