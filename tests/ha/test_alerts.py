@@ -36,6 +36,20 @@ class OneNode(Alerting, OnSqlite):
         program = self.write(f"{name}.sh", f"#!/bin/sh\n{script}\n", 0o755)
         return f'[alert.{name}]\nprogram = "{program}"\n{more}\n'
 
+    def test_status_warns_of_alerts_and_secrets_that_do_not_work(self):
+        secret = self.folder / "secret"
+        self.run_node(self.script_alert("mail", "echo no route; exit 3") + APP)
+        self.apply(self.script_alert("mail", "echo no route; exit 3") + APP
+                   + '[alert.lost]\nprogram = "/nonexistent"\n[service.idle]\nstate = "stopped"\n'
+                   + '[service.idle.resource.app]\nagent = "ocf:pacemaker:Dummy"\n'
+                   + f'secrets = {{ passwd = "{secret}" }}\n')
+        for phrase in "/nonexistent is no program", "lacks its secret passwd", "exited with 3: no route":
+            self.until(lambda: phrase in self.said("status"), phrase)
+        self.write("secret", "s3cret", 0o600)
+        self.apply(APP + '[service.idle.resource.app]\nagent = "ocf:pacemaker:Dummy"\n'
+                   + f'secrets = {{ passwd = "{secret}" }}\n')
+        self.until(lambda: "warning" not in self.said("status"), "the warnings to end")
+
     def test_pacemakers_sample_agent_hears_of_a_repair(self):
         self.run_node(self.file_alert() + layer("app.base", "/srv", interval="1s"))
         self.await_monitor("app.base")

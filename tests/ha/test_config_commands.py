@@ -110,6 +110,13 @@ class OnSqlite(Versions, either_store.OnSqlite):
                 )
         self.assertEqual(self.history()[1:], [(2, str(other))])
 
+    def test_a_masked_web_hook_is_not_applied(self):
+        self.apply('[alert.hook]\nprogram = "/bin/true"\nrecipient = "https://example.org/h00k"\n'
+                   '# recipient = "https://example.org/h00k-of-old"\n# recipient = "https://example.org/0ther"\n')
+        shown = self.said("config", "show")
+        self.assertNotIn("example.org", shown)
+        self.assertExits(self.ha("apply", self.write("shown.toml", shown)), 2, "mask")
+
     def test_every_spelling_of_a_secret_is_masked(self):
         self.apply(
             """# password = "0ld-one"

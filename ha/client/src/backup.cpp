@@ -66,10 +66,20 @@ private:
         }
     }
 
+    /// A node that has services has been put back to work since, and is not emptied.
     void restore_maintenance() {
-        for (const auto& node : backup_.maintenance)
-            if (has_node(node) && result_.manager_status.maintenance.insert(node).second)
-                result_.notes.push_back(node + " enters maintenance");
+        for (const auto& node : backup_.maintenance) {
+            if (!has_node(node) || result_.manager_status.maintenance.contains(node))
+                continue;
+            const auto& report = entry_of(snapshot_.view.reports, node).value;
+            const auto is_active = [](const auto& service) { return service.second.is_active; };
+            if (report && std::ranges::any_of(report->services, is_active)) {
+                result_.notes.push_back(node + " was in maintenance, and stays out of it, as it has services now");
+                continue;
+            }
+            result_.manager_status.maintenance.insert(node);
+            result_.notes.push_back(node + " enters maintenance");
+        }
     }
 
     void restore_node_attributes() {

@@ -55,10 +55,14 @@ private:
                 add_value(child, !holds_paths && is_secret(child, tree.key == "params" ? agent : nullptr));
     }
 
-    /// The address of a web hook is all that it takes to use it.
+    /// Its address is all that it takes to use it.
+    static bool is_web_hook(std::string_view key, std::string_view value) {
+        return key == "recipient" && value.find("://") != npos;
+    }
+
     static bool is_secret(const Tree& value, const profiles::Agent* agent) {
         return is_secret_name(value.key) || (agent != nullptr && agent->is_secret(value.key)) ||
-               (value.key == "recipient" && value.text.find("://") != npos);
+               is_web_hook(value.key, value.text) || (value.key == "recipient" && value.text == secret_mask);
     }
 
     void add_value(const Tree& value, bool is_secret) {
@@ -80,7 +84,7 @@ private:
         for (auto sign = comment.find_first_of("=:"); sign != npos;
              sign = comment.find_first_of("=:", sign + 1))
             if (const auto words = split(comment.substr(0, sign), " \t#{,\"'");
-                !words.empty() && is_secret_name(words.back()))
+                !words.empty() && (is_secret_name(words.back()) || is_web_hook(words.back(), comment.substr(sign))))
                 return fmt::format("{} {}", mask_embedded(known.mask(comment.substr(0, sign + 1))),
                                    secret_mask);
         return mask_embedded(known.mask(comment));

@@ -4,6 +4,7 @@
 #include "agents/agents.hpp"
 #include "agents/fence_agent.hpp"
 #include "agents/fence_agent_checks.hpp"
+#include "agents/file_checks.hpp"
 #include "copies/run_sync_test.hpp"
 #include "host/clock.hpp"
 #include "host/load.hpp"
@@ -58,9 +59,7 @@ public:
         warnings_.emplace(
             StandingWarnings::Parts{*store_, startup.settings.store.etcd, startup.identity.node, log_},
             NodeWarnings{startup.token, startup.problems});
-        attributes_.join(*store_, startup.snapshot, [this](std::vector<Problem> problems) {
-            warnings_->show_unanswered(std::move(problems));
-        });
+        attributes_.join(*store_, startup.snapshot, shown_under(Topic::unanswered_calls));
         inbox_.post(LoadMeasured{load_meter_.measure()});
         reader_.emplace(
             StoreReader::Parts{*store_, startup.validator, startup.identity, health_, inbox_, log_,
@@ -91,6 +90,15 @@ public:
     }
 
 private:
+    using Topic = StandingWarnings::Topic;
+
+    FileChecks::Show shown_under(Topic topic) {
+        return [this, topic](std::vector<Problem> problems) {
+            if (warnings_)
+                warnings_->show(topic, std::move(problems));
+        };
+    }
+
     void protect_feeds() {
         if (const auto denied = take_precedence(); !denied.empty())
             log_.warning(fmt::format("a busy host can delay a feed of the watchdog, and so be reset: the "
@@ -114,6 +122,7 @@ private:
             if (const auto* observed = std::get_if<Observed>(&event)) {
                 view_ = observed->view;
                 fence_agent_checks_.follow(view_->configuration.value);
+                file_checks_.follow(view_->configuration.value);
                 revision_ = view_->revision;
                 metrics_.observe(view_);
                 alerts_.observe(view_);
@@ -232,6 +241,8 @@ private:
             inbox_.post(LoadMeasured{load_meter_.measure()});
             agents_.tend();
             fence_agent_checks_.retry();
+            file_checks_.check_again();
+            alerts_.list_faults(shown_under(Topic::failed_alerts));
             if (round % rounds_between_compactions != 0)
                 continue;
             if (const auto revision = std::exchange(old_enough, revision_.load()); revision > 0 && is_master_)
@@ -269,6 +280,7 @@ private:
     Agents agents_;
     std::array<Worker, 3> lanes_{Worker("session"), Worker("report"), Worker("master")};
     FenceAgentChecks fence_agent_checks_{startup_.identity.node, inbox_, log_};
+    FileChecks file_checks_{startup_.identity.node, log_, shown_under(Topic::missing_files)};
     std::optional<Engine> engine_;
     std::optional<StoreReader> reader_;        ///< none if a signal came before the store answered
     std::optional<History> history_;           ///< likewise

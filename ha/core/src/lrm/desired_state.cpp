@@ -32,6 +32,7 @@ void run_here(DesiredState& desired, const ServiceStatusRecord& record, const De
 void take_own_record(DesiredState& desired, const ServiceStatusRecord& record,
                      const DeployedService* service) {
     desired.uid = record.uid;
+    desired.is_in_error = record.state == ServiceState::error;
     switch (record.state) {
     case ServiceState::started:
         if (service != nullptr && service->kind != Kind::clone)

@@ -30,8 +30,9 @@ struct DesiredState {
     bool is_ignored = false;          ///< it runs on when this node gives up its services
     bool is_wanted = false;           ///< the record names this node, and the service should run
     bool has_failed_before = false;   ///< so a start is a success only once a monitor has passed
-    bool is_early = false;            ///< a service that it starts after does not run
-    std::string peer;                 ///< the other end of a live move or a switch-over
+    bool is_in_error = false;
+    bool is_early = false; ///< a service that it starts after does not run
+    std::string peer;      ///< the other end of a live move or a switch-over
 
     bool operator==(const DesiredState&) const = default;
 };

@@ -40,6 +40,12 @@ bool fails_often(const lrm::Job& job) {
     return job.service->max_failures > 0 && job.history.recent >= job.service->max_failures;
 }
 
+Instant end_of_halt(const lrm::Job& job) {
+    return job.history.is_halted && job.is_clone() && job.service->error_expiry.count() > 0
+               ? job.halted_at + job.service->error_expiry
+               : never;
+}
+
 } // namespace
 
 std::string lrm::describe_outcome(const AgentDone& done) {
@@ -109,21 +115,45 @@ void Lrm::Work::count_failure(Unit& unit, Step step, int code) {
     if (step != Step::monitor || (may_move && (on_fail == OnFail::move || fails_often(job))))
         job.not_before = now + settings.retry_delay;
     const auto severity = severity_of(code);
-    if (on_fail == OnFail::stop)
-        give_up(unit, Result::fatal, fmt::format("given up: on_fail of {} says to stop", unit.resource->id));
-    else if (severity == Result::fatal)
+    if (on_fail == OnFail::stop) {
+        job.history.is_halted = true;
+        job.halted_at = now;
+        log(LogEntry::Level::error, job,
+            fmt::format("given up: on_fail of {} says to stop", unit.resource->id));
+    } else if (severity == Result::fatal) {
         give_up(unit, severity, "given up: its agent says that the configuration is wrong");
-    else if (severity == Result::failed_hard)
+    } else if (severity == Result::failed_hard) {
         give_up(unit, severity, "given up on this node: its agent says that it cannot run here");
-    else if (job.failures > job.service->max_restart || job.copy_failed)
+    } else if (job.failures > job.service->max_restart || job.copy_failed) {
         give_up(unit, severity,
                 fmt::format("given up on this node: max_restart is {}", job.service->max_restart));
+    }
+}
+
+/// A halt outlasts this daemon and the record's uid. That of a single service ends when the master has taken
+/// note of it, and that of a copy when it is no longer wanted here, or has expired.
+void Lrm::Work::keep_halt(Job& job) {
+    if (std::exchange(job.has_inherited_history, false) && job.service != nullptr) {
+        job.halted_at = now;
+        if (job.history.should_leave && !fails_often(job))
+            job.leaves_until = now + job.service->failure_window;
+    }
+    if (!job.history.is_halted)
+        return;
+    const auto& desired = job.desired;
+    const bool has_ended = job.is_clone()
+                               ? (desired.max_level == Level::stopped || now >= end_of_halt(job))
+                               : desired.is_in_error || (desired.task != Task::run && !desired.is_unmanaged);
+    if (has_ended)
+        job.history.is_halted = false;
+    else if (desired.task == Task::run)
+        job.final_result = Result::fatal;
 }
 
 /// Failures that an earlier daemon has counted have no time, and count from now.
 Instant Lrm::Work::report_failures(Job& job) {
     auto& history = job.history;
-    auto next_change = never;
+    auto next_change = end_of_halt(job);
     if (job.service != nullptr) {
         job.failed_at.resize(static_cast<std::size_t>(std::clamp(history.recent, 0, 100'000)), now);
         while (!job.failed_at.empty() && job.failed_at.front() + job.service->failure_window <= now)
@@ -131,7 +161,7 @@ Instant Lrm::Work::report_failures(Job& job) {
         history.recent = static_cast<int>(job.failed_at.size());
         history.should_leave = fails_often(job) || now < job.leaves_until;
         if (!job.failed_at.empty())
-            next_change = job.failed_at.front() + job.service->failure_window;
+            next_change = std::min(next_change, job.failed_at.front() + job.service->failure_window);
         if (now < job.leaves_until)
             next_change = std::min(next_change, job.leaves_until);
     }

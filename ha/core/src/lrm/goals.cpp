@@ -102,6 +102,7 @@ bool Lrm::Work::has_yielded(const Job& job) const {
 }
 
 void Lrm::Work::set_levels(Job& job) {
+    keep_halt(job);
     if (has_yielded(job))
         job.final_result = std::max(job.final_result, Result::failed);
     const auto& desired = job.desired;
@@ -146,7 +147,8 @@ void Lrm::Work::set_levels(Job& job) {
         min_level = Level::promoted;
     job.is_banned = job.is_clone() && attributes &&
                     !all_units([&](const Unit& unit) { return !bans(*attributes, *unit.resource); });
-    if (job.is_banned || (job.copy_failed && now < job.not_before))
+    if (job.is_banned || (job.history.is_halted && !desired.is_unmanaged) ||
+        (job.copy_failed && now < job.not_before))
         max_level = Level::stopped;
     bool is_unmanaged = desired.is_unmanaged || lrm_mode == LrmMode::observe || job.may_have_arrived;
     if (lrm_mode == LrmMode::stop_all && !desired.is_ignored) {

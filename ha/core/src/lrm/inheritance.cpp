@@ -46,8 +46,10 @@ void Lrm::Work::inherit(const Report& last) {
         const auto reported = last.services.find(name);
         const auto& report = reported != last.services.end() ? reported->second : stopped;
         job.chore = job.chore_done = report.chore;
-        if (const auto known = last.failures.find(name); known != last.failures.end())
+        if (const auto known = last.failures.find(name); known != last.failures.end()) {
             job.history = known->second;
+            job.has_inherited_history = true;
+        }
         const bool was_unmanaged = awaits_reprobe(manager_status.get(), name, settings.node);
         // A node that has let go of a service reports it as being probed.
         bool is_outdated = was_unmanaged && !report.is_probing;
@@ -66,6 +68,9 @@ void Lrm::Work::inherit(const Report& last) {
         for (auto& unit : job.units) {
             const auto found = report.resources.find(unit.resource->id);
             const auto state = found != report.resources.end() ? found->second : ResourceState::stopped;
+            if (job.history.unrepaired.contains(unit.resource->id) &&
+                (state == ResourceState::running || state == ResourceState::promoted))
+                unit.left_failed_as = state;
             unit.may_run_unseen =
                 is_outdated || state > ResourceState::stopped ||
                 (state == ResourceState::unknown && (report.uid != 0 || report.is_active || was_unmanaged));

@@ -51,9 +51,9 @@ void Lrm::Work::take_desired_states() {
             if (record.node == settings.node || record.target == settings.node ||
                 record.sweep_node == settings.node)
                 stacks.jobs[name].name = name;
+    take_chores(); // first, since a clean-up ends the halt that a new uid would meet
     for (auto& [name, job] : stacks.jobs)
         take_desired_state(job, desired_states.of(name));
-    take_chores();
 }
 
 void Lrm::Work::assert_is_safe(const Unit& unit, Step step) const {
@@ -141,7 +141,7 @@ void Lrm::Work::reconcile(Job& job) {
     report(job);
     if (job.service == nullptr && job.units.empty() && job.desired.uid == 0) {
         timers.erase({job.wake, job.name});
-        reports_version += failures.erase(job.name);
+        reports_version += reports.erase(job.name) + failures.erase(job.name);
         stacks.jobs.erase(std::string(job.name));
     }
 }
@@ -196,7 +196,7 @@ void Lrm::configure(const std::shared_ptr<const Deployment>& deployment) {
         work_->mark_dirty(job);
         if (job.service == nullptr || job.service->digest != digests[name]) {
             job.failures = 0;
-            job.copy_failed = false;
+            job.copy_failed = job.history.is_halted = false;
             job.not_before = Instant::min();
         }
         for (auto& unit : job.units)

@@ -85,12 +85,17 @@ void Lrm::Work::forget_states(Job& job) {
 
 void Lrm::Work::after_probe(Unit& unit, const AgentDone& done) {
     const bool may_have_run = unit.has_run || unit.may_run_unseen;
+    const auto left_as = std::exchange(unit.left_failed_as, std::nullopt);
     if (const auto state = healthy_state(unit, done.code)) {
         if (!unit.has_run)
             log(LogEntry::Level::info, *unit.job,
                 fmt::format("found {} {}", unit.resource->id, name_of(*state)));
         set_state(unit, *state);
         unit.is_verified = true;
+    } else if (left_as && unit.may_run_unseen && unit.resource->on_fail == OnFail::report &&
+               !unit.is_obsolete && !is_refusal(done.code) && tolerates(unit, done)) {
+        set_state(unit, *left_as);
+        unit.bad_monitors = 1;
     } else if (done.code == OcfCode::not_running && unit.is_obsolete && unit.has_run) {
         // It keeps its successor waiting until what lay on it has stopped.
         unit.may_be_promoted = false;

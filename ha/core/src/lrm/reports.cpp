@@ -199,8 +199,8 @@ void Lrm::Work::report(Job& job) {
         .is_probing = is_probing(job) || job.desired.is_unwatched,
         .is_active = job.holds_role() || any_unit(was_last_seen_active),
         .copy_runs = job.is_clone() && is_up(job, Level::running) && !any_unit(may_miss_writes),
-        .copy_failed = job.copy_failed || job.is_banned || any_unit(is_lost_standby) ||
-                       (job.is_clone() && is_blocked(job)),
+        .copy_failed = job.copy_failed || job.is_banned || (job.is_clone() && job.history.is_halted) ||
+                       any_unit(is_lost_standby) || (job.is_clone() && is_blocked(job)),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
         .is_pinned = job.is_unmanaged && any_unit(is_pinned),
@@ -209,7 +209,9 @@ void Lrm::Work::report(Job& job) {
         .chore = job.chore_done,
     };
     report_notices(job, current);
-    if (current.detail.empty() || current.result == Result::stuck)
+    if (const auto& last = job.history.last; last && job.history.is_halted && job.failure.empty())
+        job.failure = fmt::format("{} of {} {}", last->action, last->resource, last->reason);
+    if (current.detail.empty() || (current.result >= Result::failed && current.result <= Result::stuck))
         current.detail = job.failure.empty() ? current.detail : job.failure;
     const bool may_be_active = any_unit([](const Unit& unit) { return unit.may_be_active(); });
     // A copy that is still to start is reported, so that the master waits for its score.

@@ -98,7 +98,9 @@ struct Unit {
     Instant next_monitor = never;
     int bad_monitors = 0;         ///< in a row, which have changed nothing
     std::string last_bad_monitor; ///< in words
-    bool must_restart = false;    ///< an operator has asked for it, and it has not stopped since
+    /// What an earlier daemon took it for, while it only reported its failure.
+    std::optional<ResourceState> left_failed_as;
+    bool must_restart = false; ///< an operator has asked for it, and it has not stopped since
     Notices notices;
 
     mutable std::uint64_t support_cached_at = 0;
@@ -137,6 +139,9 @@ struct Job {
     Failures history;
     std::deque<Instant> failed_at;        ///< one for each of `history.recent`
     Instant leaves_until{Instant::min()}; ///< after a failure whose `on_fail` is `move`
+
+    Instant halted_at{0};
+    bool has_inherited_history = false; ///< and has not yet given it times
 
     std::uint64_t chore = 0;      ///< the last that was begun
     std::uint64_t chore_done = 0; ///< the last that was done, while the master lists it

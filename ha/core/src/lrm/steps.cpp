@@ -156,7 +156,7 @@ std::string Lrm::Work::why(const Unit& unit, Step step) const {
         return "it is banned from this node";
     if (unit.must_restart)
         return "an operator has asked for a restart";
-    if (job.final_result != Result::none || job.copy_failed)
+    if (job.final_result != Result::none || job.copy_failed || job.history.is_halted)
         return "the service has failed on this node";
     if (job.max_level < (step == Step::demote ? Level::promoted : Level::running))
         return job.desired.uid != 0 || job.is_clone() ? "the service is to stop or move"

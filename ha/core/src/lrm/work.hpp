@@ -71,6 +71,7 @@ public:
     [[nodiscard]] bool tolerates(Unit& unit, const AgentDone& done);
     void count_failure(Unit& unit, Step step, int code);
     void give_up(Unit& unit, Result severity, std::string_view why);
+    void keep_halt(Job& job);
     /// Gives the time at which the history changes by itself.
     Instant report_failures(Job& job);
 

@@ -40,6 +40,23 @@ std::set<std::size_t> restarted_with(const Deployment& deployment, const Service
     return places;
 }
 
+/// One that is not among the places, lies beneath one of them, and has had a bad monitor.
+const DeployedResource* failed_beneath(const Deployment& deployment, const std::set<std::size_t>& places,
+                                       const Node& node) {
+    auto reached = places;
+    const DeployedResource* lowest = nullptr;
+    for (auto at = deployment.resources.size(); at-- > 0;) {
+        if (!reached.contains(at))
+            continue;
+        const auto& resource = deployment.resources[at];
+        for (const auto& lower : resource.lowers)
+            reached.insert(lower.resource);
+        if (!places.contains(at) && node.failures_of(resource.service).unrepaired.contains(resource.id))
+            lowest = &resource;
+    }
+    return lowest;
+}
+
 /// The promoted copy comes last.
 std::vector<const Node*> nodes_to_restart_on(const SchedulerState& scheduler, const Service& service) {
     std::vector<const Node*> nodes;
@@ -56,7 +73,8 @@ bool is_moot(SchedulerState& scheduler, const Chore& chore, const Node& node) {
     if (!node.is_present())
         return true;
     if (chore.kind == Chore::Kind::cleanup)
-        return scheduler.find(chore.service) == nullptr && node.report_on(chore.service) == ServiceReport{};
+        return !scheduler.deployment.services.contains(chore.service) &&
+               node.report_on(chore.service) == ServiceReport{};
     const auto* service = scheduler.find(chore.service);
     return service == nullptr || service->requested != Requested::started ||
            (service->definition->kind == ServiceKind::single &&
@@ -81,6 +99,12 @@ Answer order_restart(SchedulerState& scheduler, const Service& service, const st
         return refuse_chore(fmt::format("a restart or a clean-up of {0} is under way; wait for it, or call a "
                                         "restart off with `ocf-ha cleanup {0}`",
                                         service.name));
+    for (const auto* node : nodes)
+        if (const auto* unwell = failed_beneath(scheduler.deployment, places, *node))
+            return refuse_chore(
+                fmt::format("it could not start again, since the monitor of {0} fails on {1}; run "
+                            "`ocf-ha restart {0}`",
+                            unwell->id, node->name));
     std::vector<std::string> above;
     for (const auto at : places) {
         const auto& upper = scheduler.deployment.resources[at];

@@ -253,8 +253,9 @@ Answer dispatch(SchedulerState& scheduler, const Command& command) {
     for (const auto& [name, node] : scheduler.nodes)
         if (command.kind > Kind::confirm_down && node.is_present() && node.report != nullptr &&
             node.report->is_of_first_release())
-            return refuse(
-                fmt::format("{} runs release 0.1.0, which lacks this command; upgrade it first", name));
+            return refuse(fmt::format(
+                "{} runs release 0.1.0, which lacks this command; upgrade it first{}", name,
+                command.kind == Kind::cleanup ? ", or end an error with `disable` and then `start`" : ""));
     switch (command.kind) {
     case Kind::migrate:
     case Kind::relocate:

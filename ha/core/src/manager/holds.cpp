@@ -22,6 +22,10 @@ Hold silent(const Node& node) {
                 fmt::format("it may be active on {}, which is silent and cannot be fenced: {}", node.name,
                             node.facts->fencing_obstacle),
                 bring_back(node)};
+    if (node.state == NodeState::fence)
+        return {
+            Hold::Cause::fencing, fmt::format("it may be active on {}, which is being fenced", node.name),
+            fmt::format("wait; or make sure that {0} is off, and run `ocf-ha confirm-down {0}`", node.name)};
     return {Hold::Cause::fencing,
             fmt::format("it may be active on {}, which is silent and not yet fenced", node.name),
             "wait; or " + bring_back(node)};

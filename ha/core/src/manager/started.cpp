@@ -40,7 +40,8 @@ void move_with_partners(SchedulerState& scheduler, Service& service, Node& targe
         return;
     for (auto* partner : service.group->members)
         if (partner->is_in(started) && partner->should_run() && partner->node != &target &&
-            partner->node->is_present() && partner->record->sweep_node.empty()) {
+            partner->node->is_present() && partner->record->sweep_node.empty() &&
+            !partner->node->failures_of(partner->name).is_halted) {
             if (partner->node->state == NodeState::maintenance)
                 partner->record->maintenance_node = partner->node->name;
             begin_move(scheduler, *partner, target, fmt::format("it stays together with {}", service.name));
@@ -111,13 +112,21 @@ void remain(SchedulerState& scheduler, Service& service) {
     }
 }
 
-bool is_stopped_by_policy(const SchedulerState& scheduler, const Service& service) {
-    const auto& last = service.node->failures_of(service.name).last;
-    return last && last->action == "monitor" &&
-           std::ranges::any_of(service.definition->resources, [&](std::size_t at) {
-               const auto& resource = scheduler.deployment.resources[at];
-               return resource.id == last->resource && resource.on_fail == OnFail::stop;
-           });
+/// A node that the service or a partner has left only for failing often, and that can still take it.
+Node* left_by_choice(SchedulerState& scheduler, const Service& service) {
+    const auto members = requirements_of(scheduler, service).members;
+    for (auto* node : scheduler.online) {
+        const auto has_left = [&](const Service* member) {
+            return node->failures_of(member->name).should_leave;
+        };
+        const auto was_given_up = [&](const Service* member) {
+            return member->record != nullptr && has_tried(*member, *node);
+        };
+        if (scheduler.accepts(*node) && std::ranges::any_of(members, has_left) &&
+            std::ranges::none_of(members, was_given_up) && !obstacle_on(scheduler, service, *node))
+            return node;
+    }
+    return nullptr;
 }
 
 void take_failure(SchedulerState& scheduler, Service& service, Result result) {
@@ -137,11 +146,16 @@ void take_failure(SchedulerState& scheduler, Service& service, Result result) {
     };
     if (result == Result::stuck)
         return end("could not be stopped");
-    if (result == Result::fatal)
-        return end(is_stopped_by_policy(scheduler, service) ? "on_fail says to stop it"
-                                                            : "can run on no node");
-    if (std::ssize(record.failed_nodes) > service.definition->max_relocate)
-        return end(fmt::format("max_relocate = {} is used up", service.definition->max_relocate));
+    if (service.node->failures_of(service.name).is_halted)
+        return end("on_fail says to stop it");
+    if (result == Result::fatal || std::ssize(record.failed_nodes) > service.definition->max_relocate) {
+        // `max_failures` must not cost a service that ran.
+        if (auto* node = had_run ? nullptr : left_by_choice(scheduler, service))
+            return move_with_partners(scheduler, service, *node, failure);
+        return end(result == Result::fatal
+                       ? "can run on no node"
+                       : fmt::format("max_relocate = {} is used up", service.definition->max_relocate));
+    }
     if (auto* node = select(scheduler, service, Preference::next).node;
         node != nullptr && node != service.node)
         return move_with_partners(scheduler, service, *node, failure);
@@ -232,7 +246,8 @@ void step_started(SchedulerState& scheduler, Service& service) {
     if (!service.should_run())
         return scheduler.change(service, request_stop,
                                 fmt::format("it is to be {}", name_of(service.requested)));
-    if (service.record->pending) {
+    const bool is_halted = service.node->failures_of(service.name).is_halted;
+    if (service.record->pending && !is_halted) {
         take_pending(scheduler, service);
         return;
     }
@@ -247,7 +262,7 @@ void step_started(SchedulerState& scheduler, Service& service) {
         return;
     if (has_failed)
         take_failure(scheduler, service, result);
-    else
+    else if (!is_halted)
         keep_placed(scheduler, service);
 }
 

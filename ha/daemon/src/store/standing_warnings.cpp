@@ -33,9 +33,11 @@ void StandingWarnings::follow() {
     }
 }
 
-void StandingWarnings::show_unanswered(std::vector<Problem> problems) {
+void StandingWarnings::show(Topic topic, std::vector<Problem> problems) {
     const std::lock_guard lock(mutex_);
-    unanswered_ = std::move(problems);
+    if (shown_[topic] == problems)
+        return;
+    shown_[topic] = std::move(problems);
     has_news_ = true;
     changed_.notify_one();
 }
@@ -61,7 +63,8 @@ bool StandingWarnings::publish() {
             all.problems.push_back(*problem);
     {
         const std::lock_guard lock(mutex_);
-        all.problems.insert(all.problems.end(), unanswered_.begin(), unanswered_.end());
+        for (const auto& [topic, problems] : shown_)
+            all.problems.insert(all.problems.end(), problems.begin(), problems.end());
     }
     if (all.problems == published_)
         return true;

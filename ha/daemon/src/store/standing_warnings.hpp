@@ -18,8 +18,10 @@ public:
     /// `own` has the problems of this daemon's start, which are logged already.
     StandingWarnings(Parts parts, NodeWarnings own);
 
-    /// Replaces the warnings about agents' calls, which are logged already. It does not wait.
-    void show_unanswered(std::vector<Problem> problems);
+    enum class Topic : std::uint8_t { unanswered_calls, missing_files, failed_alerts };
+
+    /// Replaces the warnings on the topic, which are logged already. It does not wait.
+    void show(Topic topic, std::vector<Problem> problems);
 
 private:
     using Check = std::optional<Problem> (*)(const EtcdSettings&, Milliseconds);
@@ -36,7 +38,7 @@ private:
     std::vector<Problem> published_; ///< those of an earlier daemon do not count
     std::mutex mutex_;               ///< for what follows
     std::condition_variable changed_;
-    std::vector<Problem> unanswered_;
+    std::map<Topic, std::vector<Problem>> shown_;
     bool has_news_ = false;
 };
 

@@ -71,6 +71,11 @@ void AlertQueue::drain(std::chrono::steady_clock::time_point deadline) {
                                  waiting_.front().alert.name, waiting_.size()));
 }
 
+std::string AlertQueue::fault() {
+    const std::lock_guard lock(mutex_);
+    return last_fault_;
+}
+
 void AlertQueue::work() {
     std::unique_lock lock(mutex_);
     while (!waiting_.empty()) {

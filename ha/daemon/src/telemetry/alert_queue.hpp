@@ -17,6 +17,8 @@ public:
     void add(const AlertSettings& alert, Variables variables);
     /// Waits until all have run, or the time has come. It warns of those that are left.
     void drain(std::chrono::steady_clock::time_point deadline);
+    /// Why its last run has failed, or else empty.
+    [[nodiscard]] std::string fault();
 
 private:
     struct Delivery {

@@ -1,5 +1,6 @@
 #include "telemetry/alerts.hpp"
 
+#include <algorithm>
 #include <fmt/chrono.h>
 
 namespace ocfkit::ha {
@@ -34,6 +35,19 @@ void Alerts::note_action(const RunAgent& effect, const ocfkit::Result& result, b
 
 void Alerts::note_failed_fencing(const FenceAgentDone& done) {
     dispatcher_.post([this, event = failed_fencing(done, node_)] { send(event); });
+}
+
+void Alerts::list_faults(std::function<void(std::vector<Problem>)> show) {
+    dispatcher_.post([this, call_back = std::move(show)] {
+        std::vector<Problem> problems;
+        for (auto& [name, queue] : queues_) // a queue comes from a configuration
+            if (const auto fault = queue.fault();
+                !fault.empty() && std::ranges::count(view_->configuration.value->deployment.get()->alerts, name,
+                                                     &AlertSettings::name) > 0)
+                problems.push_back({fmt::format("the last alert {} on {} has failed: {}", name, node_, fault),
+                                    "mend its program; this warning ends with the next alert that succeeds"});
+        call_back(std::move(problems));
+    });
 }
 
 void Alerts::finish(Milliseconds limit) {

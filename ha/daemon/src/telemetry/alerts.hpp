@@ -4,6 +4,8 @@
 #include "telemetry/alert_events.hpp"
 #include "telemetry/alert_queue.hpp"
 
+#include <functional>
+
 namespace ocfkit::ha {
 
 /// Tells the configuration's alert programs of this node's actions, and of the nodes while this one is the
@@ -16,6 +18,8 @@ public:
     void observe(std::shared_ptr<const View> view);
     void note_action(const RunAgent& effect, const ocfkit::Result& result, bool has_failed);
     void note_failed_fencing(const FenceAgentDone& done);
+    /// Calls back with the alerts whose last run has failed.
+    void list_faults(std::function<void(std::vector<Problem>)> show);
     void finish(Milliseconds limit);
 
 private:

@@ -285,6 +285,7 @@ void fields(Of<FailedAction>, auto field) {
 void fields(Of<Failures>, auto field) {
     field("recent", &Failures::recent);
     field("should_leave", &Failures::should_leave);
+    field("is_halted", &Failures::is_halted);
     field("last", &Failures::last);
     field("notification", &Failures::notification);
     field("unrepaired", &Failures::unrepaired);

@@ -331,6 +331,7 @@ struct FailedAction {
 struct Failures {
     int recent = 0;            ///< how often it has failed while it ran, within its `failure_window`
     bool should_leave = false; ///< by `max_failures` or `on_fail`, if another node can take it
+    bool is_halted = false;    ///< by `on_fail`, so that nothing starts or moves it before it is in `error`
     std::optional<FailedAction> last;
     std::optional<FailedAction> notification; ///< until the same notification succeeds
     ByName<std::string> unrepaired; ///< by id, the failed monitors that are only reported, or tolerated
