@@ -115,7 +115,7 @@ class OnSqlite(Versions, either_store.OnSqlite):
                    '# recipient = "https://example.org/h00k-of-old"\n# recipient = "https://example.org/0ther"\n')
         shown = self.said("config", "show")
         self.assertNotIn("example.org", shown)
-        self.assertExits(self.ha("apply", self.write("shown.toml", shown)), 2, "mask")
+        self.assertExits(self.ha("apply", self.write("shown.toml", shown)), 1, "in place of a secret")
 
     def test_every_spelling_of_a_secret_is_masked(self):
         self.apply(

@@ -74,7 +74,8 @@ private:
             const auto& report = entry_of(snapshot_.view.reports, node).value;
             const auto is_active = [](const auto& service) { return service.second.is_active; };
             if (report && std::ranges::any_of(report->services, is_active)) {
-                result_.notes.push_back(node + " was in maintenance, and stays out of it, as it has services now");
+                result_.notes.push_back(node +
+                                        " was in maintenance, and stays out of it, as it has services now");
                 continue;
             }
             result_.manager_status.maintenance.insert(node);

@@ -84,7 +84,8 @@ private:
         for (auto sign = comment.find_first_of("=:"); sign != npos;
              sign = comment.find_first_of("=:", sign + 1))
             if (const auto words = split(comment.substr(0, sign), " \t#{,\"'");
-                !words.empty() && (is_secret_name(words.back()) || is_web_hook(words.back(), comment.substr(sign))))
+                !words.empty() &&
+                (is_secret_name(words.back()) || is_web_hook(words.back(), comment.substr(sign))))
                 return fmt::format("{} {}", mask_embedded(known.mask(comment.substr(0, sign + 1))),
                                    secret_mask);
         return mask_embedded(known.mask(comment));
