@@ -67,7 +67,7 @@ std::string ask_daemon(const NodeFolder& folder, const ToolRequest& request) {
     Fields fields{std::string(request_words.at(static_cast<std::size_t>(request.kind))),
                   std::to_string(request.patience.count())};
     fields.insert(fields.end(), request.words.begin(), request.words.end());
-    if (::connect(connection.get(), address.get(), sizeof(sockaddr_un)) != 0 ||
+    if (!connection || ::connect(connection.get(), address.get(), sizeof(sockaddr_un)) != 0 ||
         !send_message(connection.get(), fields))
         return "this node's daemon cannot be reached: " + error_text(errno);
     const auto reply = receive_message(connection.get());
@@ -78,7 +78,7 @@ Descriptor listen_for_tools(const NodeFolder& folder) {
     const SocketAddress address(folder);
     Descriptor listener(::socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
     ::unlink(address.path());
-    if (::bind(listener.get(), address.get(), sizeof(sockaddr_un)) != 0 ||
+    if (!listener || ::bind(listener.get(), address.get(), sizeof(sockaddr_un)) != 0 ||
         ::listen(listener.get(), SOMAXCONN) != 0)
         throw InputError(folder.path() + "/socket", 0, "cannot listen: " + error_text(errno));
     return listener;

@@ -42,8 +42,8 @@ void Alerts::list_faults(std::function<void(std::vector<Problem>)> show) {
         std::vector<Problem> problems;
         for (auto& [name, queue] : queues_) // a queue comes from a configuration
             if (const auto fault = queue.fault();
-                !fault.empty() && std::ranges::count(view_->configuration.value->deployment.get()->alerts, name,
-                                                     &AlertSettings::name) > 0)
+                !fault.empty() && std::ranges::count(view_->configuration.value->deployment.get()->alerts,
+                                                     name, &AlertSettings::name) > 0)
                 problems.push_back({fmt::format("the last alert {} on {} has failed: {}", name, node_, fault),
                                     "mend its program; this warning ends with the next alert that succeeds"});
         call_back(std::move(problems));
