@@ -68,6 +68,18 @@ bool Lrm::Work::awaits_live_move(const Job& job) const {
             !closed_nodes.contains(desired.peer));
 }
 
+/// The target may have agreed to a live move before an `apart` rule was added.
+bool Lrm::Work::is_target_taken(const Job& job) const {
+    const auto affinity = deployment->affinities.services.find(job.name);
+    const auto target = peers.find(job.desired.peer);
+    if (affinity == deployment->affinities.services.end() || target == peers.end())
+        return false;
+    return std::ranges::any_of(affinity->second.apart, [&](const std::string& partner) {
+        const auto report = target->second->services.find(partner);
+        return report != target->second->services.end() && report->second.is_active;
+    });
+}
+
 bool Lrm::Work::can_receive(const Job& job) const {
     return lrm_mode == LrmMode::manage && apart_partner_of(job) == nullptr &&
            std::ranges::all_of(job.units, [&](const Unit& unit) {
@@ -137,7 +149,8 @@ void Lrm::Work::set_levels(Job& job) {
         const bool is_under_way = !all_units([](const Unit& unit) { return unit.step != Step::migrate_to; });
         // A target that has not reported yet is waited for. If it is gone, the master calls the move off.
         // A target that cannot take it live now will start it when it can.
-        const bool is_declined = !is_under_way && peer != nullptr && peer->result == Result::failed;
+        const bool is_declined =
+            !is_under_way && peer != nullptr && (peer->result == Result::failed || is_target_taken(job));
         if ((runs && !is_declined) || job.final_result != Result::none)
             max_level = Level::running;
     } else if (job.final_result != Result::none) {
