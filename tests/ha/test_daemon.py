@@ -220,6 +220,7 @@ class Telling(DaemonCase):
 
     @needs("systemd-analyze")
     def test_the_unit_is_sound(self):
+        del self.env["SYSTEMD_UNIT_PATH"]  # it needs the targets that systemd ships
         unit = (SOURCE / "packaging/systemd/ocf-ha.service").read_text().replace("/usr/bin/ocf-ha", OCF_HA)
         done = self.call("systemd-analyze", "verify", "--man=no", self.write("ocf-ha.service", unit))
         self.assertExits(done, 0)
