@@ -36,7 +36,7 @@ struct SyncTest {
     std::vector<Command> commands;
     std::vector<Rule> rules;
     bool is_one_sided = false; ///< the promoted copy's `in_sync` says only that it takes writes
-    bool elects = false; ///< the other copies get a score only when the promoted one is gone
+    bool elects = false;       ///< the other copies get a score only when the promoted one is gone
 };
 
 } // namespace ocfkit
