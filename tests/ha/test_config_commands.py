@@ -112,7 +112,8 @@ class OnSqlite(Versions, either_store.OnSqlite):
 
     def test_a_masked_web_hook_is_not_applied(self):
         self.apply('[alert.hook]\nprogram = "/bin/true"\nrecipient = "https://example.org/h00k"\n'
-                   '# recipient = "https://example.org/h00k-of-old"\n# recipient = "https://example.org/0ther"\n')
+                   '# recipient = "https://example.org/h00k-of-old"\n'
+                   '# recipient = "https://example.org/0ther"\n')
         shown = self.said("config", "show")
         self.assertNotIn("example.org", shown)
         self.assertExits(self.ha("apply", self.write("shown.toml", shown)), 1, "in place of a secret")
