@@ -130,7 +130,7 @@ bool is_early(const Scene& scene, const DeployedService& service) {
     return std::ranges::any_of(service.after, [&](const std::string& name) {
         const auto& other = scene.deployment.services.at(name);
         return requested_state(other, scene.manager_status) == Requested::started &&
-               (scene.manager_status.holds.contains(name) ||
+               (scene.manager_status.holds.contains(name) || is_blocked(scene, other) ||
                 std::ranges::none_of(scene.hosts, [&](const Host* host) {
                     return host->runs(scene.deployment, name,
                                       other.kind == ServiceKind::promotable || other.promotes_all);
