@@ -204,6 +204,7 @@ void Lrm::Work::report(Job& job) {
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
         .is_pinned = job.is_unmanaged && any_unit(is_pinned),
+        .is_early = awaits_predecessors(job),
         .is_promoting =
             job.promotes_all() && any_unit([](const Unit& unit) { return unit.step == Step::promote; }),
         .chore = job.chore_done,

@@ -75,6 +75,7 @@ void weigh_predecessors(SchedulerState& scheduler, Service& service) {
         if (other.requested != Requested::started || is_up(scheduler, other))
             continue;
         const bool waits = !service.hold || service.hold->cause == Hold::Cause::copies_starting ||
+                           service.hold->cause == Hold::Cause::needs ||
                            service.hold->cause == Hold::Cause::no_promotable_copy;
         if (waits && service.requested == Requested::started && !is_up(scheduler, service))
             service.hold =

@@ -70,6 +70,12 @@ bool lacks_copy(const Service& clone, const Node& node) {
     return forbids_copy(clone, node) || node.report_on(clone.name).copy_failed;
 }
 
+/// Such a copy may never start, so a promotion elsewhere does not wait for it.
+bool is_kept_waiting(const SchedulerState& scheduler, const Service& clone, const Node& node) {
+    return node.report_on(clone.name).is_early &&
+           !scheduler.round.manager_status.unblocked.contains(clone.name);
+}
+
 Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>& members) {
     Requirements requirements{std::vector<CloneAvailability>(scheduler.online.size())};
     requirements.members = members;
@@ -84,7 +90,7 @@ Requirements gather(SchedulerState& scheduler, const std::vector<const Service*>
     }
     for (const auto* clone : clones_beneath(scheduler, members))
         for (const auto* node : scheduler.online)
-            if (lacks_copy(*clone, *node) ||
+            if (lacks_copy(*clone, *node) || is_kept_waiting(scheduler, *clone, *node) ||
                 (is_abandoned(*clone, *node) && std::ranges::count(members, clone) == 0))
                 requirements.clones[*node->index].missing = clone;
     return requirements;

@@ -269,6 +269,7 @@ void fields(Of<ServiceReport>, auto field) {
     field("detail", &ServiceReport::detail);
     field("resources", &ServiceReport::resources);
     field("is_pinned", &ServiceReport::is_pinned);
+    field("is_early", &ServiceReport::is_early);
     field("is_promoting", &ServiceReport::is_promoting);
     field("announcements", &ServiceReport::announcements);
     field("heard", &ServiceReport::heard);

@@ -306,6 +306,7 @@ struct ServiceReport {
     ByName<ResourceState> resources;
     bool is_pinned =
         false; ///< of one that is not managed: a failed stop, its own or one on top, keeps it here
+    bool is_early = false;              ///< it waits for the services that it starts after
     bool is_promoting = false;          ///< of a clone whose copies are all promoted
     ByName<Announcement> announcements; ///< by resource
     std::set<std::string> heard;        ///< other nodes' announcements, whose notifications have ended here
