@@ -146,7 +146,12 @@ bool is_left_failed(const Scene& scene, const DeployedService& service) {
                    const auto is_it = [&](const Definition& dead) {
                        return are_the_same(*dead.resource, resource);
                    };
-                   return (instance != nullptr && instance->health != Instance::Health::sound) ||
+                   // A daemon that stops it without a word leaves the next one to take it for still failed.
+                   const auto& report = entry_of(scene.world.store.view()->reports, host->name).value;
+                   const bool is_shown = scene.truth.troubled.contains(service.name) && report &&
+                                         report->failures.contains(service.name) &&
+                                         report->failures.at(service.name).unrepaired.contains(resource.id);
+                   return is_shown || (instance != nullptr && instance->health != Instance::Health::sound) ||
                           std::ranges::any_of(host->dead, is_it);
                });
     };
