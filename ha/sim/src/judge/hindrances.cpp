@@ -192,6 +192,8 @@ bool is_blocked(const Scene& scene, const DeployedService& service) {
            std::ranges::any_of(scene.truth.hosts, [&](const Host& host) {
                return is_withheld(scene, service, host) ||
                       std::ranges::any_of(
+                          host.dead, [&](const Definition& dead) { return blocks(host, *dead.resource); }) ||
+                      std::ranges::any_of(
                           host.instances,
                           [&](const Instance& instance) { return blocks(host, instance.resource()); }) ||
                       std::ranges::any_of(host.unstopped, [&](const Definition& stuck) {
