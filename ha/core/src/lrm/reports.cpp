@@ -64,6 +64,11 @@ const Unit* unwell_beneath(const Unit& unit) {
     return lrm::Stacks::lies_on_any(unit, is_unwell) ? found : nullptr;
 }
 
+bool is_beyond_repair(const Unit& unit) {
+    return unit.state == ResourceState::failed && !unit.job->is_unmanaged &&
+           lrm::Stacks::lies_under_unmanaged(unit);
+}
+
 bool is_pinned(const Unit& unit) {
     return unit.state == ResourceState::stuck ||
            (unit.may_be_active() && lrm::Stacks::lies_under_failed_stop(unit, Level::running));
@@ -200,7 +205,8 @@ void Lrm::Work::report(Job& job) {
         .is_active = job.holds_role() || any_unit(was_last_seen_active),
         .copy_runs = job.is_clone() && is_up(job, Level::running) && !any_unit(may_miss_writes),
         .copy_failed = job.copy_failed || job.is_banned || (job.is_clone() && job.history.is_halted) ||
-                       any_unit(is_lost_standby) || (job.is_clone() && is_blocked(job)),
+                       any_unit(is_lost_standby) ||
+                       (job.is_clone() && (is_blocked(job) || any_unit(is_beyond_repair))),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
         .is_pinned = job.is_unmanaged && any_unit(is_pinned),
