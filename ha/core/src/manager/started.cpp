@@ -1,6 +1,7 @@
 // The step of a started service: the failure policy, and the moves that the rules call for.
 
 #include "manager/copies.hpp"
+#include "manager/filters.hpp"
 #include "manager/phases.hpp"
 #include "manager/requirements.hpp"
 
