@@ -27,8 +27,17 @@ inline void report_parse_issues(const Model& model, config::ParseIssue::Kind kin
                  .advice = issue.advice});
 }
 
+using Rules = std::vector<const Rule*>;
+
+// Each folder of rules lists its own.
+Rules stack_rules();
+Rules resource_rules();
+Rules placement_rules();
+Rules cluster_rules();
+Rules reading_rules();
+
 /// Findings at one place are reported in this order.
-std::span<const Rule* const> all_rules();
+const Rules& all_rules();
 
 /// Of the findings that the policy makes.
 extern const RulePage invalid_waiver_page, unused_waiver_page;
