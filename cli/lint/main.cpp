@@ -38,6 +38,7 @@ struct Choices {
     std::string new_baseline_file;
     std::optional<std::string> rule;
     bool one_cluster = false;
+    std::vector<std::pair<std::string, std::string>> values, versions;
     Settings host;
 
     [[nodiscard]] bool wants_text() const { return format.empty() || format == "text"; }
@@ -53,6 +54,14 @@ std::vector<Option> options_for(Choices& chosen) {
                 *choice = text;
         };
     };
+    const auto pair = [](auto& pairs) {
+        return [&pairs](Value text) {
+            const auto equals = text.find('=');
+            if (equals == 0 || equals == npos)
+                throw UsageError("--set and --for take a name, '=' and a value");
+            pairs.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+        };
+    };
     return {
         {"format", "FORMAT", "text (the default), json, sarif or github", into(chosen.format)},
         {"fix", "", "fix stack errors in place, then report what is left", task(Task::Kind::fix)},
@@ -62,6 +71,8 @@ std::vector<Option> options_for(Choices& chosen) {
         {"one-cluster", "", "read all inputs, in order, as one cluster",
          [&](Value) { chosen.one_cluster = true; }},
         {"facts", "FILE", "read the nodes, devices and host names from here", into(chosen.facts_file)},
+        {"set", "NAME=VALUE", "give a script's or a playbook's variable this value", pair(chosen.values)},
+        {"for", "TOOL=VERSION", "assume this version of pcs, crmsh or pacemaker", pair(chosen.versions)},
         {"settings", "FILE", "severities and waivers (default: .ocf-lint.toml)", into(chosen.settings_file)},
         {"baseline", "FILE", "report only the findings that are not in it", into(chosen.baseline_file)},
         {"write-baseline", "FILE", "record the present findings",
@@ -139,6 +150,10 @@ int perform(Task task, const Choices& chosen) {
     runtime::Host host(chosen.host);
     auto context = lint::context_of(host);
     context.facts = policy.load_facts();
+    for (const auto& [name, value] : chosen.values)
+        context.facts.values[name] = value;
+    for (const auto& [tool, version] : chosen.versions)
+        context.facts.versions.set(tool, version);
     bool delivered = true;
     const lint::Output output{[&](std::string_view text) { delivered = print(text) && delivered; },
                               [](std::string_view message) { complain(program, message); }};

@@ -1,5 +1,6 @@
 #include <ocfkit/config/read.hpp>
 
+#include "format.hpp"
 #include "formats/cib/reader.hpp"
 #include "formats/crm/reader.hpp"
 #include "formats/kubernetes/reader.hpp"
@@ -18,27 +19,6 @@
 
 namespace ocfkit::config {
 namespace {
-
-struct Format {
-    std::string_view name;
-    Grouping grouping;
-    /// Whether a file that the user named is to be read as this format.
-    bool (*fits)(const Source& source);
-    /// Whether one that fits, and was only found in a folder, is sure to be meant.
-    bool (*is_evident)(const Source& source);
-    void (*read)(const Source& source, Draft& draft);
-    /// In place of `read`, where files refer to each other in any order.
-    void (*read_together)(std::span<const Source* const> sources, Draft& draft) = nullptr;
-    bool (*is_bystander)(const Source& source) = nullptr;
-};
-
-bool has_extension(const Source& source, std::string_view extensions) {
-    return is_one_of(lower(source.name().substr(source.name().rfind('.') + 1)), extensions);
-}
-
-bool has_no_extension(const Source& source) {
-    return source.name().find('.', source.name().rfind('/') + 1) == npos;
-}
 
 bool has_line_that_begins(std::string_view text, std::string_view word) {
     for (auto at = text.find(word); at != npos; at = text.find(word, at + 1))
@@ -173,6 +153,7 @@ Recognition recognise(const Source& source) {
 Cluster read_cluster(std::span<const Source* const> sources, const ReadOptions& options) {
     Draft draft(options);
     draft.cluster.sources.assign(sources.begin(), sources.end());
+    draft.cluster.versions = options.versions;
     draft.cluster.span = {sources.front()};
     std::map<std::string_view, std::vector<const Source*>> waiting;
     for (const auto* source : sources)

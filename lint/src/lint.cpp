@@ -41,8 +41,8 @@ std::vector<Dependency> dependencies_of(const Model& model) {
 } // namespace
 
 LintResult check(std::span<const Source* const> sources, const Context& context) {
-    LintResult result{std::make_unique<config::Cluster>(
-        config::read_cluster(sources, {context.agent_names, context.facts.nodes}))};
+    LintResult result{std::make_unique<config::Cluster>(config::read_cluster(
+        sources, {context.agent_names, context.facts.nodes, context.facts.values, context.facts.versions}))};
     result.model = std::make_shared<const Model>(*result.cluster, context);
     const auto& model = *result.model;
     // Several sets of parameters for one resource can show the same fault.

@@ -42,6 +42,23 @@ void resolve_item(const Facts& facts, profiles::Item& item) {
     }
 }
 
+void add_fact(Facts& facts, std::string_view table, const config::Tree& entry) {
+    if (table == "hosts") {
+        facts.hosts[lower(entry.key)] = normal(ValueType::address, entry.as_text(), entry.span);
+    } else if (table == "values") {
+        facts.values[entry.key] = entry.as_text();
+    } else if (table == "versions") {
+        try {
+            facts.versions.set(entry.key, entry.as_text());
+        } catch (const std::invalid_argument& error) {
+            throw InputError(entry.span, error.what());
+        }
+    } else {
+        facts.paths[normal(ValueType::device, entry.key, entry.key_span)] = normal(
+            ValueType::device, (table == "drbd" ? "/dev/drbd/by-res/" : "") + entry.as_text(), entry.span);
+    }
+}
+
 } // namespace
 
 void Facts::resolve(profiles::Instance& instance) const {
@@ -61,20 +78,14 @@ void Facts::resolve(profiles::Instance& instance) const {
 Facts read_facts(const Source& source) {
     const auto root = config::parse_toml(source);
     root.check_version();
-    root.allow_only("version nodes drbd paths hosts");
+    root.allow_only("version nodes drbd paths hosts values versions");
     Facts facts;
     for (const auto& section : root.children) {
         if (section.key == "nodes")
             facts.nodes = section.as_texts();
-        if (is_one_of(section.key, "version nodes"))
-            continue;
-        for (const auto& entry : section.as_table())
-            if (section.key == "hosts")
-                facts.hosts[lower(entry.key)] = normal(ValueType::address, entry.as_text(), entry.span);
-            else
-                facts.paths[normal(ValueType::device, entry.key, entry.key_span)] =
-                    normal(ValueType::device,
-                           (section.key == "drbd" ? "/dev/drbd/by-res/" : "") + entry.as_text(), entry.span);
+        else if (section.key != "version")
+            for (const auto& entry : section.as_table())
+                add_fact(facts, section.key, entry);
     }
     return facts;
 }

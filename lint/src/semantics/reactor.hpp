@@ -12,6 +12,7 @@ class Reactor final : public Pacemaker {
 public:
     using Pacemaker::Pacemaker;
 
+    [[nodiscard]] bool has_cib() const override { return false; }
     [[nodiscard]] bool is_misplaced_meta_attribute(std::string_view) const override { return false; }
 
     void advise_order(const Stacking& stacking, Finding& finding) const override {

@@ -36,6 +36,9 @@ public:
     virtual void widen_guess(const Demand&, Supply&) const {}
     /// The start order that no group or order constraint states.
     [[nodiscard]] virtual std::vector<StartLink> start_links() const { return {}; }
+    /// Whether Pacemaker runs the resources, so that its properties, fence devices, operations and scores
+    /// apply.
+    [[nodiscard]] virtual bool has_cib() const { return false; }
     /// Whether the manager would try to promote this leaf.
     [[nodiscard]] virtual bool is_promotable(ResourceId) const { return false; }
     /// Whether it does no harm that each node has its own copy of this leaf's data.

@@ -3,6 +3,9 @@
 // A cluster's configuration as it was written, whatever the format. Nothing here is judged yet.
 
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/config/surroundings.hpp>
+#include <ocfkit/config/versions.hpp>
+#include <ocfkit/config/workload.hpp>
 #include <ocfkit/deployment/affinity.hpp>
 
 #include <memory>
@@ -25,6 +28,7 @@ struct Setting {
     std::string value;
     Span span;
     Span value_span;
+    bool is_unknown = false; ///< a variable or a command gives part of it, and `value` is as it was written
 };
 
 /// A name that should stand for a resource, template or tag.
@@ -152,30 +156,13 @@ struct Location : Constraint {
     Discovery discovery = Discovery::always;
 };
 
-struct Volume {
-    enum class Kind : std::uint8_t {
-        replicated, ///< the loss of its quorum sets off a fail-over
-        unwatched,  ///< of the same storage, but it sets off none
-        portable,   ///< it does not stand in the way of one
-        host,       ///< it lies on one host
-        foreign,    ///< other storage, which no quorum guards
-        unknown,
-    };
-
-    Kind kind = Kind::unknown;
-    std::string name;
-    std::string what; ///< in words, such as "the host path /srv"
-    std::string host_path;
-    bool is_written = true;
-    Span span;
-};
-
-/// Containers that a controller moves when their replicated storage loses its quorum.
-struct Workload {
-    std::string id;
-    std::vector<Volume> volumes;
-    bool has_owner = true;              ///< something would make it anew on another node
-    bool moves_with_any_volume = false; ///< the controller is told to overlook other storage
+/// One level of a fencing topology. All of its devices must succeed.
+struct FencingLevel {
+    std::string target; ///< a node's name; empty with a pattern or an attribute, or for every node
+    std::string target_pattern;
+    std::optional<Setting> target_attribute;
+    int index = 1;
+    std::vector<Reference> devices;
     Span span;
 };
 
@@ -213,16 +200,20 @@ struct Cluster {
     std::vector<Colocation> colocations;
     std::vector<Location> locations;
     std::vector<Constraint> tickets;
+    std::vector<FencingLevel> fencing_levels;
     std::vector<AffinityRule> affinity_rules; ///< those that are enabled
     std::vector<Workload> workloads;
     std::shared_ptr<const ServiceFile> service_file; ///< null unless the format is ocf-ha's
+    Surroundings surroundings;
+    Versions versions; ///< those that the user named, or that the input shows
     SettingSets properties;
     SettingSets resource_defaults;
     SettingSets operation_defaults;
     std::vector<ParseIssue> parse_issues;
     InsertionPoint insertion_point;
-    bool has_promoters = false;  ///< drbd-reactor's, whose lists alone order and place their resources
-    bool old_role_names = false; ///< it says Master, or its schema does not know Promoted yet
+    bool has_promoters = false;     ///< drbd-reactor's, whose lists alone order and place their resources
+    bool has_service_trees = false; ///< rgmanager's, whose nesting orders and places their resources
+    bool old_role_names = false;    ///< it says Master, or its schema does not know Promoted yet
 };
 
 } // namespace ocfkit::config

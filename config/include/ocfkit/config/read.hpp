@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ocfkit/base/text.hpp>
 #include <ocfkit/config/cluster.hpp>
 
 #include <functional>
@@ -61,6 +62,9 @@ struct ReadOptions {
     std::function<std::vector<std::string>()> known_agents;
     /// The cluster's nodes, for a configuration that does not list them all.
     std::vector<std::string> nodes;
+    /// Of the variables that a script or a playbook takes from outside.
+    TextMap<std::string> values;
+    Versions versions;
 };
 
 /// Reads the sources, in order, as one cluster. Each one's format is told from its content. The result

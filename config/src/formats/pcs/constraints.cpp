@@ -51,7 +51,7 @@ ResourceSet take_side(Words& words, bool is_order, bool is_qualified) {
 }
 
 void apply_set_option(Words& words, ResourceSet& set, const Setting& option) {
-    const auto& [name, value, span, value_span] = option;
+    const auto& [name, value, span, value_span, is_unknown] = option;
     set.sequential_implied = set.sequential_implied && name != "sequential";
     if (name == "sequential")
         set.sequential = words.flag(name, value);

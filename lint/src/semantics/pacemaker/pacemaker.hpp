@@ -11,6 +11,7 @@ public:
 
     [[nodiscard]] Truth is_ordered(const Stacking& stacking) const override;
     [[nodiscard]] Truth is_colocated(const Stacking& stacking) const override;
+    [[nodiscard]] bool has_cib() const override { return true; }
     [[nodiscard]] bool is_promotable(ResourceId id) const override {
         return model_.structure.is_promotable(id);
     }
