@@ -3,6 +3,7 @@
 A fixture is a list of cases, and each is linted alone, after whatever precedes the first. A case begins with
 "### what it shows", and lists all of its findings in comments such as "# error RULE RESOURCE...". Those
 comments say what is right. The report only shows what changed; to rewrite it, set OCFKIT_REWRITE=1.
+The warnings of a rule in support.linting.PRACTICE count only in that rule's own fixtures.
 """
 
 import json
@@ -10,8 +11,8 @@ import os
 import re
 from pathlib import Path
 
-from support import OCF_LINT, STOCK_AGENTS, needs
-from support.linting import LintCase, brief
+from support import STOCK_AGENTS, needs
+from support.linting import PRACTICE, LintCase, brief
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -40,6 +41,7 @@ class Fixtures(LintCase):
 
     def check_cases(self, lint):
         for rule in self.rules:
+            self.ignored = PRACTICE - {rule}
             for name, title, text in cases_of(rule):
                 with self.subTest(f"{name}: {title}"):
                     run = lint("--format", "json", self.write(name, text).name)
@@ -62,10 +64,11 @@ class Fixtures(LintCase):
 
     @needs(STOCK_AGENTS / "heartbeat/Filesystem", STOCK_AGENTS / "linbit/drbd")
     def test_cases_with_the_installed_agents(self):
-        self.check_cases(lambda *words: self.call(OCF_LINT, *words))
+        self.check_cases(lambda *words: self.lint(*words, agents=None))
 
     def test_the_reports_are_as_saved(self):
         for rule in self.rules:
+            self.ignored = PRACTICE - {rule}
             with self.subTest(rule):
                 report = "\n".join(
                     f"{title}\n{self.lint(self.write(name, text).name).stdout}"

@@ -12,6 +12,13 @@ CRM_PAIR = f"{NODES}primitive fs {MOUNT}\nprimitive app {BIND}\n"
 PCS_PAIR = f"pcs resource create fs {MOUNT}\npcs resource create app {BIND}\n"
 UNORDERED = "stack-order app fs"
 UNPLACED = "stack-colocation app fs"
+# These judge a whole cluster's practice. A case that shows one fault has no fence device and no monitors, so
+# each of them counts only in the tests that ask for it.
+PRACTICE = frozenset(
+    "fencing-disabled no-fence-device unfenceable-node fence-race fence-method-cycle quorum-policy "
+    "leftover-move single-node no-monitor unmonitored-role stickiness-beats-colocation set-twice "
+    "not-interleaved".split()
+)
 
 
 def primitive(name, call, provider="heartbeat"):
@@ -39,11 +46,32 @@ def brief(finding):
     return " ".join([finding["rule"], *finding["resources"]])
 
 
+def without(rules, report):
+    """A report in JSON, text or GitHub's annotations, less the warnings of these rules."""
+    names = "|".join(rules)
+    if report.startswith('{"findings"'):
+        whole = json.loads(report)
+        kept = [one for one in whole["findings"] if one["severity"] == "error" or one["rule"] not in rules]
+        return report if kept == whole["findings"] else json.dumps({**whole, "findings": kept})
+    report = re.sub(rf"(?m)^::warning .*,title=(?:{names})::.*\n", "", report)
+    report, dropped = re.subn(rf"(?m)^.*: warning: .* \[(?:{names})\]\n(?:.+\n)*\n", "", report)
+
+    def recount(match):
+        left = int(match[2]) - dropped
+        return f"{match[1]}{left} warning{'s' * (left != 1)}"
+
+    return re.sub(r"(\d+ errors?, )(\d+) warnings?", recount, report)
+
+
 class LintCase(Case):
     """It lints with the catalogue alone, as a CI without cluster software does."""
 
-    def lint(self, *words, stdin=""):
-        return self.call(OCF_LINT, *words, stdin=stdin, OCF_ROOT="/nonexistent")
+    ignored = PRACTICE
+
+    def lint(self, *words, stdin="", agents="/nonexistent"):
+        run = self.call(OCF_LINT, *words, stdin=stdin, **({"OCF_ROOT": agents} if agents else {}))
+        run.stdout = without(self.ignored, run.stdout)
+        return run
 
     def findings(self, text, *words):
         run = self.lint("--format", "json", *words, self.write("input", text).name)
