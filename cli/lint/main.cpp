@@ -25,8 +25,9 @@ Usage:
   cibadmin --query | ocf-lint -
 )";
 
-constexpr std::string_view epilogue = "Exit status: 0 no errors, though perhaps warnings; 1 errors; 2 an "
-                                      "input could not be read, or wrong usage.\n";
+constexpr std::string_view epilogue =
+    "Exit status: 0 no errors, though perhaps warnings; 1 errors, or a gap under --strict;\n2 an "
+    "input could not be read, or wrong usage.\n";
 
 struct Choices {
     std::string format;
@@ -38,6 +39,7 @@ struct Choices {
     std::string new_baseline_file;
     std::optional<std::string> rule;
     bool one_cluster = false;
+    bool is_strict = false;
     std::vector<std::pair<std::string, std::string>> values, versions;
     Settings host;
 
@@ -70,6 +72,8 @@ std::vector<Option> options_for(Choices& chosen) {
          task(Task::Kind::draw, &chosen.graph)},
         {"one-cluster", "", "read all inputs, in order, as one cluster",
          [&](Value) { chosen.one_cluster = true; }},
+        {"strict", "", "fail if a resource, command or file went unchecked",
+         [&](Value) { chosen.is_strict = true; }},
         {"facts", "FILE", "read the nodes, devices and host names from here", into(chosen.facts_file)},
         {"set", "NAME=VALUE", "give a script's or a playbook's variable this value", pair(chosen.values)},
         {"for", "TOOL=VERSION", "assume this version of pcs, crmsh or pacemaker", pair(chosen.versions)},
@@ -117,6 +121,7 @@ Task task_for(const Choices& chosen, const std::vector<std::string>& operands) {
     Task task{.kind = chosen.tasks.empty() ? Task::Kind::report : chosen.tasks[0],
               .inputs = operands,
               .one_cluster = chosen.one_cluster,
+              .is_strict = chosen.is_strict,
               .reporter = reporter_for(chosen),
               .language =
                   chosen.graph == "dot" ? lint::Drawing::Language::dot : lint::Drawing::Language::mermaid,
@@ -161,11 +166,13 @@ int perform(Task task, const Choices& chosen) {
     const auto totals = lint::run(std::move(task), context, std::move(policy), output);
     if (wants_totals && totals.files > 0)
         output.print(totals.text());
+    else if (totals.files > 0 && !is_one_of(chosen.format, "json sarif"))
+        output.note(totals.coverage.text());
     if (!delivered)
         complain(program, "cannot write the report");
     if (totals.unread > 0 || !delivered)
         return exit_unread;
-    return totals.errors > 0 ? exit_errors : 0;
+    return totals.errors > 0 || (chosen.is_strict && totals.coverage.gaps() > 0) ? exit_errors : 0;
 }
 
 int run(std::span<char*> words) {

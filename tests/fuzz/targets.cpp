@@ -76,7 +76,7 @@ bool settings(const std::string& bytes) {
     };
     const Source source("settings", bytes);
     attempt([&] { lint::read_facts(source); });
-    attempt([&] { lint::Baseline("baseline").read(source); });
+    attempt([&] { lint::Baseline("baseline").read(std::make_unique<Source>("settings", bytes)); });
     lint::read_policy(std::make_unique<Source>("settings", bytes));
     return true;
 }

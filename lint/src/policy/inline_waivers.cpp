@@ -22,9 +22,11 @@ Right:
     # ocf-lint: allow stack-order because the application waits for the mount itself
 )"};
 
-const RulePage unused_waiver_page{"unused-waiver", "A waiver waives nothing", R"(
+const RulePage unused_waiver_page{"unused-waiver", "A waiver or a baseline entry silences nothing", R"(
 The finding that a waiver was written for is gone, or the waiver stands in the wrong place. Left there,
 it would hide the next such finding. This is a warning. Delete the waiver, or move it.
+
+The same holds for an entry of the baseline whose finding or file is gone.
 )"};
 
 namespace {

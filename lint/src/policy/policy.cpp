@@ -66,7 +66,7 @@ void grade(const Policy& policy, Finding& finding) {
 
 void Policy::load_baseline() {
     if (!baseline_file.empty())
-        baseline.emplace(baseline_file).read(*source_at(baseline_file));
+        baseline.emplace(baseline_file).read(source_at(baseline_file));
 }
 
 Facts Policy::load_facts() const {
@@ -98,10 +98,12 @@ void Policy::apply(LintResult& result) {
 }
 
 std::vector<Finding> Policy::unused_waivers() const {
-    std::vector<Finding> findings;
+    auto findings = baseline ? baseline->stale_entries() : Findings();
     for (const auto& waiver : waivers)
         if (waiver.tried && !waiver.used)
-            grade(*this, findings.emplace_back(unused_waiver(waiver)));
+            findings.push_back(unused_waiver(waiver));
+    for (auto& finding : findings)
+        grade(*this, finding);
     return findings;
 }
 

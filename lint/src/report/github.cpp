@@ -24,7 +24,7 @@ public:
                            as_data(whole_story(finding)));
     }
 
-    std::string finish(std::span<const InputError> unread) override {
+    std::string finish(std::span<const InputError> unread, const Coverage& /*coverage*/) override {
         std::string text;
         for (const auto& error : unread)
             text += fmt::format("::error file={},line={},title=unreadable::{}\n", as_property(error.file),

@@ -1,3 +1,4 @@
+#include "coverage.hpp"
 #include "wording.hpp"
 
 #include <cctype>
@@ -38,22 +39,27 @@ void Drawing::add(const LintResult& result) {
         const auto escape = is_dot ? for_dot : for_mermaid;
         return second.empty() ? escape(first) : escape(first) + (is_dot ? "\\n" : "<br>") + escape(second);
     };
-    std::unordered_map<config::ResourceId, std::size_t> numbers;
-    const auto vertex = [&](config::ResourceId id) {
-        const auto [place, is_new] = numbers.emplace(id, vertices_);
-        if (is_new) {
-            const auto& resource = result.cluster->resources[id];
-            const auto text =
-                label(resource.id, std::string_view(resource.agent).substr(resource.agent.rfind(':') + 1));
-            body_ += is_dot ? fmt::format("    r{} [label=\"{}\"]\n", vertices_, text)
-                            : fmt::format("    r{}[\"{}\"]\n", vertices_, text);
-            ++vertices_;
-        }
-        return place->second;
+    const auto box = [&](std::string_view name, const std::string& kind, bool is_unchecked) {
+        const auto text = label(name, is_unchecked ? kind + ", no profile" : kind);
+        body_ += is_dot ? fmt::format("    r{} [label=\"{}\"{}]\n", vertices_, text,
+                                      is_unchecked ? " style=\"rounded,dashed\"" : "")
+                        : fmt::format("    r{}[\"{}\"]\n", vertices_, text);
+        if (!is_dot && is_unchecked)
+            body_ += fmt::format("    style r{} stroke-dasharray:4\n", vertices_);
+        return vertices_++;
     };
+    const auto& structure = result.model->structure;
+    std::vector<std::size_t> numbers(structure.size());
+    for (const auto id : structure.leaves()) {
+        const auto& agent = structure.agent_of(id);
+        numbers[id] =
+            box(structure[id].id, agent.substr(agent.rfind(':') + 1), lacks_profile(*result.model, id));
+    }
+    for (const auto& workload : result.cluster->workloads)
+        box(workload.id, "", false);
     for (const auto& dependency : result.dependencies) {
-        const auto upper = vertex(dependency.upper);
-        const auto lower = vertex(dependency.lower);
+        const auto upper = numbers[dependency.upper];
+        const auto lower = numbers[dependency.lower];
         const bool is_missing = !dependency.ordered || !dependency.placed;
         const auto text =
             label(dependency.what + (dependency.promoted ? ", promoted" : ""), shortfall(dependency));

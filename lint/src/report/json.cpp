@@ -15,6 +15,21 @@ void add_place(Json& object, Span span) {
     object["column"] = position.column;
 }
 
+Json listed(const std::vector<Coverage::Gap>& gaps) {
+    auto list = Json::array();
+    for (const auto& gap : gaps) {
+        auto& entry = list.emplace_back(Json::object());
+        if (!gap.resource.empty()) {
+            entry["resource"] = gap.resource;
+            entry["agent"] = gap.agent;
+        }
+        entry["file"] = gap.file;
+        entry["line"] = gap.line != 0 ? Json(gap.line) : Json();
+        entry["message"] = sentence(gap.reason);
+    }
+    return list;
+}
+
 /// One finding to a line, written as it comes.
 class JsonReporter final : public Reporter {
 public:
@@ -36,13 +51,19 @@ public:
         return (std::exchange(begun_, true) ? ",\n" : opening) + dump(object);
     }
 
-    std::string finish(std::span<const InputError> unread) override {
+    std::string finish(std::span<const InputError> unread, const Coverage& coverage) override {
         auto list = Json::array();
         for (const auto& error : unread)
             list.push_back({{"file", error.file},
                             {"line", error.line != 0 ? Json(error.line) : Json()},
                             {"message", sentence(error.cause)}});
-        return std::string(begun_ ? "\n" : opening) + "], \"unread\": " + dump(list) + "}\n";
+        const Json covered{{"resources", coverage.resources},
+                           {"checked", coverage.checked()},
+                           {"without_profile", listed(coverage.without_profile)},
+                           {"not_followed", listed(coverage.not_followed)},
+                           {"skipped", listed(coverage.skipped)}};
+        return fmt::format("{}], \"unread\": {},\n\"coverage\": {}}}\n", begun_ ? "\n" : opening, dump(list),
+                           dump(covered));
     }
 
 private:

@@ -1,6 +1,7 @@
 #include "json.hpp"
 #include "wording.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <fmt/core.h>
 
@@ -35,6 +36,10 @@ Json location(const std::string& file, const Json& region) {
     return {{"physicalLocation", physical}};
 }
 
+Json location(const std::string& file, unsigned line) {
+    return location(file, line != 0 ? Json{{"startLine", line}} : Json());
+}
+
 Json location(Span span) {
     const auto start = span.source->position_of(span.offset);
     const auto end = span.source->position_of(span.end());
@@ -62,25 +67,38 @@ public:
                 related["message"] = message(safe(finding.labels[at].text));
             result["relatedLocations"].push_back(std::move(related));
         }
+        result["partialFingerprints"]["ocfLintFinding/v1"] = fingerprint(finding);
         result["properties"]["resources"] = finding.resources;
         return (std::exchange(begun_, true) ? ",\n" : opening()) + dump(result);
     }
 
-    std::string finish(std::span<const InputError> unread) override {
+    std::string finish(std::span<const InputError> unread, const Coverage& coverage) override {
         Json invocation;
         invocation["executionSuccessful"] = unread.empty();
-        for (const auto& error : unread) {
-            Json notification;
-            notification["level"] = "error";
-            notification["message"] = message(safe(error.cause));
-            notification["locations"].push_back(
-                location(error.file, error.line != 0 ? Json{{"startLine", error.line}} : Json()));
-            invocation["toolExecutionNotifications"].push_back(std::move(notification));
-        }
+        const auto notify = [&](const char* level, const std::string& text) -> Json& {
+            return invocation["toolExecutionNotifications"].emplace_back(
+                Json{{"level", level}, {"message", message(safe(text))}});
+        };
+        for (const auto& error : unread)
+            notify("error", error.cause)["locations"].push_back(location(error.file, error.line));
+        for (const auto* gaps : {&coverage.without_profile, &coverage.skipped})
+            for (const auto& gap : *gaps)
+                notify("note", gap.reason)["locations"].push_back(location(gap.file, gap.line));
+        invocation["properties"]["coverage"] = coverage.text();
         return (begun_ ? "\n" : opening()) + "], \"invocations\": [" + dump(invocation) + "]}]}\n";
     }
 
 private:
+    /// As in a baseline, lines and wording play no part. Findings of one kind are numbered.
+    std::string fingerprint(const Finding& finding) {
+        auto resources = finding.resources;
+        if (!finding.rule.starts_with("stack-"))
+            std::ranges::sort(resources);
+        const auto kind = digest(fmt::format("{} {} {}", uri_of(finding.place().source->name()), finding.rule,
+                                             join(resources, "\n")));
+        return fmt::format("{}:{}", kind, ++counts_[kind]);
+    }
+
     [[nodiscard]] std::string opening() const {
         Json driver{{"name", "ocf-lint"}, {"version", version_}};
         for (const auto& page : rule_pages()) {
@@ -97,6 +115,7 @@ private:
 
     std::string_view version_;
     bool begun_ = false;
+    TextMap<unsigned> counts_;
 };
 
 } // namespace

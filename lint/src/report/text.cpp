@@ -52,7 +52,9 @@ public:
         return text + "\n";
     }
 
-    std::string finish(std::span<const InputError> /*unread*/) override { return ""; }
+    std::string finish(std::span<const InputError> /*unread*/, const Coverage& /*coverage*/) override {
+        return "";
+    }
 
 private:
     [[nodiscard]] std::string paint(std::string_view tint, std::string_view text) const {

@@ -3,11 +3,17 @@
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/lint/report.hpp>
 
+#include <fmt/core.h>
+
 namespace ocfkit::lint {
 
 /// Without secrets and control characters.
 inline std::string safe(std::string_view text) {
     return printable(mask_embedded(text));
+}
+
+inline std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 inline std::string advice_with_statements(const Finding& finding) {

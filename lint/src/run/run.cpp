@@ -1,6 +1,7 @@
 #include <ocfkit/lint/run.hpp>
 
 #include "inputs.hpp"
+#include "report/wording.hpp"
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/secrets.hpp>
@@ -17,10 +18,6 @@ using Kind = Task::Kind;
 
 constexpr std::size_t most_buffered = 64U << 10U;
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::vector<const Source*> sources_of(const ClusterFiles& files) {
     std::vector<const Source*> sources;
     for (const auto& loaded : files)
@@ -28,10 +25,25 @@ std::vector<const Source*> sources_of(const ClusterFiles& files) {
     return sources;
 }
 
-void write_back(const Source& original, const Source& fixed) {
-    if (read_file(original.name(), config::largest_input) != schema::encode(original))
-        throw InputError(original.name(), 0, "it changed while it was being fixed, and is left as it is");
-    replace_file(original.name(), schema::encode(fixed));
+/// A fix can span files, so all are written, or none.
+void write_back(std::span<const std::shared_ptr<const Source>> originals, const FixResult& fixed) {
+    std::vector<const Source*> written;
+    try {
+        for (std::size_t at = 0; at < originals.size(); ++at) {
+            const auto& original = *originals[at];
+            if (fixed.sources[at] == originals[at])
+                continue;
+            if (read_file(original.name(), config::largest_input) != schema::encode(original))
+                throw InputError(original.name(), 0,
+                                 "it changed while it was being fixed, and is left as it is");
+            replace_file(original.name(), schema::encode(*fixed.sources[at]));
+            written.push_back(&original);
+        }
+    } catch (const std::exception&) {
+        for (const auto* original : written)
+            replace_file(original->name(), schema::encode(*original));
+        throw;
+    }
 }
 
 class Session {
@@ -41,11 +53,10 @@ public:
           drawing_(task_.language), new_baseline_(task_.new_baseline_file) {}
 
     Totals run() {
-        InputCollector collector(
-            {[this](ClusterFiles files) { lint_cluster(std::move(files)); },
-             [this](const InputError& error) { note_unread(error); },
-             [this](const InputError& error) { note(fmt::format("skipped {}", error.what())); }},
-            policy_.clusters, task_.one_cluster);
+        InputCollector collector({[this](ClusterFiles files) { lint_cluster(std::move(files)); },
+                                  [this](const InputError& error) { note_unread(error); },
+                                  [this](const InputError& error) { note_skipped(error); }},
+                                 policy_.clusters, task_.one_cluster);
         for (const auto& input : task_.inputs)
             collector.add(input);
         collector.finish();
@@ -76,14 +87,11 @@ private:
         const auto fixed = apply_fixes(
             originals, [this](auto sources) { return check_with_policy(sources); },
             [&](std::size_t at) { return only_shows || files[at].is_editable; });
-        for (std::size_t at = 0; at < originals.size(); ++at) {
-            if (fixed.sources[at] == originals[at])
-                continue;
-            if (only_shows)
+        if (!only_shows)
+            write_back(originals, fixed);
+        for (std::size_t at = 0; at < originals.size(); ++at)
+            if (only_shows && fixed.sources[at] != originals[at])
                 buffer_ += unified_diff(*originals[at], *fixed.sources[at], before);
-            else
-                write_back(*originals[at], *fixed.sources[at]);
-        }
         const auto& name = originals.front()->name();
         if (!only_shows)
             for (const auto& change : fixed.done)
@@ -97,6 +105,9 @@ private:
 
     void report(const LintResult& result) {
         totals_.files += result.cluster->sources.size();
+        totals_.coverage.add(result);
+        if (policy_.baseline)
+            policy_.baseline->note_checked(result);
         for (const auto& finding : result.findings)
             report(finding);
         if (task_.kind == Kind::draw)
@@ -126,7 +137,17 @@ private:
         ++totals_.unread;
     }
 
+    void note_skipped(const InputError& why) {
+        note(fmt::format("skipped {}", why.what()));
+        totals_.coverage.add_skipped(why);
+    }
+
     void finish() {
+        const auto& coverage = totals_.coverage;
+        if (task_.is_strict)
+            for (const auto* gaps : {&coverage.without_profile, &coverage.not_followed})
+                for (const auto& gap : *gaps)
+                    note(fmt::format("{}:{}: not checked: {}", gap.file, gap.line, gap.reason));
         // What could not be read might have used a waiver, and belongs in a baseline.
         if (unread_.empty() && task_.kind == Kind::write_baseline)
             replace_file(task_.new_baseline_file, new_baseline_.text());
@@ -134,7 +155,7 @@ private:
             for (const auto& finding : policy_.unused_waivers())
                 report(finding);
         if (task_.reporter)
-            buffer_ += task_.reporter->finish(unread_);
+            buffer_ += task_.reporter->finish(unread_, coverage);
         if (task_.kind == Kind::draw)
             buffer_ += drawing_.text();
         output_.print(buffer_);
@@ -154,9 +175,10 @@ private:
 } // namespace
 
 std::string Totals::text() const {
-    return fmt::format("{} checked: {}, {}{}{}\n", counted(files, "file"), counted(errors, "error"),
+    return fmt::format("{} checked: {}, {}{}{}\n{}\n", counted(files, "file"), counted(errors, "error"),
                        counted(warnings, "warning"), waived > 0 ? fmt::format(", {} waived", waived) : "",
-                       in_baseline > 0 ? fmt::format(", {} in the baseline", in_baseline) : "");
+                       in_baseline > 0 ? fmt::format(", {} in the baseline", in_baseline) : "",
+                       coverage.text());
 }
 
 Totals run(Task task, const Context& context, Policy policy, const Output& output) {

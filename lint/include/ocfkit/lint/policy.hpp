@@ -5,6 +5,7 @@
 #include <ocfkit/lint/lint.hpp>
 
 #include <map>
+#include <set>
 
 namespace ocfkit::lint {
 
@@ -24,18 +25,30 @@ public:
     /// An empty one, that will be kept at `path`.
     explicit Baseline(const std::string& path);
     /// Throws InputError.
-    void read(const Source& source);
+    void read(std::unique_ptr<const Source> source);
     void add(const Finding& finding);
     /// Marks as many findings of each kind as were counted.
     void apply(LintResult& result) const;
+    /// Remembers which files were checked, and which entries their findings have used.
+    void note_checked(const LintResult& result);
+    /// The entries that no finding has used, although their file was checked or is gone.
+    [[nodiscard]] Findings stale_entries() const;
     [[nodiscard]] std::string text() const;
 
 private:
     using Key = std::tuple<std::string, std::string, Severity, std::vector<std::string>>;
+    struct Entries {
+        std::vector<Span> spans; ///< one for each finding
+        std::size_t used = 0;
+    };
+
+    [[nodiscard]] const std::string& relative_path(const Source& source) const;
     [[nodiscard]] Key key_of(const Finding& finding) const;
 
     std::string folder_;
-    std::map<Key, std::size_t> counts_;
+    std::unique_ptr<const Source> source_;
+    std::map<Key, Entries> entries_;
+    std::set<std::string> checked_files_;
     mutable TextMap<std::string> relative_paths_;
 };
 
@@ -55,7 +68,7 @@ struct Policy {
     /// Sets each finding's severity and suppression, and adds findings about the waivers in the cluster's own
     /// text.
     void apply(LintResult& result);
-    /// For the waivers of the settings file that have waived nothing so far.
+    /// For the waivers of the settings file, and the baseline's entries, that have silenced nothing so far.
     [[nodiscard]] std::vector<Finding> unused_waivers() const;
 };
 

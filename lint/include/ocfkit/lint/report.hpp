@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ocfkit/lint/lint.hpp>
+#include <ocfkit/lint/coverage.hpp>
 
 namespace ocfkit::lint {
 
@@ -15,7 +15,7 @@ public:
 
     /// Each returns the next stretch of output.
     virtual std::string add(const Finding& finding) = 0;
-    virtual std::string finish(std::span<const InputError> unread) = 0;
+    virtual std::string finish(std::span<const InputError> unread, const Coverage& coverage) = 0;
 };
 
 std::unique_ptr<Reporter> text_reporter(bool colour);
@@ -23,7 +23,7 @@ std::unique_ptr<Reporter> json_reporter();
 std::unique_ptr<Reporter> sarif_reporter(std::string_view version);
 std::unique_ptr<Reporter> github_reporter();
 
-/// The stacks of one cluster or several, as a graph: an arrow leads from each upper to its lower.
+/// Every resource of one cluster or several, as a graph: an arrow leads from each upper to its lower.
 class Drawing {
 public:
     enum class Language : std::uint8_t { dot, mermaid };

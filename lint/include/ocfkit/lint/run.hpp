@@ -13,6 +13,7 @@ struct Task {
     Kind kind = Kind::report;
     std::vector<std::string> inputs;    ///< files, folders, or "-" for standard input
     bool one_cluster = false;           ///< all inputs together are one cluster
+    bool is_strict = false;             ///< each gap in the coverage gets a note
     std::unique_ptr<Reporter> reporter; ///< null to print no findings
     Drawing::Language language = Drawing::Language::dot;
     std::string new_baseline_file;
@@ -30,8 +31,9 @@ struct Totals {
     std::size_t warnings = 0;
     std::size_t waived = 0;
     std::size_t in_baseline = 0;
+    Coverage coverage;
 
-    /// One line, such as "2 files checked: 1 error, 0 warnings".
+    /// A line such as "2 files checked: 1 error, 0 warnings", and a line for the coverage.
     [[nodiscard]] std::string text() const;
 };
 
