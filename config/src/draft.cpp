@@ -16,6 +16,15 @@ bool can_hold(Kind parent, Kind child) {
     return (parent == Kind::group || parent == Kind::bundle) && child == Kind::primitive;
 }
 
+/// Past this many ids with an unknown part, any name may be one of them.
+constexpr std::size_t most_unknown_ids = 64;
+
+/// Whether `name` begins and ends as an id with unknown parts does.
+bool could_be(std::string_view name, std::string_view id) {
+    return name.starts_with(id.substr(0, id.find_first_of("${"))) &&
+           name.ends_with(id.substr(id.find_last_of("})") + 1));
+}
+
 template <class Visit>
 void visit_constraint_lists(Cluster& cluster, Visit visit) {
     visit(cluster.orders);
@@ -42,14 +51,40 @@ std::optional<ResourceId> Draft::existing(const Reference& name) {
 
 bool Draft::names_exist(const Constraint& constraint) {
     const auto before = cluster.parse_issues.size();
+    bool all_exist = true;
     for (const auto& set : constraint.sets)
         for (const auto& member : set.members)
-            if (!tags_.contains(member.id))
-                existing(member);
-    return cluster.parse_issues.size() == before;
+            all_exist = (tags_.contains(member.id) || existing(member)) && all_exist;
+    if (const auto members = all_exist ? std::vector<Reference>() : members_of(constraint);
+        members.size() > 1 && cluster.parse_issues.size() == before)
+        unsettle(members);
+    return all_exist;
+}
+
+bool Draft::may_exist(const std::string& name) const {
+    return holds_unknown(name) || lost_.contains(name) || unknown_ids_.size() > most_unknown_ids ||
+           std::ranges::any_of(unknown_ids_, [&](const std::string& id) { return could_be(name, id); });
+}
+
+void Draft::lose(const std::string& id) {
+    if (find(id))
+        return;
+    cluster.gaps.may_lack_resources = true;
+    lost_.insert({id, id + "-clone", id + "-master"});
+}
+
+void Draft::unsettle(std::span<const Reference> names) {
+    const auto before = cluster.gaps.unsettled.size();
+    for (const auto& name : names)
+        if (find(name.id))
+            cluster.gaps.unsettled.push_back(name.id);
+    if (cluster.gaps.unsettled.size() == before)
+        cluster.gaps.may_lack_ties = true;
 }
 
 void Draft::note_missing(const Reference& name) {
+    if (may_exist(name.id))
+        return;
     note({ParseIssue::Kind::reference,
           fmt::format("'{}' does not exist when this command runs", name.id),
           {name.id},
@@ -83,6 +118,8 @@ const std::string& Draft::agent_named(const std::string& written) {
 ResourceId Draft::add(Resource resource) {
     if (cluster.resources.size() == most_resources)
         throw InputError(resource.span, fmt::format("more than the limit of {} resources", most_resources));
+    if (holds_unknown(resource.id) && unknown_ids_.size() <= most_unknown_ids)
+        unknown_ids_.push_back(resource.id);
     cluster.resources.push_back(std::move(resource));
     return static_cast<ResourceId>(cluster.resources.size() - 1);
 }
@@ -123,6 +160,19 @@ void Draft::note_dangling(const Reference& id_ref) {
           fmt::format("an id-ref names '{}', and there is no such element of its kind", id_ref.id),
           {id_ref.id},
           id_ref.span});
+}
+
+void Draft::note_unknown(const std::string& variable, Span where) {
+    if (!unknown_variables_.insert(variable).second)
+        return;
+    const bool is_output = variable.starts_with('(');
+    note({.kind = ParseIssue::Kind::unknown,
+          .message = is_output ? fmt::format("only a run could tell the output of ${}", variable)
+                               : fmt::format("the value of '{}' is not known", variable),
+          .span = where,
+          .advice = is_output ? "put it in a variable, and give that with --set NAME=VALUE"
+                              : fmt::format("give it with --set {}=VALUE, or in the facts file", variable),
+          .is_certain = false});
 }
 
 void Draft::offer(InsertionPoint insertion_point, bool is_apt) {
@@ -168,15 +218,24 @@ void Draft::promise(ResourceId parent, std::vector<Reference> children) {
 
 void Draft::keep(const Promise& promise) {
     const auto& owner = (*this)[promise.parent].id;
+    const auto refuse = [&](const Reference& name, const std::string& why) {
+        note({ParseIssue::Kind::refused, "crm refuses this: " + why, {name.id, owner}, name.span});
+        cluster.gaps.unsettled.push_back(name.id);
+    };
     for (const auto& name : promise.children) {
         const auto child = find(name.id);
-        if (!child) {
+        if (!child && may_exist(name.id)) {
+            if (!lost_.contains(name.id))
+                cluster.gaps.may_lack_ties = true;
+        } else if (!child) {
             note({ParseIssue::Kind::reference,
                   fmt::format("{} holds '{}', and there is no such resource", owner, name.id),
                   {name.id, owner},
                   name.span});
         } else if (const auto other = (*this)[*child].parent) {
-            throw InputError(name.span, fmt::format("{} is already in {}", name.id, (*this)[*other].id));
+            refuse(name, fmt::format("{} is already in {}", name.id, (*this)[*other].id));
+        } else if (!can_hold((*this)[promise.parent].kind, (*this)[*child].kind)) {
+            refuse(name, fmt::format("{} cannot stand inside {}", name.id, owner));
         } else {
             adopt(promise.parent, *child, name.span);
             (*this)[*child].listed_at = name.span;
@@ -273,7 +332,10 @@ void Draft::erase() {
     cluster = {.sources = cluster.sources,
                .span = cluster.span,
                .nodes = std::move(cluster.nodes),
-               .parse_issues = std::move(cluster.parse_issues)};
+               .surroundings = std::move(cluster.surroundings),
+               .versions = cluster.versions,
+               .parse_issues = std::move(cluster.parse_issues),
+               .gaps = std::move(cluster.gaps)};
     by_id_ = {};
     tags_ = {};
     promises_.clear();
@@ -299,9 +361,34 @@ void Draft::put_in_order() {
     cluster.resources = std::move(ordered);
 }
 
+/// Those that name a resource which may exist, and cannot be found.
+void Draft::drop_unsettled_constraints() {
+    const auto is_elusive = [this](const Reference& name) {
+        return !find(name.id) && !has_tag(name.id) && may_exist(name.id);
+    };
+    visit_constraint_lists(cluster, [&](auto& constraints) {
+        std::erase_if(constraints, [&](const Constraint& constraint) {
+            const auto members = members_of(constraint);
+            const bool drops = std::ranges::any_of(members, is_elusive);
+            if (drops && members.size() > 1)
+                unsettle(members);
+            return drops;
+        });
+    });
+    for (auto& tag : cluster.tags)
+        std::erase_if(tag.members, is_elusive);
+    std::erase_if(cluster.fencing_levels,
+                  [&](const FencingLevel& level) { return std::ranges::any_of(level.devices, is_elusive); });
+}
+
 Cluster Draft::finish() && {
     for (const auto& promise : std::exchange(promises_, {}))
         keep(promise);
+    if (!unknown_variables_.empty() || !lost_.empty())
+        drop_unsettled_constraints();
+    for (auto& [name, issue] : staged)
+        if (issue)
+            note(std::move(*issue));
     if (!cluster.service_file) // it lists all of its own
         for (const auto& name : options_.nodes)
             add_node({.name = name}, {}, cluster.span);
@@ -367,6 +454,13 @@ void describe_bundle(Resource& bundle, const std::vector<Setting>& options) {
             bundle.host_paths.push_back(option);
         else if (option.name == "ip-range-start")
             bundle.first_address = option;
+}
+
+std::vector<Reference> members_of(const Constraint& constraint) {
+    std::vector<Reference> members;
+    for (const auto& set : constraint.sets)
+        members.insert(members.end(), set.members.begin(), set.members.end());
+    return members;
 }
 
 bool drop_member(Constraint& constraint, std::string_view id) {

@@ -3,6 +3,8 @@
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/config/read.hpp>
 
+#include <map>
+#include <unordered_set>
 #include <utility>
 
 namespace ocfkit::config {
@@ -18,6 +20,9 @@ public:
 
     Cluster cluster;
     ExpansionBudget budget;
+    /// The CIB files and shadows that scripts work on, each with what is wrong if no later command applies
+    /// it.
+    std::map<std::string, std::optional<ParseIssue>> staged;
 
     [[nodiscard]] const ReadOptions& options() const { return options_; }
     Resource& operator[](ResourceId id) { return cluster.resources[id]; }
@@ -26,6 +31,15 @@ public:
     std::optional<ResourceId> existing(const Reference& name);
     bool names_exist(const Constraint& constraint);
     void note_missing(const Reference& name);
+    /// Whether a name may stand for a resource that is there, or was meant to be, although it cannot be
+    /// found.
+    bool may_exist(const std::string& name) const;
+    /// Remembers that the command which would have made this id was refused, so that its uses are no new
+    /// faults.
+    void lose(const std::string& id);
+    /// Remembers that these are tied to something in a way that is unknown.
+    void unsettle(std::span<const Reference> names);
+    bool has_tag(std::string_view id) const { return tags_.contains(id); }
     /// CLASS:PROVIDER:TYPE, or CLASS:TYPE, for a name that may leave out its class or provider.
     const std::string& agent_named(const std::string& written);
 
@@ -35,6 +49,8 @@ public:
     void add_node(Node node, const SettingSets& attributes, Span where);
     void note(ParseIssue issue);
     void note_dangling(const Reference& id_ref);
+    /// Notes, once for each, a variable whose value is used and not known.
+    void note_unknown(const std::string& variable, Span where);
     /// Proposes a place for further constraints. One among constraints, or in a script, beats one that is
     /// not.
     void offer(InsertionPoint insertion_point, bool is_apt);
@@ -72,6 +88,7 @@ private:
     void keep(const Promise& promise);
     void detach(ResourceId child);
     void put_in_order();
+    void drop_unsettled_constraints();
 
     const ReadOptions& options_;
     TextMap<ResourceId> by_id_; ///< filled on demand: a lone CIB never needs it
@@ -81,6 +98,9 @@ private:
     TextMap<std::string> agents_;
     std::vector<std::string> known_agents_;
     std::vector<Promise> promises_;
+    std::unordered_set<std::string> unknown_variables_;
+    std::unordered_set<std::string> lost_;
+    std::vector<std::string> unknown_ids_;
     bool rearranged_ = false;
     bool insertion_point_is_apt_ = false;
 };
@@ -95,6 +115,7 @@ std::size_t weight_of(const SettingSet& set);
 void imply(Resource& resource, const std::string& name, std::string value);
 /// Applies the options of a bundle's container, network and storage mappings.
 void describe_bundle(Resource& bundle, const std::vector<Setting>& options);
+std::vector<Reference> members_of(const Constraint& constraint);
 /// Takes a name out of a constraint. True if nothing is left of the constraint then.
 bool drop_member(Constraint& constraint, std::string_view id);
 

@@ -73,11 +73,13 @@ void check(const Model& model, Findings& findings) {
         if (const auto* agent = model.instances.agent(id))
             for (const auto& variant : model.instances.variants(id))
                 for (const auto* setting : variant.parameters)
-                    check_parameter(model, id, *agent, *setting, findings);
+                    if (!setting->is_unknown)
+                        check_parameter(model, id, *agent, *setting, findings);
     for (const auto& resource : model.structure.cluster.resources)
         for (const auto& operation : resource.operations)
             for (const auto& option : operation.options)
-                if (is_one_of(option.name, "timeout interval start-delay") && !parse_duration(option.value))
+                if (is_one_of(option.name, "timeout interval start-delay") && !option.is_unknown &&
+                    !parse_duration(option.value))
                     findings.push_back({.resources = {resource.id},
                                         .message = fmt::format(
                                             "{}: the {} of {} is '{}', and must be a duration such as 30s",

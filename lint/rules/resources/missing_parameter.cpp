@@ -23,6 +23,13 @@ Right:
     exportfs with directory="/srv/iso" fsid="1" clientspec="192.0.2.0/24"
 )";
 
+/// A variable may hold whole settings.
+bool has_unknown_name(const Variant& variant) {
+    return std::ranges::any_of(variant.parameters, [](const config::Setting* setting) {
+        return setting->is_unknown && config::holds_unknown(setting->name);
+    });
+}
+
 void check(const Model& model, Findings& findings) {
     report_parse_issues(model, config::ParseIssue::Kind::missing, findings);
     for (const auto id : model.structure.leaves()) {
@@ -37,7 +44,8 @@ void check(const Model& model, Findings& findings) {
                 continue;
             const auto lacks = [&](const Variant& variant) {
                 const auto* setting = variant.parameter(parameter.name);
-                return setting == nullptr || setting->value.empty();
+                return setting == nullptr ? !has_unknown_name(variant)
+                                          : setting->value.empty() && !setting->is_unknown;
             };
             const auto lacks_where_it_runs = [&](const Variant& variant) {
                 return lacks(variant) && !(variant.nodes & model.sure.placement.nodes({id})).empty();

@@ -76,7 +76,7 @@ private:
     void check_nodes(const config::Location& location) {
         for (const auto& preference : location.preferences)
             if (!preference.node.empty() && !model_.instances.node_named(preference.node) &&
-                !may_be_bundle_node(preference.node))
+                !config::holds_unknown(preference.node) && !may_be_bundle_node(preference.node))
                 findings_.push_back(
                     {.severity = Severity::warning,
                      .resources = {preference.node},

@@ -1,6 +1,7 @@
 #include "instances.hpp"
 
 #include "bundles.hpp"
+#include "unknown_values.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 
@@ -180,6 +181,7 @@ void Instances::apply_profile(ResourceId id, const Facts& facts, Variant& varian
         } catch (const std::length_error& error) {
             throw InputError(resource.span, fmt::format("{}: {}", resource.id, error.what()));
         }
+        forget_unknown(agents_[id]->profile, variant);
         facts.resolve(variant.instance);
         structure_.budget.spend(variant.instance.keys.size() + variant.instance.needs.size(), resource.span);
     }

@@ -31,6 +31,11 @@ struct Setting {
     bool is_unknown = false; ///< a variable or a command gives part of it, and `value` is as it was written
 };
 
+/// Whether an id or a node's name has a part that only a run could tell, as "fence-${node}" has.
+inline bool holds_unknown(std::string_view name) {
+    return name.find_first_of("${") != std::string_view::npos;
+}
+
 /// A name that should stand for a resource, template or tag.
 struct Reference {
     std::string id;
@@ -85,6 +90,7 @@ struct Resource {
     Span span;
     Span listed_at;               ///< the word that gives it its place in a group, if it is not defined there
     std::vector<Setting> secrets; ///< further parameters, each with the file that holds its value
+    bool advised_monitors = false; ///< its tool adds the agent's advised monitors, or else one of its own
 };
 
 struct Tag {
@@ -167,9 +173,21 @@ struct FencingLevel {
 };
 
 /// Something that the reader passed over: a word that the format does not allow, a name that stands for
-/// nothing, a command that its tool would refuse, or a construct whose effect cannot be known.
+/// nothing, a command that its tool would refuse or never apply, or a construct or value that cannot be
+/// known.
 struct ParseIssue {
-    enum class Kind : std::uint8_t { name, value, role, reference, refused, unfollowed, missing };
+    enum class Kind : std::uint8_t {
+        name,
+        value,
+        role,
+        reference,
+        refused,
+        unfollowed,
+        missing,
+        unknown,
+        unapplied,
+        continuation
+    };
 
     Kind kind = Kind::value;
     std::string message;
@@ -180,12 +198,36 @@ struct ParseIssue {
     bool is_certain = true;
 };
 
+/// What the cluster may hold beyond what was read. Each gap has its parse issue.
+struct Gaps {
+    bool may_lack_resources = false;
+    bool may_lack_ties = false; ///< between any two resources
+    std::vector<std::string>
+        unsettled; ///< resources that a command ties to something, in a way that is unknown
+};
+
+/// Something about a resource that another version of the tool would have made otherwise.
+struct VersionNote {
+    std::string resource;
+    std::vector<std::string> topics; ///< the settings and operations that it is about
+    std::string text;
+    bool is_doubtful = false; ///< no version was named, and those in use differ
+};
+
 /// Where a further constraint can be written.
 struct InsertionPoint {
     Dialect dialect = Dialect::none;
     Span after;           ///< a statement; or the start tag of <constraints>, else of <resources>
     std::string prefix;   ///< what a statement begins with there, such as "sudo pcs -f new.xml "
     bool chained = false; ///< another command follows on the same line
+};
+
+/// The parts of a cluster that the input does not show, so that their absence means nothing.
+struct Unshown {
+    bool resources = false;
+    bool fence_devices = false;
+    bool constraints = false;
+    bool properties = false;
 };
 
 struct ServiceFile;
@@ -210,6 +252,9 @@ struct Cluster {
     SettingSets resource_defaults;
     SettingSets operation_defaults;
     std::vector<ParseIssue> parse_issues;
+    Unshown unshown;
+    Gaps gaps;
+    std::vector<VersionNote> version_notes;
     InsertionPoint insertion_point;
     bool has_promoters = false;     ///< drbd-reactor's, whose lists alone order and place their resources
     bool has_service_trees = false; ///< rgmanager's, whose nesting orders and places their resources
