@@ -1,5 +1,6 @@
 #include "instances.hpp"
 
+#include "agents.hpp"
 #include "bundles.hpp"
 #include "unknown_values.hpp"
 
@@ -36,14 +37,11 @@ Instances::Instances(const Structure& structure, const Context& context)
       agents_(structure.size()), variants_(structure.size()) {
     for (const auto id : structure.leaves()) {
         const auto& name = structure.agent_of(id);
-        const bool is_unit = structure.cluster.service_file && name.starts_with("systemd:");
-        if (!is_unit && !name.starts_with("ocf:"))
-            continue;
-        auto& known = known_agents_[name];
-        if (!known)
-            known = context.agents(name);
-        agents_[id] = known.get();
-        if (is_unit && context.reads_unit_files)
+        const auto [known, is_new] = known_agents_.try_emplace(name);
+        if (is_new)
+            known->second = agent_in(structure.cluster, context, name);
+        agents_[id] = known->second.get();
+        if (structure.cluster.service_file && name.starts_with("systemd:") && context.reads_unit_files)
             unit_files_[id] = profiles::read_unit_file(name.substr(name.find(':') + 1));
     }
     find_nodes();

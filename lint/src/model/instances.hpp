@@ -38,7 +38,7 @@ public:
         return managed_attributes_.contains(name);
     }
 
-    /// Null unless it is an OCF primitive, or a systemd unit in ocf-ha's format.
+    /// Null unless it is an OCF primitive, or a systemd unit or init script.
     [[nodiscard]] const profiles::Agent* agent(ResourceId id) const { return agents_[id]; }
     [[nodiscard]] const std::vector<Variant>& variants(ResourceId id) const { return variants_[id]; }
 
