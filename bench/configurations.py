@@ -83,6 +83,24 @@ def two_sets(count: int) -> Configuration:
     return Configuration(lower + upper, {}, [([p.name for p in lower], [p.name for p in upper])])
 
 
+def broken_pairs(count: int) -> Configuration:
+    """Bind mounts on mounts, with no constraint."""
+    return Configuration(two_sets(2 * count).primitives)
+
+
+def reversed_group(count: int) -> str:
+    """In crm's text, each member binds the one after it."""
+    return as_crm(Configuration(groups={"all": chain(count).primitives[::-1]}))
+
+
+def all_apart(count: int) -> str:
+    """For ocf-ha, one rule that keeps as many services apart as there are nodes."""
+    names = [f"s{n}" for n in range(count)]
+    lines = ["version = 1", *(f"[node.n{n}]" for n in range(count))]
+    lines += [f'[service.{name}.resource.{name}-r]\nagent = "ocf:pacemaker:Dummy"' for name in names]
+    return "\n".join([*lines, f"[rule.spread]\nservices = {names}\naffinity = 'apart'\n"])
+
+
 def as_cib(made: Configuration) -> str:
     def primitive(p: Primitive) -> str:
         values = "".join(

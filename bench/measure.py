@@ -62,7 +62,7 @@ def measure_lint(folder: Path, generator: str | None) -> None:
 
     small, large = lint("small.xml", services(1000)), lint("large.xml", services(10000))
     theirs, ours, ours_large = medians(15, ["crm_verify", "--xml-file", small[1]], small, large)
-    ratio("`crm_verify` / `ocf-lint`, 1,000 resources", theirs, ours, least=20)
+    ratio("`crm_verify` / `ocf-lint`, 1,000 resources", theirs, ours, least=50)
     ratio("`ocf-lint`, 10,000 / 1,000 resources", ours_large, ours, most=13)
     report("`ocf-lint`, 10,000 resources, peak MB", peak_megabytes(large), most=200)
     for what, shape in ("one chain", configurations.chain), ("two sets", configurations.two_sets):
@@ -77,6 +77,24 @@ def measure_lint(folder: Path, generator: str | None) -> None:
     )
     ratio("`ocf-lint`, 10,000 resources, crm text / CIB", crm, cib, most=1)
     ratio("`ocf-lint`, 10,000 resources, pcs script / CIB", pcs, cib, most=1)
+
+
+def measure_faulty_inputs(folder: Path) -> None:
+    def lint(text: str, *flags: str) -> Command:
+        path = folder / f"faulty-{len(text)}"
+        path.write_text(text)
+        return [PROGRAMS / "ocf-lint", *flags, path]
+
+    broken = (lint(configurations.as_cib(configurations.broken_pairs(n)), "--diff") for n in (100, 1000))
+    few, many = medians(5, *broken, status=1)
+    ratio("`ocf-lint --diff`, 1,000 / 100 broken pairs", many, few, most=13)
+    few, many = medians(5, *(lint(configurations.all_apart(n)) for n in (200, 2000)))
+    ratio("`ocf-lint`, one `apart` rule, 2,000 / 200 services and nodes", many, few, most=13)
+    groups = [lint(configurations.reversed_group(n)) for n in (1000, 10000)]
+    few, many = medians(3, *groups, status=1)
+    ratio("`ocf-lint`, a reversed group, 10,000 / 1,000 resources", many, few, most=13)
+    printed = len(subprocess.run(groups[1], capture_output=True).stdout)
+    report("`ocf-lint`, a reversed group of 10,000, MB printed", printed / 1e6, most=10)
 
 
 def measure_engine(folder: Path) -> None:
@@ -99,17 +117,21 @@ def main() -> int:
     parser.add_argument("--generator", help="a program that prints a safe CIB, given RESOURCES NODES")
     parser.add_argument("--actions", default="100000", help="over how many actions growth is measured")
     parser.add_argument("--engine", action="store_true", help="measure ocf-ha alone")
+    parser.add_argument("--lint", action="store_true", help="measure ocf-lint alone")
     chosen = parser.parse_args()
     generator, actions = chosen.generator, chosen.actions
     print("| Measure | Result | Target | Milliseconds |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(OCF_RUN_DIR=f"{folder}/run", PATH=os.environ["PATH"] + ":/usr/sbin")
-        measure_engine(Path(folder))
-        if chosen.engine:
+        if not chosen.lint:
+            measure_engine(Path(folder))
+        if not chosen.engine:
+            measure_lint(Path(folder), generator)
+            measure_faulty_inputs(Path(folder))
+        if chosen.engine or chosen.lint:
             return 1 if missed else 0
         for row in runner.measure():
             report(*row)
-        measure_lint(Path(folder), generator)
     ratio("monitor, Filesystem / `ocf:ocfkit:mount`", *mount.monitor_times(), least=mount.TARGET)
     if subprocess.run([PROGRAMS / "bench-executor", actions]).returncode != 0:
         missed.append("the embedded executor")

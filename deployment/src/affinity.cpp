@@ -157,19 +157,16 @@ private:
     std::vector<AffinityConflict> conflicts_;
 };
 
-} // namespace
-
-std::vector<AffinityConflict> find_conflicts(Rules rules, std::size_t node_count) {
-    return Checks(rules).run(node_count);
-}
-
-Affinities resolve_affinities(Rules rules, std::size_t node_count) {
+std::vector<bool> dropped_rules(Rules rules, std::size_t node_count) {
     std::vector<bool> dropped(rules.size());
     for (const auto& conflict : find_conflicts(rules, node_count))
         for (const auto* side : {&conflict.rules, &conflict.against})
             for (const auto at : *side)
                 dropped[at] = true;
+    return dropped;
+}
 
+Affinities groups_of(Rules rules, const std::vector<bool>& dropped) {
     Affinities result;
     auto& services = result.services;
     for (const auto at : of_kind(rules, Kind::nodes, dropped))
@@ -183,6 +180,23 @@ Affinities resolve_affinities(Rules rules, std::size_t node_count) {
             services[member] = {node_rule, result.groups.size()};
         result.groups.push_back(std::move(group.services));
     }
+    return result;
+}
+
+} // namespace
+
+std::vector<AffinityConflict> find_conflicts(Rules rules, std::size_t node_count) {
+    return Checks(rules).run(node_count);
+}
+
+Affinities resolve_groups(Rules rules, std::size_t node_count) {
+    return groups_of(rules, dropped_rules(rules, node_count));
+}
+
+Affinities resolve_affinities(Rules rules, std::size_t node_count) {
+    const auto dropped = dropped_rules(rules, node_count);
+    auto result = groups_of(rules, dropped);
+    auto& services = result.services;
     for (const auto at : of_kind(rules, Kind::apart, dropped))
         for (const auto& one : rules[at].services) {
             const auto group = services[one].group;

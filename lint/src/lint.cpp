@@ -6,11 +6,11 @@ namespace ocfkit::lint {
 namespace {
 
 /// Drops the fixes that the input's dialect cannot express, and shows the first of the rest.
-void word_fixes(const config::Cluster& cluster, Finding& finding) {
+void word_fixes(config::Patcher& patcher, Finding& finding) {
     for (auto fix = finding.fixes.begin(); fix != finding.fixes.end(); fix = finding.fixes.erase(fix)) {
         std::vector<std::string> statements;
         const auto can_be_written = [&](const config::Edit& edit) {
-            auto patch = config::patch_for(cluster, edit);
+            auto patch = patcher(edit);
             if (!patch.shown.empty())
                 statements.push_back(std::move(patch.shown));
             return !patch.replacements.empty();
@@ -45,6 +45,7 @@ LintResult check(std::span<const Source* const> sources, const Context& context)
         sources, {context.agent_names, context.facts.nodes, context.facts.values, context.facts.versions}))};
     result.model = std::make_shared<const Model>(*result.cluster, context);
     const auto& model = *result.model;
+    config::Patcher patcher(*result.cluster);
     // Several sets of parameters for one resource can show the same fault.
     std::unordered_set<std::string> seen;
     for (const auto* rule : all_rules()) {
@@ -57,7 +58,7 @@ LintResult check(std::span<const Source* const> sources, const Context& context)
                                          finding.message))
                      .second)
                 continue;
-            word_fixes(*result.cluster, finding);
+            word_fixes(patcher, finding);
             result.findings.push_back(std::move(finding));
         }
     }

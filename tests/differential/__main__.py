@@ -1,5 +1,5 @@
-"""Lints random configurations, and has crm_simulate try to break each. Exits 1 on a miss, or on more than
-2% suspected false alarms."""
+"""Lints random configurations, and has crm_simulate try to break each, and what --fix makes of it. Exits 1
+on a miss, on a harmful fix, or on more than 2% suspected false alarms."""
 
 import argparse
 import collections
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .compare import COMPARED, FALSE_ALARM, MISS, SET_ASIDE, compare, shrink
+from .compare import COMPARED, FALSE_ALARM, HARMED, MENDINGS, MISS, SET_ASIDE, UNSAFE, compare, mend, shrink
 from .generator import generate
 
 
@@ -28,17 +28,21 @@ def main():
             text = generate(name)
             outcome, scene = compare(text, Path(folder))
             tally[outcome] += 1
-            if outcome in (MISS, FALSE_ALARM):
+            if outcome == UNSAFE:
+                outcome, scene = mend(text, Path(folder))
+                tally[outcome] += 1
+            if outcome in (MISS, FALSE_ALARM, HARMED):
                 print(f"{name}: {outcome}" + (f": {scene}" if scene else ""), flush=True)
                 if options.keep:
                     options.keep.mkdir(parents=True, exist_ok=True)
                     (options.keep / f"{name}.xml").write_text(text)
+                if options.keep and outcome != HARMED:
                     (options.keep / f"{name}-shrunk.xml").write_text(shrink(text, scene, Path(folder)))
             if sum(tally[outcome] for outcome in COMPARED) == options.count:
                 break
-    for outcome in COMPARED + SET_ASIDE:
+    for outcome in COMPARED + SET_ASIDE + MENDINGS:
         print(f"{tally[outcome]:6} {outcome}")
-    return 1 if tally[MISS] or tally[FALSE_ALARM] > 0.02 * options.count else 0
+    return 1 if tally[MISS] or tally[HARMED] or tally[FALSE_ALARM] > 0.02 * options.count else 0
 
 
 sys.exit(main())

@@ -19,6 +19,11 @@ IDLE_REJECTED = "set aside: upper starts in no play; rejected"
 COMPARED = (SAFE, UNSAFE, MISS, FALSE_ALARM)
 SET_ASIDE = (CONTRADICTORY, IDLE_PASSED, IDLE_REJECTED)
 
+MENDED = "mended by --fix: no play breaks it, and all still starts"
+NOT_MENDED = "left alone by --fix"
+HARMED = "harmed by --fix"
+MENDINGS = (MENDED, NOT_MENDED, HARMED)
+
 STACK_RULES = {"stack-order", "stack-colocation"}
 CONTRADICTION_RULES = {"order-cycle", "affinity-conflict", "invalid-role", "unknown-reference"}
 
@@ -45,6 +50,29 @@ def compare(text, folder, linter=lint):
     if errors & STACK_RULES:
         return UNSAFE if scene else FALSE_ALARM, scene
     return MISS if scene else SAFE, scene
+
+
+def fix(text, folder):
+    path = folder / "mended.xml"
+    path.write_text(text)
+    run = subprocess.run([OCF_LINT, "--fix", path], capture_output=True, text=True, timeout=120)
+    if run.returncode not in (0, 1):
+        raise Refused(f"ocf-lint --fix: {run.stderr}")
+    return path.read_text()
+
+
+def mend(text, folder, fixer=fix):
+    """The outcome of --fix on a rejected configuration, and what harm it has done."""
+    mended = fixer(text, folder)
+    if mended == text:
+        return NOT_MENDED, None
+    if left := lint(mended) & STACK_RULES:
+        return HARMED, f"half a fix, which leaves {', '.join(sorted(left))}"
+    stage = Stage(mended, folder)
+    if stopped := Stage(text, folder).started() - stage.started():
+        return HARMED, f"no longer starts: {', '.join(sorted(stopped))}"
+    scene = stage.first_breach()
+    return HARMED if scene else MENDED, scene
 
 
 def reductions(text):

@@ -213,6 +213,12 @@ class Stage:
         for plays in (self.single_events, self.corners, self.walks):
             yield from plays(steady)
 
+    def started(self):
+        """What runs, and what is promoted, once a cold cluster has settled."""
+        roles = self.step(self.step(self.cold())).roles
+        promoted = {f"{name} as Promoted" for (name, _), role in roles.items() if role == "Promoted"}
+        return {name for name, _ in roles} | promoted
+
     def first_breach(self):
         return next((scene for scene in self.scenes() if scene.breach), None)
 

@@ -4,8 +4,9 @@ import collections
 import xml.etree.ElementTree as ET
 
 from support import Case, needs
+from support.linting import cib
 
-from .compare import FALSE_ALARM, MISS, SAFE, UNSAFE, compare, lint, shrink
+from .compare import FALSE_ALARM, HARMED, MENDED, MISS, SAFE, UNSAFE, compare, fix, lint, mend, shrink
 from .generator import generate
 from .judge import Transition, breach
 
@@ -31,9 +32,24 @@ class Sample(Case):
         for name in SAMPLE:
             outcome, scene = compare(generate(name), self.folder)
             found[outcome].append(f"{name}: {scene}")
+            if outcome == UNSAFE:
+                outcome, harm = mend(generate(name), self.folder)
+                found[outcome].append(f"{name}: {harm}")
         self.assertEqual(found[MISS], [])
         self.assertEqual(found[FALSE_ALARM], [])
-        self.assertGreaterEqual(min(len(found[SAFE]), len(found[UNSAFE])), len(SAMPLE) // 6)
+        self.assertEqual(found[HARMED], [])
+        self.assertGreaterEqual(min(len(found[kind]) for kind in (SAFE, UNSAFE, MENDED)), len(SAMPLE) // 6)
+
+    def test_a_fix_that_stops_a_resource_is_harm(self):
+        def fix_and_ban(text, folder):
+            bans = "".join(f'<rsc_location id="ban-{node}" rsc="app" node="{node}" score="-INFINITY"/>'
+                           for node in ("alpha", "beta"))
+            return fix(text, folder).replace("</constraints>", bans + "</constraints>")
+
+        unfenced = '<cluster_property_set id="p"><nvpair id="s" name="stonith-enabled" value="false"/>' \
+            '<nvpair id="q" name="no-quorum-policy" value="ignore"/></cluster_property_set>'
+        text = cib().replace("<crm_config/>", f"<crm_config>{unfenced}</crm_config>")
+        self.assertEqual(mend(text, self.folder, fix_and_ban), (HARMED, "no longer starts: app"))
 
     def test_a_blind_linter_has_a_miss_that_shrinks(self):
         text, scene = self.first(MISS, blind_to_order)

@@ -27,9 +27,35 @@ PCS_DRBD = (
     "pcs resource create d ocf:linbit:drbd drbd_resource=r0 promotable m notify=true\n"
     f"pcs resource create {ON_DRBD}"
 )
+SPARES = "primitive x Dummy\nprimitive y Dummy\n"
+PCS_SPARES = "pcs resource create x ocf:heartbeat:Dummy\npcs resource create y ocf:heartbeat:Dummy\n"
+X, Y = primitive("x", "Dummy"), primitive("y", "Dummy")
 
 # A file's suffix, and its text, in which «old|new» is all that the fix changes.
 FIXES = [
+    # A later member of a group cannot follow something else.
+    ("crm", CRM_PAIR + SPARES + "group g x app\norder o fs app\n«|colocation g-with-fs inf: g fs\n»"),
+    (
+        "crm",
+        CRM_DRBD + "primitive e ocf:linbit:drbd drbd_resource=r1\nms n e meta notify=true\n"
+        "order o m:promote fs:start\ncolocation c inf: fs n:Master\n"
+        "«|colocation n-with-m inf: n:Master m:Master\n»",
+    ),
+    # Groups that are kept apart stay so.
+    ("crm", CRM_PAIR + SPARES + "group a x« fs|»\ngroup b y«| fs» app\ncolocation c -5000: b a\n"),
+    (
+        "sh",
+        PCS_PAIR + PCS_SPARES + "pcs resource group add a x fs\npcs resource group add b y app\n"
+        "pcs constraint colocation add b with a -INFINITY\n«|pcs resource group add b fs --before app\n»",
+    ),
+    (
+        "xml",
+        cib(
+            f'<group id="a">\n {X}«\n {FS}|»\n</group><group id="b">\n {Y}«|\n {FS}»\n {APP}\n</group>',
+            '<rsc_location id="l" rsc="a" node="alpha" score="9"/>'
+            '<rsc_location id="m" rsc="b" node="beta" score="9"/>',
+        ),
+    ),
     ("crm", CRM_PAIR + CRM_WITH + "order o «app:stop fs:stop|fs app»\n"),
     ("sh", PCS_PAIR + PCS_WITH + "pcs constraint order «stop app then stop fs|fs then app»\n"),
     (
@@ -159,6 +185,46 @@ class Fixes(LintCase):
             with self.subTest(text):
                 self.assertEqual(self.fixed(CRM_PAIR + text, 1).decode(), CRM_PAIR + text)
                 self.assertIn("no fix for app on fs", self.lint("--fix", "input").stderr)
+
+    def test_no_fix_stops_what_could_run(self):
+        groups = SPARES + "group a fs x\ngroup b y app\ncolocation c -5000: b a\n"
+        for text, reason in [
+            (CRM_PAIR.replace("xfs", "xfs meta target-role=Stopped"), "would stop app"),
+            (CRM_PAIR + "primitive x Dummy meta target-role=Stopped\norder o x fs\n", "would stop app"),
+            (CRM_PAIR.replace("beta", "beta attributes standby=on") + "location l fs -inf: alpha\n", "stop app"),
+            (CRM_DRBD.replace("notify=true", "notify=true target-role=Slave"), "would stop fs"),
+            (CRM_PAIR + SPARES + "colocation c -inf: app x\n", "would let app run only while"),
+            (CRM_PAIR + SPARES + "order o fs x\norder p Optional: x fs\n", "would stop app"),
+            (
+                CRM_PAIR + SPARES + "clone xs x\nlocation l xs -inf: beta\ncolocation c inf: app xs\n",
+                "would let app run only while",
+            ),
+            (CRM_PAIR + groups, "move fs into the group of app"),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.fixed(text, 1).decode(), text)
+                self.assertIn(reason, self.lint("--fix", "input").stderr)
+
+    def test_what_is_stopped_anyway_is_mended(self):
+        self.assertIn(b"\norder", self.fixed(CRM_PAIR + "rsc_defaults target-role=Stopped\n"))
+
+    def test_among_many_pairs_only_the_harmful_fixes_are_left_out(self):
+        pair = CRM_PAIR.removeprefix(NODES)
+        off = pair.replace("xfs", "xfs meta target-role=Stopped")
+        text = NODES + "".join(self.renamed(pair if n % 20 else off, n) for n in range(60))
+        fixed = self.fixed(text, 1).decode()
+        self.assertEqual((fixed.count("\norder "), fixed.count("\ncolocation ")), (57, 57))
+        self.assertEqual({error.split()[1] for error in self.errors(fixed)}, {"app0", "app20", "app40"})
+
+    def test_a_large_group_is_sorted_at_once(self):
+        names = [f"r{n}" for n in range(150)]
+        binds = NODES + "".join(
+            f"primitive r{n} Filesystem device=/m/{n - 1} directory=/m/{n} fstype=none options=bind\n"
+            for n in range(150)
+        )
+        text = binds + f"group g {' '.join(reversed(names))}\n"
+        self.assertEqual(self.lint(self.write("input", text).name).stdout.count(" r147 r148 r149"), 1)
+        self.assertEqual(self.fixed(text).decode(), binds + f"group g {' '.join(names)}\n")
 
     def test_mode_and_links_are_kept(self):
         target = self.write("real/cluster.sh", PCS_PAIR, 0o751)

@@ -5,7 +5,10 @@
 namespace ocfkit::config::edit {
 
 // xml.cpp
-Patch add_to_cib(const Cluster& cluster, const Addition& addition);
+/// The end tag of an element; or its start tag, if that is all of it.
+Span last_tag(Span start_tag);
+/// `end` is the last tag of the insertion point.
+Patch add_to_cib(const Cluster& cluster, const Addition& addition, Span end);
 std::vector<Replacement> correct_cib(const Cluster& cluster, const Correction& correction);
 /// The element that begins with this start tag, with the comments on the lines just above it.
 Span whole_element(Span start_tag);

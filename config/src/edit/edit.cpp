@@ -3,6 +3,7 @@
 #include <ocfkit/base/text.hpp>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace ocfkit::config {
 namespace {
@@ -36,13 +37,6 @@ std::string on_one_line(std::string_view statement) {
     return line;
 }
 
-Patch patch(const Cluster& cluster, const Addition& addition) {
-    if (cluster.insertion_point.dialect == Dialect::none)
-        return {};
-    return cluster.insertion_point.dialect == Dialect::cib ? edit::add_to_cib(cluster, addition)
-                                                           : edit::add_statement(cluster, addition);
-}
-
 Patch patch(const Cluster& cluster, const Correction& correction) {
     const auto& constraint = *correction.constraint;
     if (constraint.dialect == Dialect::none)
@@ -55,18 +49,50 @@ Patch patch(const Cluster& cluster, const Correction& correction) {
                : Patch();
 }
 
+/// The text that gives a resource its place in its group.
+Span place_in_group(const Cluster& cluster, ResourceId id) {
+    const auto& member = cluster.resources[id];
+    return member.span.text().starts_with('<') && !member.listed_at ? edit::whole_element(member.span)
+                                                                    : member.listed_at;
+}
+
+/// With the blanks and continued lines before it.
+Span with_lead(Span place) {
+    const auto before = std::string_view(place.source->text()).substr(0, place.offset);
+    return span_between(*place.source, before.find_last_not_of(" \t\r\n\\") + 1, place.end());
+}
+
+/// Each member's text leaves its own group, and is written beside the other's.
+Patch transfer(const Cluster& cluster, const Move& move) {
+    if (cluster.insertion_point.dialect == Dialect::pcs || cluster.insertion_point.dialect == Dialect::none)
+        return edit::move_by_command(cluster, move);
+    const auto neighbour = place_in_group(cluster, move.beside);
+    Patch result;
+    for (const auto id : move.members) {
+        const auto place = place_in_group(cluster, id);
+        if (!place || !neighbour || place.text().starts_with('<') != neighbour.text().starts_with('<'))
+            return {};
+        const auto whole = with_lead(place);
+        const auto at = move.after ? neighbour.end() : with_lead(neighbour).offset;
+        result.replacements.push_back({whole, ""});
+        result.replacements.push_back({edit::point(*neighbour.source, at), std::string(whole.text())});
+    }
+    return result;
+}
+
 /// The members' texts change places, and whatever stands between them stays.
 Patch patch(const Cluster& cluster, const Move& move) {
-    const auto& group = cluster.resources[cluster.resources[move.beside].parent.value_or(move.beside)];
+    const auto parent = cluster.resources[move.beside].parent;
+    if (cluster.resources[move.members.front()].parent != parent)
+        return transfer(cluster, move);
+    const auto& group = cluster.resources[parent.value_or(move.beside)];
     auto arranged = group.children;
-    std::erase_if(arranged, [&](ResourceId id) { return std::ranges::binary_search(move.members, id); });
+    const std::unordered_set<ResourceId> moved(move.members.begin(), move.members.end());
+    std::erase_if(arranged, [&](ResourceId id) { return moved.contains(id); });
     arranged.insert(std::ranges::find(arranged, move.beside) + (move.after ? 1 : 0), move.members.begin(),
                     move.members.end());
     const bool is_xml = group.span.text().starts_with('<');
-    const auto place_of = [&](ResourceId id) {
-        const auto& member = cluster.resources[id];
-        return is_xml && !member.listed_at ? edit::whole_element(member.span) : member.listed_at;
-    };
+    const auto place_of = [&](ResourceId id) { return place_in_group(cluster, id); };
     Patch result;
     Span previous;
     for (std::size_t at = 0; at < arranged.size(); ++at) {
@@ -101,8 +127,23 @@ Patch patch(const Cluster& /*cluster*/, const Activation& activation) {
 
 } // namespace
 
-Patch patch_for(const Cluster& cluster, const Edit& edit) {
-    return std::visit([&](const auto& change) { return patch(cluster, change); }, edit);
+Patch Patcher::operator()(const Edit& edit) {
+    const auto add = [this](const Addition& addition) -> Patch {
+        const auto& where = cluster_.insertion_point;
+        if (where.dialect != Dialect::cib)
+            return where.dialect == Dialect::none ? Patch() : edit::add_statement(cluster_, addition);
+        if (!section_end_)
+            section_end_ = edit::last_tag(where.after);
+        return edit::add_to_cib(cluster_, addition, section_end_);
+    };
+    return std::visit(
+        [&]<class Change>(const Change& change) {
+            if constexpr (std::is_same_v<Change, Addition>)
+                return add(change);
+            else
+                return patch(cluster_, change);
+        },
+        edit);
 }
 
 std::optional<std::string> apply_replacements(const Source& source,

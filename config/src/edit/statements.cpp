@@ -34,6 +34,14 @@ Patch append(const Cluster& cluster, const std::string& statement) {
             command};
 }
 
+std::string in_role(const Cluster& cluster, const std::string& id, bool is_promoted) {
+    if (!is_promoted)
+        return id;
+    if (cluster.insertion_point.dialect == Dialect::crm)
+        return fmt::format("{}:{}", id, promoted_name(cluster));
+    return fmt::format("{} {}", cluster.old_role_names ? "master" : promoted_name(cluster), id);
+}
+
 /// A statement's words as they are written. Those that matter here never hold a blank.
 class Written {
 public:
@@ -155,7 +163,6 @@ void strengthen_colocation(Written& written, const Colocation& colocation) {
 
 Patch add_statement(const Cluster& cluster, const Addition& addition) {
     const auto& [tie, id, upper, lower, promoted, within_group, upper_promoted] = addition;
-    const auto role = promoted_name(cluster);
     const bool names_actions = promoted || upper_promoted;
     const auto* first = promoted ? "promote" : "start";
     const auto* then = upper_promoted ? "promote" : "start";
@@ -165,15 +172,12 @@ Patch add_statement(const Cluster& cluster, const Addition& addition) {
         return append(cluster, names_actions ? fmt::format("order {} Mandatory: {}:{} {}:{}", id, lower,
                                                            first, upper, then)
                                              : fmt::format("order {} Mandatory: {} {}", id, lower, upper));
-    if (cluster.insertion_point.dialect == Dialect::crm)
-        return append(cluster, fmt::format("colocation {} inf: {} {}{}{}", id, upper, lower,
-                                           promoted ? ":" : "", promoted ? role : ""));
     if (tie == Tie::colocation)
-        return append(cluster, fmt::format("constraint colocation add {} with {}{}{}", upper,
-                                           promoted && cluster.old_role_names ? "master"
-                                           : promoted                         ? role
-                                                                              : "",
-                                           promoted ? " " : "", lower));
+        return append(cluster, fmt::format(fmt::runtime(cluster.insertion_point.dialect == Dialect::crm
+                                                            ? "colocation {0} inf: {1} {2}"
+                                                            : "constraint colocation add {1} with {2}"),
+                                           id, in_role(cluster, upper, upper_promoted),
+                                           in_role(cluster, lower, promoted)));
     // pcs refuses an order between members of one group.
     if (within_group)
         return {};

@@ -25,20 +25,6 @@ std::size_t after_markup(std::string_view text, std::size_t at) {
     return at + 1;
 }
 
-/// The end tag of an element; or its start tag, if that is all of it.
-Span last_tag(Span start_tag) {
-    const std::string_view text = start_tag.source->text();
-    auto tag = start_tag;
-    for (int open = 0;; tag = span_between(*tag.source, text.find('<', tag.end()),
-                                           after_markup(text, text.find('<', tag.end())))) {
-        const auto written = tag.text();
-        if (written[1] != '!' && written[1] != '?' && !written.ends_with("/>"))
-            open += written[1] == '/' ? -1 : 1;
-        if (open == 0)
-            return tag;
-    }
-}
-
 class StartTag {
 public:
     explicit StartTag(Span tag) : tag_(tag) {}
@@ -98,9 +84,12 @@ std::string element_for(const Cluster& cluster, const Addition& addition) {
                            upper_promoted ? R"( then-action="promote")"
                            : promoted     ? R"( then-action="start")"
                                           : "");
-    return fmt::format(R"(<rsc_colocation id="{}" rsc="{}" with-rsc="{}"{} score="INFINITY"/>)", escaped(id),
-                       escaped(upper), escaped(lower),
-                       promoted ? fmt::format(R"( with-rsc-role="{}")", promoted_name(cluster)) : "");
+    const auto role = [&](std::string_view attribute, bool is_promoted) {
+        return is_promoted ? fmt::format(R"( {}="{}")", attribute, promoted_name(cluster)) : "";
+    };
+    return fmt::format(R"(<rsc_colocation id="{}" rsc="{}"{} with-rsc="{}"{} score="INFINITY"/>)",
+                       escaped(id), escaped(upper), role("rsc-role", upper_promoted), escaped(lower),
+                       role("with-rsc-role", promoted));
 }
 
 std::vector<Replacement> swap_names(const Correction& correction) {
@@ -127,10 +116,22 @@ std::string indentation_step(Span tag, std::string_view outer) {
 
 } // namespace
 
-Patch add_to_cib(const Cluster& cluster, const Addition& addition) {
+Span last_tag(Span start_tag) {
+    const std::string_view text = start_tag.source->text();
+    auto tag = start_tag;
+    for (int open = 0;; tag = span_between(*tag.source, text.find('<', tag.end()),
+                                           after_markup(text, text.find('<', tag.end())))) {
+        const auto written = tag.text();
+        if (written[1] != '!' && written[1] != '?' && !written.ends_with("/>"))
+            open += written[1] == '/' ? -1 : 1;
+        if (open == 0)
+            return tag;
+    }
+}
+
+Patch add_to_cib(const Cluster& cluster, const Addition& addition, Span end) {
     const auto tag = cluster.insertion_point.after;
     const auto& source = *tag.source;
-    const auto end = last_tag(tag);
     const auto outer = indentation(source, tag.offset);
     const auto outer_line = outer ? std::string(line_ending(source)).append(*outer) : "";
     const auto element = element_for(cluster, addition);

@@ -1,4 +1,5 @@
 #include "rule.hpp"
+#include "semantics/pacemaker/anchors.hpp"
 
 #include <algorithm>
 
@@ -17,6 +18,10 @@ Wrong:
     <rsc_colocation id="c" rsc="httpd" with-rsc="fs-www" score="-INFINITY"/>
 
 Right: remove one of the rules, or give it a finite score.
+
+It is a warning if a resource must run with two others that nothing ties to each other. Pacemaker
+places those two first, often on different nodes, and then leaves the resource stopped. This is what
+happens when a later member of a group, and not the group, is colocated with something outside it.
 
 Proxmox drops each affinity rule that is at odds with another, or that cannot hold, and says so only
 in its log. Each such rule is reported, with those that it is at odds with. It is a warning if that
@@ -98,7 +103,50 @@ void check_leaf(const Model& model, ResourceId id, Findings& findings) {
     findings.push_back(std::move(finding));
 }
 
+/// Reported where the two lines of colocations meet, and not for all that follows there.
+void check_rivals(const Model& model, const Anchors& anchors, InRole leaf, Findings& findings) {
+    const auto& placement = model.sure.placement;
+    const auto rivals = anchors.rivals(leaf);
+    if (!rivals || placement.nodes(leaf).empty() ||
+        std::ranges::any_of(placement.primaries_of(leaf, most_paired),
+                            [&](InRole primary) { return anchors.rivals(primary).has_value(); }))
+        return;
+    const bool repel = anchors.repel(*rivals);
+    // Promotions are not spread over the nodes, so two of them mostly fall together.
+    if (!repel && (anchors.attract(*rivals) || (rivals->first.promoted && rivals->second.promoted)))
+        return;
+    // If one of the two needs the other, stack-colocation says so.
+    const auto is_on = [&](InRole upper, InRole lower) {
+        return std::ranges::any_of(
+            std::ranges::equal_range(model.stackings, upper.id, {},
+                                     [](const Stacking& stacking) { return stacking.upper.id; }),
+            [&](const Stacking& stacking) { return stacking.lower.id == lower.id; });
+    };
+    if (is_on(rivals->first, rivals->second) || is_on(rivals->second, rivals->first))
+        return;
+    const auto& resource = model.structure[leaf.id];
+    const auto& one = model.structure[rivals->first.id];
+    const auto& other = model.structure[rivals->second.id];
+    findings.push_back(
+        {.severity = Severity::warning,
+         .resources = {resource.id, one.id, other.id},
+         .message = fmt::format("{} runs only while {} and {} happen to be on one node", resource.id, one.id,
+                                other.id),
+         .labels = {{resource.span, "groups and colocations make it follow both"}, {one.span}, {other.span}},
+         .why = repel ? "a negative colocation, or the nodes that they prefer, drive the two apart"
+                      : "nothing ties the two to each other, and Pacemaker spreads resources over the nodes",
+         .failure = fmt::format("{} and {} are placed on different nodes, and {} stays stopped", one.id,
+                                other.id, resource.id),
+         .advice = fmt::format("colocate {} with {}, or put all that {} needs in one group", other.id, one.id,
+                               resource.id)});
+}
+
 void check(const Model& model, Findings& findings) {
+    if (!model.structure.colocations.empty()) {
+        const Anchors anchors(model);
+        for (const auto id : model.structure.leaves())
+            check_rivals(model, anchors, {id}, findings);
+    }
     for (const auto& apart : model.sure.placement.separations())
         check_separation(model, apart, findings);
     for (const auto id : model.structure.leaves())

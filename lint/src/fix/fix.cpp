@@ -1,5 +1,7 @@
 #include <ocfkit/lint/fix.hpp>
 
+#include "prospects.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <map>
@@ -12,10 +14,12 @@ namespace {
 using Sources = std::vector<std::shared_ptr<const Source>>;
 using Pair = std::vector<std::string>; ///< the upper and the lower
 
-/// Fixing one pair at a time finds the fewest changes, since one often fixes others. Past this many bytes of
-/// reading, pairs are fixed in batches.
-constexpr std::size_t thorough_effort = 64U << 20U;
-constexpr std::size_t most_effort = 32 * thorough_effort;
+/// Fixing one pair at a time finds the fewest changes, since one often fixes others. But each try reads all
+/// the text again, so more pairs than this are first fixed in batches.
+constexpr std::size_t most_thorough_pairs = 40;
+/// The search ends when it has read the text this often, and has also read this many bytes.
+constexpr std::size_t most_readings = 200;
+constexpr std::size_t most_effort = 16U << 20U;
 
 struct State {
     Sources sources;
@@ -24,12 +28,52 @@ struct State {
     std::vector<std::string> done;
 };
 
-std::set<std::string> errors_of(const LintResult& result) {
-    std::set<std::string> errors;
-    for (const auto& finding : result.findings)
-        if (finding.severity == Severity::error || is_one_of(finding.rule, "order-cycle refused-command"))
-            errors.insert(fmt::format("{} ({})", finding.rule, join(finding.resources, ", ")));
-    return errors;
+/// Something that a change must not bring about.
+struct Harm {
+    std::string what;
+    std::vector<std::string> resources;
+};
+
+/// What is wrong with a configuration, so that a changed one can be compared with it.
+class Health {
+public:
+    explicit Health(const LintResult& result) : prospects_(prospects_of(*result.model)) {
+        for (const auto& finding : result.findings)
+            if (finding.severity == Severity::error || is_one_of(finding.rule, "order-cycle refused-command"))
+                errors_.emplace(fmt::format("{} ({})", finding.rule, join(finding.resources, ", ")),
+                                finding.resources);
+    }
+
+    [[nodiscard]] std::vector<Harm> harms_in(const LintResult& changed) const {
+        const Health after(changed);
+        std::vector<Harm> harms;
+        for (const auto& [error, resources] : after.errors_)
+            if (!errors_.contains(error))
+                harms.push_back({"bring a new fault, " + error, resources});
+        for (const auto& [name, entry] : after.prospects_) {
+            const auto [id, prospect] = entry;
+            if (const auto before = prospects_.find(name);
+                before == prospects_.end() || before->second.second < prospect)
+                harms.push_back(
+                    {prospect == Prospect::stopped
+                         ? "stop " + name
+                         : fmt::format("let {} run only while other resources happen to be placed right",
+                                       name),
+                     {changed.cluster->resources[id].id}});
+        }
+        return harms;
+    }
+
+private:
+    std::map<std::string, std::vector<std::string>> errors_;
+    Prospects prospects_;
+};
+
+/// The group or clone that a resource is in, or else the resource.
+std::string_view outermost(const LintResult& result, std::string_view name) {
+    const auto& structure = result.model->structure;
+    const auto id = structure.find(name);
+    return id ? structure[structure.clone_of(*id).value_or(structure.group_of(*id).value_or(*id))].id : name;
 }
 
 /// What could not be followed may hold the very constraints that seem to be missing.
@@ -82,15 +126,17 @@ std::vector<Pair> pairs_in_turn(const State& state) {
 /// Replacements that do not overlap.
 class Batch {
 public:
+    explicit Batch(const State& state) : patcher_(*state.result.cluster) {}
+
     std::vector<config::Replacement> replacements;
     std::vector<std::string> done;
 
     /// False, and nothing is added, if the fix cannot be written, or touches what another does.
-    bool add(const State& state, const Finding& finding, const Fix& fix) {
+    bool add(const Finding& finding, const Fix& fix) {
         std::vector<config::Replacement> own;
         auto words = fix.advice;
         for (const auto& edit : fix.edits) {
-            auto patch = config::patch_for(*state.result.cluster, edit);
+            auto patch = patcher_(edit);
             if (patch.replacements.empty())
                 return false;
             if (patch.shown.empty() || seen_.insert(patch.shown).second)
@@ -114,6 +160,7 @@ public:
     }
 
 private:
+    config::Patcher patcher_;
     std::set<std::string> seen_;
     std::set<std::pair<const Source*, std::uint32_t>> replaced_;
 };
@@ -124,45 +171,64 @@ public:
         : checker_(checker), may_edit_(may_edit) {}
 
     FixResult run(Sources sources) {
-        auto state = checked(std::move(sources));
-        std::vector<std::string> done;
-        const auto adopt = [&](State next) {
-            state = std::move(next);
-            std::ranges::move(std::exchange(state.done, {}), std::back_inserter(done));
-            errors_ = errors_of(state.result);
-        };
-        errors_ = errors_of(state.result);
-        // A pair that cannot be fixed may become so when others are.
-        for (std::size_t before = SIZE_MAX;
-             before != done.size() && effort_ < most_effort && !is_incomplete(state.result);) {
-            before = done.size();
-            auto pairs = pairs_in_turn(state);
-            std::size_t batch_size = 1;
-            for (std::size_t at = 0; at < pairs.size() && effort_ < most_effort;) {
-                const auto chosen = std::span(pairs).subspan(at, std::min(batch_size, pairs.size() - at));
-                auto next = chosen.size() == 1 ? fix_one(state, chosen[0]) : fix_many(state, chosen);
-                const bool is_settled = next || chosen.size() == 1;
-                at += is_settled ? chosen.size() : 0;
-                batch_size = !next                       ? std::max<std::size_t>(chosen.size() / 2, 1)
-                             : effort_ > thorough_effort ? batch_size * 4
-                                                         : 1;
-                if (next)
-                    adopt(std::move(*next));
-            }
+        state_ = checked(std::move(sources));
+        if (!state_.faults.empty() && !is_incomplete(state_.result)) {
+            health_.emplace(state_.result);
+            fix_in_batches();
+            fix_one_by_one();
         }
         std::vector<std::string> left;
-        for (const auto& pair : pairs_in_turn(state))
-            left.push_back(fmt::format("{} on {}: {}", pair[0], pair[1], reason_for(state, pair)));
-        return {std::move(state.sources), std::move(state.result), std::move(done), std::move(left)};
+        for (const auto& pair : pairs_in_turn(state_))
+            left.push_back(fmt::format("{} on {}: {}", pair[0], pair[1], reason_for(state_, pair)));
+        return {std::move(state_.sources), std::move(state_.result), std::move(done_), std::move(left)};
     }
 
 private:
+    [[nodiscard]] bool is_spent() const { return readings_ >= most_readings && effort_ >= most_effort; }
+
+    void adopt(State next) {
+        state_ = std::move(next);
+        std::ranges::move(std::exchange(state_.done, {}), std::back_inserter(done_));
+        health_.emplace(state_.result);
+    }
+
+    /// Pairs that share a group often share a fix, so each group gives one to the first batch, two to the
+    /// second, and so on.
+    void fix_in_batches() {
+        std::set<Pair> set_aside;
+        for (std::size_t share = 1; state_.faults.size() > most_thorough_pairs && !is_spent();
+             share = std::min(2 * share, state_.faults.size())) {
+            std::vector<Pair> chosen;
+            std::map<std::string_view, std::size_t> taken;
+            const auto has_fix = [](const Finding* finding) { return !finding->fixes.empty(); };
+            for (auto& pair : pairs_in_turn(state_))
+                if (!set_aside.contains(pair) && std::ranges::all_of(state_.faults.at(pair), has_fix) &&
+                    ++taken[outermost(state_.result, pair[0])] <= share)
+                    chosen.push_back(std::move(pair));
+            if (chosen.empty())
+                return;
+            for (auto& pair : try_batch(chosen))
+                set_aside.insert(std::move(pair));
+        }
+    }
+
+    /// A pair that cannot be fixed may become so when others are.
+    void fix_one_by_one() {
+        for (std::size_t before = SIZE_MAX; before != done_.size();) {
+            before = done_.size();
+            for (const auto& pair : pairs_in_turn(state_))
+                if (auto next = is_spent() ? std::nullopt : fix_one(state_, pair))
+                    adopt(std::move(*next));
+        }
+    }
+
     State checked(Sources sources) {
         std::vector<const Source*> plain;
         for (const auto& source : sources) {
             plain.push_back(source.get());
             effort_ += source->text().size();
         }
+        ++readings_;
         State state{std::move(sources), checker_(plain)};
         for (const std::string_view rule : {"stack-order", "stack-colocation"})
             for (const auto& finding : state.result.findings)
@@ -191,13 +257,6 @@ private:
         }
     }
 
-    [[nodiscard]] std::optional<std::string> new_error(const State& state) const {
-        for (const auto& error : errors_of(state.result))
-            if (!errors_.contains(error))
-                return error;
-        return std::nullopt;
-    }
-
     /// Tries each fix for the pair's first fault, and under each, those for the fault that is left.
     std::optional<State> fix_one(const State& state, const Pair& pair) {
         const auto faults = state.faults.find(pair);
@@ -205,13 +264,13 @@ private:
             return std::nullopt;
         const auto& finding = *faults->second.front();
         for (const auto& fix : finding.fixes) {
-            Batch batch;
-            auto next = batch.add(state, finding, fix) ? after(state, batch) : std::nullopt;
+            Batch batch(state);
+            auto next = batch.add(finding, fix) ? after(state, batch) : std::nullopt;
             if (!next)
                 continue;
             const auto rest = next->faults.find(pair);
-            if (const auto error = new_error(*next))
-                obstacles_[pair] = *error;
+            if (const auto harms = health_->harms_in(next->result); !harms.empty())
+                obstacles_[pair] = harms.front().what;
             // Two lists may have the same ids, and the same fault.
             else if (rest == next->faults.end() || (rest->second.front()->rule == finding.rule &&
                                                     rest->second.size() < faults->second.size()))
@@ -223,43 +282,67 @@ private:
         return std::nullopt;
     }
 
-    /// The first fixes of many pairs at once. Pairs that touch another's text wait for the next round.
-    std::optional<State> fix_many(const State& state, std::span<const Pair> pairs) {
-        Batch batch;
-        std::vector<const Pair*> tried;
-        const auto has_fix = [](const Finding* finding) { return !finding->fixes.empty(); };
-        for (const auto& pair : pairs)
-            if (const auto faults = state.faults.find(pair);
-                faults != state.faults.end() && std::ranges::all_of(faults->second, has_fix) &&
-                batch.add(state, *faults->second.front(), faults->second.front()->fixes.front())) {
-                tried.push_back(&pair);
-                if (faults->second.size() > 1)
-                    batch.add(state, *faults->second.back(), faults->second.back()->fixes.front());
-            }
-        auto next = after(state, batch);
-        if (!next || new_error(*next) ||
-            std::ranges::any_of(tried, [&](const Pair* pair) { return next->faults.contains(*pair); }))
-            return std::nullopt;
-        return next;
+    /// Tries the first fixes of many pairs at once, and keeps all or none. Returns the pairs that are to
+    /// blame for none. A pair that touches another's text waits for the next batch.
+    std::vector<Pair> try_batch(std::span<const Pair> pairs) {
+        Batch batch(state_);
+        std::vector<Pair> tried;
+        for (const auto& pair : pairs) {
+            const auto& faults = state_.faults.at(pair);
+            if (!batch.add(*faults.front(), faults.front()->fixes.front()))
+                continue;
+            tried.push_back(pair);
+            if (faults.size() > 1)
+                batch.add(*faults.back(), faults.back()->fixes.front());
+        }
+        auto next = tried.empty() ? std::nullopt : after(state_, batch);
+        if (!next)
+            return {pairs.begin(), pairs.end()};
+        const auto harms = health_->harms_in(next->result);
+        auto blamed = to_blame(tried, *next, harms);
+        if (blamed.empty() && !harms.empty())
+            return tried;
+        if (blamed.empty())
+            adopt(std::move(*next));
+        return blamed;
+    }
+
+    std::vector<Pair> to_blame(std::span<const Pair> tried, const State& next, std::span<const Harm> harms) {
+        std::map<std::string_view, const Harm*> by_place;
+        for (const auto& harm : harms)
+            for (const auto& name : harm.resources)
+                by_place.emplace(outermost(state_.result, name), &harm);
+        std::vector<Pair> blamed;
+        for (const auto& pair : tried) {
+            auto harm = by_place.find(outermost(state_.result, pair[0]));
+            if (harm == by_place.end())
+                harm = by_place.find(outermost(state_.result, pair[1]));
+            if (harm != by_place.end())
+                obstacles_[pair] = harm->second->what;
+            if (harm != by_place.end() || next.faults.contains(pair))
+                blamed.push_back(pair);
+        }
+        return blamed;
     }
 
     [[nodiscard]] std::string reason_for(const State& state, const Pair& pair) const {
         if (is_incomplete(state.result))
             return "a part of the input cannot be followed";
         if (const auto found = obstacles_.find(pair); found != obstacles_.end())
-            return "the fix would bring a new fault, " + found->second;
-        if (effort_ >= most_effort)
-            return "there are too many to fix in one run";
+            return "the fix would " + found->second;
         for (const auto* finding : state.faults.at(pair))
             if (finding->fixes.empty())
                 return "it takes a decision: " + finding->advice;
-        return "no small change to this text fixes it";
+        return is_spent() ? "there are too many to fix in one run" : "no small change to this text fixes it";
     }
 
     const Checker& checker_;
     const std::function<bool(std::size_t)>& may_edit_;
-    std::set<std::string> errors_;
+    State state_;
+    std::optional<Health> health_; ///< of `state_`
+    std::vector<std::string> done_;
     std::map<Pair, std::string> obstacles_;
+    std::size_t readings_ = 0;
     std::size_t effort_ = 0;
 };
 

@@ -1,7 +1,6 @@
 #include "fix_finder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <fmt/core.h>
 #include <set>
 
@@ -24,7 +23,7 @@ bool follows(Mention upper, Mention lower) {
     return upper.set == lower.set ? upper.place > lower.place : upper.set < lower.set;
 }
 
-/// A move that takes more than this many members along is no small change.
+/// In a larger group, single members are not moved.
 constexpr std::size_t most_moved = 100;
 
 } // namespace
@@ -65,10 +64,10 @@ Fix FixFinder::move(const Stacking& stacking, bool moves_upper) const {
     const auto upper = stacking.upper.id;
     const auto lower = stacking.lower.id;
     std::set moved{moves_upper ? upper : lower};
-    for (std::vector pending(moved.begin(), moved.end()); !pending.empty() && moved.size() <= most_moved;) {
+    for (std::vector pending(moved.begin(), moved.end()); !pending.empty();) {
         auto [next, end] = (moves_upper ? uppers_ : lowers_).equal_range(pending.back());
         pending.pop_back();
-        for (; next != end && moved.size() <= most_moved; ++next)
+        for (; next != end; ++next)
             if (next->second > upper && next->second < lower && moved.insert(next->second).second)
                 pending.push_back(next->second);
     }
@@ -80,7 +79,119 @@ Fix FixFinder::move(const Stacking& stacking, bool moves_upper) const {
             {move}};
 }
 
+void FixFinder::index_stackings() {
+    if (!lowers_.empty())
+        return;
+    for (const auto& stacking : model_.stackings) {
+        lowers_.emplace(stacking.upper.id, stacking.lower.id);
+        uppers_.emplace(stacking.lower.id, stacking.upper.id);
+    }
+    for (const auto& sets : structure_.orders)
+        for (const auto& set : sets)
+            ordered_.insert(set.begin(), set.end());
+}
+
+const Anchors& FixFinder::anchors() {
+    return anchors_ ? *anchors_ : anchors_.emplace(model_);
+}
+
+/// Puts each member after those that it needs, and otherwise keeps their order. Nothing if they form a loop.
+std::optional<Fix> FixFinder::sorting(ResourceId group) const {
+    const auto& members = structure_[group].children;
+    std::unordered_map<ResourceId, std::size_t> awaited;
+    for (const auto id : members)
+        for (auto [next, end] = uppers_.equal_range(id); next != end; ++next)
+            ++awaited[next->second];
+    std::set<ResourceId> ready;
+    std::ranges::copy_if(members, std::inserter(ready, ready.end()),
+                         [&](auto id) { return !awaited.contains(id); });
+    std::vector<ResourceId> sorted;
+    while (!ready.empty()) {
+        sorted.push_back(ready.extract(ready.begin()).value());
+        for (auto [next, end] = uppers_.equal_range(sorted.back()); next != end; ++next)
+            if (--awaited[next->second] == 0 && structure_[next->second].parent == group)
+                ready.insert(next->second);
+    }
+    if (sorted.size() != members.size())
+        return std::nullopt;
+    return Fix{
+        fmt::format("sort group {}, so that each member follows those that it needs", structure_[group].id),
+        {config::Move{{sorted.begin() + 1, sorted.end()}, sorted.front(), true}}};
+}
+
+/// Each move rewrites the whole list. So a large group is sorted at once, and only its first finding says
+/// how.
+std::vector<Fix> FixFinder::rearrangements(const Stacking& stacking, ResourceId group) {
+    index_stackings();
+    if (structure_[group].children.size() > most_moved) {
+        const auto fix = sorted_groups_.insert(group).second ? sorting(group) : std::nullopt;
+        return fix ? std::vector{*fix} : std::vector<Fix>();
+    }
+    std::vector moves{move(stacking, true), move(stacking, false)};
+    std::ranges::stable_sort(
+        moves, {}, [](const Fix& fix) { return std::get<config::Move>(fix.edits[0]).members.size(); });
+    return moves;
+}
+
+std::optional<Anchors::Two> FixFinder::rivals(const Stacking& stacking) {
+    const auto ours = anchors().of({stacking.upper.id});
+    const auto theirs = anchors().of(stacking.lower_in_role());
+    if (stacking.placed == Truth::yes || !ours || !theirs || ours->id == stacking.upper.id ||
+        ours->id == theirs->id)
+        return std::nullopt;
+    return Anchors::Two(*ours, *theirs);
+}
+
+bool FixFinder::is_driven_apart(const Stacking& stacking) {
+    const auto both = rivals(stacking);
+    return both && anchors().repel(*both);
+}
+
+/// Moves the lower into the upper's group, if it can be seen that nothing in its own group depends on it.
+std::vector<Fix> FixFinder::transfer(const Stacking& stacking) {
+    index_stackings();
+    const auto lower = stacking.lower.id;
+    const auto from = structure_.group_of(lower);
+    const auto to = structure_.group_of(stacking.upper.id);
+    if (!from || !to || structure_.clone_of(*from) || structure_.clone_of(*to) || lowers_.contains(lower) ||
+        ordered_.contains(lower) || ordered_.contains(*from) || structure_[*from].children.size() < 2)
+        return {};
+    const auto is_an_address = [&](ResourceId id) {
+        const auto& provisions = model_.instances.variants(id).front().instance.provisions;
+        return !provisions.empty() && provisions.front().declared->kind == "address";
+    };
+    const auto& members = structure_[*from].children;
+    if (!std::all_of(std::ranges::upper_bound(members, lower), members.end(), is_an_address))
+        return {};
+    auto first = stacking.upper.id;
+    for (auto [next, end] = uppers_.equal_range(lower); next != end; ++next) {
+        if (structure_[next->second].parent != to)
+            return {};
+        first = std::min(first, next->second);
+    }
+    return {{fmt::format("move {} from group {} to group {}, before {}", structure_[lower].id,
+                         structure_[*from].id, structure_[*to].id, structure_[first].id),
+             {config::Move{{lower}, first, false}}}};
+}
+
+/// Ties one anchor to the other, so that the upper still has only one.
+std::vector<Fix> FixFinder::joinings(const Stacking& stacking, Anchors::Two rivals) const {
+    const auto whole = [&](InRole anchor) {
+        const auto group = structure_.group_of(anchor.id);
+        return group && structure_.leaves(*group).front() == anchor.id ? InRole{*group, anchor.promoted}
+                                                                       : anchor;
+    };
+    std::vector fixes{addition(Tie::colocation, whole(rivals.first), stacking.lower_in_role()),
+                      addition(Tie::colocation, whole(rivals.second), rivals.first)};
+    // A promotion follows a plain resource only while that runs.
+    if (rivals.first.promoted && !stacking.promoted)
+        std::swap(fixes[0], fixes[1]);
+    return fixes;
+}
+
 std::vector<Fix> FixFinder::for_order(const Stacking& stacking, Meant meant) {
+    if (is_driven_apart(stacking))
+        return transfer(stacking);
     std::vector<Fix> fixes;
     const auto group = common_group(structure_, stacking);
     // The two may be ordered, and a third's restart get lost on its way to the upper.
@@ -119,15 +230,7 @@ std::vector<Fix> FixFinder::for_order(const Stacking& stacking, Meant meant) {
             fixes.push_back(*ordering);
         return fixes;
     }
-    if (lowers_.empty())
-        for (const auto& other : model_.stackings) {
-            lowers_.emplace(other.upper.id, other.lower.id);
-            uppers_.emplace(other.lower.id, other.upper.id);
-        }
-    std::array moves{move(stacking, true), move(stacking, false)};
-    std::ranges::stable_sort(
-        moves, {}, [](const Fix& fix) { return std::get<config::Move>(fix.edits[0]).members.size(); });
-    for (auto& fix : moves) {
+    for (auto& fix : rearrangements(stacking, *group)) {
         if (ordering) {
             fix.advice = ordering->advice + ", and " + fix.advice;
             fix.edits.push_back(ordering->edits[0]);
@@ -137,8 +240,16 @@ std::vector<Fix> FixFinder::for_order(const Stacking& stacking, Meant meant) {
     return fixes;
 }
 
-std::vector<Fix> FixFinder::for_placement(const Stacking& stacking, Meant meant) const {
+std::vector<Fix> FixFinder::for_placement(const Stacking& stacking, Meant meant) {
+    if (is_driven_apart(stacking))
+        return transfer(stacking);
     std::vector<Fix> fixes;
+    const auto both = rivals(stacking);
+    const auto binds_the_anchor = [&](Mention upper) {
+        return !both ||
+               structure_.leaves(structure_.colocations[upper.constraint][upper.set][upper.place]).front() ==
+                   both->first.id;
+    };
     const auto group = common_group(structure_, stacking);
     if (const auto awaited = model_.sure.placement.withdrawn_by(stacking.lower_in_role());
         awaited && model_.sure.placement.follows({stacking.upper.id}, stacking.lower_in_role()))
@@ -149,11 +260,14 @@ std::vector<Fix> FixFinder::for_placement(const Stacking& stacking, Meant meant)
         is_kept_apart = is_kept_apart || colocation.score <= -config::infinity;
         if (has_two_members(structure_.colocations[upper.constraint]) && follows(upper, lower) &&
             colocation.score >= 0 && colocation.sets[upper.set].role == Role::any &&
-            colocation.sets[lower.set].role <= Role::promoted && !colocation.lifetime)
+            colocation.sets[lower.set].role <= Role::promoted && !colocation.lifetime &&
+            binds_the_anchor(upper))
             fixes.push_back({"change that colocation to",
                              {config::Correction{Tie::colocation, &colocation, stacking.promoted}}});
     }
-    if (!is_kept_apart && !(group && structure_.clone_of(*group)))
+    if (!is_kept_apart && both)
+        std::ranges::move(joinings(stacking, *both), std::back_inserter(fixes));
+    else if (!is_kept_apart && !(group && structure_.clone_of(*group)))
         fixes.push_back(addition(Tie::colocation, {stacking.upper.id}, stacking.lower_in_role()));
     // Pacemaker drops a link of a loop, so a colocation that runs the other way may have to give way.
     for (const auto& [upper, lower] : meant) {

@@ -179,7 +179,7 @@ ValidatedDeployment validated_deployment(const LintResult& result) {
                           .shutdown_policy = file.shutdown_policy,
                           .scheduling = file.scheduling,
                           .rules = cluster.affinity_rules,
-                          .affinities = services.affinities,
+                          .affinities = resolve_affinities(cluster.affinity_rules, cluster.nodes.size()),
                           .alerts = file.alerts};
     for (auto& rule : deployment.rules)
         rule.span = {}; // a deployment outlives its text

@@ -19,7 +19,7 @@ struct Addition {
     std::string lower;
     bool lower_promoted = false;
     bool within_group = false;
-    bool upper_promoted = false; ///< the order holds back its promotion, and not its start
+    bool upper_promoted = false; ///< it binds the promotion of the upper, and not its start
 };
 
 /// A constraint between just those two, made mandatory and symmetrical, and given the lower's role.
@@ -30,7 +30,7 @@ struct Correction {
     bool turns_round = false; ///< it is an order that names the upper first
 };
 
-/// Members of a group, moved to stand right after or before another member.
+/// Members of a group, moved to stand right after or before a member of that group or of another.
 struct Move {
     std::vector<ResourceId> members;
     ResourceId beside = 0;
@@ -54,7 +54,17 @@ struct Patch {
     std::string shown; ///< the new or changed statement. It holds no parameter's value, so no secret
 };
 
-Patch patch_for(const Cluster& cluster, const Edit& edit);
+/// Writes edits in the dialect of one cluster's text.
+class Patcher {
+public:
+    explicit Patcher(const Cluster& cluster) : cluster_(cluster) {}
+
+    Patch operator()(const Edit& edit);
+
+private:
+    const Cluster& cluster_;
+    Span section_end_; ///< of a CIB's constraints, which takes a search to find
+};
 
 /// The source's text with the replacements that point into it. Those at one place apply in their order.
 /// Nothing if two overlap.

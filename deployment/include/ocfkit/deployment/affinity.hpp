@@ -63,6 +63,9 @@ struct Affinities {
     std::map<std::string, Service, std::less<>> services; ///< those that any such rule names
 };
 
+/// Leaves `apart` empty, which for one rule takes time and memory by the square of its services.
+Affinities resolve_groups(std::span<const AffinityRule> rules, std::size_t node_count);
+
 /// What an `apart` rule parts from one member of a colocation group is parted from all. That is inferred
 /// once, from the written rules alone.
 Affinities resolve_affinities(std::span<const AffinityRule> rules, std::size_t node_count);

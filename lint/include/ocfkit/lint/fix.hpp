@@ -15,7 +15,8 @@ struct FixResult {
 };
 
 /// Fixes the open stack errors. Each change is kept only if the changed text, read anew, has both guarantees
-/// for that pair of resources and no new error. Sources that `may_edit` refuses are never changed.
+/// for that pair of resources and no new error, and lets all run that could run before. Sources that
+/// `may_edit` refuses are never changed.
 FixResult apply_fixes(std::vector<std::shared_ptr<const Source>> sources, const Checker& checker,
                       const std::function<bool(std::size_t)>& may_edit);
 

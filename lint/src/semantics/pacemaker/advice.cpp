@@ -82,6 +82,12 @@ std::string order_advice(const Model& model, const Stacking& stacking) {
                        unheard ? structure[*unheard].id : lower, upper);
 }
 
+/// A constraint between the two would leave the upper stopped.
+std::string regrouping_advice(const Finding& finding) {
+    return fmt::format("move {1} into the group of {0}, or stop driving apart what the two follow",
+                       finding.resources[0], finding.resources[1]);
+}
+
 /// Why a colocation that names both resources is not enough.
 std::string colocation_shortfall(const Model& model, const Stacking& stacking, Mention upper, Mention lower) {
     const auto& colocation = model.structure.cluster.colocations[upper.constraint];
@@ -130,7 +136,8 @@ void Pacemaker::advise_order(const Stacking& stacking, Finding& finding) const {
                 loosened_by(structure, *group, "ordered", "starts its members in any order"))
             finding.labels.push_back(*loosened);
     tell_order_failure(model_, stacking, finding);
-    finding.advice = order_advice(model_, stacking);
+    finding.advice =
+        fixes_.is_driven_apart(stacking) ? regrouping_advice(finding) : order_advice(model_, stacking);
     finding.fixes = fixes_.for_order(stacking, meant);
 }
 
@@ -158,7 +165,9 @@ void Pacemaker::advise_colocation(const Stacking& stacking, Finding& finding) co
             fmt::format("{0} waits node by node for {1}, and is not colocated with it. On a node without "
                         "{1}, {0} is withdrawn only after {2} has been placed there",
                         lower, structure[*awaited].id, upper);
-    finding.advice = fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower);
+    finding.advice = fixes_.is_driven_apart(stacking)
+                         ? regrouping_advice(finding)
+                         : fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower);
     finding.fixes = fixes_.for_placement(stacking, meant);
 }
 

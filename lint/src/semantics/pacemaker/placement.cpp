@@ -164,6 +164,8 @@ void Placement::add_colocation(std::vector<ColocationLink>& ties, const config::
             weaken_for_promotion(structure_, added);
         if (score <= -config::infinity && primary_role != Role::unpromoted)
             separations_.push_back({added.dependents, added.primaries, &colocation});
+        if (score < config::infinity && !added.dependents.empty() && !added.primaries.empty())
+            leanings_.push_back({added.dependents.front(), added.primaries.front(), score});
         ties.push_back(std::move(added));
         // What Pacemaker then ignores still decides what it places first.
         const auto is_ignored = [&](Role role, bool as_primary) {
@@ -257,6 +259,18 @@ bool Placement::keeps_apart(ResourceId left, ResourceId right) const {
         return (is_with_one(left, apart.dependents) && is_with_one(right, apart.primaries)) ||
                (is_with_one(right, apart.dependents) && is_with_one(left, apart.primaries));
     });
+}
+
+std::vector<InRole> Placement::anchors(InRole leaf) const {
+    std::vector<InRole> found;
+    for (const auto component : asked_->anchors(vertex_of(leaf)))
+        for (const auto member : asked_->graph().members()[component])
+            if (const auto anchor = leaf_at(structure_, member)) {
+                found.push_back(*anchor);
+                break;
+            }
+    std::ranges::sort(found, {}, &InRole::id);
+    return found;
 }
 
 std::vector<InRole> Placement::primaries_of(InRole leaf, std::size_t most) const {

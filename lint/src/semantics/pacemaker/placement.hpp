@@ -11,6 +11,13 @@ struct Separation {
     const config::Colocation* constraint = nullptr;
 };
 
+/// A colocation that does not keep two together: its score is finite, or negative.
+struct Leaning {
+    InRole dependent;
+    InRole primary;
+    int score = 0;
+};
+
 /// Where Pacemaker can put things. docs/reference/pacemaker.md lists the forms that hold.
 class Placement {
 public:
@@ -47,6 +54,9 @@ public:
     /// A rule that could not be evaluated, and that bears on where it runs.
     [[nodiscard]] Span doubt(InRole leaf) const { return asked_->doubt(vertex_of(leaf)); }
     [[nodiscard]] const std::vector<Separation>& separations() const { return separations_; }
+    [[nodiscard]] const std::vector<Leaning>& leanings() const { return leanings_; }
+    /// Of all that it follows or is, those that run once and follow no other such.
+    [[nodiscard]] std::vector<InRole> anchors(InRole leaf) const;
 
     /// Whether a colocation by this node attribute means the very same node.
     static Truth singles_out_nodes(const Instances& instances, const std::string& attribute);
@@ -73,6 +83,7 @@ private:
     Assumption assumption_;
     std::vector<AllowedNodes> located_;
     std::vector<Separation> separations_;
+    std::vector<Leaning> leanings_;
     std::optional<Loops> loops_;
     std::optional<ColocationGraph> asked_;
     std::optional<ColocationGraph> kept_; ///< only if Pacemaker keeps to less than is asked

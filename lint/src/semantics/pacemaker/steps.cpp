@@ -15,37 +15,6 @@ bool has_quota(const Structure& structure, const config::ResourceSet& set, Resou
     return structure.number(id, "clone-min").value_or(set.require_all ? 0 : 1) > 0;
 }
 
-std::vector<Step> all_steps(const Structure& structure, const config::Order& order, const Members& members) {
-    const auto form = form_of(structure, order);
-    // Only sequential="true", written out, limits a set to its first or last member.
-    const auto has_ends = [](const config::ResourceSet& set) {
-        return set.sequential && !set.sequential_implied;
-    };
-    std::vector<Step> steps;
-    for (std::size_t at = 0; at < members.size(); ++at) {
-        const auto& set = order.sets[at];
-        const std::span<const ResourceId> own = members[at];
-        const auto kind = set.kind.value_or(order.kind);
-        if (kind == OrderKind::serialize && form == Form::sets)
-            steps.push_back({own, set.action, own, set.action, true, kind});
-        else if (set.sequential)
-            for (std::size_t later = 1; later < own.size(); ++later)
-                steps.push_back(
-                    {own.subspan(later - 1, 1), set.action, own.subspan(later, 1), set.action, true, kind});
-        if (at == 0 || own.empty() || members[at - 1].empty())
-            continue;
-        const auto& before = order.sets[at - 1];
-        const std::span<const ResourceId> earlier = members[at - 1];
-        const bool waits_for_all = form == Form::plain ? !has_quota(structure, before, earlier.front())
-                                                       : form != Form::sets || before.require_all;
-        steps.push_back({has_ends(before) && before.require_all ? earlier.last(1) : earlier, before.action,
-                         has_ends(set) ? own.first(1) : own,
-                         set.action_implied && form != Form::plain ? Action::start : set.action,
-                         waits_for_all, order.kind});
-    }
-    return steps;
-}
-
 /// Pacemaker keeps only the first order between two actions, so a weak one hides those written after it.
 class WeakOrders {
 public:
@@ -124,6 +93,37 @@ Form form_of(const Structure& structure, const config::Constraint& constraint) {
                   : structure.is_resource_or_tag(name);
     });
     return tags == 0 ? Form::plain : tags == 1 ? Form::one_tag : Form::two_tags;
+}
+
+std::vector<Step> all_steps(const Structure& structure, const config::Order& order, const Members& members) {
+    const auto form = form_of(structure, order);
+    // Only sequential="true", written out, limits a set to its first or last member.
+    const auto has_ends = [](const config::ResourceSet& set) {
+        return set.sequential && !set.sequential_implied;
+    };
+    std::vector<Step> steps;
+    for (std::size_t at = 0; at < members.size(); ++at) {
+        const auto& set = order.sets[at];
+        const std::span<const ResourceId> own = members[at];
+        const auto kind = set.kind.value_or(order.kind);
+        if (kind == OrderKind::serialize && form == Form::sets)
+            steps.push_back({own, set.action, own, set.action, true, kind});
+        else if (set.sequential)
+            for (std::size_t later = 1; later < own.size(); ++later)
+                steps.push_back(
+                    {own.subspan(later - 1, 1), set.action, own.subspan(later, 1), set.action, true, kind});
+        if (at == 0 || own.empty() || members[at - 1].empty())
+            continue;
+        const auto& before = order.sets[at - 1];
+        const std::span<const ResourceId> earlier = members[at - 1];
+        const bool waits_for_all = form == Form::plain ? !has_quota(structure, before, earlier.front())
+                                                       : form != Form::sets || before.require_all;
+        steps.push_back({has_ends(before) && before.require_all ? earlier.last(1) : earlier, before.action,
+                         has_ends(set) ? own.first(1) : own,
+                         set.action_implied && form != Form::plain ? Action::start : set.action,
+                         waits_for_all, order.kind});
+    }
+    return steps;
 }
 
 std::vector<Step> mandatory_steps(const Structure& structure, const config::Order& order,

@@ -19,6 +19,7 @@ struct Step {
     config::OrderKind kind = config::OrderKind::mandatory;
 };
 
+std::vector<Step> all_steps(const Structure& structure, const config::Order& order, const Members& members);
 std::vector<Step> mandatory_steps(const Structure& structure, const config::Order& order,
                                   const Members& members);
 

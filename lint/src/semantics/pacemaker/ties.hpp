@@ -35,6 +35,10 @@ public:
     [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] const NodeSet& nodes(Vertex at) const { return nodes_[graph_.component(at)]; }
     [[nodiscard]] Span doubt(Vertex at) const { return doubts_[graph_.component(at)]; }
+    [[nodiscard]] std::span<const Graph::Component> anchors(Vertex at) const {
+        const auto& own = anchors_[graph_.component(at)];
+        return own ? *own : std::span<const Graph::Component>();
+    }
     [[nodiscard]] bool share_an_anchor(Vertex left, Vertex right) const;
     [[nodiscard]] bool is_spread(Vertex at) const {
         return !anchors_[graph_.component(at)] && nodes(at).size() > 1;

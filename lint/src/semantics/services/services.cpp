@@ -7,9 +7,8 @@
 namespace ocfkit::lint {
 
 Services::Services(const Model& model, const config::ServiceFile& service_file)
-    : Semantics(model), file(service_file),
-      affinities(
-          resolve_affinities(model.structure.cluster.affinity_rules, model.structure.cluster.nodes.size())),
+    : Semantics(model), file(service_file), affinities(resolve_groups(model.structure.cluster.affinity_rules,
+                                                                      model.structure.cluster.nodes.size())),
       structure_(model.structure), instances_(model.instances), needs_(plan_needs()) {
     find_nodes();
 }

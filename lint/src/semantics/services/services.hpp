@@ -13,7 +13,7 @@ public:
     Services(const Model& model, const config::ServiceFile& service_file);
 
     const config::ServiceFile& file;
-    Affinities affinities;
+    Affinities affinities; ///< without `apart`
 
     [[nodiscard]] Truth is_ordered(const Stacking& stacking) const override;
     [[nodiscard]] Truth is_colocated(const Stacking& stacking) const override;

@@ -1,0 +1,108 @@
+#include "prospects.hpp"
+
+#include "semantics/pacemaker/anchors.hpp"
+#include "semantics/pacemaker/steps.hpp"
+
+#include <algorithm>
+
+namespace ocfkit::lint {
+namespace {
+
+constexpr std::size_t most_primaries = 256;
+
+template <class Visit>
+void for_each_role(const Structure& structure, Visit visit) {
+    for (const auto id : structure.leaves()) {
+        visit(InRole{id});
+        if (structure.is_promotable(id))
+            visit(InRole{id, true});
+    }
+}
+
+Vertex beginning(InRole leaf) {
+    return Event{leaf.id, leaf.promoted}.vertex();
+}
+
+/// What holds a start or a promotion back. An order that is not symmetrical does so all the same.
+GraphPlan plan_starts(const Structure& structure, decltype(all_steps) steps_of) {
+    auto plan = plan_containment(structure, Assumption::worst, true);
+    for (std::size_t at = 0; at < structure.orders.size(); ++at)
+        for (const auto& step : steps_of(structure, structure.cluster.orders[at], structure.orders[at]))
+            if (step.waits_for_all &&
+                std::max(step.first_action, step.then_action) <= config::Action::promote)
+                plan_step(plan, structure, step.first, step.first_action == config::Action::promote,
+                          step.then, step.then_action == config::Action::promote);
+    return plan;
+}
+
+/// An edge leads from an event to each that cannot happen without it.
+Adjacency dependence(const Model& model) {
+    const auto& structure = model.structure;
+    auto plan = plan_starts(structure, mandatory_steps);
+    for_each_role(structure, [&](InRole leaf) {
+        for (const auto primary : model.sure.placement.primaries_of(leaf, most_primaries))
+            plan.edges.push_back({beginning(primary), beginning(leaf)});
+    });
+    return {plan.vertices, plan.edges};
+}
+
+NodeSet nodes_in_service(const Instances& instances) {
+    const auto& nodes = instances.nodes();
+    auto found = NodeSet::none_of(nodes.size());
+    for (std::size_t at = 0; at < nodes.size(); ++at)
+        if (const auto* standby = config::find_setting(nodes[at].attributes, "standby");
+            standby == nullptr || config::parse_boolean(standby->value) != true)
+            found.insert(at);
+    return found;
+}
+
+bool is_held_back(const Model& model, InRole leaf, const NodeSet& in_service) {
+    const auto* target = model.structure.meta(leaf.id, "target-role").plain;
+    return (target != nullptr &&
+            is_one_of(lower(target->value), leaf.promoted ? "slave unpromoted" : "stopped")) ||
+           model.instances.copies(leaf.id, leaf.promoted) == 0 ||
+           (model.sure.placement.nodes(leaf) & in_service).empty();
+}
+
+} // namespace
+
+Prospects prospects_of(const Model& model) {
+    const auto& structure = model.structure;
+    const Anchors anchors(model);
+    const auto in_service = nodes_in_service(model.instances);
+    std::vector<std::pair<Vertex, Prospect>> pending;
+    for (const auto id : anchors.exposed())
+        pending.emplace_back(beginning({id}), Prospect::needs_luck);
+    // When all starts at once, an optional order binds as well, and can close a loop.
+    const Graph cold_start(plan_starts(structure, all_steps));
+    for_each_role(structure, [&](InRole leaf) {
+        if (is_held_back(model, leaf, in_service) ||
+            cold_start.members()[cold_start.component(beginning(leaf))].size() > 1)
+            pending.emplace_back(beginning(leaf), Prospect::stopped);
+        else if (anchors.rivals(leaf) || anchors.may_miss_a_clone(leaf))
+            pending.emplace_back(beginning(leaf), Prospect::needs_luck);
+    });
+    if (pending.empty())
+        return {};
+
+    const auto edges = dependence(model);
+    std::vector<Prospect> by_event(edges.size());
+    while (!pending.empty()) {
+        const auto [event, prospect] = pending.back();
+        pending.pop_back();
+        if (by_event[event] >= prospect)
+            continue;
+        by_event[event] = prospect;
+        for (const auto next : edges[event])
+            pending.emplace_back(next, prospect);
+    }
+    Prospects prospects;
+    for_each_role(structure, [&](InRole leaf) {
+        if (const auto prospect = by_event[beginning(leaf)]; prospect != Prospect::runs)
+            prospects[(leaf.promoted ? "the promotion of " : "") + structure[leaf.id].id] = {leaf.id,
+                                                                                             prospect};
+    });
+    return prospects;
+}
+
+} // namespace ocfkit::lint
