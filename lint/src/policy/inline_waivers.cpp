@@ -1,5 +1,6 @@
 #include "inline_waivers.hpp"
 
+#include "model/directives.hpp"
 #include "rule.hpp"
 
 #include <ocfkit/base/suggest.hpp>
@@ -10,8 +11,8 @@
 namespace ocfkit::lint {
 
 const RulePage invalid_waiver_page{"invalid-waiver", "A waiver has no reason, or names no rule", R"(
-A comment that begins with `ocf-lint:` must read `allow RULE [RESOURCE...] because REASON`. Any other
-waives nothing.
+A comment that begins with `ocf-lint:` must read `allow RULE [RESOURCE...] because REASON`, unless it
+declares a need with `UPPER needs LOWER`. Any other waives nothing.
 
 Wrong:
 
@@ -31,22 +32,9 @@ The same holds for an entry of the baseline whose finding or file is gone.
 
 namespace {
 
-constexpr std::string_view marker = "ocf-lint:";
-
 struct InlineWaiver : Waiver {
     unsigned line = 0; ///< of the statement that it is about, if it names no resource
 };
-
-/// Whether `before`, the start of a line, ends inside quotes.
-bool is_quoted(std::string_view before) {
-    char quote = 0;
-    for (const char letter : before)
-        if (quote == 0 && (letter == '"' || letter == '\''))
-            quote = letter;
-        else if (letter == quote)
-            quote = 0;
-    return quote != 0;
-}
 
 /// The offset of the first thing from `at` on that is no comment.
 std::size_t next_statement(std::string_view text, std::size_t at) {
@@ -60,22 +48,12 @@ std::size_t next_statement(std::string_view text, std::size_t at) {
 
 void read_waivers(const Source& source, std::vector<InlineWaiver>& waivers, Findings& faults) {
     const std::string_view text = source.text();
-    const bool is_xml = trim(text).starts_with('<');
     std::size_t statement = 0;
-    for (auto at = text.find(marker); at != npos; at = text.find(marker, at + 1)) {
-        const auto before = text.substr(0, text.substr(0, at).find_last_not_of(is_xml ? blanks : " \t") + 1);
-        const std::string_view opener = is_xml ? "<!--" : "#";
-        if (!before.ends_with(opener))
+    for (const auto& directive : directives_in(source)) {
+        if (directive.declares_a_need())
             continue;
-        const auto start = before.size() - opener.size();
-        const auto end = std::min(text.find(is_xml ? "-->" : "\n", at), text.size());
-        const auto line_start = source.offset_of({source.line_of(start), 1});
-        const auto earlier = text.substr(line_start, start - line_start);
-        const auto words = split(text.substr(at + marker.size(), end - at - marker.size()));
-        at = end - 1;
-        if (!is_xml && is_quoted(earlier))
-            continue;
-        const auto span = span_between(source, start, start + trim(text.substr(start, end - start)).size());
+        const auto& [span, words, ends_a_statement] = directive;
+        const std::size_t start = span.offset;
         const auto because = std::ranges::find(words, "because");
         auto fault = words.size() > 1 && words[0] == "allow"
                          ? rule_fault(words[1])
@@ -88,7 +66,7 @@ void read_waivers(const Source& source, std::vector<InlineWaiver>& waivers, Find
         }
         statement = statement > start ? statement : next_statement(text, start);
         waivers.push_back({{std::string(words[1]), {words.begin() + 2, because}, "", span},
-                           source.line_of(trim(earlier).empty() ? statement : start)});
+                           source.line_of(ends_a_statement ? start : statement)});
     }
 }
 
