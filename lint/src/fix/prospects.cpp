@@ -35,15 +35,33 @@ GraphPlan plan_starts(const Structure& structure, decltype(all_steps) steps_of) 
     return plan;
 }
 
-/// An edge leads from an event to each that cannot happen without it.
-Adjacency dependence(const Model& model) {
-    const auto& structure = model.structure;
-    auto plan = plan_starts(structure, mandatory_steps);
+using Seeds = std::vector<std::pair<Vertex, Prospect>>;
+
+/// Passes each seed's prospect on to the events that cannot happen without it.
+std::vector<Prospect> spread(const GraphPlan& plan, Seeds pending) {
+    const Adjacency edges(plan.vertices, plan.edges);
+    std::vector<Prospect> by_event(edges.size());
+    while (!pending.empty()) {
+        const auto [event, prospect] = pending.back();
+        pending.pop_back();
+        if (by_event[event] >= prospect)
+            continue;
+        by_event[event] = prospect;
+        for (const auto next : edges[event])
+            pending.emplace_back(next, prospect);
+    }
+    return by_event;
+}
+
+/// When all starts at once, an optional order binds as well, and can close a loop.
+Seeds in_loops(const Structure& structure) {
+    const Graph cold_start(plan_starts(structure, all_steps));
+    Seeds seeds;
     for_each_role(structure, [&](InRole leaf) {
-        for (const auto primary : model.sure.placement.primaries_of(leaf, most_primaries))
-            plan.edges.push_back({beginning(primary), beginning(leaf)});
+        if (cold_start.members()[cold_start.component(beginning(leaf))].size() > 1)
+            seeds.emplace_back(beginning(leaf), Prospect::stopped);
     });
-    return {plan.vertices, plan.edges};
+    return seeds;
 }
 
 NodeSet nodes_in_service(const Instances& instances) {
@@ -64,41 +82,37 @@ bool is_held_back(const Model& model, InRole leaf, const NodeSet& in_service) {
            (model.sure.placement.nodes(leaf) & in_service).empty();
 }
 
+Seeds badly_placed(const Model& model) {
+    const Anchors anchors(model);
+    const auto in_service = nodes_in_service(model.instances);
+    Seeds seeds;
+    for (const auto id : anchors.exposed())
+        seeds.emplace_back(beginning({id}), Prospect::needs_luck);
+    for_each_role(model.structure, [&](InRole leaf) {
+        if (is_held_back(model, leaf, in_service))
+            seeds.emplace_back(beginning(leaf), Prospect::stopped);
+        else if (anchors.rivals(leaf) || anchors.may_miss_a_clone(leaf))
+            seeds.emplace_back(beginning(leaf), Prospect::needs_luck);
+    });
+    return seeds;
+}
+
 } // namespace
 
 Prospects prospects_of(const Model& model) {
     const auto& structure = model.structure;
-    const Anchors anchors(model);
-    const auto in_service = nodes_in_service(model.instances);
-    std::vector<std::pair<Vertex, Prospect>> pending;
-    for (const auto id : anchors.exposed())
-        pending.emplace_back(beginning({id}), Prospect::needs_luck);
-    // When all starts at once, an optional order binds as well, and can close a loop.
-    const Graph cold_start(plan_starts(structure, all_steps));
+    auto plan = plan_starts(structure, mandatory_steps);
+    // What waits in a loop still has a node, so it holds nothing back through a colocation.
+    const auto by_order = spread(plan, in_loops(structure));
     for_each_role(structure, [&](InRole leaf) {
-        if (is_held_back(model, leaf, in_service) ||
-            cold_start.members()[cold_start.component(beginning(leaf))].size() > 1)
-            pending.emplace_back(beginning(leaf), Prospect::stopped);
-        else if (anchors.rivals(leaf) || anchors.may_miss_a_clone(leaf))
-            pending.emplace_back(beginning(leaf), Prospect::needs_luck);
+        for (const auto primary : model.sure.placement.primaries_of(leaf, most_primaries))
+            plan.edges.push_back({beginning(primary), beginning(leaf)});
     });
-    if (pending.empty())
-        return {};
-
-    const auto edges = dependence(model);
-    std::vector<Prospect> by_event(edges.size());
-    while (!pending.empty()) {
-        const auto [event, prospect] = pending.back();
-        pending.pop_back();
-        if (by_event[event] >= prospect)
-            continue;
-        by_event[event] = prospect;
-        for (const auto next : edges[event])
-            pending.emplace_back(next, prospect);
-    }
+    const auto by_place = spread(plan, badly_placed(model));
     Prospects prospects;
     for_each_role(structure, [&](InRole leaf) {
-        if (const auto prospect = by_event[beginning(leaf)]; prospect != Prospect::runs)
+        if (const auto prospect = std::max(by_order[beginning(leaf)], by_place[beginning(leaf)]);
+            prospect != Prospect::runs)
             prospects[(leaf.promoted ? "the promotion of " : "") + structure[leaf.id].id] = {leaf.id,
                                                                                              prospect};
     });
