@@ -15,7 +15,30 @@ struct Format {
     /// In place of `read`, where files refer to each other in any order.
     void (*read_together)(std::span<const Source* const> sources, Draft& draft) = nullptr;
     bool (*is_bystander)(const Source& source) = nullptr;
+    /// Whether the files of DRBD and Corosync that lie beside it are read with it.
+    bool takes_surroundings = true;
+    std::vector<Inclusion> (*inclusions)(const Source& source) = nullptr;
 };
+
+inline std::string_view file_name(const Source& source) {
+    return std::string_view(source.name()).substr(source.name().rfind('/') + 1);
+}
+
+inline bool is_named(const Source& source, std::string_view names) {
+    return is_one_of(file_name(source), names);
+}
+
+/// The name of a folder on the way to the file: 1 is the one that holds it. Empty if the path is too short.
+inline std::string_view folder_name(const Source& source, std::size_t levels_up = 1) {
+    const auto parts = split(source.name(), "/");
+    return parts.size() > levels_up ? parts[parts.size() - 1 - levels_up] : std::string_view();
+}
+
+/// The place of `part`, which is a view into the source's text.
+inline Span span_of_view(const Source& source, std::string_view part) {
+    const auto start = static_cast<std::size_t>(part.data() - source.text().data());
+    return span_between(source, start, start + part.size());
+}
 
 inline bool has_extension(const Source& source, std::string_view extensions) {
     return is_one_of(lower(source.name().substr(source.name().rfind('.') + 1)), extensions);

@@ -3,6 +3,7 @@
 #include "kubernetes/kubernetes.hpp"
 #include "proxmox.hpp"
 #include "reactor.hpp"
+#include "rgmanager.hpp"
 #include "services/services.hpp"
 
 namespace ocfkit::lint {
@@ -14,8 +15,12 @@ std::vector<std::unique_ptr<const Semantics>> managers_of(const Model& model) {
         managers.push_back(std::make_unique<Services>(model, *cluster.service_file));
         return managers;
     }
-    managers.push_back(cluster.has_promoters ? std::make_unique<Reactor>(model)
-                                             : std::make_unique<Pacemaker>(model));
+    if (cluster.has_promoters)
+        managers.push_back(std::make_unique<Reactor>(model));
+    else if (cluster.has_service_trees)
+        managers.push_back(std::make_unique<Rgmanager>(model));
+    else
+        managers.push_back(std::make_unique<Pacemaker>(model));
     // With --one-cluster, these can stand beside any other format.
     if (!cluster.affinity_rules.empty())
         managers.push_back(std::make_unique<Proxmox>(model));

@@ -45,6 +45,14 @@ enum class Grouping : std::uint8_t {
     foreign,   ///< it is no cluster's configuration
     alone,     ///< it is one cluster's
     by_folder, ///< with the other files of its format in its folder, it is one cluster's
+    by_site,   ///< the same, across the folders that its program spreads them over
+    beside,    ///< it tells more about the clusters of its site
+};
+
+/// Further files that a file asks for.
+struct Inclusion {
+    std::string pattern; ///< a path, with wildcards only in its last part
+    unsigned line = 0;   ///< 0 if it is only the custom, so that nothing is amiss without them
 };
 
 struct Recognition {
@@ -52,10 +60,15 @@ struct Recognition {
     std::string_view format;
     bool is_bystander =
         false; ///< it can have no bearing on a finding, so a fault in it is not ours to report
+    bool takes_surroundings = true;
+    std::vector<Inclusion> inclusions;
 };
 
 /// Asks for more evidence than `read_cluster` does, since a folder holds all sorts of text.
 Recognition recognise(const Source& source);
+
+/// For a file that is not read: why not, if it looks like a cluster's configuration. Else empty.
+std::string why_skipped(const Source& source);
 
 struct ReadOptions {
     /// The agents, as ocf:PROVIDER:TYPE, that a bare type may mean.
@@ -65,6 +78,8 @@ struct ReadOptions {
     /// Of the variables that a script or a playbook takes from outside.
     TextMap<std::string> values;
     Versions versions;
+    /// Whether this agent's metadata lists promote and demote.
+    std::function<bool(const std::string&)> can_promote;
 };
 
 /// Reads the sources, in order, as one cluster. Each one's format is told from its content. The result

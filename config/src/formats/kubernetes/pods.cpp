@@ -1,5 +1,6 @@
 #include "pods.hpp"
 
+#include "claims.hpp"
 #include "fields.hpp"
 
 #include <algorithm>
@@ -72,9 +73,6 @@ const Tree* pod_of(const Tree& object) {
 }
 
 std::optional<Pods> read_pods(const Tree& object, const Tree& pod) {
-    if (const auto* notes = field(pod, {"metadata", "annotations"});
-        notes != nullptr && notes->find(opt_out) != nullptr)
-        return std::nullopt;
     Pods pods{.kind = text_at(object, {"kind"}), .space = text_at(object, {"metadata", "namespace"})};
     std::unordered_set<std::string> templates;
     for (const auto& claim : list_at(object, {"spec", "volumeClaimTemplates"})) {
@@ -98,6 +96,9 @@ std::optional<Pods> read_pods(const Tree& object, const Tree& pod) {
     const auto& name = name_in(object.required("metadata"), "workload");
     pods.workload = {
         .id = name.text, .has_owner = &pod != &object || !owners.empty(), .span = span_of_name(name)};
+    pods.claimant = claimant_in(object, pod, pods.workload);
+    const auto* notes = field(pod, {"metadata", "annotations"});
+    pods.stays = notes != nullptr && notes->find(opt_out) != nullptr;
     // A volume may be reserved for the first pod's claim.
     for (auto& use : pods.uses)
         if (use.claim_template)

@@ -19,12 +19,14 @@ struct Pods {
     std::string space;
     std::string owner; ///< KIND/NAME
     std::vector<Use> uses;
+    Claimant claimant;
+    bool stays = false; ///< it has opted out of fail-over
 };
 
 /// The pod that an object is, or the template of those that it makes. Null if there is neither.
 const Tree* pod_of(const Tree& object);
 
-/// Nothing if it has no volumes, or has opted out of fail-over. Throws InputError.
+/// Nothing if it has no volumes. Throws InputError.
 std::optional<Pods> read_pods(const Tree& object, const Tree& pod);
 
 } // namespace ocfkit::config::kubernetes

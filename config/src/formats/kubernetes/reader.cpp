@@ -1,6 +1,7 @@
 // Kubernetes objects, as the workloads that the Piraeus HA controller sees.
 #include "reader.hpp"
 
+#include "claims.hpp"
 #include "fields.hpp"
 #include "pods.hpp"
 #include "recognition.hpp"
@@ -79,12 +80,15 @@ public:
         for (const auto& pods : all_pods_) {
             present.insert(fmt::format("{}/{}/{}", pods.space, pods.kind, pods.workload.id));
             for (const auto& use : pods.uses)
-                if (!use.is_read_only_claim)
+                if (!use.is_read_only_claim && !pods.stays)
                     written_claims.insert(pods.space + "/" + use.claim_name);
         }
+        // In a dump of a running cluster, the owner speaks for what it has made.
+        std::erase_if(all_pods_,
+                      [&](const Pods& pods) { return present.contains(pods.space + "/" + pods.owner); });
+        draft_.cluster.surroundings.claims = claims_of(all_pods_, storage_, scalings_);
         for (auto& pods : all_pods_) {
-            // In a dump of a running cluster, the owner speaks for what it has made.
-            if (present.contains(pods.space + "/" + pods.owner))
+            if (pods.stays)
                 continue;
             for (const auto& use : pods.uses)
                 pods.workload.volumes.push_back(
@@ -114,6 +118,8 @@ private:
                 read_object(item);
             return 1;
         }
+        if (kind == "HorizontalPodAutoscaler")
+            add_scaling(object, scalings_);
         const auto* pod = pod_of(object);
         if (pod == nullptr &&
             !is_one_of(kind, "StorageClass PersistentVolume PersistentVolumeClaim LinstorCluster"))
@@ -162,6 +168,7 @@ private:
     Draft& draft_;
     Storage storage_;
     std::vector<Pods> all_pods_;
+    Scalings scalings_;
     bool moves_with_any_volume_ = false;
 };
 

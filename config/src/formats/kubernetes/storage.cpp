@@ -2,6 +2,7 @@
 
 #include "fields.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace ocfkit::config::kubernetes {
@@ -11,9 +12,46 @@ using Kind = Volume::Kind;
 
 constexpr std::string_view linstor = "linstor.csi.linbit.com";
 
+/// Drivers of network file systems attach nothing, and those of local disks draw all pods to one node.
+bool attaches(const std::string& driver) {
+    return std::ranges::none_of(
+        split("nfs smb cifs cephfs gluster efs file local hostpath lvm zfs no-provisioner"),
+        [&](std::string_view word) { return driver.find(word) != npos; });
+}
+
 Volume provided_by(const std::string& driver) {
-    return driver == linstor ? Volume{.kind = Kind::replicated, .what = "LINSTOR storage"}
-                             : Volume{.kind = Kind::foreign, .what = "storage from " + driver};
+    return driver == linstor ? Volume{.kind = Kind::replicated, .what = "LINSTOR storage", .is_linstor = true}
+                             : Volume{.kind = Kind::foreign,
+                                      .what = "storage from " + driver,
+                                      .is_attached = attaches(driver)};
+}
+
+void read_writers(const Tree& storage_class, Volume& volume) {
+    if (const auto* parameters = field(storage_class, {"parameters"}))
+        for (const auto& parameter : parameters->as_table()) {
+            const auto key = lower(parameter.key);
+            const auto value = lower(parameter.text);
+            if (key.ends_with("allow-two-primaries") && is_one_of(value, "yes true"))
+                volume.two_primaries = span_of_name(parameter);
+            if (key.substr(key.rfind('/') + 1).starts_with("nfs") ||
+                (key.ends_with("fstype") && is_one_of(value, "gfs2 ocfs2")))
+                volume.suits_writers = true;
+        }
+}
+
+/// The most that its modes allow.
+VolumeClaim::Access access_of(const Tree& claim) {
+    using enum VolumeClaim::Access;
+    auto access = unknown;
+    const auto* modes = field(claim, {"spec", "accessModes"});
+    for (const auto& mode : modes != nullptr ? std::span(modes->children) : std::span<const Tree>())
+        for (const auto& [name, meaning] : {std::pair("ReadWriteOncePod", one_pod),
+                                            {"ReadWriteOnce", one_node},
+                                            {"ReadOnlyMany", many_readers},
+                                            {"ReadWriteMany", many_writers}})
+            if (mode.text == name)
+                access = std::max(access, meaning);
+    return access;
 }
 
 /// Overlays may define one name twice. Where they differ, the answer is not known.
@@ -29,8 +67,8 @@ void define_for_claim(TextMap<Volume>& known, const std::string& name, const std
 }
 
 /// An object without a namespace may end up in any.
-const Volume* find_for_claim(const TextMap<Volume>& known, const std::string& name,
-                             const std::string& space) {
+template <class Value>
+const Value* find_for_claim(const TextMap<Value>& known, const std::string& name, const std::string& space) {
     auto found = known.find(space + "/" + name);
     if (found == known.end())
         found = known.find((space.empty() ? "*/" : "/") + name);
@@ -57,6 +95,10 @@ Claim claim_in(const Tree& object, std::string space) {
     Claim claim{text_at(object, {"metadata", "name"}), std::move(space), std::nullopt,
                 text_at(object, {"spec", "volumeName"}),
                 text_at(object, {"metadata", "annotations", "volume.kubernetes.io/storage-provisioner"})};
+    claim.access = access_of(object);
+    claim.is_block = text_at(object, {"spec", "volumeMode"}) == "Block";
+    const auto* own_name = field(object, {"metadata", "name"});
+    claim.span = own_name != nullptr ? span_of_name(*own_name) : Span();
     // The old annotation wins.
     for (const auto* name :
          {field(object, {"spec", "storageClassName"}),
@@ -73,7 +115,8 @@ void Storage::add_class(const Tree& object) {
         return;
     auto volume = provided_by(provisioner);
     if (const auto reason = why_unwatched(object); volume.kind == Kind::replicated && !reason.empty())
-        volume = {.kind = Kind::unwatched, .what = std::string(reason)};
+        volume = {.kind = Kind::unwatched, .what = std::string(reason), .is_linstor = true};
+    read_writers(object, volume);
     define(classes_, name, volume);
     if (is_true_at(object, {"metadata", "annotations", "storageclass.kubernetes.io/is-default-class"}) ||
         is_true_at(object, {"metadata", "annotations", "storageclass.beta.kubernetes.io/is-default-class"}))
@@ -83,7 +126,8 @@ void Storage::add_class(const Tree& object) {
 void Storage::add_volume(const Tree& object) {
     const auto name = text_at(object, {"metadata", "name"});
     Volume volume{.kind = Kind::foreign,
-                  .what = fmt::format("the volume {}, which no CSI driver provides", name)};
+                  .what = fmt::format("the volume {}, which no CSI driver provides", name),
+                  .is_attached = false};
     if (const auto* csi = field(object, {"spec", "csi"})) {
         volume = provided_by(text_at(*csi, {"driver"}));
         if (volume.kind == Kind::foreign && is_true_at(*csi, {"readOnly"}))
@@ -92,7 +136,10 @@ void Storage::add_volume(const Tree& object) {
     for (const auto* path :
          {field(object, {"spec", "hostPath", "path"}), field(object, {"spec", "local", "path"})})
         if (path != nullptr)
-            volume = {.kind = Kind::host, .what = "the host path " + path->text, .host_path = path->text};
+            volume = {.kind = Kind::host,
+                      .what = "the host path " + path->text,
+                      .host_path = path->text,
+                      .is_attached = false};
     if (!name.empty())
         define(volumes_, name, volume);
     if (const auto* claim = field(object, {"spec", "claimRef"}))
@@ -104,8 +151,18 @@ void Storage::add_claim(const Tree& object) {
 }
 
 void Storage::bind_claims() {
-    for (const auto& claim : claims_)
+    for (const auto& claim : claims_) {
         define_for_claim(bound_, claim.name, claim.space, behind(claim));
+        if (!claim.span || !places_.emplace(claim.space + "/" + claim.name, distinct_.size()).second)
+            continue;
+        places_.emplace("*/" + claim.name, distinct_.size());
+        distinct_.push_back(claim);
+    }
+}
+
+std::optional<std::size_t> Storage::find_claim(const std::string& name, const std::string& space) const {
+    const auto* place = find_for_claim(places_, name, space);
+    return place != nullptr ? std::optional(*place) : std::nullopt;
 }
 
 Volume Storage::behind(const Claim& claim) const {

@@ -13,6 +13,9 @@ struct Claim {
     std::optional<std::string> storage_class;
     std::string volume;
     std::string provisioner; ///< a running cluster notes it on the claim
+    VolumeClaim::Access access = VolumeClaim::Access::unknown;
+    bool is_block = false;
+    Span span;
 };
 
 Claim claim_in(const Tree& object, std::string space);
@@ -28,6 +31,11 @@ public:
 
     [[nodiscard]] Volume behind(const Claim& claim) const;
     [[nodiscard]] Volume behind_claim_named(const std::string& name, const std::string& space) const;
+    /// In the order in which they were added. Of several with one name, only the first.
+    [[nodiscard]] const std::vector<Claim>& claims() const { return distinct_; }
+    /// An index into those.
+    [[nodiscard]] std::optional<std::size_t> find_claim(const std::string& name,
+                                                        const std::string& space) const;
 
 private:
     TextMap<Volume> classes_; ///< the default is also under ""
@@ -35,6 +43,8 @@ private:
     TextMap<Volume> reserved_; ///< by the claims that they name
     TextMap<Volume> bound_;
     std::vector<Claim> claims_;
+    std::vector<Claim> distinct_;
+    TextMap<std::size_t> places_; ///< in those
 };
 
 } // namespace ocfkit::config::kubernetes

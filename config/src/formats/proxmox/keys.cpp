@@ -56,16 +56,18 @@ struct Key {
 };
 
 constexpr std::string_view rule_types = "node-affinity resource-affinity";
-constexpr std::array<Key, 13> keys{{
+constexpr std::array<Key, 15> keys{{
     {"comment", section_types, anything},
     {"state", service_types, requested_state},
     {"group", service_types, one_name},
     {"failback", service_types, flag},
+    {"auto-rebalance", service_types, flag},
     {"max_restart", service_types, count},
     {"max_relocate", service_types, count},
     {"resources", rule_types, service_list, true},
     {"disable", rule_types, flag},
     {"affinity", "resource-affinity", affinity_sign, true},
+    {"affinity", "node-affinity", affinity_sign},
     {"strict", "node-affinity", flag},
     {"nodes", "node-affinity group", node_list, true},
     {"restricted", "group", flag},
@@ -75,8 +77,10 @@ constexpr std::array<Key, 13> keys{{
 std::optional<ParseIssue> fault_of(const Section& section, const Setting& setting, bool is_repeated) {
     const auto id = id_of(section);
     ParseIssue issue{ParseIssue::Kind::value, "", {id}, setting.span, "Proxmox ignores the line"};
-    const auto* key = std::ranges::find(keys, setting.name, &Key::name);
-    if (key == keys.end() || !is_one_of(section.type, key->sections)) {
+    const auto* key = std::ranges::find_if(keys, [&](const Key& known) {
+        return known.name == setting.name && is_one_of(section.type, known.sections);
+    });
+    if (key == keys.end()) {
         std::vector<std::string> known;
         for (const auto& other : keys)
             if (is_one_of(section.type, other.sections))
@@ -89,7 +93,8 @@ std::optional<ParseIssue> fault_of(const Section& section, const Setting& settin
         issue.message = has_sign ? fmt::format("{}: '{}' is followed by '=', and not by a blank", id, written)
                                  : fmt::format("{}: a {} section has no key '{}'{}", id, section.type,
                                                written, did_you_mean(written, known));
-        issue.is_certain = has_sign || key != keys.end() || near_miss(written, known).has_value();
+        issue.is_certain = has_sign || std::ranges::find(keys, setting.name, &Key::name) != keys.end() ||
+                           near_miss(written, known).has_value();
     } else if (is_repeated) {
         issue.message = fmt::format("{}: {} is given twice", id, setting.name);
     } else if (!key->type.fits(setting.value)) {

@@ -1,6 +1,8 @@
-// Proxmox's HA services, groups and rules, as affinity rules.
+// Proxmox's HA services, groups and rules, as affinity rules, and what ties their guests to nodes.
 #include "reader.hpp"
 
+#include "format.hpp"
+#include "guests.hpp"
 #include "keys.hpp"
 #include "syntax/lines.hpp"
 
@@ -8,6 +10,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <set>
 #include <unordered_set>
 
 namespace ocfkit::config::proxmox {
@@ -16,18 +19,9 @@ namespace {
 /// It keeps the comparison of rules linear.
 constexpr std::size_t most_rules_for_service = 200;
 
-bool is_named(const Source& source, std::string_view names) {
-    return is_one_of(source.name().substr(source.name().rfind('/') + 1), names);
-}
-
 std::optional<Section> known_header_in(std::string_view line) {
     auto header = header_in(line);
     return header && is_one_of(header->type, section_types) ? header : std::nullopt;
-}
-
-bool is_on(const Section& section, std::string_view key) {
-    const auto* setting = find_setting(section.settings, key);
-    return setting != nullptr && setting->value != "0";
 }
 
 /// The sections that one of the three files defines.
@@ -45,9 +39,58 @@ struct Register {
 class Reader {
 public:
     explicit Reader(Draft& draft)
-        : draft_(draft), nodes_(draft.options().nodes.begin(), draft.options().nodes.end()) {}
+        : draft_(draft), nodes_(draft.options().nodes.begin(), draft.options().nodes.end()), storage_(draft) {
+        if (const auto& corosync = draft.cluster.surroundings.corosync; corosync && nodes_.empty())
+            nodes_.insert(corosync->nodes.begin(), corosync->nodes.end());
+    }
 
     void collect(const Source& source) {
+        if (is_guest_file(source))
+            add_guest_file(source);
+        else if (is_storage_file(source))
+            storage_.collect(source);
+        else
+            collect_sections(source);
+    }
+
+    void finish() {
+        read_groups();
+        for (const auto& rule : rules_.sections)
+            read_rule(rule);
+        invert_negative_rules();
+        for (const auto& service : services_.sections)
+            read_service(service);
+    }
+
+private:
+    /// A copy of /etc/pve may have it twice, since qemu-server and lxc are links into nodes.
+    void add_guest_file(const Source& source) {
+        auto& file = guest_files_[std::string(guest_number(source))];
+        if (file == nullptr || node_of_guest(*file).empty())
+            file = &source;
+        if (const auto node = node_of_guest(source); !node.empty())
+            draft_.cluster.surroundings.guest_nodes.emplace(node);
+    }
+
+    void read_service(const Section& service) {
+        const auto id = id_of(service);
+        const auto* state = find_setting(service.settings, "state");
+        // The manager recovers neither of these.
+        if (state != nullptr && is_one_of(state->value, "ignored disabled"))
+            return;
+        if (const auto file = guest_files_.find(service.name); file != guest_files_.end())
+            draft_.cluster.surroundings.guests.push_back(read_guest(*file->second, id, storage_, draft_));
+        else if (!guest_files_.empty() && storage_.is_given())
+            draft_.note({ParseIssue::Kind::reference,
+                         fmt::format("{} is an HA service, and no node has a guest of that number", id),
+                         {id},
+                         service.span,
+                         "nothing is started for it",
+                         "remove the service, or check the guest's file too",
+                         false});
+    }
+
+    void collect_sections(const Source& source) {
         services_.is_given = services_.is_given || is_named(source, "resources.cfg");
         groups_.is_given = groups_.is_given || is_named(source, "groups.cfg");
         for (auto& section : read_sections(source, draft_)) {
@@ -62,7 +105,7 @@ public:
         }
     }
 
-    void finish() {
+    void read_groups() {
         TextMap<std::vector<std::string>> members;
         for (const auto& service : services_.sections)
             if (const auto* group = find_setting(service.settings, "group")) {
@@ -77,11 +120,8 @@ public:
                 add({AffinityRule::Kind::nodes, group.name, std::move(services), std::move(nodes),
                      is_on(group, "restricted"), group.span});
         }
-        for (const auto& rule : rules_.sections)
-            read_rule(rule);
     }
 
-private:
     void define(Section section, Register& home) {
         const auto [entry, is_new] = home.by_id.emplace(id_of(section), home.sections.size());
         if (is_new) {
@@ -124,6 +164,7 @@ private:
             if (!nodes_.empty() && !nodes_.contains(node.name))
                 note_missing(section.name, "node", item_in(list, item.substr(0, node.name.size())),
                              "that has no effect until the node joins", false);
+            draft_.cluster.surroundings.guest_nodes.insert(node.name);
             const auto place = places.emplace(node.name, nodes.size()).first->second;
             nodes.resize(places.size());
             nodes[place] = std::move(node);
@@ -146,9 +187,10 @@ private:
             return;
         }
         AffinityRule rule{.id = section.name, .strict = is_on(section, "strict"), .span = section.span};
-        if (const auto* affinity = find_setting(section.settings, "affinity"))
-            rule.kind =
-                affinity->value == "positive" ? AffinityRule::Kind::together : AffinityRule::Kind::apart;
+        const auto* affinity = find_setting(section.settings, "affinity");
+        const bool is_negative = affinity != nullptr && affinity->value == "negative";
+        if (section.type == "resource-affinity")
+            rule.kind = is_negative ? AffinityRule::Kind::apart : AffinityRule::Kind::together;
         else
             rule.nodes = nodes_of(section);
         const auto& list = *find_setting(section.settings, "resources");
@@ -161,7 +203,42 @@ private:
                 note_missing(rule.id, "service", item_in(list, item),
                              "the rule does nothing for a guest that is no HA service");
         }
+        if (is_negative && rule.kind == AffinityRule::Kind::nodes) {
+            if (!can_be_inverted(rule))
+                return;
+            negative_.push_back(draft_.cluster.affinity_rules.size());
+        }
         add(std::move(rule));
+    }
+
+    bool can_be_inverted(const AffinityRule& rule) {
+        const bool has_priority =
+            std::ranges::any_of(rule.nodes, [](const auto& node) { return node.priority != 0; });
+        if (!has_priority && (nodes_.empty() || rule.nodes.size() < nodes_.size()))
+            return true;
+        draft_.note({ParseIssue::Kind::value,
+                     fmt::format("{}: a negative node rule must not {}", rule.id,
+                                 has_priority ? "give priorities" : "name all nodes"),
+                     {rule.id},
+                     rule.span,
+                     "the HA manager goes on without the whole rule, and says so only in its log"});
+        return false;
+    }
+
+    /// Such a rule stands for a positive one over all other nodes. If those are not known, there are enough.
+    void invert_negative_rules() {
+        auto& rules = draft_.cluster.affinity_rules;
+        for (const auto at : negative_) {
+            auto& rule = rules[at];
+            auto others = nodes_;
+            for (const auto& node : std::exchange(rule.nodes, {}))
+                others.erase(node.name);
+            for (const auto& name : others)
+                rule.nodes.push_back({name});
+            while (nodes_.empty() && rule.nodes.size() <= rule.services.size())
+                rule.nodes.push_back({fmt::format("unlisted node {}", rule.nodes.size() + 1)});
+            draft_.budget.spend(rule.nodes.size(), rule.span);
+        }
     }
 
     void add(AffinityRule rule) {
@@ -173,14 +250,15 @@ private:
     }
 
     Draft& draft_;
-    std::unordered_set<std::string_view> nodes_;
+    std::set<std::string> nodes_;
+    Storage storage_;
+    TextMap<const Source*> guest_files_; ///< by number
+    std::vector<std::size_t> negative_;  ///< node rules
     Register services_;
     Register groups_;
     Register rules_;
     TextMap<std::size_t> mentions_;
 };
-
-} // namespace
 
 bool is_ha_file(const Source& source) {
     std::string_view text = source.text();
@@ -201,6 +279,12 @@ bool is_ha_file(const Source& source) {
     if (next.find_first_of(blanks) == 0)
         return !split(next).front().ends_with(':');
     return header->type != "group" && (next.empty() || known_header_in(next));
+}
+
+} // namespace
+
+bool is_proxmox_file(const Source& source) {
+    return is_guest_file(source) || is_storage_file(source) || is_ha_file(source);
 }
 
 void read(std::span<const Source* const> sources, Draft& draft) {

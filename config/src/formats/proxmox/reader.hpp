@@ -4,8 +4,8 @@
 
 namespace ocfkit::config::proxmox {
 
-/// Whether it is a resources.cfg, rules.cfg or groups.cfg.
-bool is_ha_file(const Source& source);
+/// Whether it is one of the HA files, a guest's file, or one that says where disks and devices are.
+bool is_proxmox_file(const Source& source);
 
 /// Reads all such files of one cluster, since they refer to each other.
 void read(std::span<const Source* const> sources, Draft& draft);

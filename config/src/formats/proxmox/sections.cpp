@@ -1,6 +1,9 @@
 #include "sections.hpp"
 
+#include "format.hpp"
 #include "syntax/lines.hpp"
+
+#include <ocfkit/config/settings.hpp>
 
 #include <fmt/core.h>
 
@@ -17,10 +20,7 @@ std::optional<Section> header_in(std::string_view line) {
 }
 
 std::vector<Section> read_sections(const Source& source, Draft& draft) {
-    const auto place = [&](std::string_view part) {
-        const auto start = static_cast<std::size_t>(part.data() - source.text().data());
-        return span_between(source, start, start + part.size());
-    };
+    const auto place = [&](std::string_view part) { return span_of_view(source, part); };
     std::vector<Section> sections;
     bool is_open = false;
     for (std::string_view rest = source.text(); !rest.empty();) {
@@ -62,6 +62,11 @@ std::vector<Section> read_sections(const Source& source, Draft& draft) {
         }
     }
     return sections;
+}
+
+bool is_on(const Section& section, std::string_view key) {
+    const auto* setting = find_setting(section.settings, key);
+    return setting != nullptr && setting->value != "0";
 }
 
 } // namespace ocfkit::config::proxmox

@@ -19,4 +19,7 @@ std::optional<Section> header_in(std::string_view line);
 /// Lines that Proxmox would pass over become parse issues.
 std::vector<Section> read_sections(const Source& source, Draft& draft);
 
+/// Whether a key that is a flag is there, and not 0.
+bool is_on(const Section& section, std::string_view key);
+
 } // namespace ocfkit::config::proxmox

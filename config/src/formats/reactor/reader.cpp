@@ -23,7 +23,7 @@ struct Option {
 };
 
 constexpr std::string_view dependencies = "Requires Wants Requisite BindsTo";
-constexpr std::array<Option, 16> options{{
+constexpr std::array<Option, 17> options{{
     {"start", Tree::Kind::list},
     {"stop", Tree::Kind::list},
     {"runner", Tree::Kind::text, "systemd shell"},
@@ -41,6 +41,7 @@ constexpr std::array<Option, 16> options{{
     {"stop-services-on-exit", Tree::Kind::boolean},
     {"sleep-before-promote-factor", Tree::Kind::number},
     {"fencing-promote-delay", Tree::Kind::number},
+    {"metadata", Tree::Kind::table}, // LINSTOR's tools keep their own notes there
 }};
 
 void note_unknown_key(const Tree& entry, const std::vector<std::string>& known,
@@ -55,6 +56,7 @@ std::string expectation(const Option& option) {
     if (!option.choices.empty())
         return "one of " + replace_all(std::string(option.choices), " ", ", ");
     return option.kind == Tree::Kind::list      ? "a list"
+           : option.kind == Tree::Kind::table   ? "a table"
            : option.kind == Tree::Kind::boolean ? "true or false"
            : option.kind == Tree::Kind::number  ? "a number"
                                                 : "a text";
@@ -84,8 +86,6 @@ Reference add_drbd(const Tree& resource, Draft& draft) {
     if (resource.key.empty() || resource.key.find_first_of(": \t\r\n/") != std::string::npos)
         throw InputError(span, "this is not the name of a DRBD resource");
     Resource clone{.kind = Resource::Kind::clone, .id = resource.key + " replicas", .span = span};
-    if (draft.find(clone.id))
-        throw InputError(span, fmt::format("the DRBD resource '{}' has two promoters", resource.key));
     imply(clone, "promotable", "true");
     imply(clone, "notify", "true");
     Resource device{.id = resource.key,
@@ -108,8 +108,29 @@ void tie(const Reference& list, const Reference& drbd, Draft& draft) {
          infinity});
 }
 
+bool has_promoter_already(const Tree& resource, Draft& draft) {
+    const auto earlier = draft.find(resource.key + " replicas");
+    if (!earlier)
+        return false;
+    const auto first = draft[*earlier].span;
+    const auto fault = fmt::format("the DRBD resource '{}' has two promoters", resource.key);
+    if (first.source == resource.key_span.source)
+        throw InputError(resource.key_span, fault);
+    draft.note(
+        {ParseIssue::Kind::value,
+         fmt::format("{}; the other is at {}:{}", fault, first.source->name(), first.line()),
+         {resource.key},
+         resource.key_span,
+         "drbd-reactor loads every file of its folder, and both write the same units. This list is not "
+         "checked",
+         "merge the lists, or rename one file to end in .toml.disabled"});
+    return true;
+}
+
 void read_resource(const Tree& resource, Draft& draft) {
     check_options(resource, draft);
+    if (has_promoter_already(resource, draft))
+        return;
     const auto drbd = add_drbd(resource, draft);
     const auto* start = resource.find("start");
     if (start == nullptr || start->kind != Tree::Kind::list || start->children.empty())
@@ -145,20 +166,32 @@ void read_promoter(const Tree& promoter, Draft& draft) {
         if (entry.key == "resources")
             for (const auto& resource : entry.as_table())
                 read_resource(resource, draft);
-        else if (entry.key != "id")
+        else if (!is_one_of(entry.key, "id metadata"))
             note_unknown_key(entry, {"resources"}, {}, draft);
 }
 
-} // namespace
+constexpr std::string_view main_keys = "snippets snippets-monitoring-interval statistics-poll-interval";
+
+/// Whether it begins as a main file does, or with a plugin that starts nothing.
+bool begins_without_promoter(std::string_view text) {
+    auto line = trim(take_significant_line(text));
+    const auto words = split(line.substr(0, line.find('#')), " \t[]=");
+    if (words.empty())
+        return false;
+    if (line.starts_with("[["))
+        return words.size() == 1 && (is_one_of(words[0], "prometheus umh debugger agentx") ||
+                                     (words[0] == "log" && text.find("drbd") != npos));
+    return line.find('=') != npos && words.size() > 1 && is_one_of(words[0], main_keys) &&
+           (words[0] != "snippets" || (words[1].find_first_of("\"'") == 0 && words[1].find('/') != npos) ||
+            line.find("drbd") != npos);
+}
 
 bool has_promoter(std::string_view text) {
-    if (text.starts_with("#!"))
-        return false;
     auto line = trim(take_significant_line(text));
     // The first line tells TOML from a script that writes some.
     const bool is_header = line.starts_with('[') && line.find_first_of("$&|;") >= line.find('#');
     const auto key = trim(line.substr(0, line.find('=')));
-    if (!is_header && !is_one_of(key.substr(0, key.find('.')), "promoter snippets statistics-poll-interval"))
+    if (!is_header && key.substr(0, key.find('.')) != "promoter" && !is_one_of(key, main_keys))
         return false;
     constexpr std::string_view name = "promoter";
     for (; !line.empty(); line = trim(take_significant_line(text))) {
@@ -169,12 +202,31 @@ bool has_promoter(std::string_view text) {
     return false;
 }
 
+} // namespace
+
+bool is_reactor_file(std::string_view text) {
+    return !text.starts_with("#!") && (has_promoter(text) || begins_without_promoter(text));
+}
+
+std::vector<Inclusion> snippets(const Source& source) {
+    if (source.text().find("snippets") == npos)
+        return {};
+    const auto root = parse_toml(source);
+    const auto* folder = root.find("snippets");
+    if (folder == nullptr)
+        return {};
+    return {
+        {folder->as_text() + (folder->text.ends_with('/') ? "*.toml" : "/*.toml"), folder->key_span.line()}};
+}
+
 void read(const Source& source, Draft& draft) {
     const auto root = parse_toml(source);
     const auto* promoters = root.find("promoter");
-    if (promoters == nullptr)
+    if (promoters == nullptr && !begins_without_promoter(source.text()))
         throw OtherKindOfFile(source.name(), 0, "this TOML has no promoter");
     draft.cluster.has_promoters = true;
+    if (promoters == nullptr)
+        return;
     for (const auto& promoter :
          promoters->kind == Tree::Kind::list ? promoters->as_list() : std::span(promoters, 1))
         read_promoter(promoter, draft);

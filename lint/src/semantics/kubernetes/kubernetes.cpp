@@ -16,6 +16,9 @@ using Kind = Volume::Kind;
 
 constexpr const char* stays =
     "when its node is cut off, the pod stays there, and nothing takes over its storage";
+constexpr const char* is_left = "when its node is cut off, the controller detaches the LINSTOR volume and "
+                                "leaves the pod there. No new pod "
+                                "starts until something else removes that one";
 constexpr const char* opt_out =
     "If it is meant to stay, give the pod the annotation drbd.linbit.com/ignore-fail-over";
 
@@ -83,6 +86,7 @@ Finding obstacle(const Workload& workload, const Volume& volume, const Volume& s
                          fmt::format("{} is never failed over{}: {}", workload.id,
                                      is_sure ? "" : ", if " + storage.name + " is LINSTOR storage", cause));
     finding.severity = is_sure ? Severity::error : Severity::warning;
+    finding.failure = is_left;
     if (&storage != &volume)
         finding.labels.push_back({storage.span, storage.what});
     return finding;
@@ -112,6 +116,7 @@ void check_volume(const Workload& workload, const Volume& volume, const Volume& 
                   fmt::format("{} is never failed over, unless its volume {} is LINSTOR storage too",
                               workload.id, volume.name)));
         finding.why = "the Piraeus HA controller passes over a pod that can write to any other claim";
+        finding.failure = is_left;
         finding.advice = "lint the claim and its StorageClass with it, in one folder";
     }
 }
