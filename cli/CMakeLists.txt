@@ -6,7 +6,7 @@ target_link_libraries(ocfkit_cli PUBLIC ocfkit::base)
 
 add_executable(ocf-run)
 ocfkit_sources(ocf-run run)
-target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit_quick_start ocfkit::tools nlohmann_json::nlohmann_json)
+target_link_libraries(ocf-run PRIVATE ocfkit_cli ocfkit_quick_start ocfkit::tools)
 # A fixed address spares each start 4,000 relocations, 0.15 ms of about 3. Libraries, heap and stack still move.
 # One segment for code and constants, in place of three, spares it another 0.1 ms.
 target_link_options(ocf-run PRIVATE -no-pie LINKER:-z,noseparate-code)

@@ -25,7 +25,7 @@ Usage:
   ocf-run ps
   ocf-run list
   ocf-run describe ocf:PROVIDER:TYPE
-  ocf-run test ocf:PROVIDER:TYPE [NAME=VALUE...]
+  ocf-run test ocf:PROVIDER:TYPE|PATH [NAME=VALUE...]
   ocf-run guard [--remove] [ocf:PROVIDER:TYPE...]
 )";
 

@@ -6,6 +6,8 @@
 
 namespace ocfkit::cli {
 
+inline constexpr std::string_view runner_name = "ocf-run";
+
 /// What ocf-run's command line asks for.
 struct Command {
     enum class Kind : std::uint8_t { run, dry_run, list, describe, ps };

@@ -2,10 +2,10 @@
 
 #include "common/terminal.hpp"
 #include "run/foreground.hpp"
-#include "run/reports.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/lint/report.hpp>
+#include <ocfkit/tools/run_report.hpp>
 
 #include <fmt/core.h>
 #include <sysexits.h>
@@ -19,10 +19,10 @@ int show_plan(const Command& command, const tools::SequenceRequest& asked, const
     const auto requests = tools::planned_requests(asked, plan);
     std::string text;
     if (requests.size() == 1 && !asked.is_up_or_down())
-        text = (command.json ? plan_as_json : plan_in_words)(
+        text = (command.json ? tools::plan_as_json : tools::plan_in_words)(
             requests[0], runtime::make_plan(host, requests[0]), host.settings());
     else if (command.json)
-        text = requests_as_json(command, requests);
+        text = tools::requests_as_json(asked, requests);
     else
         for (const auto& request : requests)
             text += printable(fmt::format("{} {} ({})", request.action, request.name, request.agent)) + "\n";
@@ -31,11 +31,11 @@ int show_plan(const Command& command, const tools::SequenceRequest& asked, const
 
 int conclude(const Command& command, const tools::SequenceOutcome& outcome, int interrupt,
              bool is_one_action) {
-    const int status = exit_status(outcome.deciding, interrupt);
+    const int status = tools::exit_status(outcome.deciding, interrupt);
     if (command.json && is_one_action && outcome.steps.size() == 1)
-        print(result_as_json(outcome.steps[0].request, outcome.steps[0].result, status));
+        print(tools::result_as_json(outcome.steps[0].request, outcome.steps[0].result, status));
     else if (command.json)
-        print(sequence_as_json(command, outcome, interrupt));
+        print(tools::sequence_as_json({command.request, command.resource}, outcome, interrupt));
     if (!outcome.message.empty())
         complain(runner_name, outcome.message);
     return status;
@@ -51,7 +51,8 @@ int run_plan(const Command& command, const tools::SequenceRequest& asked, const 
     foreground.listen();
     const auto show_step = [&](const tools::SequenceStep& step) {
         if (step.result.status != Status::exited || !(command.json || command.quiet))
-            complain(runner_name, step.request.name + ": " + result_in_words(step.request, step.result));
+            complain(runner_name,
+                     step.request.name + ": " + tools::result_in_words(step.request, step.result));
     };
     const auto show_remark = [&](const std::string& text) {
         if (!command.quiet)

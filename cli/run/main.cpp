@@ -1,9 +1,10 @@
 #include "common/options.hpp"
 #include "common/terminal.hpp"
+#include "run/command.hpp"
 #include "run/foreground.hpp"
-#include "run/reports.hpp"
 
 #include <ocfkit/tools/describe.hpp>
+#include <ocfkit/tools/run_report.hpp>
 
 #include <malloc.h>
 #include <sysexits.h>
@@ -12,12 +13,12 @@ namespace ocfkit::cli {
 namespace {
 
 int report(const Command& command, const Result& result, int interrupt = 0) {
-    const int status = exit_status(result, interrupt);
+    const int status = tools::exit_status(result, interrupt);
     const bool plain_answer = command.request.action == "meta-data" && status == 0;
     if (command.json)
-        print(result_as_json(command.request, result, status));
+        print(tools::result_as_json(command.request, result, status));
     if (result.status != Status::exited || !(command.json || command.quiet || plain_answer))
-        complain(runner_name, result_in_words(command.request, result));
+        complain(runner_name, tools::result_in_words(command.request, result));
     return status;
 }
 
@@ -30,25 +31,26 @@ std::string describe(runtime::Host& host, const Command& command) {
         throw runtime::Refusal(Status::not_launched, agent->metadata_fault);
     if (!agent->metadata_fault.empty())
         complain(runner_name, "warning: " + agent->metadata_fault);
-    return command.json ? agent_as_json(*agent) : tools::agent_in_words(*agent);
+    return command.json ? tools::agent_as_json(*agent) : tools::agent_in_words(*agent);
 }
 
 /// The answer to a command that runs no action.
 std::string answer(const Command& command) {
     if (command.kind == Command::Kind::ps)
-        return (command.json ? stacks_as_json
+        return (command.json ? tools::stacks_as_json
                              : tools::stacks_in_words)(runtime::live_instances(command.settings));
     runtime::Host host(command.settings);
     if (command.kind == Command::Kind::describe)
         return describe(host, command);
     if (command.kind == Command::Kind::list) {
         const auto names = host.installed_agents();
-        return command.json ? agents_as_json(names) : join(names, "\n") + (names.empty() ? "" : "\n");
+        return command.json ? tools::agents_as_json(names) : join(names, "\n") + (names.empty() ? "" : "\n");
     }
     const auto plan = runtime::make_plan(host, command.request);
     for (const auto& warning : plan.warnings)
         complain(runner_name, "warning: " + plan.secrets.mask(warning));
-    return (command.json ? plan_as_json : plan_in_words)(command.request, plan, host.settings());
+    return (command.json ? tools::plan_as_json : tools::plan_in_words)(command.request, plan,
+                                                                       host.settings());
 }
 
 int carry_out(Command command) {

@@ -1,8 +1,8 @@
-#include "run/reports.hpp"
+#include <ocfkit/tools/run_report.hpp>
 
 #include <nlohmann/json.hpp>
 
-namespace ocfkit::cli {
+namespace ocfkit::tools {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -61,22 +61,22 @@ std::string result_as_json(const Request& request, const Result& result, int exi
     return dump(result_object(request, result, exit_status));
 }
 
-std::string sequence_as_json(const Command& command, const tools::SequenceOutcome& outcome, int interrupt) {
+std::string sequence_as_json(const SequenceRequest& asked, const SequenceOutcome& outcome, int interrupt) {
     auto steps = Json::array();
     for (const auto& step : outcome.steps)
         steps.push_back(result_object(step.request, step.result, exit_status(step.result, interrupt)));
-    return dump({{"resource", command.resource},
-                 {"action", command.request.action},
+    return dump({{"resource", asked.resource},
+                 {"action", asked.request.action},
                  {"exit_status", exit_status(outcome.deciding, interrupt)},
                  {"message", or_null(outcome.message)},
                  {"steps", steps}});
 }
 
-std::string requests_as_json(const Command& command, const std::vector<Request>& requests) {
+std::string requests_as_json(const SequenceRequest& asked, const std::vector<Request>& requests) {
     auto steps = Json::array();
     for (const auto& request : requests)
         steps.push_back({{"agent", request.agent}, {"action", request.action}, {"name", request.name}});
-    return dump({{"resource", command.resource}, {"action", command.request.action}, {"steps", steps}});
+    return dump({{"resource", asked.resource}, {"action", asked.request.action}, {"steps", steps}});
 }
 
 std::string stacks_as_json(const std::vector<runtime::LiveInstance>& instances) {
@@ -146,4 +146,4 @@ std::string agents_as_json(const std::vector<std::string>& names) {
     return dump({{"agents", names}});
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

@@ -1,13 +1,11 @@
-#include "run/reports.hpp"
+#include <ocfkit/tools/run_report.hpp>
 
 #include <ocfkit/tools/describe.hpp>
 
 #include <fmt/core.h>
 #include <sysexits.h>
 
-namespace ocfkit::cli {
-
-using tools::printable_line;
+namespace ocfkit::tools {
 
 int exit_status(const Result& result, int interrupt) {
     constexpr int timed_out = 124;
@@ -76,4 +74,4 @@ std::string plan_in_words(const Request& request, const runtime::Plan& plan, con
     return text;
 }
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools

@@ -1,16 +1,12 @@
 #pragma once
 
-// What ocf-run prints. words.cpp writes it for people, and json.cpp for programs.
-
-#include "run/command.hpp"
+// What ocf-run prints. Each report has a form for people, and one for programs.
 
 #include <ocfkit/runtime/plan.hpp>
 #include <ocfkit/runtime/stacks.hpp>
 #include <ocfkit/tools/sequence.hpp>
 
-namespace ocfkit::cli {
-
-inline constexpr std::string_view runner_name = "ocf-run";
+namespace ocfkit::tools {
 
 int exit_status(const Result& result, int interrupt);
 
@@ -22,10 +18,10 @@ std::string plan_as_json(const Request& request, const runtime::Plan& plan, cons
 std::string agent_as_json(const profiles::Agent& agent);
 std::string agents_as_json(const std::vector<std::string>& names);
 std::string stacks_as_json(const std::vector<runtime::LiveInstance>& instances);
-std::string sequence_as_json(const Command& command, const tools::SequenceOutcome& outcome, int interrupt);
-std::string requests_as_json(const Command& command, const std::vector<Request>& requests);
+std::string sequence_as_json(const SequenceRequest& asked, const SequenceOutcome& outcome, int interrupt);
+std::string requests_as_json(const SequenceRequest& asked, const std::vector<Request>& requests);
 
 /// A variable's value with secrets masked. Only parameters can hold any.
 std::string shown_value(const runtime::Plan& plan, const std::string& variable);
 
-} // namespace ocfkit::cli
+} // namespace ocfkit::tools
