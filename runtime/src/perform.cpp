@@ -6,6 +6,7 @@
 #include "process/child.hpp"
 #include "stack_guard/stack_guard.hpp"
 
+#include <ocfkit/runtime/interpreter.hpp>
 #include <ocfkit/runtime/runner.hpp>
 
 #include <algorithm>
@@ -114,6 +115,7 @@ private:
             return run_child(
                 {.command = {plan_.agent.path, request_.action},
                  .environment = full_environment(plan_.variables),
+                 .folder = request_.working_folder,
                  .timeout = plan_.timeout,
                  .trace = request_.trace,
                  .claim = claim_ ? claim_->file() : -1,
@@ -160,6 +162,10 @@ private:
             result_.code == OcfCode::err_args || result_.code == OcfCode::err_unimplemented;
         if (plan_.unlisted_action && turned_down)
             notify(*plan_.unlisted_action);
+        // These are the codes of env, and of a shell, for a #! line that the kernel took and they cannot.
+        if (constexpr int not_found = 127; result_.code == not_found || result_.code == OcfCode::err_args)
+            if (const auto fault = interpreter_fault(plan_.agent.path))
+                notify(fmt::format("{}: {}", plan_.agent.path, *fault));
         if (request_.trace && result_.trace.empty())
             notify("the agent wrote no trace; those that use the OCF shell library do");
     }

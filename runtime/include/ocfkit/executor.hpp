@@ -33,6 +33,7 @@ struct Request {
     /// Further parameters, each with the absolute path of the file that holds its value. They are read at
     /// each action, masked in all output, and recorded nowhere.
     std::map<std::string, std::string> secret_files;
+    std::string working_folder = "/"; ///< any other may keep a mount busy
 };
 
 /// Whether the agent ran, apart from what it said.
@@ -78,6 +79,8 @@ struct Settings {
     std::string run_folder;                   ///< default: $OCF_RUN_DIR, /run/ocfkit or a private folder
     std::vector<std::string> profile_folders; ///< site overlays; an earlier folder wins
     unsigned most_in_flight = 0;              ///< default: a twelfth of the descriptor limit, up to 1,000
+    /// Agents that need not be installed: each ocf:PROVIDER:TYPE with the absolute path of its file.
+    std::map<std::string, std::string> agent_files;
 };
 
 /// An action that was submitted. Copies refer to the same action, which runs on if all are dropped.

@@ -102,6 +102,8 @@ std::optional<InstalledAgent> Host::find(const schema::AgentName& name) const {
         const auto folder = is_ours ? beside_the_program() : in_ocf_root(settings_);
         auto path = name.is_unit() ? fmt::format("{}/{}", folder.substr(0, folder.rfind('/')), unit_agent)
                                    : fmt::format("{}/{}/{}", folder, name.provider(), name.type());
+        if (const auto given = settings_.agent_files.find(name.text()); given != settings_.agent_files.end())
+            path = given->second;
         // Run under our lock, a wrapper would wait for that very lock.
         if (const auto wrapper =
                 name.provider() == profiles::guarded_provider ? read_wrapper(path) : std::nullopt)

@@ -14,6 +14,7 @@ inline constexpr int trace_descriptor = 9;
 struct Launch {
     std::vector<std::string> command; ///< a program without a slash is looked up in PATH
     std::vector<std::string> environment;
+    std::string folder = "/";
     Milliseconds timeout{0};
     int input = -1; ///< its standard input, in place of /dev/null
     bool trace = false;

@@ -7,6 +7,7 @@
 
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/runtime/host.hpp>
+#include <ocfkit/runtime/interpreter.hpp>
 
 #include <algorithm>
 #include <array>
@@ -34,6 +35,15 @@ OcfCode code_for_launch_error(int error) {
     return missing ? OcfCode::err_installed : OcfCode::err_generic;
 }
 
+Refusal launch_refusal(const std::string& program, int error) {
+    const auto code = code_for_launch_error(error);
+    const bool may_be_script =
+        code != OcfCode::err_generic && program.starts_with('/') && ::access(program.c_str(), X_OK) == 0;
+    const auto fault = may_be_script ? interpreter_fault(program) : std::nullopt;
+    return {Status::not_launched,
+            fmt::format("cannot run {}: {}", program, fault.value_or(error_text(error))), code};
+}
+
 /// A service must not share the daemon's exemption. The kernel keeps the score of a vfork's child apart.
 void reset_oom_score() {
     if (const int score = ::open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC); score >= 0)
@@ -45,13 +55,14 @@ void reset_oom_score() {
 struct CleanStart {
     int claim;
     int input;
+    const char* folder;
     std::span<const Redirection> outputs;
     char* const* arguments;
     char* const* environment;
     volatile int error = 0;
 
     [[nodiscard]] bool prepare() const {
-        if (::setpgid(0, 0) != 0 || (claim >= 0 && !append_agent(claim)) || ::chdir("/") != 0)
+        if (::setpgid(0, 0) != 0 || (claim >= 0 && !append_agent(claim)) || ::chdir(folder) != 0)
             return false;
         ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
         ::close(STDIN_FILENO);
@@ -106,7 +117,8 @@ std::vector<char*> for_exec(const std::vector<std::string>& words) {
 int spawn_agent(const Launch& launch, std::span<const Redirection> outputs) {
     const auto arguments = for_exec(launch.command);
     const auto environment = for_exec(launch.environment);
-    CleanStart child{launch.claim, launch.input, outputs, arguments.data(), environment.data()};
+    CleanStart child{launch.claim, launch.input,     launch.folder.c_str(),
+                     outputs,      arguments.data(), environment.data()};
 
     // None of the program's handlers may run in the child.
     sigset_t all;
@@ -118,9 +130,7 @@ int spawn_agent(const Launch& launch, std::span<const Redirection> outputs) {
         ::waitpid(pid, nullptr, 0);
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (child.error != 0)
-        throw Refusal(Status::not_launched,
-                      fmt::format("cannot run {}: {}", launch.command.front(), error_text(child.error)),
-                      code_for_launch_error(child.error));
+        throw launch_refusal(launch.command.front(), child.error);
     return pid;
 }
 
