@@ -1,7 +1,7 @@
 - id: ocf-lint
   name: ocf-lint
   description: Rejects unsafe cluster configurations. It needs ocf-lint on the PATH.
-  entry: ocf-lint
+  entry: ocf-lint --ignore-others
   language: system
-  files: '(\.crm|\.pcs|(^|/)cib[^/]*\.xml|(^|/)(resources|rules|groups)\.cfg|drbd-reactor[^/]*/.*\.toml)$'
+  types: [text]
   require_serial: true

@@ -39,6 +39,7 @@ struct Choices {
     std::string new_baseline_file;
     std::optional<std::string> rule;
     bool one_cluster = false;
+    bool sifts = false;
     bool is_strict = false;
     std::vector<std::pair<std::string, std::string>> values, versions;
     Settings host;
@@ -72,6 +73,8 @@ std::vector<Option> options_for(Choices& chosen) {
          task(Task::Kind::draw, &chosen.graph)},
         {"one-cluster", "", "read all inputs, in order, as one cluster",
          [&](Value) { chosen.one_cluster = true; }},
+        {"ignore-others", "", "pass over named files that are no cluster's configuration",
+         [&](Value) { chosen.sifts = true; }},
         {"strict", "", "fail if a resource, command or file went unchecked",
          [&](Value) { chosen.is_strict = true; }},
         {"facts", "FILE", "read the nodes, devices and host names from here", into(chosen.facts_file)},
@@ -121,6 +124,7 @@ Task task_for(const Choices& chosen, const std::vector<std::string>& operands) {
     Task task{.kind = chosen.tasks.empty() ? Task::Kind::report : chosen.tasks[0],
               .inputs = operands,
               .one_cluster = chosen.one_cluster,
+              .sifts = chosen.sifts,
               .is_strict = chosen.is_strict,
               .reporter = reporter_for(chosen),
               .language =
@@ -164,9 +168,10 @@ int perform(Task task, const Choices& chosen) {
                               [](std::string_view message) { complain(program, message); }};
     const bool wants_totals = task.reporter && chosen.wants_text();
     const auto totals = lint::run(std::move(task), context, std::move(policy), output);
-    if (wants_totals && totals.files > 0)
+    const bool has_totals = totals.files > 0 || totals.coverage.gaps() > 0;
+    if (wants_totals && has_totals)
         output.print(totals.text());
-    else if (totals.files > 0 && !is_one_of(chosen.format, "json sarif"))
+    else if (has_totals && !is_one_of(chosen.format, "json sarif"))
         output.note(totals.coverage.text());
     if (!delivered)
         complain(program, "cannot write the report");

@@ -1,3 +1,4 @@
+#include "drbd_facts.hpp"
 #include "rule.hpp"
 
 #include <algorithm>
@@ -43,7 +44,8 @@ std::vector<Dependency> dependencies_of(const Model& model) {
 LintResult check(std::span<const Source* const> sources, const Context& context) {
     LintResult result{std::make_unique<config::Cluster>(config::read_cluster(
         sources, {context.agent_names, context.facts.nodes, context.facts.values, context.facts.versions}))};
-    result.model = std::make_shared<const Model>(*result.cluster, context);
+    result.model = std::make_shared<const Model>(*result.cluster,
+                                                 with_drbd_facts(context, result.cluster->surroundings));
     const auto& model = *result.model;
     config::Patcher patcher(*result.cluster);
     // Several sets of parameters for one resource can show the same fault.

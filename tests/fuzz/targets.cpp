@@ -9,6 +9,7 @@
 #include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <map>
 
@@ -35,11 +36,21 @@ lint::LintResult judge(std::span<const Source* const> sources) {
     return result;
 }
 
+template <class Read>
+void attempt(Read read) {
+    try {
+        read();
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the next reader may take it
+    }
+}
+
 /// Reads, judges, reports and fixes. False if the input is in another format.
 bool cluster(const std::string& bytes, const std::string& name, std::string_view format) {
     const std::shared_ptr<const Source> source = schema::decode(name, bytes);
-    if (config::recognise(*source).format.find(format) == std::string_view::npos)
+    if (config::recognise(*source).format.find(format) == std::string_view::npos) {
+        config::why_skipped(*source);
         return false;
+    }
     const auto* plain = source.get();
     const auto result = judge({&plain, 1});
     const auto reporter = lint::text_reporter(false);
@@ -67,13 +78,21 @@ bool services(const std::string& bytes) {
     return true;
 }
 
+/// One input in the role of each of Proxmox's files. A guest's own is read only if the HA manager has it.
+bool proxmox(const std::string& bytes) {
+    const auto guests = schema::decode("ha/resources.cfg", "vm: 100\nct: 101\n");
+    for (const char* name : {"nodes/a/qemu-server/100.conf", "nodes/a/lxc/101.conf", "storage.cfg",
+                             "replication.cfg", "mapping/pci.cfg"})
+        attempt([&] {
+            const auto source = schema::decode(name, bytes);
+            if (config::recognise(*source).format.starts_with("Proxmox"))
+                judge(std::array<const Source*, 2>{guests.get(), source.get()});
+        });
+    attempt([&] { cluster(bytes, "rules.cfg", "Proxmox"); });
+    return true;
+}
+
 bool settings(const std::string& bytes) {
-    const auto attempt = [](auto read) {
-        try {
-            read();
-        } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the next reader may take it
-        }
-    };
     const Source source("settings", bytes);
     attempt([&] { lint::read_facts(source); });
     attempt([&] { lint::Baseline("baseline").read(std::make_unique<Source>("settings", bytes)); });
@@ -114,7 +133,12 @@ Target chosen_target() {
         {"crm", [](Bytes bytes) { return cluster(bytes, "a.crm", "crm text"); }},
         {"script", [](Bytes bytes) { return cluster(bytes, "a.sh", "script"); }},
         {"reactor", [](Bytes bytes) { return cluster(bytes, "a.toml", "reactor"); }},
-        {"proxmox", [](Bytes bytes) { return cluster(bytes, "rules.cfg", "Proxmox"); }},
+        {"proxmox", proxmox},
+        {"pcs-config", [](Bytes bytes) { return cluster(bytes, "a.txt", "pcs config"); }},
+        {"ansible", [](Bytes bytes) { return cluster(bytes, "a.yml", "Ansible"); }},
+        {"rgmanager", [](Bytes bytes) { return cluster(bytes, "cluster.conf", "rgmanager"); }},
+        {"drbd", [](Bytes bytes) { return cluster(bytes, "a.res", "DRBD"); }},
+        {"corosync", [](Bytes bytes) { return cluster(bytes, "corosync.conf", "corosync"); }},
         {"kubernetes", [](Bytes bytes) { return cluster(bytes, "a.yaml", "Kubernetes"); }},
         {"services", services},
         {"settings", settings},

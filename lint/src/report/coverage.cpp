@@ -19,7 +19,10 @@ bool lacks_profile(const Model& model, ResourceId leaf) {
 
 void Coverage::add(const LintResult& result) {
     const auto& structure = result.model->structure;
-    resources += structure.leaves().size() + result.cluster->workloads.size();
+    const auto& beside = result.cluster->surroundings;
+    // Beside a configuration, a DRBD resource is one of its leaves.
+    resources += (structure.leaves().empty() ? beside.drbd.size() : structure.leaves().size()) +
+                 result.cluster->workloads.size() + beside.guests.size();
     for (const auto id : structure.leaves())
         if (const auto& resource = structure[id]; lacks_profile(*result.model, id))
             without_profile.push_back({resource.span.source->name(), resource.span.line(),

@@ -57,6 +57,8 @@ void Drawing::add(const LintResult& result) {
     }
     for (const auto& workload : result.cluster->workloads)
         box(workload.id, "", false);
+    for (const auto& guest : result.cluster->surroundings.guests)
+        box(guest.id, "", false);
     for (const auto& dependency : result.dependencies) {
         const auto upper = numbers[dependency.upper];
         const auto lower = numbers[dependency.lower];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <utility>
 
 namespace ocfkit::lint {
 namespace {
@@ -44,8 +45,12 @@ public:
         auto text = fmt::format("{}:{}:{}: {} {} [{}]\n", printable(where.source->name()), position.line,
                                 position.column, paint(tint, is_error ? "error:" : "warning:"),
                                 paint("1", safe(finding.message)), finding.rule);
-        for (const auto& label : finding.labels)
+        const auto* file = where.source;
+        for (const auto& label : finding.labels) {
+            if (std::exchange(file, label.span.source) != label.span.source)
+                text += fmt::format("{:>8} {}\n", "-->", printable(file->name()));
             text += show(label, tint);
+        }
         text += note("why", finding.why) + note("failure", finding.failure) + note("fix", finding.advice);
         for (const auto& statement : finding.statements)
             text += fmt::format("{:9}{}\n", "", paint("32", safe(statement)));

@@ -56,7 +56,7 @@ public:
         InputCollector collector({[this](ClusterFiles files) { lint_cluster(std::move(files)); },
                                   [this](const InputError& error) { note_unread(error); },
                                   [this](const InputError& error) { note_skipped(error); }},
-                                 policy_.clusters, task_.one_cluster);
+                                 policy_.clusters, task_.one_cluster, task_.sifts);
         for (const auto& input : task_.inputs)
             collector.add(input);
         collector.finish();
@@ -104,12 +104,20 @@ private:
     }
 
     void report(const LintResult& result) {
-        totals_.files += result.cluster->sources.size();
+        // Several clusters may share the files that lie beside them.
+        const auto& sources = result.cluster->sources;
+        for (const auto* source : sources)
+            if (source == sources.front() || shared_.insert(source->name()).second)
+                ++totals_.files;
         totals_.coverage.add(result);
         if (policy_.baseline)
             policy_.baseline->note_checked(result);
         for (const auto& finding : result.findings)
-            report(finding);
+            if (const auto place = finding.place();
+                place.source == sources.front() ||
+                shared_.insert(fmt::format("{}:{}: {}", place.source->name(), place.offset, finding.message))
+                    .second)
+                report(finding);
         if (task_.kind == Kind::draw)
             drawing_.add(result);
     }
@@ -169,6 +177,7 @@ private:
     Baseline new_baseline_;
     std::string buffer_;
     std::vector<InputError> unread_;
+    std::set<std::string> shared_; ///< such files, and the findings in them, once they are reported
     Totals totals_;
 };
 

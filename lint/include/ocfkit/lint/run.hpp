@@ -13,6 +13,7 @@ struct Task {
     Kind kind = Kind::report;
     std::vector<std::string> inputs;    ///< files, folders, or "-" for standard input
     bool one_cluster = false;           ///< all inputs together are one cluster
+    bool sifts = false;                 ///< a named file is treated as one that was found in a folder
     bool is_strict = false;             ///< each gap in the coverage gets a note
     std::unique_ptr<Reporter> reporter; ///< null to print no findings
     Drawing::Language language = Drawing::Language::dot;
