@@ -3,12 +3,14 @@
 A fixture is a list of cases, and each is linted alone, after whatever precedes the first. A case begins with
 "### what it shows", and lists all of its findings in comments such as "# error RULE RESOURCE...". Those
 comments say what is right. The report only shows what changed; to rewrite it, set OCFKIT_REWRITE=1.
+In a fixture RULE.folder, each line "#### PATH" begins a file, and the case is the folder of them.
 The warnings of a rule in support.linting.PRACTICE count only in that rule's own fixtures.
 """
 
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 from support import STOCK_AGENTS, needs
@@ -39,12 +41,21 @@ class Fixtures(LintCase):
         self.env["SYSTEMD_UNIT_PATH"] = str(FIXTURES.parent / "units")
         self.rules = re.findall(r"^## (.*)", self.lint("--explain", "all").stdout, re.M)
 
+    def lay_out(self, name, text):
+        if not name.endswith(".folder"):
+            return self.write(name, text).name
+        shutil.rmtree(self.folder / name, ignore_errors=True)
+        _, *parts = re.split(r"^#### (.*)\n", text, flags=re.M)
+        for path, content in zip(parts[::2], parts[1::2]):
+            self.write(f"{name}/{path}", content.rstrip() + "\n")
+        return name
+
     def check_cases(self, lint):
         for rule in self.rules:
             self.ignored = PRACTICE - {rule}
             for name, title, text in cases_of(rule):
                 with self.subTest(f"{name}: {title}"):
-                    run = lint("--format", "json", self.write(name, text).name)
+                    run = lint("--format", "json", self.lay_out(name, text))
                     self.assertIn(run.returncode, (0, 1), run.stderr)
                     found = [f"{one['severity']} {brief(one)}" for one in json.loads(run.stdout)["findings"]]
                     self.assertEqual(sorted(found), expected_in(text))
@@ -71,7 +82,7 @@ class Fixtures(LintCase):
             self.ignored = PRACTICE - {rule}
             with self.subTest(rule):
                 report = "\n".join(
-                    f"{title}\n{self.lint(self.write(name, text).name).stdout}"
+                    f"{title}\n{self.lint(self.lay_out(name, text)).stdout}"
                     for name, title, text in cases_of(rule)
                 )
                 saved = FIXTURES / f"{rule}.report"
