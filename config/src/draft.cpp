@@ -25,6 +25,14 @@ bool could_be(std::string_view name, std::string_view id) {
            name.ends_with(id.substr(id.find_last_of("})") + 1));
 }
 
+std::map<std::string_view, std::string_view> pairs_in(const SettingSets& sets) {
+    std::map<std::string_view, std::string_view> pairs;
+    for (const auto& set : sets)
+        for (const auto& setting : set.settings)
+            pairs.emplace(setting.name, setting.value);
+    return pairs;
+}
+
 template <class Visit>
 void visit_constraint_lists(Cluster& cluster, Visit visit) {
     visit(cluster.orders);
@@ -47,6 +55,24 @@ std::optional<ResourceId> Draft::existing(const Reference& name) {
     if (!id)
         note_missing(name);
     return id;
+}
+
+std::optional<ResourceId> Draft::to_change(const Reference& name) {
+    const auto before = cluster.parse_issues.size();
+    const auto id = existing(name);
+    if (cluster.parse_issues.size() > before)
+        cluster.parse_issues.back().is_clash = true;
+    return id;
+}
+
+bool Draft::has_constraint(std::string_view id, Span where) {
+    bool found = false;
+    visit_constraint_lists(cluster, [&](const auto& constraints) {
+        budget.spend(constraints.size() / 64, where);
+        found =
+            found || std::ranges::any_of(constraints, [&](const Constraint& one) { return one.id == id; });
+    });
+    return found;
 }
 
 bool Draft::names_exist(const Constraint& constraint) {
@@ -155,6 +181,24 @@ void Draft::note(ParseIssue issue) {
     cluster.parse_issues.push_back(std::move(issue));
 }
 
+void Draft::note_taken(std::string_view tool, const Resource& wanted) {
+    // Two unknown ids may well differ.
+    if (holds_unknown(wanted.id))
+        return;
+    const auto first = find(wanted.id);
+    const bool is_repeat = first && (*this)[*first].kind == wanted.kind &&
+                           (*this)[*first].agent == wanted.agent &&
+                           pairs_in((*this)[*first].parameters) == pairs_in(wanted.parameters);
+    note({.kind = ParseIssue::Kind::refused,
+          .message = fmt::format("{} refuses this command: the id '{}' is used twice{}", tool, wanted.id,
+                                 first ? fmt::format("; first at line {}", (*this)[*first].span.line()) : ""),
+          .resources = {wanted.id},
+          .span = wanted.span,
+          .advice = is_repeat ? "delete one of the two" : "give each its own id",
+          .is_certain = !is_repeat,
+          .is_clash = true});
+}
+
 void Draft::note_dangling(const Reference& id_ref) {
     note({ParseIssue::Kind::reference,
           fmt::format("an id-ref names '{}', and there is no such element of its kind", id_ref.id),
@@ -195,18 +239,17 @@ void Draft::detach(ResourceId child) {
 void Draft::adopt(ResourceId parent, ResourceId child, Span where, std::optional<ResourceId> beside,
                   bool after) {
     if (beside && (beside == child || (*this)[*beside].parent != parent))
-        throw InputError(
-            where, fmt::format("{} is not another member of {}", (*this)[*beside].id, (*this)[parent].id));
+        throw Refusal(where,
+                      fmt::format("{} is not another member of {}", (*this)[*beside].id, (*this)[parent].id));
     if (!can_hold((*this)[parent].kind, (*this)[child].kind))
-        throw InputError(where,
-                         fmt::format("{} cannot stand inside {}", (*this)[child].id, (*this)[parent].id));
+        throw Refusal(where, fmt::format("{} cannot stand inside {}", (*this)[child].id, (*this)[parent].id));
     if ((*this)[child].parent == parent)
         detach(child);
     else
         release(child);
     auto& children = (*this)[parent].children;
     if ((*this)[parent].kind != Kind::group && !children.empty())
-        throw InputError(where, fmt::format("{} already holds a resource", (*this)[parent].id));
+        throw Refusal(where, fmt::format("{} already holds a resource", (*this)[parent].id));
     budget.spend(beside ? children.size() / 64 : 0, where);
     children.insert(beside ? std::ranges::find(children, *beside) + (after ? 1 : 0) : children.end(), child);
     (*this)[child].parent = parent;
@@ -318,7 +361,7 @@ void Draft::redirect(const std::string& from, const std::string& to, Span where)
 void Draft::rename(ResourceId id, const std::string& to, Span where) {
     const auto from = (*this)[id].id;
     if (find(to))
-        throw InputError(where, fmt::format("the id '{}' is used twice", to));
+        throw Refusal(where, fmt::format("the id '{}' is used twice", to));
     redirect(from, to, where);
     budget.spend(cluster.resources.size() / 16, where);
     for (auto& resource : cluster.resources)
@@ -338,6 +381,7 @@ void Draft::erase() {
                .gaps = std::move(cluster.gaps)};
     by_id_ = {};
     tags_ = {};
+    lost_ = {};
     promises_.clear();
     indexed_ = 0;
 }

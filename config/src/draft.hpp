@@ -12,6 +12,16 @@ namespace ocfkit::config {
 /// The score of a set that no other can overrule.
 inline constexpr int overriding = infinity + 1;
 
+/// A statement that its tool would not take. A reader of commands notes it, and goes on.
+class Refusal : public InputError {
+public:
+    Refusal(Span where, std::string why, bool clashes = false)
+        : InputError(where, std::move(why)), span(where), is_clash(clashes) {}
+
+    Span span;
+    bool is_clash; ///< as a ParseIssue's
+};
+
 /// A cluster while it is being read. Later inputs, and later lines of a script, change what earlier ones
 /// made.
 class Draft {
@@ -29,6 +39,8 @@ public:
     std::optional<ResourceId> find(std::string_view id);
     // For the commands of a script, which fail if they name what is not there yet. These note that.
     std::optional<ResourceId> existing(const Reference& name);
+    /// The same for a command that only changes the resource, and so fits a cluster that has it from before.
+    std::optional<ResourceId> to_change(const Reference& name);
     bool names_exist(const Constraint& constraint);
     void note_missing(const Reference& name);
     /// Whether a name may stand for a resource that is there, or was meant to be, although it cannot be
@@ -39,6 +51,7 @@ public:
     void lose(const std::string& id);
     /// Remembers that these are tied to something in a way that is unknown.
     void unsettle(std::span<const Reference> names);
+    bool has_constraint(std::string_view id, Span where);
     bool has_tag(std::string_view id) const { return tags_.contains(id); }
     /// CLASS:PROVIDER:TYPE, or CLASS:TYPE, for a name that may leave out its class or provider.
     const std::string& agent_named(const std::string& written);
@@ -48,6 +61,8 @@ public:
     /// Adds to the node of this name, if there is one already.
     void add_node(Node node, const SettingSets& attributes, Span where);
     void note(ParseIssue issue);
+    /// Notes that `tool` refuses to make a resource, since its id is in use.
+    void note_taken(std::string_view tool, const Resource& wanted);
     void note_dangling(const Reference& id_ref);
     /// Notes, once for each, a variable whose value is used and not known.
     void note_unknown(const std::string& variable, Span where);
@@ -55,7 +70,7 @@ public:
     /// not.
     void offer(InsertionPoint insertion_point, bool is_apt);
 
-    /// Moves a resource into `parent`, beside one of its children or else to the end. Throws InputError if it
+    /// Moves a resource into `parent`, beside one of its children or else to the end. Throws Refusal if it
     /// cannot stand there.
     void adopt(ResourceId parent, ResourceId child, Span where, std::optional<ResourceId> beside = {},
                bool after = false);

@@ -109,17 +109,28 @@ class Text(LintCase):
         finding = self.findings(text)[0]
         self.assertEqual((finding["rule"], finding["line"], finding["column"]), ("invalid-parameter", 5, 3))
 
-    def test_bad_text(self):
+    def test_a_refused_statement_is_one_finding(self):
         for text, line, cause in [
             ("primitive a Dummy\n  params state=/x\n", 2, "lacks the backslash"),
             ("primitive a Dummy\nprimitve b Dummy\n", 2, "did you mean 'primitive'"),
             ('primitive a Dummy \\\n state="/x\n', 2, "never closed"),
             ("primitive a Dummy\norder o ( a\n", 2, "expected ')'"),
-            ("# all one comment\rprimitive a Dummy\r", 1, "lone CR"),
-            ("\x1b[33mnode\x1b[0m a\n", 1, "colour codes"),
             ("colocation c a b\n", 1, "expected a score"),
             ("primitive a Dummy\ngroup g a\ngroup h a\n", 3, "already in g"),
-            ("clone a b\nclone b a\n", 1, "cannot stand inside"),
+            ("primitive a Dummy\nclone b a\nclone c b\n", 3, "cannot stand inside"),
+            ("primitive a Dummy\nprimitive a IPaddr2 ip=192.0.2.1\n", 2, "used twice"),
+        ]:
+            with self.subTest(cause):
+                found = [one for one in self.findings(text + CRM_PAIR + WITH.replace(" c ", " w "))
+                         if one["severity"] == "error"]
+                self.assertEqual([one["rule"] for one in found], ["refused-command", "stack-order"])
+                self.assertEqual(found[0]["line"], line)
+                self.assertIn(cause, found[0]["message"])
+
+    def test_bad_text(self):
+        for text, line, cause in [
+            ("# all one comment\rprimitive a Dummy\r", 1, "lone CR"),
+            ("\x1b[33mnode\x1b[0m a\n", 1, "colour codes"),
             ("node a\nxml <primitive \\\n id=x/>\n", 3, "malformed XML"),
             ("location l a rule " + "( " * 200, 1, "limit of 100"),
             ("primitive a Dummy " + "x=y " * 1001, 1, "limit of 1000"),

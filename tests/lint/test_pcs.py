@@ -1,5 +1,5 @@
 from support import cluster_tools, needs
-from support.linting import BIND, MOUNT, PCS_PAIR, UNORDERED, UNPLACED, LintCase
+from support.linting import PCS_PAIR, UNORDERED, UNPLACED, LintCase
 
 WITH = "pcs constraint colocation add app with fs\n"
 THEN = "pcs constraint order fs then app\n"
@@ -133,34 +133,13 @@ class Shell(LintCase):
         )
 
     def test_what_cannot_be_followed_is_an_error_at_its_line(self):
-        change = "pcs resource delete fs"
         for construct in [
-            f"for x in a b; do\n{change}\ndone",
-            f"while read x; do {change}; done <list",
-            f"if [ -e x ]; then\n{change}\nfi",
-            f"[ -e x ] && {change}",
-            f"pcs status || {change}",
-            f"pcs status || {{ :; {change}; }}",
-            f"case $1 in\na) {change};;\nesac",
-            f"drop() {{\n{change}\n}}",
-            f"function drop {{ {change}; }}",
-            f"drop()\n{{\n{change}\n}}",
-            "pcs resource delete $(cat x)",
-            "pcs resource delete `cat x`",
-            "pcs resource delete $1",
-            "pcs resource delete $UNSET",
-            "pcs resource delete f{s,t}",
-            "pcs resource update fs directory=${D%/}",
-            "X=a; if true; then X=b; fi; pcs resource delete $X",
-            f"x=$({change})",
-            f"ssh alpha '{change}'",
-            f"echo {change} | sh",
             "ls | xargs pcs resource delete",
             "$TOOL resource delete fs",
-            ". ./more.sh",
-            'eval "$1"',
+            "pcs $1 delete fs",
             "pcs cluster cib-push other.xml",
             "cibadmin --replace --xml-file x",
+            "crm -f other.crm",
         ]:
             with self.subTest(construct):
                 found = self.findings(PCS_PAIR + GROUP + construct + "\n")
@@ -178,9 +157,9 @@ class Shell(LintCase):
             (f"{PCS_PAIR}pcs resource create 'x\n", 3, "never closed"),
             (f"{PCS_PAIR}if true; then\n", 3, "has no 'fi'"),
             (f"{PCS_PAIR}done\n", 3, "closes nothing"),
-            (f"{PCS_PAIR}pcs constraint order fs app\n", 3, "expected 'then'"),
-            (f"{PCS_PAIR}pcs resource create fs {MOUNT}\n", 3, "used twice"),
-            (f"pcs resource create app {BIND} stray\n", 1, "expected NAME=VALUE"),
+            (PCS_PAIR + "f() { f; }; f\n", 3, "limit of 200"),
+            (PCS_PAIR + "echo {1..200}{1..200}\n", 3, "limit of 10000"),
+            (PCS_PAIR + "for a in {1..999}; do for b in {1..999}; do a=; done; done\n", 3, "limit of 200000"),
             (PCS_PAIR + "A=aaaaaaaa;" + "A=$A$A;" * 40, 3, "limit of 64 KiB"),
             (PCS_PAIR + "{ " * 200, 3, "limit of 100"),
         ]:

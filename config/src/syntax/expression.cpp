@@ -40,10 +40,11 @@ void read_comparison(Words& words, Rule& rule) {
         rule.value_type = written.substr(0, colon);
     else if (words.at(value_types) && words.rest().size() > 1 && !place_among(words.peek(1), "and or )"))
         rule.value_type = lower(words.take("").text);
-    rule.value = words.take("a value").text;
+    const auto& value = words.take("a value");
+    rule.value = value.text;
     if (rule.value.starts_with("literal{") && rule.value.ends_with('}'))
         rule.value = rule.value.substr(8, rule.value.size() - 9);
-    else if (rule.value.starts_with("param{") || rule.value.starts_with("meta{"))
+    else if (value.unknown || rule.value.starts_with("param{") || rule.value.starts_with("meta{"))
         rule.kind = Rule::Kind::unknowable;
 }
 
@@ -84,7 +85,8 @@ Rule read_chain(Words& words, int depth) {
     Rule chain;
     do {
         if (depth > deepest_nesting)
-            words.refuse(fmt::format("a rule nests deeper than the limit of {}", deepest_nesting));
+            throw InputError(words.span,
+                             fmt::format("a rule nests deeper than the limit of {}", deepest_nesting));
         chain.parts.push_back(read_operand(words, depth));
         chain.span = start.front().span.through(start[start.size() - words.rest().size() - 1].span);
         if (!words.at("and or"))

@@ -19,7 +19,8 @@ Setting Word::setting() const {
         --end;
     }
     return {std::string(name()), std::string(value()), span,
-            is_pair() ? span_between(*span.source, span.offset + start, span.offset + end) : Span()};
+            is_pair() ? span_between(*span.source, span.offset + start, span.offset + end) : Span(),
+            unknown.source != nullptr};
 }
 
 void append_word(std::vector<Word>& words, Word word) {
@@ -88,10 +89,10 @@ void Words::expect_end() const {
 
 void Words::refuse(const std::string& cause) const {
     if (empty())
-        throw InputError({span.source, end_, 0}, cause + " at the end of the statement");
+        throw Refusal({span.source, end_, 0}, cause + " at the end of the statement");
     const auto where = rest_.front().span;
-    throw InputError(where,
-                     fmt::format("{}, at column {}", cause, where.source->position_of(where.offset).column));
+    throw Refusal(where,
+                  fmt::format("{}, at column {}", cause, where.source->position_of(where.offset).column));
 }
 
 void Words::note_issue(ParseIssue::Kind kind, std::string message) {
@@ -101,7 +102,10 @@ void Words::note_issue(ParseIssue::Kind kind, std::string message) {
 std::optional<std::size_t> Words::choice(std::string_view what, std::string_view word,
                                          std::string_view choices, ParseIssue::Kind kind) {
     const auto place = place_among(word, choices);
-    if (!place)
+    if (!place && is_unknown(word) && (what == "role" || what == "action"))
+        draft_.cluster.gaps.unsettled.insert(draft_.cluster.gaps.unsettled.end(), subjects.begin(),
+                                             subjects.end());
+    else if (!place && !is_unknown(word))
         note_issue(kind, not_among(what, word, choices));
     return place;
 }
@@ -113,14 +117,14 @@ Role Words::role(std::string_view word) {
 }
 
 int Words::score(std::string_view word) {
-    const auto value = parse_score(word);
+    const auto value = is_unknown(word) ? infinity : parse_score(word);
     if (!value)
         note_issue(ParseIssue::Kind::value, not_a_score(word));
     return value.value_or(0);
 }
 
 bool Words::flag(std::string_view what, std::string_view word) {
-    const auto value = parse_boolean(word);
+    const auto value = is_unknown(word) ? true : parse_boolean(word);
     if (!value)
         note_issue(ParseIssue::Kind::value, fmt::format("{} '{}' is not true or false", what, word));
     return value.value_or(false);

@@ -4,6 +4,8 @@
 
 #include "draft.hpp"
 
+#include <algorithm>
+
 namespace ocfkit::config {
 
 inline constexpr std::size_t longest_word = 64U << 10U;
@@ -13,7 +15,7 @@ inline constexpr std::size_t most_words_in_statement = 500'000;
 struct Word {
     std::string text;
     Span span;
-    /// The part whose value only a run could tell, such as a command substitution. `text` is then incomplete.
+    /// Set if only a run could tell a part of it. `text` then has "${name}" or the like in that place.
     Span unknown;
 
     [[nodiscard]] bool is_pair() const { return text.find('=') != std::string::npos; }
@@ -23,6 +25,14 @@ struct Word {
     }
     [[nodiscard]] Reference reference() const { return {text, span}; }
     [[nodiscard]] Setting setting() const;
+};
+
+/// What a command of pcs or crm does to the configuration.
+enum class Effect : std::uint8_t {
+    none,
+    slight, ///< it switches something on or off
+    removal,
+    change,
 };
 
 /// Appends to a statement. Throws InputError past the limits.
@@ -36,8 +46,9 @@ class Words {
 public:
     /// `words` is not empty.
     Words(std::span<const Word> words, Draft& draft)
-        : span(words.front().span.through(words.back().span)), rest_(words), end_(span.end()), draft_(draft) {
-    }
+        : span(words.front().span.through(words.back().span)), rest_(words), end_(span.end()), draft_(draft),
+          has_unknown_(
+              std::ranges::any_of(words, [](const Word& word) { return word.unknown.source != nullptr; })) {}
 
     Span span; ///< what its parse issues show: at first, the whole statement
 
@@ -51,7 +62,7 @@ public:
     [[nodiscard]] bool at(std::string_view keywords) const;
     [[nodiscard]] bool at_pair() const { return !empty() && rest_.front().is_pair(); }
     bool accept(std::string_view keywords);
-    /// Throws InputError, which says that `what` is missing, if there is no word left.
+    /// Throws Refusal, which says that `what` is missing, if there is no word left.
     const Word& take(std::string_view what);
     /// Like `take`, for a word that is neither empty nor NAME=VALUE.
     const Word& take_name(std::string_view what);
@@ -60,11 +71,12 @@ public:
     /// Takes NAME=VALUE words for as long as they come.
     std::vector<Setting> take_pairs();
     void expect_end() const;
-    /// Throws InputError at the next word. It is not quoted, for it may be part of a password.
+    /// Throws Refusal at the next word. It is not quoted, for it may be part of a password.
     [[noreturn]] void refuse(const std::string& cause) const;
 
     /// The resources that the parse issues of this statement concern.
     std::vector<std::string> subjects;
+    /// An unknown value is no issue. It is taken in the way that leads to no finding.
     void note_issue(ParseIssue::Kind kind, std::string message);
     std::optional<std::size_t> choice(std::string_view what, std::string_view word, std::string_view choices,
                                       ParseIssue::Kind kind = ParseIssue::Kind::value);
@@ -73,9 +85,12 @@ public:
     bool flag(std::string_view what, std::string_view word);
 
 private:
+    [[nodiscard]] bool is_unknown(std::string_view text) const { return has_unknown_ && holds_unknown(text); }
+
     std::span<const Word> rest_;
     std::uint32_t end_;
     Draft& draft_;
+    bool has_unknown_;
 };
 
 } // namespace ocfkit::config

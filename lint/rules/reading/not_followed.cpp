@@ -5,28 +5,34 @@ namespace {
 namespace not_followed {
 
 constexpr std::string_view page = R"(
-A script is read, and never run. Where it changes the cluster inside a loop, a condition or a function,
-with the output of a command, through another program, or from another file, its text does not tell
-what the cluster will be. That part is left out, and the rest is checked.
+A script is read, and never run. Loops, functions, here-documents and most conditions are followed. This
+is an error where a command surely changes the cluster in a way that its text does not tell: through a
+program such as `xargs` or `cibadmin`, or from a file that the script did not write. That part is left
+out, and the rest is checked.
+
+It is a warning where the linter had to assume something, such as which way a test on an unknown value
+turns out, or that a sourced file only sets variables.
 
 Wrong:
 
-    for share in a b; do pcs resource create "export-$share" exportfs ...; done
+    crm configure load update more.crm
 
-Right: write the commands out. Or lint what the script makes, with `pcs -f new.xml`, and waive this.
+Right: lint that file with the script, with `--one-cluster`, and waive this. For a test, give the value
+with `--set`.
 )";
 
 void check(const Model& model, Findings& findings) {
     for (const auto& issue : model.structure.cluster.parse_issues)
         if (issue.kind == config::ParseIssue::Kind::unfollowed)
-            findings.push_back({.severity = error_if(issue.is_certain),
-                                .resources = issue.resources,
-                                .message = issue.message,
-                                .labels = {{issue.span}},
-                                .failure = "whatever this does to the cluster goes unchecked",
-                                .advice = issue.advice.empty()
-                                              ? "write it out, or lint the configuration that it makes"
-                                              : issue.advice});
+            findings.push_back(
+                {.severity = error_if(issue.is_certain),
+                 .resources = issue.resources,
+                 .message = issue.message,
+                 .labels = {{issue.span}},
+                 .failure = issue.failure.empty() ? "whatever this does to the cluster goes unchecked"
+                                                  : issue.failure,
+                 .advice = issue.advice.empty() ? "write it out, or lint the configuration that it makes"
+                                                : issue.advice});
 }
 
 } // namespace not_followed

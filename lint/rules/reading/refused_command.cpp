@@ -5,9 +5,12 @@ namespace {
 namespace refused_command {
 
 constexpr std::string_view page = R"(
-pcs refuses a second constraint between the same two resources, even one of another kind or score; a
-constraint on a resource inside a clone; and an order between two members of one group. The cluster
-then lacks that constraint, and is judged without it. This is a warning.
+pcs or crm would not take a command. The cluster is judged without it, and the rest is still checked.
+
+It is an error if the command is malformed, if the version that `--for` names lacks it, or if it gives
+the id of one resource to another. It is a warning if the command only repeats a resource, or is a
+constraint that pcs turns down: a second one between the same two resources, even of another kind or
+score; one on a resource inside a clone; or an order between two members of one group.
 
 Wrong:
 
@@ -20,11 +23,12 @@ Right: keep only the constraint that is meant.
 void check(const Model& model, Findings& findings) {
     for (const auto& issue : model.structure.cluster.parse_issues)
         if (issue.kind == config::ParseIssue::Kind::refused)
-            findings.push_back({.severity = Severity::warning,
+            findings.push_back({.severity = error_if(issue.is_certain),
                                 .resources = issue.resources,
                                 .message = issue.message,
                                 .labels = {{issue.span}},
-                                .failure = "the script stops here, or goes on without this constraint"});
+                                .failure = "the script stops here, or goes on without this command",
+                                .advice = issue.advice});
 }
 
 } // namespace refused_command

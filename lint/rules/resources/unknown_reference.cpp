@@ -53,8 +53,9 @@ public:
                 name && structure_.template_of(id) == nullptr)
                 report(*name, structure_[id].id, "template").resources.push_back(structure_[id].id);
         report_parse_issues(model_, config::ParseIssue::Kind::reference, findings_);
+        // One that says what comes of it hides no definition.
         const auto is_unfollowed = [](const config::ParseIssue& issue) {
-            return issue.kind == config::ParseIssue::Kind::unfollowed;
+            return issue.kind == config::ParseIssue::Kind::unfollowed && issue.failure.empty();
         };
         if (std::ranges::any_of(cluster.parse_issues, is_unfollowed))
             for (auto& finding : findings_) {

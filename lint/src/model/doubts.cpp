@@ -9,8 +9,7 @@ namespace {
 
 /// Their findings are about the text itself.
 constexpr std::string_view rules_of_the_text =
-    "not-followed unknown-value refused-command unapplied-change broken-continuation unknown-reference "
-    "unknown-agent";
+    "not-followed unknown-value refused-command unapplied-change broken-continuation unknown-reference";
 /// They find that a tie is missing.
 constexpr std::string_view rules_of_stacks = "stack-order stack-colocation";
 
@@ -90,7 +89,7 @@ bool Doubts::shows_unknown_value(const Finding& finding) const {
 }
 
 bool Doubts::is_unsettled(const Finding& finding) const {
-    return !unsettled_.empty() && finding.rule != "duplicate-instance" &&
+    return !unsettled_.empty() && !is_one_of(finding.rule, "duplicate-instance unknown-agent") &&
            (finding.resources.size() > 1 || finding.rule == "clone-options") &&
            std::ranges::any_of(finding.resources,
                                [&](const std::string& id) { return unsettled_.contains(id); });
@@ -110,8 +109,12 @@ void Doubts::name_versions(Finding& finding) const {
 bool Doubts::weigh(Finding& finding) const {
     if (is_one_of(finding.rule, rules_of_the_text))
         return true;
-    if (shows_unknown_value(finding) || is_unsettled(finding) ||
-        (may_lack_provider_ && finding.rule == "host-local-data"))
+    const auto has_unknown_agent = [this](const std::string& name) {
+        const auto id = model_.structure.find(name);
+        return id && config::holds_unknown(model_.structure[*id].agent);
+    };
+    if (std::ranges::any_of(finding.resources, has_unknown_agent) || shows_unknown_value(finding) ||
+        is_unsettled(finding) || (may_lack_provider_ && finding.rule == "host-local-data"))
         return false;
     if (model_.structure.cluster.gaps.may_lack_ties && is_one_of(finding.rule, rules_of_stacks)) {
         finding.severity = Severity::warning;

@@ -196,6 +196,7 @@ struct ParseIssue {
     std::string failure; ///< what comes of it, if that is not what the rule would say
     std::string advice;
     bool is_certain = true;
+    bool is_clash = false; ///< the command is sound, but not for the state that the cluster is in by then
 };
 
 /// What the cluster may hold beyond what was read. Each gap has its parse issue.

@@ -65,7 +65,7 @@ public:
 private:
     void open(char bracket, Span where) {
         if (closer_ != 0)
-            throw InputError(where, "sets cannot nest");
+            throw Refusal(where, "sets cannot nest");
         save();
         closer_ = bracket == '(' ? ')' : ']';
         sequential_ = false;
@@ -75,7 +75,7 @@ private:
 
     void close(char bracket, Span where) {
         if (std::exchange(closer_, 0) != bracket)
-            throw InputError(where, fmt::format("this '{}' closes nothing", bracket));
+            throw Refusal(where, fmt::format("this '{}' closes nothing", bracket));
         save();
         sequential_ = require_all_ = true;
         bracketed_ = false;
@@ -168,11 +168,21 @@ std::optional<std::string> score_word(std::string_view word) {
 
 Constraint Reader::begin_constraint(Words& words) const {
     draft_.budget.spend(words.rest().size(), words.span);
-    return {.id = words.take_name("the constraint's id").text, .span = words.span, .dialect = Dialect::crm};
+    return {.id = words.take_name("the constraint's id").text,
+            .span = words.span,
+            .dialect = is_editable_ ? Dialect::crm : Dialect::none};
 }
 
 bool Reader::is_in_time(const Constraint& constraint) {
-    return !is_incomplete_ && (!is_lone_command_ || draft_.names_exist(constraint));
+    if (is_incomplete_ || (is_lone_command_ && !draft_.names_exist(constraint)))
+        return false;
+    const auto& id = constraint.id;
+    const bool replaces = origin_ == Origin::loaded && own_ids_.insert(id).second;
+    if (constraint_ids_.insert(id).second || holds_unknown(id) || !draft_.has_constraint(id, constraint.span))
+        return true;
+    if (!replaces)
+        throw Refusal(constraint.span, fmt::format("the id '{}' is used twice", id), true);
+    return draft_.remove_other(id, constraint.span);
 }
 
 void Reader::read_order(Words& words) {

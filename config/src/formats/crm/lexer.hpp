@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/script/shell.hpp"
+#include "formats/script/text.hpp"
 
 namespace ocfkit::config::crm {
 
@@ -10,12 +10,10 @@ bool is_log_line(std::string_view text);
 /// Splits crm text into statements.
 class Lexer {
 public:
-    /// With `variables`, the text is a here-document that the shell expands first.
-    Lexer(Span text, const script::Variables* variables, ExpansionBudget& budget)
-        : source_(*text.source), text_(std::string_view(source_.text()).substr(0, text.end())),
-          at_(text.offset), variables_(variables), budget_(budget) {}
+    explicit Lexer(const script::Text& text) : whole_(text), text_(text.letters()) {}
 
     /// False at the end. After the word `xml`, the rest of the statement is one word, as it is written.
+    /// Throws Refusal at the end of a line whose quotes are not closed.
     bool read(std::vector<Word>& words);
 
 private:
@@ -23,14 +21,10 @@ private:
     bool find_word(bool is_first);
     void read_word(std::vector<Word>& words);
     Word read_xml();
-    /// What the shell makes of the '$', '`' or '\' that comes next.
-    std::optional<std::string> expand(Word& word);
 
-    const Source& source_;
+    const script::Text& whole_;
     std::string_view text_;
-    std::size_t at_;
-    const script::Variables* variables_;
-    ExpansionBudget& budget_;
+    std::size_t at_ = 0;
 };
 
 } // namespace ocfkit::config::crm

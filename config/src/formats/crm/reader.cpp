@@ -65,46 +65,141 @@ std::span<const Word> without_options(std::span<const Word> arguments) {
     return arguments.subspan(std::min(at, arguments.size()));
 }
 
-bool is_change(std::span<const Word> arguments) {
-    const auto operands = without_options(arguments);
-    if (operands.empty())
-        return arguments.empty() || !is_one_of(arguments[0].text, "--version --help -h");
+bool begins_definition(std::string_view line) {
+    const auto words = split(line.substr(0, 200));
+    if (words.size() < 2)
+        return false;
+    if (is_one_of(words[0], "property rsc_defaults op_defaults"))
+        return words[1].ends_with(':') || words[1] == "\\" || words[1].find('=') != npos;
+    if (words[0] == "node")
+        return words.size() == 2 || words[1].ends_with(':') || words[1].starts_with("$id=") ||
+               words[2] == "\\" || words[2] == "attributes";
+    if (is_one_of(words[0], "order colocation location"))
+        return words.size() > 2 && std::any_of(words.begin() + 1, words.end(), [](std::string_view word) {
+                   return word.find(':') != npos || word == "\\" || word == "rule";
+               });
+    return is_one_of(words[0], "primitive rsc_template fencing_topology") ||
+           (is_one_of(words[0], definitions) && words.size() > 2);
+}
+
+Effect effect_of(std::span<const Word> operands) {
+    if (operands.empty() || operands[0].unknown)
+        return Effect::change;
     const auto level = completed(operands[0].text, levels);
-    const std::string_view command = operands.size() > 1 ? operands[1].text : std::string_view();
-    if (level == "configure")
-        return !is_one_of(completed(command, commands), queries);
-    return operands[0].unknown || (level == "resource" && is_one_of(command, "param meta ban")) ||
-           (level == "node" && command == "attribute");
+    const std::string_view typed = operands.size() > 1 ? operands[1].text : std::string_view();
+    if (const auto command = completed(typed, commands); level == "configure")
+        return is_one_of(command, queries)             ? Effect::none
+               : is_one_of(command, "delete rm erase") ? Effect::removal
+                                                       : Effect::change;
+    if (level == "resource" && is_one_of(typed, "start stop manage unmanage clear unmove unban unmigrate"))
+        return Effect::slight;
+    if (level == "cib")
+        return is_one_of(typed, "new use commit delete reset") ? Effect::slight : Effect::none;
+    const bool only_shows = operands.size() > 3 && operands[3].text == "show";
+    return !only_shows && ((level == "resource" && is_one_of(typed, "param meta ban move migrate")) ||
+                           (level == "node" && typed == "attribute"))
+               ? Effect::change
+               : Effect::none;
 }
 
 bool reads_input(std::span<const Word> operands) {
-    return operands.size() <= 1 || (operands[1].text == "load" && operands.back().text == "-");
+    return operands.empty() || (operands.size() == 1 && !operands[0].unknown);
 }
 
-void Reader::read_text(Span text, const script::Variables* variables) {
+void read(const Source& source, Draft& draft) {
+    script::Text text(span_between(source, 0, source.text().size()));
+    text.is_editable = true;
+    Reader(draft).read_text(script::without_template(std::move(text), draft), Origin::file);
+}
+
+void Reader::begin_call(std::string shadow, bool is_editable) {
+    shadow_ = std::move(shadow);
+    is_editable_ = is_editable;
+}
+
+void Reader::read_text(const script::Text& text, Origin origin) {
     level_ = Level::configure;
-    Lexer lexer(text, variables, draft_.budget);
-    for (std::vector<Word> statement; lexer.read(statement);) {
-        if (variables != nullptr && !script::know_all(statement, draft_))
+    origin_ = origin;
+    is_editable_ = text.is_editable;
+    keeps_unnamed_ = keeps_unnamed_ || text.letters().find("$id-ref") != npos;
+    own_ids_.clear();
+    just_defined_.reset();
+    Lexer lexer(text);
+    for (std::vector<Word> statement;;) {
+        try {
+            if (!lexer.read(statement))
+                break;
+        } catch (const Refusal& refusal) {
+            script::reveal(statement);
+            note_refusal(refusal, statement);
             continue;
-        const auto subject = read_statement(statement);
+        }
+        const auto subject = try_statement(statement);
         if (std::exchange(is_incomplete_, false))
             deferred_.push_back(statement);
         // `configure` before a command enters that level for the one line.
         if (subject != Subject::other)
-            draft_.offer({Dialect::crm, statement.front().span.through(statement.back().span),
+            draft_.offer({is_editable_ ? Dialect::crm : Dialect::none,
+                          statement.front().span.through(statement.back().span),
                           completed(statement[0].text, "configure").empty() ? "" : "configure "},
-                         subject == Subject::constraint || text.offset > 0);
+                         subject == Subject::constraint || origin != Origin::file);
     }
     read_deferred();
 }
 
 bool Reader::read_command(std::span<const Word> operands) {
     is_lone_command_ = true;
-    const auto subject = read_statement(operands);
+    origin_ = Origin::typed;
+    just_defined_.reset();
+    const auto subject = try_statement(operands);
     is_lone_command_ = false;
     draft_.settle();
     return subject != Subject::other;
+}
+
+Reader::Subject Reader::try_statement(std::span<const Word> statement) {
+    try {
+        return read_statement(statement);
+    } catch (const Refusal& refusal) {
+        is_incomplete_ = false;
+        note_refusal(refusal, statement);
+        return Subject::other;
+    }
+}
+
+/// What the statement was to make or tie is then missing, and that is no further fault.
+void Reader::note_refusal(const Refusal& refusal, std::span<const Word> statement) {
+    statement = statement.subspan(
+        !statement.empty() && completed(statement[0].text, "configure") == "configure" ? 1 : 0);
+    // Only the place is shown, since a word there may be part of a password.
+    ParseIssue issue{.kind = ParseIssue::Kind::refused,
+                     .message = "crm refuses this: " + refusal.cause,
+                     .span = {refusal.span.source, refusal.span.offset, 0},
+                     .is_certain = !refusal.is_clash,
+                     .is_clash = refusal.is_clash};
+    if (!statement.empty() && !statement[0].is_pair() && statement[0].span.line() == refusal.span.line())
+        issue.span = statement[0].span;
+    for (std::size_t at = 1; at < statement.size() && !refusal.is_clash; ++at) {
+        const auto id = statement[at].text.substr(0, statement[at].text.find(':'));
+        if (at == 1 && !statement[at].is_pair() && !statement[0].is_pair() &&
+            !is_one_of(completed(statement[0].text, commands), "order colocation collocation location"))
+            draft_.lose(id);
+        if (!statement[at].is_pair())
+            cluster_.gaps.unsettled.push_back(id);
+        if (draft_.find(id) ||
+            (at == 1 && is_one_of(statement[0].text, definitions) && !statement[at].is_pair()))
+            issue.resources.push_back(id);
+    }
+    if (!refusal.is_clash && std::ranges::any_of(statement, [](const Word& word) {
+            return word.unknown && !word.is_pair() && word.text.starts_with('$');
+        })) {
+        issue = {.kind = ParseIssue::Kind::unfollowed,
+                 .message = "cannot follow a statement whose words only a run could tell",
+                 .span = issue.span,
+                 .is_certain = false};
+        cluster_.gaps.may_lack_resources = true;
+    }
+    draft_.note(std::move(issue));
 }
 
 /// What is named may itself name something later, so each is tried twice more.
@@ -114,7 +209,7 @@ void Reader::read_deferred() {
         is_last_try_ = is_last;
         for (auto& statement : std::exchange(deferred_, {})) {
             level_ = Level::configure;
-            read_statement(statement);
+            try_statement(statement);
             if (std::exchange(is_incomplete_, false))
                 deferred_.push_back(std::move(statement));
         }
@@ -137,7 +232,7 @@ Reader::Subject Reader::read_statement(std::span<const Word> statement) {
     if (const auto named = command.empty() || is_node_command ? completed(words.peek(), levels) : "";
         !named.empty()) {
         words.take("");
-        level = static_cast<Level>(place_among(named, "configure resource node").value_or(3));
+        level = static_cast<Level>(place_among(named, "configure resource node cib").value_or(4));
         if (words.empty() && named != "status")
             level_ = level;
         command = completed(words.peek(), commands);
@@ -148,12 +243,27 @@ Reader::Subject Reader::read_statement(std::span<const Word> statement) {
         return read_configuration(command, words);
     if (level == Level::resource)
         read_resource_command(words);
+    else if (level == Level::cib)
+        read_shadow_command(words);
     else
         read_node_command(words);
     return Subject::other;
 }
 
 Reader::Subject Reader::read_configuration(std::string_view command, Words& words) {
+    const auto defined = std::exchange(just_defined_, std::nullopt);
+    if (!is_one_of(command, "show delete rm"))
+        script::note_unknowns(words.rest(), draft_);
+    if (command.empty() && defined && words.at("params meta op utilization")) {
+        // It is read as it was meant, so that this is the only finding.
+        draft_.note({ParseIssue::Kind::refused,
+                     "crm refuses this: the line before this one lacks the backslash that would continue it",
+                     {draft_[*defined].id},
+                     words.rest()[0].span});
+        just_defined_ = defined;
+        read_sections(words, draft_[*defined]);
+        return Subject::other;
+    }
     if (command.empty()) {
         const auto known = split(commands);
         words.refuse(words.at("params meta op rule attributes utilization") || words.at_pair()
@@ -162,6 +272,8 @@ Reader::Subject Reader::read_configuration(std::string_view command, Words& word
     }
     const auto& typed = words.take("");
     words.span = typed.span.through(words.span);
+    if (!shadow_.empty() && !is_one_of(command, queries) && !is_one_of(command, "cib cibstatus ra history"))
+        note_target(typed.span);
     if (is_one_of(command, definitions)) {
         read_resource(command, words);
         return Subject::resource;
@@ -175,6 +287,10 @@ Reader::Subject Reader::read_configuration(std::string_view command, Words& word
     }
     if (command == "node")
         read_node(words);
+    else if (command.starts_with("fencing"))
+        read_topology(words);
+    else if (command == "cib")
+        read_shadow_command(words);
     else if (command == "property")
         read_defaults(words, cluster_.properties, bootstrap_id, overriding);
     else if (command == "rsc_defaults")
@@ -196,6 +312,10 @@ bool Reader::read_change(std::string_view command, Words& words) {
         Tag tag{name.text.substr(0, name.text.find(':')), {}, words.span};
         while (!words.empty())
             tag.members.push_back(words.take_name("a resource").reference());
+        if (origin_ == Origin::loaded && draft_.has_tag(tag.id))
+            draft_.remove_other(tag.id, tag.span);
+        if (draft_.find(tag.id) || draft_.has_tag(tag.id))
+            throw Refusal(name.span, fmt::format("the id '{}' is in use", tag.id), true);
         draft_.add(std::move(tag));
         return true;
     }
@@ -220,7 +340,8 @@ bool Reader::read_change(std::string_view command, Words& words) {
         const auto dot = path.text.rfind('.');
         if (const auto id = draft_.find(path.text.substr(0, dot)); id && dot != std::string::npos)
             assign(draft_[*id].parameters,
-                   {path.text.substr(dot + 1), value.text, path.span.through(value.span), value.span});
+                   {path.text.substr(dot + 1), value.text, path.span.through(value.span), value.span,
+                    value.unknown.source != nullptr});
         else
             cannot_follow(path);
     } else if (command == "erase") {
@@ -242,7 +363,8 @@ void Reader::read_xml(const Word& xml) {
         throw InputError(error.file, xml.span.line() + std::max(error.line, 1U) - 1, error.cause);
     }
     // In a script it is a quoted word, whose letters cannot be traced one by one.
-    if (is_lone_command_ && xml.span.text().substr(1, xml.text.size()) != xml.text) {
+    if (is_lone_command_ ? xml.span.text().substr(std::min(xml.span.length, 1U), xml.text.size()) != xml.text
+                         : xml.unknown || xml.span.length != trim(xml.text).size()) {
         cannot_follow({"xml", {xml.span.source, xml.span.offset, 1}});
         return;
     }
@@ -250,8 +372,7 @@ void Reader::read_xml(const Word& xml) {
     draft_.settle();
     const auto first_new = static_cast<ResourceId>(cluster_.resources.size());
     if (!cib::Reader(*document, draft_).read_part(document->root()))
-        throw InputError(xml.span,
-                         fmt::format("<{}> is not part of a configuration", document->root().name()));
+        throw Refusal(xml.span, fmt::format("<{}> is not part of a configuration", document->root().name()));
     // crm prints what such a container holds twice: inside it, and by itself.
     for (auto id = first_new + 1; id < cluster_.resources.size(); ++id)
         if (const auto first = draft_.find(draft_[id].id); first && *first < first_new)
@@ -286,41 +407,8 @@ void Reader::read_group_change(Words& words) {
         draft_.release(*member);
 }
 
-void Reader::read_resource_command(Words& words) {
-    const bool is_meta = words.at("meta");
-    if (words.accept("ban")) {
-        Location ban{
-            {.sets = {{.members = {words.take_name("a resource").reference()}}}, .span = words.span}};
-        if (words.rest().size() == 1) {
-            ban.preferences.push_back({.node = words.take("").text, .score = -infinity});
-            ban.id = fmt::format("cli-ban-{}-on-{}", ban.sets[0].members[0].id, ban.preferences[0].node);
-            cluster_.locations.push_back(std::move(ban));
-        }
-    } else if (words.accept("param meta")) {
-        read_deferred();
-        const auto id = existing(words.take_name("a resource"));
-        const bool sets = words.at("set");
-        if (!id || !words.accept("set delete"))
-            return;
-        const auto& name = words.take_name("a name");
-        const auto& value = sets ? words.take("a value") : Word{"", name.span};
-        assign(is_meta ? draft_[*id].meta : draft_[*id].parameters,
-               {name.text, value.text, name.span.through(value.span), value.span});
-    }
-}
-
-void Reader::read_node_command(Words& words) {
-    if (!words.accept("attribute") || words.peek(1) != "set")
-        return;
-    Node node{.name = words.take("").text, .is_placeholder = true};
-    words.take("");
-    const auto& name = words.take_name("a name");
-    const auto& value = words.take("a value");
-    node.attributes.push_back({name.text, value.text, name.span.through(value.span), value.span});
-    draft_.add_node(std::move(node), {}, words.span);
-}
-
 void Reader::cannot_follow(const Word& command) {
+    cluster_.gaps.may_lack_resources = true;
     draft_.note({ParseIssue::Kind::unfollowed,
                  fmt::format("cannot follow what crm does with '{}'", command.text),
                  {},

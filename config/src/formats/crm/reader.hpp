@@ -1,50 +1,74 @@
 #pragma once
 
-#include "formats/script/shell.hpp"
+#include "formats/script/text.hpp"
 
 namespace ocfkit::config::crm {
 
 /// Whether text begins as crm's does.
 bool begins_like_crm(std::string_view text);
+/// Whether the line begins a statement such as `crm configure show` prints.
+bool begins_definition(std::string_view line);
 
-// These three take the words that follow `crm` in a script.
+/// Takes the words that follow `crm` in a script, and gives its operands.
 std::span<const Word> without_options(std::span<const Word> arguments);
-/// Whether the call can change the configuration.
-bool is_change(std::span<const Word> arguments);
-/// Whether a call without options takes its commands from standard input.
+Effect effect_of(std::span<const Word> operands);
+/// Whether the call takes its commands from standard input.
 bool reads_input(std::span<const Word> operands);
+
+/// How statements reach crm.
+enum class Origin : std::uint8_t {
+    file,   ///< the input is crm text
+    loaded, ///< or printed: a definition replaces one that earlier commands made
+    typed,  ///< as commands, which later versions of crmsh complete
+};
+
+/// Reads a file of crm text.
+void read(const Source& source, Draft& draft);
 
 /// Reads crmsh's language.
 class Reader {
 public:
-    Reader(Draft& draft, const Source& source)
-        : draft_(draft), cluster_(draft.cluster),
-          keeps_unnamed_(source.text().find("$id-ref") != std::string::npos) {}
+    explicit Reader(Draft& draft) : draft_(draft), cluster_(draft.cluster) {}
 
+    Reader(Draft& draft, const Source&) : Reader(draft) {}
+    void read_text(Span text, std::nullptr_t) { read(*text.source, draft_); }
+
+    /// A script starts crm anew, perhaps on a shadow CIB.
+    void begin_call(std::string shadow, bool is_editable);
     /// Reads statements that are committed together, so that one may name what a later one defines.
-    void read_text(Span text, const script::Variables* variables);
+    void read_text(const script::Text& text, Origin origin);
     /// Reads the operands of one call of `crm`. True if it is about resources or constraints.
     bool read_command(std::span<const Word> operands);
 
 private:
-    enum class Level : std::uint8_t { configure, resource, node, other };
+    enum class Level : std::uint8_t { configure, resource, node, cib, other };
     enum class Subject : std::uint8_t { other, resource, constraint };
 
     // reader.cpp: levels, statements and changes
+    /// Notes it, if crm refuses it.
+    Subject try_statement(std::span<const Word> statement);
+    void note_refusal(const Refusal& refusal, std::span<const Word> statement);
     Subject read_statement(std::span<const Word> statement);
     Subject read_configuration(std::string_view command, Words& words);
     /// False if the command does not bear on resources.
     bool read_change(std::string_view command, Words& words);
     void read_deferred();
     void read_xml(const Word& xml);
-    void read_resource_command(Words& words);
-    void read_node_command(Words& words);
     void read_deletion(const Word& name);
     void read_group_change(Words& words);
     std::optional<ResourceId> existing(const Word& name) { return draft_.existing(name.reference()); }
     void cannot_follow(const Word& command);
 
+    // administration.cpp: the levels beside `configure`, and fencing levels
+    void read_resource_command(Words& words);
+    void read_node_command(Words& words);
+    void read_shadow_command(Words& words);
+    void note_target(Span statement);
+    void read_topology(Words& words);
+
     // resources.cpp
+    void define(Resource resource, std::vector<Reference> children);
+    void complete(ResourceId id, std::span<const Reference> children);
     void read_resource(std::string_view command, Words& words);
     void read_sections(Words& words, Resource& resource);
     void read_bundle(Words& words, Resource& resource, std::vector<Reference>& children);
@@ -62,7 +86,8 @@ private:
     void read_location(Words& words);
     void read_ticket(Words& words);
     Preference read_rule(Words& words, Role role);
-    /// False if the constraint comes before a resource that it names, and so is refused.
+    /// False if the constraint comes before a resource that it names, and so is refused. Throws Refusal
+    /// if its id is in use.
     bool is_in_time(const Constraint& constraint);
 
     /// What an id stands for. If nothing does yet, the statement is read again later.
@@ -78,9 +103,15 @@ private:
 
     Draft& draft_;
     Cluster& cluster_;
-    bool keeps_unnamed_; ///< an id-ref may name a resource, and mean its settings or operations
+    bool keeps_unnamed_ = false; ///< an id-ref may name a resource, and mean its settings or operations
     Level level_ = Level::configure;
+    Origin origin_ = Origin::file;
+    bool is_editable_ = true;
     bool is_lone_command_ = false;
+    std::string shadow_; ///< empty for the live cluster
+    std::optional<ResourceId> just_defined_;
+    std::unordered_set<std::string> own_ids_;        ///< those that the present text defines
+    std::unordered_set<std::string> constraint_ids_; ///< with some that were deleted since
     TextMap<SettingSet> named_sets_;
     TextMap<Setting> named_settings_;
     TextMap<Preference> named_rules_;

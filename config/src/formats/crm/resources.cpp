@@ -62,9 +62,65 @@ void Reader::read_resource(std::string_view command, Words& words) {
     }
     if (is_incomplete_)
         return;
-    const auto id = draft_.add(std::move(resource));
+    define(std::move(resource), std::move(children));
+}
+
+void Reader::define(Resource resource, std::vector<Reference> children) {
+    auto id = draft_.find(resource.id);
+    const bool replaces = origin_ == Origin::loaded && own_ids_.insert(resource.id).second && id &&
+                          draft_[*id].kind == resource.kind;
+    if (replaces) {
+        resource.parent = draft_[*id].parent;
+        for (const auto child : draft_[*id].children)
+            draft_[child].parent.reset();
+        draft_[*id] = std::move(resource);
+    } else if (id || draft_.has_tag(resource.id)) {
+        draft_.note_taken("crm", resource);
+        return;
+    } else {
+        id = draft_.add(std::move(resource));
+    }
+    just_defined_ = id;
+    if (origin_ == Origin::typed)
+        complete(*id, children);
     if (!children.empty())
-        draft_.promise(id, std::move(children));
+        draft_.promise(*id, std::move(children));
+}
+
+/// From 4.5 on, crmsh adds the advised operations to a primitive that is typed, and options to a clone of
+/// one.
+void Reader::complete(ResourceId id, std::span<const Reference> children) {
+    auto& resource = draft_[id];
+    const auto& named = cluster_.versions.crmsh;
+    const bool adds = named && *named >= Version{4, 5};
+    const auto lacks = [&](std::string_view name) {
+        return std::ranges::none_of(resource.meta, [&](const SettingSet& set) {
+            return find_setting(set.settings, name) != nullptr;
+        });
+    };
+    std::vector<std::string> topics;
+    const auto child = resource.kind == Kind::clone ? draft_.find(children[0].id) : std::nullopt;
+    if (resource.kind == Kind::primitive && !resource.from_template) {
+        const bool lacks_monitor =
+            std::ranges::find(resource.operations, "monitor", &Operation::name) == resource.operations.end();
+        resource.advised_operations = adds;
+        resource.advised_monitors = adds && lacks_monitor;
+        if (lacks_monitor)
+            topics.emplace_back("no monitor");
+    } else if (child && draft_[*child].kind == Kind::primitive) {
+        const auto& can_promote = draft_.options().can_promote;
+        for (const std::string name : {"interleave", "promotable"})
+            if (lacks(name) && (name == "interleave" || (can_promote && can_promote(draft_[*child].agent))))
+                topics.push_back(name);
+        for (const auto& name : adds ? topics : std::vector<std::string>())
+            assign(resource.meta, {name, "true", resource.span});
+    }
+    if (!adds && !topics.empty())
+        cluster_.version_notes.push_back({resource.id, std::move(topics),
+                                          named ? "before version 4.5, crmsh does not add this by itself"
+                                                : "this holds for crmsh 4.4, and later ones add it by "
+                                                  "themselves; name yours with --for crmsh=VERSION",
+                                          !named});
 }
 
 void Reader::read_sections(Words& words, Resource& resource) {
@@ -243,12 +299,12 @@ void Reader::read_settings(Words& words, std::vector<Setting>& settings) {
                 settings.push_back(*shared);
             if (colon != std::string::npos && !is_incomplete_ && !settings.empty())
                 settings.back().name = word.text.substr(colon + 1);
-        } else if (!word.is_pair() && !settings.empty() && is_secret_name(settings.back().name)) {
-            throw InputError(word.span,
-                             "a word without '=' follows a password; put the whole value in quotes");
+        } else if (!word.is_pair() && !word.unknown && !settings.empty() &&
+                   is_secret_name(settings.back().name)) {
+            throw Refusal(word.span, "a word without '=' follows a password; put the whole value in quotes");
         } else {
             auto& setting = settings.emplace_back(word.setting());
-            if (word.text.starts_with('$')) {
+            if (word.text.starts_with('$') && word.text.find_first_of("{(") != 1) {
                 const auto id = setting.name.substr(1, colon - 1);
                 setting.name = colon != std::string::npos ? setting.name.substr(colon + 1) : id;
                 named_settings_[id] = setting;

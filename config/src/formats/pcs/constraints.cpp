@@ -75,6 +75,9 @@ void apply_order_option(Words& words, Order& order, const Word& option, std::str
         strength = option.value();
     } else if (name == "id") {
         order.id = option.value();
+    } else if (order.plain && is_one_of(name, "first-action then-action")) {
+        order.sets[name == "first-action" ? 0 : 1].action =
+            static_cast<Action>(words.choice("action", option.value(), action_names).value_or(0));
     } else if (name == "require-all") {
         const bool requires_all = words.flag(name, option.value());
         order.sets[0].require_all = order.plain ? requires_all : order.sets[0].require_all;
@@ -96,6 +99,10 @@ void Reader::read_constraint_command(Words& words) {
         read_ticket(words);
     else if (words.accept("remove delete"))
         remove_constraints(words);
+    else if (!words.accept("rule"))
+        words.refuse("expected order, colocation, location or ticket");
+    else if (words.accept("add"))
+        add_rule(words);
     else
         cannot_follow(words);
 }
@@ -135,7 +142,7 @@ void Reader::read_order(Words& words) {
         forget_constraints();
         return;
     }
-    Order order{{.span = words.span, .dialect = Dialect::pcs}};
+    Order order{{.span = words.span, .dialect = dialect()}};
     if (words.at("set")) {
         read_sets(words, order);
     } else {
@@ -181,18 +188,20 @@ void Reader::read_colocation(Words& words) {
         forget_constraints();
         return;
     }
-    Colocation colocation{{.span = words.span, .dialect = Dialect::pcs}};
+    Colocation colocation{{.span = words.span, .dialect = dialect()}};
     if (words.at("set")) {
         read_sets(words, colocation);
     } else if (words.accept("add")) {
         colocation.sets.push_back(take_side(words, false, words.peek(2) == "with"));
         words.accept("with"); // pcs 0.9 does without it
         const auto rest = words.rest();
-        colocation.sets.push_back(
-            take_side(words, false, rest.size() > 1 && !rest[1].is_pair() && !parse_score(rest[1].text)));
+        colocation.sets.push_back(take_side(
+            words, false,
+            rest.size() > 1 && !rest[1].is_pair() && !parse_score(rest[1].text) &&
+                (!rest[1].unknown ||
+                 (!draft_.find(rest[0].text) && (words.at(role_names) || draft_.find(rest[1].text))))));
     } else {
-        cannot_follow(words);
-        return;
+        words.refuse("expected add or set");
     }
     std::string score = words.empty() || words.at_pair() ? "INFINITY" : words.take("").text;
     for (const auto& option : words.take_pairs())
@@ -202,6 +211,8 @@ void Reader::read_colocation(Words& words) {
             colocation.id = option.value;
         else if (option.name == "node-attribute")
             colocation.node_attribute = option.value;
+        else if (colocation.plain && is_one_of(option.name, "rsc-role with-rsc-role"))
+            colocation.sets[option.name == "rsc-role" ? 0 : 1].role = words.role(option.value);
         else
             words.choice("the option", option.name, "score id node-attribute influence",
                          ParseIssue::Kind::name);
@@ -269,12 +280,12 @@ bool Reader::accepts(Words& words, Constraint& constraint, const std::string& us
     if (!is_indexed_)
         index_constraints();
     if (constraint_ids_.contains(constraint.id)) {
-        refuse(words, fmt::format("the id '{}' is in use", constraint.id));
+        refuse(words, fmt::format("the id '{}' is in use", constraint.id), true);
         return false;
     }
     if (constraint.plain && !kind.empty() && !likenesses_.insert(likeness_of(kind, constraint)).second &&
         !is_forced) {
-        refuse(words, "there is such a constraint already, whatever its kind or score");
+        refuse(words, "there is such a constraint already, whatever its kind or score", true);
         return false;
     }
     for (int number = 0; constraint.id.empty() || !constraint_ids_.insert(constraint.id).second; ++number) {

@@ -1,9 +1,11 @@
 #include "reader.hpp"
 
+#include "syntax/moves.hpp"
 #include "syntax/vocabulary.hpp"
 
 #include <ocfkit/config/settings.hpp>
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace ocfkit::config::pcs {
@@ -68,7 +70,7 @@ void Reader::read_location(Words& words) {
     } else if (words.accept("remove delete")) {
         remove_constraints(words);
     } else {
-        cannot_follow(words);
+        words.refuse("expected a resource, and then prefers, avoids or rule");
     }
 }
 
@@ -87,12 +89,12 @@ void Reader::add_node_location(Words& words, Location location, const std::strin
         index_constraints();
         likenesses_.insert(likeness);
     }
-    location.preferences.push_back({.node = node, .score = words.score(score)});
+    location.preferences.push_back({.node = node, .score = holds_unknown(score) ? 0 : words.score(score)});
     if (accepts(words, location, fmt::format("location-{}-{}-{}", target, node, score), ""))
         cluster_.locations.push_back(std::move(location));
 }
 
-void Reader::read_location_rule(Words& words, Location location) {
+Preference Reader::take_preference(Words& words, Location& location) {
     Preference preference{.score = infinity};
     while (words.at_pair() && is_one_of(words.rest()[0].name(),
                                         "id constraint-id role score score-attribute resource-discovery")) {
@@ -109,26 +111,55 @@ void Reader::read_location_rule(Words& words, Location location) {
             location.discovery = discovery(words, option.value);
     }
     preference.rule = read_rule(words, draft_);
+    return preference;
+}
+
+void Reader::add_rule(Words& words) {
+    const auto id = words.take_name("a constraint's id").reference();
+    draft_.budget.spend(cluster_.locations.size() / 16, words.span);
+    const auto location = std::ranges::find(cluster_.locations, id.id, &Location::id);
+    if (location == cluster_.locations.end()) {
+        draft_.note_missing(id);
+        return;
+    }
+    auto preference = take_preference(words, *location);
+    std::erase_if(location->preferences, [](const Preference& old) { return !old.rule; });
+    location->preferences.push_back(std::move(preference));
+}
+
+void Reader::read_location_rule(Words& words, Location location) {
+    auto preference = take_preference(words, location);
     location.preferences.push_back(std::move(preference));
     if (accepts(words, location, "location-" + words.subjects[0], ""))
         cluster_.locations.push_back(std::move(location));
 }
 
-/// A ban without a node, or with a lifetime, keeps the resource from nowhere for sure.
-void Reader::read_ban(Words& words, bool lifts) {
-    auto ban = take_target(words);
-    const auto node = words.empty() || words.at_pair() ? "" : words.take("").text;
-    ban.id = fmt::format("cli-ban-{}-on-{}", words.subjects[0], node);
-    draft_.budget.spend(cluster_.locations.size() / 16, words.span);
-    std::erase_if(cluster_.locations, [&](const Location& old) {
-        return node.empty() ? lifts && old.id.starts_with(ban.id) : old.id == ban.id;
-    });
-    if (lifts || node.empty() || !words.empty() || !draft_.names_exist(ban))
+/// move, ban or clear. From 0.11 on, `move` removes its constraint once the resource has moved.
+void Reader::read_move(Words& words) {
+    const auto verb = words.take("").text;
+    if (words.empty() && verb == "clear")
         return;
-    const bool is_for_promotion = call_->option("promoted") != nullptr || call_->option("master") != nullptr;
-    ban.preferences.push_back(
-        {.node = node, .score = -infinity, .role = is_for_promotion ? Role::promoted : Role::any});
-    cluster_.locations.push_back(std::move(ban));
+    ManualMove move{.resource = words.take_name("a resource").reference(), .span = words.span};
+    move.node = words.empty() || words.at_pair() ? "" : words.take("").text;
+    move.role = call_->option("promoted") != nullptr || call_->option("master") != nullptr ? Role::promoted
+                                                                                           : Role::any;
+    const auto& named = cluster_.versions.pcs;
+    const bool clears_itself = verb == "move" && (call_->option("autodelete") != nullptr ||
+                                                  (named ? *named >= Version{0, 11} : shows_new_syntax_));
+    forget_constraints();
+    if (verb == "clear" && call_->option("expired") == nullptr)
+        clear_moves(draft_, move);
+    // One with a lifetime ends by itself.
+    if (verb == "clear" || !draft_.to_change(move.resource) || clears_itself || !words.empty())
+        return;
+    add_move(draft_, move, verb == "ban");
+    if (verb == "move")
+        cluster_.version_notes.push_back({move.resource.id,
+                                          {"cli-prefer", "cli-ban"},
+                                          named ? "before version 0.11, pcs leaves this constraint"
+                                                : "pcs 0.10 and earlier leave this constraint, and later "
+                                                  "ones do not; name yours with --for pcs=VERSION",
+                                          !named});
 }
 
 } // namespace ocfkit::config::pcs

@@ -1,6 +1,5 @@
 #include "reader.hpp"
 
-#include "formats/script/shell.hpp"
 #include "syntax/expression.hpp"
 
 #include <ocfkit/config/settings.hpp>
@@ -13,40 +12,76 @@ namespace {
 
 constexpr std::string_view options_with_values =
     "--request-timeout --name --group --node --from --to --after --before --corosync_conf --booth-conf "
-    "--booth-key --output-format --token --transport --addr0 --addr1 --rrpmode --watchdog --device -p -u";
+    "--booth-key --output-format --token --transport --addr0 --addr1 --rrpmode --watchdog --device "
+    "--auto_tie_breaker --wait_for_all --last_man_standing -p -u";
 constexpr std::string_view queries = "show config status list describe help ref";
 
 bool is_option(std::string_view word) {
-    return word.size() > 1 && word[0] == '-' && !parse_score(word) && !same_ignoring_case(word, "-inf");
+    return word.size() > 1 && word[0] == '-' && word[1] != '$' && !parse_score(word) &&
+           !same_ignoring_case(word, "-inf");
+}
+
+Effect effect_on_resources(std::string_view verb, std::string_view next) {
+    if (is_one_of(verb, "group op defaults bundle level"))
+        return next.empty() || is_one_of(next, queries) || next == "verify" ? Effect::none
+               : is_one_of(next, "remove delete clear")                     ? Effect::removal
+                                                                            : Effect::change;
+    if (verb == "sbd")
+        return is_one_of(next, "enable disable") ? Effect::change : Effect::none;
+    if (is_one_of(verb, "enable disable safe-disable manage unmanage clear"))
+        return Effect::slight;
+    if (is_one_of(verb, "delete remove ungroup unclone"))
+        return Effect::removal;
+    return is_one_of(verb,
+                     "restart cleanup refresh relocate failcount utilization standards providers agents "
+                     "relations description debug-start debug-stop debug-monitor debug-promote debug-demote "
+                     "fence confirm history update-scsi-devices")
+               ? Effect::none
+               : Effect::change;
+}
+
+/// After a resource's name and agent, a variable that stands alone holds settings.
+void take_as_settings(std::vector<Word>& operands) {
+    if (operands.size() < 2 || !is_one_of(operands[1].text, "create update meta set defaults") ||
+        operands[0].text == "tag" || operands[0].text == "constraint")
+        return;
+    const auto& verb = operands[1].text;
+    for (std::size_t at = verb == "create"                 ? 4
+                          : is_one_of(verb, "update meta") ? 3
+                                                           : 2;
+         at < operands.size(); ++at)
+        if (auto& word = operands[at]; word.unknown && !word.is_pair() && word.text.starts_with('$') &&
+                                       !is_one_of(operands[at - 1].text, "op bundle group before after"))
+            word.text += "=" + word.text;
 }
 
 } // namespace
 
-bool is_change(const Call& call) {
+Effect effect_of(const Call& call) {
     const auto word = [&](std::size_t at) {
         return at < call.operands.size() ? std::string_view(call.operands[at].text) : std::string_view();
     };
-    const auto head = std::span(call.operands).first(std::min<std::size_t>(call.operands.size(), 2));
-    const bool is_about_model = is_one_of(word(0), "resource stonith constraint tag property");
-    if (call.option("help") != nullptr || head.empty())
-        return false;
-    if (head[0].unknown || (is_about_model && head.back().unknown))
-        return true;
+    const auto changes_if = [](bool holds) { return holds ? Effect::change : Effect::none; };
+    if (call.option("help") != nullptr || call.operands.empty())
+        return Effect::none;
+    if (call.operands[0].unknown)
+        return Effect::change;
+    if (word(1).empty() || is_one_of(word(1), queries))
+        return Effect::none;
+    if (word(0) == "resource" || word(0) == "stonith")
+        return effect_on_resources(word(1), word(2));
+    if (word(0) == "constraint" || word(0) == "tag")
+        return is_one_of(word(1), "remove delete") || is_one_of(word(2), "remove delete")
+                   ? Effect::removal
+                   : changes_if((!word(2).empty() || holds_unknown(word(1))) && !is_one_of(word(2), queries));
     if (word(0) == "cluster")
-        return is_one_of(word(1), "setup cib-push node edit");
+        return changes_if(is_one_of(word(1), "setup cib-push push node edit"));
+    if (word(0) == "quorum")
+        return changes_if(word(1) == "update" ||
+                          (word(1) == "device" && is_one_of(word(2), "add remove delete")));
     if (word(0) == "node")
-        return word(1) == "attribute" && !word(3).empty();
-    if (!is_about_model || word(1).empty() || is_one_of(word(1), queries))
-        return false;
-    if (word(0) == "constraint" || is_one_of(word(1), "group op defaults bundle"))
-        return (call.operands.size() > 2 || word(1) == "remove") && !is_one_of(word(2), queries);
-    return word(0) == "property"
-               ? is_one_of(word(1), "set unset")
-               : !is_one_of(word(1),
-                            "enable disable safe-disable manage unmanage restart cleanup refresh move "
-                            "move-with-constraint relocate failcount utilization standards providers agents "
-                            "relations debug-start debug-stop debug-monitor debug-promote debug-demote "
-                            "level fence confirm history sbd update-scsi-devices");
+        return changes_if(word(1) == "attribute" && !word(3).empty());
+    return changes_if(word(0) == "property" && is_one_of(word(1), "set unset"));
 }
 
 const Word* Call::option(std::string_view name) const {
@@ -68,7 +103,7 @@ Call parse_call(std::span<const Word> arguments) {
         } else if (word.text == "-f" && has_next) {
             call.file = arguments[++at];
         } else if (word.text.starts_with("-f")) {
-            call.file = word;
+            call.file = {word.text.substr(2), word.span, word.unknown};
         } else if (is_one_of(word.text, options_with_values) && has_next) {
             const auto& value = arguments[++at];
             call.options.push_back(
@@ -93,7 +128,7 @@ Rule read_rule(Words& words, Draft& draft) {
         bool quoted = false;
         const auto finish = [&] {
             if (!piece.empty())
-                append_word(pieces, {std::exchange(piece, {}), word.span});
+                append_word(pieces, {std::exchange(piece, {}), word.span, word.unknown});
         };
         for (const char letter : word.text) {
             if (is_one_word && letter == '"') {
@@ -121,22 +156,43 @@ Rule read_rule(Words& words, Draft& draft) {
 
 bool Reader::apply(Call& call, Span whole) {
     call_ = &call;
-    if (call.file)
-        staged_files_.insert(replace_all(std::string(call.file->span.text()), "\"", ""));
-    if (call.file && !call.file->unknown)
-        staged_files_.insert(call.file->text);
+    take_as_settings(call.operands);
     Words words(call.operands, draft_);
     words.span = whole;
+    try {
+        return read_command(words);
+    } catch (const Refusal& refusal) {
+        note_refusal(refusal, whole);
+        return false;
+    }
+}
+
+bool Reader::read_command(Words& words) {
     if (words.accept("cluster")) {
         read_cluster_command(words);
         return false;
     }
-    if (!script::know_all(call.operands, draft_))
+    if (words.accept("quorum")) {
+        read_quorum(words);
         return false;
-    std::erase_if(call.options,
-                  [](const Word& option) { return is_one_of(option.name(), "wait request-timeout"); });
-    if (!script::know_all(call.options, draft_))
+    }
+    const auto& operands = call_->operands;
+    if (operands[0].unknown || operands[1].unknown) {
+        cannot_follow(words);
         return false;
+    }
+    const auto effect = effect_of(*call_);
+    if (effect == Effect::change) {
+        script::note_unknowns(operands, draft_);
+        for (const auto& option : call_->options)
+            if (is_one_of(option.name(), "group before after node"))
+                script::note_unknowns({&option, 1}, draft_);
+    }
+    if (effect == Effect::change || call_->file)
+        note_target(words.span.through(operands[1].span));
+    shows_new_syntax_ = shows_new_syntax_ || std::ranges::any_of(operands, [](const Word& word) {
+                            return word.text.ends_with("Promoted") || word.text.ends_with("Unpromoted");
+                        });
     draft_.settle();
     const auto noun = words.take("").text;
     if (noun == "node")
@@ -149,35 +205,47 @@ bool Reader::apply(Call& call, Span whole) {
         read_constraint_command(words);
     else
         read_resource_command(words, noun == "stonith");
-    return noun != "node" && noun != "property";
+    return noun != "node" && noun != "property" && effect != Effect::slight;
 }
 
-void Reader::read_cluster_command(Words& words) {
-    if (words.accept("cib-push")) {
-        const auto& file = words.take("a file");
-        if (!staged_files_.contains(file.text) &&
-            !staged_files_.contains(replace_all(std::string(file.span.text()), "\"", "")))
-            draft_.note({ParseIssue::Kind::unfollowed,
-                         "cannot follow a push of a file that this script does not build",
-                         {},
-                         file.span});
-        return;
+/// What the command was to make or tie is then missing, and that is no further fault.
+void Reader::note_refusal(const Refusal& refusal, Span whole) {
+    const auto& operands = call_->operands;
+    ParseIssue issue{.kind = ParseIssue::Kind::refused,
+                     .message = "pcs refuses this command: " + refusal.cause,
+                     .span = whole.through(operands[std::min<std::size_t>(operands.size() - 1, 1)].span),
+                     .is_certain = !refusal.is_clash,
+                     .is_clash = refusal.is_clash};
+    const bool creates = operands.size() > 2 && is_one_of(operands[1].text, "create clone promotable master");
+    for (const auto& word : std::span(operands).subspan(1, creates ? 2 : operands.size() - 1))
+        if (draft_.find(word.text) || (creates && &word == &operands[2] && !word.is_pair()))
+            issue.resources.push_back(word.text);
+    if (!refusal.is_clash) {
+        cluster_.gaps.unsettled.insert(cluster_.gaps.unsettled.end(), issue.resources.begin(),
+                                       issue.resources.end());
+        for (const auto& id : creates ? issue.resources : std::vector<std::string>())
+            for (const auto* suffix : {"", "-clone", "-master"})
+                draft_.lose(id + suffix);
+        if (const auto* group = call_->option("group"))
+            draft_.lose(std::string(group->value()));
     }
-    const bool sets_up = words.accept("setup");
-    if (!sets_up && !(words.accept("node") && words.accept("add"))) {
-        if (!words.at("remove delete clear add-outside"))
-            cannot_follow(words);
-        return;
+    // With an unknown word in it, it may be sound.
+    if (!refusal.is_clash && std::ranges::any_of(operands, [](const Word& word) {
+            return word.unknown && !word.is_pair() && word.text.starts_with('$');
+        })) {
+        issue = {.kind = ParseIssue::Kind::unfollowed,
+                 .message = "cannot follow a command whose words only a run could tell",
+                 .span = issue.span,
+                 .is_certain = false};
+        cluster_.gaps.may_lack_ties = cluster_.gaps.may_lack_ties || operands[0].text == "constraint";
     }
-    if (sets_up && call_->option("name") == nullptr)
-        words.take("the cluster's name");
-    // Without all of their names, the nodes stay unlisted.
-    if (std::ranges::any_of(words.rest(), [](const Word& word) { return word.unknown.source != nullptr; }))
-        return;
-    while (!words.empty() && !words.at("transport totem quorum"))
-        if (const auto& word = words.take(""); !word.is_pair())
-            draft_.add_node({.name = word.text.substr(0, word.text.find(',')), .is_placeholder = !sets_up},
-                            {}, word.span);
+    draft_.note(std::move(issue));
+}
+
+void Reader::require_version(Words& words, std::string_view what, Version first,
+                             Version first_without) const {
+    if (const auto& named = cluster_.versions.pcs; named && (*named < first || *named >= first_without))
+        throw Refusal(words.span, fmt::format("version {}.{} has no {}", (*named)[0], (*named)[1], what));
 }
 
 void Reader::read_node_attributes(Words& words) {
@@ -191,6 +259,8 @@ void Reader::read_node_attributes(Words& words) {
 void Reader::read_properties(Words& words) {
     const bool unsets = words.take("").text == "unset";
     const auto* node = call_->option("node");
+    if (node != nullptr)
+        require_version(words, "'property --node'", {}, {0, 10});
     if (node != nullptr && !unsets)
         draft_.add_node(
             {.name = std::string(node->value()), .attributes = words.take_pairs(), .is_placeholder = true},
@@ -237,6 +307,8 @@ void Reader::read_tag(Words& words) {
         return;
     }
     const auto& name = words.take_name("the tag's id");
+    if (creates && (draft_.find(name.text) || draft_.has_tag(name.text)))
+        throw Refusal(name.span, fmt::format("the id '{}' is in use", name.text), true);
     if (creates)
         draft_.add(Tag{name.text, {}, words.span});
     draft_.budget.spend(creates ? 0 : cluster_.tags.size() / 16, name.span);
@@ -260,6 +332,7 @@ void Reader::read_tag(Words& words) {
 
 void Reader::cannot_follow(Words& words) {
     const auto head = std::span(call_->operands).first(std::min<std::size_t>(call_->operands.size(), 2));
+    cluster_.gaps.may_lack_resources = true;
     draft_.note({ParseIssue::Kind::unfollowed,
                  fmt::format("cannot follow this form of 'pcs {} {}'", head.front().text, head.back().name()),
                  {},
@@ -267,11 +340,16 @@ void Reader::cannot_follow(Words& words) {
 }
 
 std::optional<ResourceId> Reader::existing(Words& words) {
-    return draft_.existing(words.take_name("a resource").reference());
+    return draft_.to_change(words.take_name("a resource").reference());
 }
 
-void Reader::refuse(Words& words, const std::string& why) {
-    words.note_issue(ParseIssue::Kind::refused, "pcs refuses this command: " + why);
+void Reader::refuse(Words& words, const std::string& why, bool is_clash) {
+    draft_.note({.kind = ParseIssue::Kind::refused,
+                 .message = "pcs refuses this command: " + why,
+                 .resources = words.subjects,
+                 .span = words.span,
+                 .is_certain = false,
+                 .is_clash = is_clash});
 }
 
 } // namespace ocfkit::config::pcs

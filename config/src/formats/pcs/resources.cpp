@@ -1,5 +1,6 @@
 #include "reader.hpp"
 
+#include <ocfkit/base/suggest.hpp>
 #include <ocfkit/config/settings.hpp>
 
 #include <algorithm>
@@ -28,6 +29,47 @@ std::vector<Operation> take_operations(Words& words) {
 std::string_view option_of(const Operation& operation, std::string_view name) {
     const auto* option = find_setting(operation.options, name);
     return option != nullptr ? option->value : std::string_view();
+}
+
+bool is_monitor(const Operation& operation) {
+    return operation.name == "monitor";
+}
+
+/// What `pcs resource create` is to put its resource into.
+struct Container {
+    std::string keyword; ///< clone, promotable, master, bundle or group; empty for none
+    Word name;
+    std::vector<Setting> meta;
+    std::vector<std::string> misplaced; ///< the meta-attributes that follow a clone, and go to the resource
+};
+
+Container take_sections(Words& words, Resource& resource, bool is_future) {
+    Container container;
+    assign_all(resource.parameters, words.take_pairs());
+    while (!words.empty() && !(container.keyword == "group" && words.at("before after"))) {
+        const bool follows_clone = is_one_of(container.keyword, "clone promotable");
+        if (words.accept("op")) {
+            std::ranges::move(take_operations(words), std::back_inserter(resource.operations));
+        } else if (words.accept("meta")) {
+            auto pairs = words.take_pairs();
+            if (follows_clone && is_future) {
+                container.meta.insert(container.meta.end(), pairs.begin(), pairs.end());
+                continue;
+            }
+            for (const auto& pair : follows_clone ? pairs : std::vector<Setting>())
+                container.misplaced.push_back(pair.name);
+            assign_all(resource.meta, std::move(pairs));
+        } else if (container.keyword.empty() && words.at("clone promotable master bundle group")) {
+            container.keyword = lower(words.take("").text);
+            if (is_one_of(container.keyword, "bundle group") ||
+                (!words.empty() && !words.at_pair() && !words.at(keywords)))
+                container.name = words.take_name("an id");
+            container.meta = words.take_pairs();
+        } else {
+            words.refuse("expected NAME=VALUE, op, meta or clone");
+        }
+    }
+    return container;
 }
 
 } // namespace
@@ -59,9 +101,20 @@ void Reader::read_resource_command(Words& words, bool is_fence_device) {
         read_operation_command(words);
     } else if (words.accept("defaults")) {
         read_defaults(words, cluster_.resource_defaults);
-    } else if (words.at("ban clear")) {
-        read_ban(words, words.take("").text == "clear");
-    } else if (words.accept("bundle") && words.accept("create")) {
+    } else if (words.at("move move-with-constraint ban clear")) {
+        read_move(words);
+    } else if (words.at("enable disable safe-disable manage unmanage")) {
+        switch_over(words);
+    } else if (words.accept("level")) {
+        read_level(words);
+    } else if (words.accept("sbd")) {
+        assign(cluster_.properties, {"have-watchdog", words.at("enable") ? "true" : "", words.span},
+               overriding);
+    } else if (!words.accept("bundle")) {
+        words.refuse("expected a command such as create" +
+                     did_you_mean(words.peek(), {"create", "update", "delete", "clone", "promotable", "group",
+                                                 "defaults"}));
+    } else if (words.accept("create")) {
         create_bundle(words);
     } else {
         cannot_follow(words);
@@ -76,29 +129,49 @@ void Reader::create(Words& words, bool is_fence_device) {
                       .agent = draft_.agent_named(needs_class ? "stonith:" + type.text : type.text),
                       .advised_operations = call_->option("no-default-ops") == nullptr,
                       .span = words.span.through(type.span)};
-    assign_all(resource.parameters, words.take_pairs());
-    const auto id = draft_.add(std::move(resource));
-    std::optional<ResourceId> clone;
-    while (!words.empty()) {
-        if (words.accept("op")) {
-            std::ranges::move(take_operations(words), std::back_inserter(draft_[id].operations));
-        } else if (words.accept("meta")) {
-            assign_all(draft_[clone.value_or(id)].meta, words.take_pairs());
-        } else if (!clone && words.at("clone promotable master")) {
-            const auto& keyword = words.take("").text;
-            const bool is_named = !words.empty() && !words.at_pair() && !words.at(keywords);
-            clone = wrap_in_clone(words, id, keyword, is_named ? words.take("").text : "");
-        } else if (words.accept("bundle")) {
-            if (const auto bundle = existing(words))
-                draft_.adopt(*bundle, id, name.span);
-        } else if (words.accept("group")) {
-            add_to_group(words, words.take_name("a group"), {&id, 1});
-        } else {
-            words.refuse("expected NAME=VALUE, op, meta or clone");
-        }
+    const auto rest = words.rest();
+    auto container = take_sections(words, resource, call_->option("future") != nullptr);
+    require_keyword(words, container.keyword);
+    if (const auto* group = call_->option("group"); group != nullptr && container.keyword.empty())
+        container = {"group", {std::string(group->value()), group->span}};
+    if (draft_.find(name.text) || draft_.has_tag(name.text)) {
+        draft_.note_taken("pcs", resource);
+        return;
     }
-    if (const auto* group = call_->option("group"); group != nullptr && !clone)
-        add_to_group(words, {std::string(group->value()), group->span}, {&id, 1});
+    resource.advised_monitors = std::ranges::none_of(resource.operations, is_monitor);
+    if (const auto* disabled = call_->option("disabled"))
+        assign(resource.meta, {"target-role", "Stopped", disabled->span});
+    const auto id = draft_.add(std::move(resource));
+    // A variable that holds settings may hold a group or a clone too.
+    if (container.keyword.empty() && std::ranges::any_of(rest, [](const Word& word) {
+            return word.unknown && holds_unknown(word.name());
+        })) {
+        cluster_.gaps.unsettled.push_back(name.text);
+        draft_.lose(name.text + "-clone");
+    }
+    if (!container.misplaced.empty())
+        cluster_.version_notes.push_back(
+            {name.text, container.misplaced,
+             fmt::format(
+                 "pcs 0.10 to 0.12 give a 'meta' that follows '{}' to the resource, and not to its clone. "
+                 "Leave that word out, or add --future",
+                 container.keyword)});
+    if (container.keyword == "group")
+        add_to_group(words, container.name, {&id, 1});
+    else if (const auto bundle =
+                 container.keyword == "bundle" ? draft_.existing(container.name.reference()) : std::nullopt)
+        draft_.adopt(*bundle, id, name.span);
+    else if (is_one_of(container.keyword, "clone promotable master"))
+        wrap_in_clone(words, id, container.keyword, container.name.text, std::move(container.meta));
+}
+
+void Reader::require_keyword(Words& words, std::string_view keyword) const {
+    if (keyword == "master")
+        require_version(words, "'master', but 'promotable'", {}, {0, 10});
+    else if (keyword == "promotable")
+        require_version(words, "'promotable', but 'master'", {0, 10}, {INT32_MAX});
+    if (call_->option("future") != nullptr)
+        require_version(words, "--future", {0, 11}, {INT32_MAX});
 }
 
 void Reader::update(Words& words) {
@@ -133,15 +206,20 @@ void Reader::read_operation_command(Words& words) {
         return;
     }
     const bool adds = words.accept("add");
-    // Operations' ids are not kept, so one that is removed by its id stays. Only warnings depend on them.
-    if (!adds && (!words.accept("remove delete") || words.rest().size() < 2))
+    if (!adds && !words.accept("remove delete"))
+        words.refuse("expected add, remove or defaults");
+    if (!adds && words.rest().size() == 1) {
+        remove_operation(words.take(""));
         return;
+    }
     const auto id = existing(words);
     if (!id)
         return;
     auto& operations = draft_[*id].operations;
     for (auto& operation : take_operations(words)) {
         draft_.budget.spend(1 + operations.size(), operation.span);
+        if (!adds && is_monitor(operation) && operation.options.empty())
+            draft_[*id].advised_monitors = false;
         if (adds)
             operations.push_back(std::move(operation));
         else
@@ -154,25 +232,66 @@ void Reader::read_operation_command(Words& words) {
     }
 }
 
+/// pcs names an operation RESOURCE-ACTION-interval-INTERVAL.
+void Reader::remove_operation(const Word& id) {
+    const std::string_view text = id.text;
+    const auto end = text.rfind("-interval-");
+    const auto start = end != npos && end > 0 ? text.rfind('-', end - 1) : npos;
+    const auto owner = start != npos ? draft_.find(text.substr(0, start)) : std::nullopt;
+    if (!owner)
+        return;
+    const auto action = text.substr(start + 1, end - start - 1);
+    auto& resource = draft_[*owner];
+    const auto removed = std::erase_if(resource.operations, [&](const Operation& operation) {
+        return operation.name == action &&
+               (action != "monitor" || option_of(operation, "interval") == text.substr(end + 10));
+    });
+    resource.advised_monitors = resource.advised_monitors && (action != "monitor" || removed > 0);
+}
+
+void Reader::switch_over(Words& words) {
+    const auto& verb = words.take("");
+    const bool is_about_management = verb.text.ends_with("manage");
+    const auto* value = verb.text == "unmanage" ? "false" : verb.text.ends_with("disable") ? "Stopped" : "";
+    while (!words.empty())
+        if (const auto id = draft_.find(words.take("").text); id && call_->option("simulate") == nullptr) {
+            const Setting setting{is_about_management ? "is-managed" : "target-role", value, verb.span};
+            assign(draft_[*id].meta, setting);
+            // Switching on reaches the other side of a clone too.
+            const auto& resource = draft_[*id];
+            const auto partner = resource.kind == Kind::clone && !resource.children.empty()
+                                     ? resource.children[0]
+                                     : resource.parent;
+            if (setting.value.empty() && partner &&
+                (resource.kind == Kind::clone || draft_[*partner].kind == Kind::clone))
+                assign(draft_[*partner].meta, setting);
+        }
+}
+
 void Reader::read_group_command(Words& words) {
     if (words.accept("remove delete")) {
         ungroup(words);
         return;
     }
-    if (!words.accept("add")) {
-        cannot_follow(words);
-        return;
-    }
+    if (!words.accept("add"))
+        words.refuse("expected add or remove");
     const auto& name = words.take_name("a group");
     const auto listed = words.rest();
     std::vector<ResourceId> members;
+    const auto issues = cluster_.parse_issues.size();
     while (!words.empty())
-        if (const auto member = existing(words))
-            members.push_back(*member);
-    if (members.size() < listed.size() || members.empty())
+        if (const auto& member = words.take_name("a resource");
+            const auto id = draft_.existing(member.reference()))
+            members.push_back(*id);
+        else if (member.unknown)
+            cluster_.gaps.may_lack_ties = true;
+    if (cluster_.parse_issues.size() > issues || members.empty()) {
+        draft_.lose(name.text);
         return;
+    }
     add_to_group(words, name, members);
-    for (std::size_t at = 0; at < members.size(); ++at)
+    for (std::size_t at = 0; call_->is_editable && members.size() == listed.size() && at < members.size();
+         ++at)
         draft_[members[at]].listed_at = listed[at].span;
 }
 
@@ -190,6 +309,8 @@ void Reader::add_to_group(Words& words, const Word& name, std::span<const Resour
     if (beside && !neighbour)
         return;
     auto group = draft_.find(name.text);
+    if (!group && draft_.has_tag(name.text))
+        throw Refusal(name.span, fmt::format("the id '{}' is in use", name.text));
     if (!group)
         group = draft_.add({.kind = Kind::group, .id = name.text, .span = name.span});
     for (const auto member : members) {
@@ -211,18 +332,27 @@ void Reader::create_bundle(Words& words) {
         else if (!words.accept("container docker podman rkt network port-map storage-map"))
             words.refuse("expected a part of a bundle");
     describe_bundle(bundle, options);
-    draft_.add(std::move(bundle));
+    if (draft_.find(bundle.id) || draft_.has_tag(bundle.id))
+        draft_.note_taken("pcs", bundle);
+    else
+        draft_.add(std::move(bundle));
 }
 
-ResourceId Reader::wrap_in_clone(Words& words, ResourceId child, std::string_view keyword, std::string id) {
+void Reader::wrap_in_clone(Words& words, ResourceId child, std::string_view keyword, std::string id,
+                           std::vector<Setting> meta) {
     const auto parent = draft_[child].parent;
     if (parent && draft_[*parent].kind != Kind::group)
-        throw InputError(words.span,
-                         fmt::format("{} is already in {}", draft_[child].id, draft_[*parent].id));
-    if (id.empty())
-        id = draft_[child].id + (keyword == "master" ? "-master" : "-clone");
+        throw Refusal(words.span, fmt::format("{} is already in {}", draft_[child].id, draft_[*parent].id),
+                      true);
+    if (draft_[child].kind != Kind::primitive && draft_[child].kind != Kind::group)
+        throw Refusal(words.span, fmt::format("{} cannot be cloned", draft_[child].id));
+    if (!id.empty() && (draft_.find(id) || draft_.has_tag(id)))
+        throw Refusal(words.span, fmt::format("the id '{}' is in use", id));
+    const auto usual = draft_[child].id + (keyword == "master" ? "-master" : "-clone");
+    for (int number = 0; id.empty() || draft_.find(id) || draft_.has_tag(id); ++number)
+        id = number == 0 ? usual : fmt::format("{}-{}", usual, number);
     Resource clone{.kind = Kind::clone, .id = id, .span = words.span.through(call_->operands.at(2).span)};
-    assign_all(clone.meta, words.take_pairs());
+    assign_all(clone.meta, std::move(meta));
     if (keyword != "clone")
         imply(clone, "promotable", "true");
     if (keyword == "master") {
@@ -230,9 +360,7 @@ ResourceId Reader::wrap_in_clone(Words& words, ResourceId child, std::string_vie
         clone.meta.insert(clone.meta.begin(), draft_[child].meta.begin(), draft_[child].meta.end());
         cluster_.old_role_names = true;
     }
-    const auto made = draft_.add(std::move(clone));
-    draft_.adopt(made, child, words.span);
-    return made;
+    draft_.adopt(draft_.add(std::move(clone)), child, words.span);
 }
 
 /// clone|promotable RESOURCE [ID] [meta] OPTIONS, or master [ID] RESOURCE OPTIONS
@@ -240,16 +368,18 @@ void Reader::clone(Words& words, std::string_view keyword) {
     const auto is_name = [&](std::size_t ahead) {
         return ahead < words.rest().size() && !words.rest()[ahead].is_pair() && words.peek(ahead) != "meta";
     };
+    require_keyword(words, keyword);
     std::string id = keyword == "master" && is_name(1) ? words.take("").text : "";
     const auto child = existing(words);
     if (!child)
         return;
     if (is_name(0))
         id = words.take("").text;
-    const auto clone = wrap_in_clone(words, *child, keyword, id);
+    auto meta = words.take_pairs();
     if (words.accept("meta"))
-        assign_all(draft_[clone].meta, words.take_pairs());
+        std::ranges::move(words.take_pairs(), std::back_inserter(meta));
     words.expect_end();
+    wrap_in_clone(words, *child, keyword, id, std::move(meta));
 }
 
 void Reader::unclone(Words& words) {
