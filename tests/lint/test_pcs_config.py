@@ -46,9 +46,18 @@ class Listings(LintCase):
                 (THEN.replace("kind:Mandatory", "score:0") + WITH, UNORDERED),
                 (THEN + WITH.replace("INFINITY", "100"), UNPLACED),
                 (WITH + "Ordering Constraints:\n  Resource Sets:\n    set fs app (id:s) (id:o)\n",),
-                (WITH + "Ordering Constraints:\n  Resource Sets:\n    set fs app sequential=false\n", UNORDERED),
-                (THEN + "Colocation Constraints:\n  Resource Sets:\n    set fs app setoptions score=INFINITY\n",),
-                (THEN + WITH + "Ticket Constraints:\n  gone loss-policy=stop ticket=t\n", "unknown-reference gone"),
+                (
+                    WITH + "Ordering Constraints:\n  Resource Sets:\n    set fs app sequential=false\n",
+                    UNORDERED,
+                ),
+                (
+                    THEN + "Colocation Constraints:\n  Resource Sets:\n"
+                    "    set fs app setoptions score=INFINITY\n",
+                ),
+                (
+                    THEN + WITH + "Ticket Constraints:\n  gone loss-policy=stop ticket=t\n",
+                    "unknown-reference gone",
+                ),
             ],
             PAIR,
         )
@@ -127,7 +136,7 @@ class Listings(LintCase):
         self.assertIn("[stack-order]", self.lint("--one-cluster", *files).stdout)
 
     def test_prompts(self):
-        for prompt in "[root@alpha ~]# ", "$ sudo ", "alpha:~ # ", "root@alpha:~# ", "# ":
+        for prompt in "[root@alpha ~]# ", "$ sudo ", "alpha:~ # ", "root@alpha:~# ", "[alpha etc] ", "# ":
             text = (
                 f"{prompt}pcs status\nCluster name: demo\n  * fs (ocf:heartbeat:Filesystem): Started\n"
                 f"{prompt}pcs resource show --full\n{old('fs', MOUNT)}{old('app', BIND)}"
@@ -154,8 +163,8 @@ class Listings(LintCase):
         corosync = self.write(
             "corosync",
             "totem {\ncluster_name: demo\n}\nnodelist {\n"
-            + "".join(f"node {{\nname: {n}\nring0_addr: {n}\nnodeid: {len(n)}\n}}\n" for n in ("alpha", "beta"))
-            + "}\n",
+            "node {\nname: alpha\nring0_addr: alpha\nnodeid: 1\n}\n"
+            "node {\nname: beta\nring0_addr: beta\nnodeid: 2\n}\n}\n",
         )
         path = self.write("cib.xml", text)
         return cluster_tools.run(self.folder, "pcs", "-f", path, "--corosync_conf", corosync, "config")

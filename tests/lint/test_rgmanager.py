@@ -4,6 +4,7 @@ from support.linting import PRACTICE, LintCase, brief
 
 VG = '<lvm name="vg" vg_name="data" lv_name="main"'
 FS = '<fs name="fs" device="/dev/mapper/data-main" mountpoint="/srv/data"'
+ON_DRBD = '<fs name="fs" device="/dev/drbd/by-res/r0/0" mountpoint="/srv/data"'
 LOGS = '<fs name="logs" device="/dev/other/logs" mountpoint="/srv/data/logs"'
 SCRIPT = '<script name="app" file="/srv/data/bin/app"'
 SHARED = '<clusterfs name="gfs" device="/dev/big/all" mountpoint="/srv/data"'
@@ -31,7 +32,7 @@ class Services(LintCase):
     def check(self, table):
         for rm, *expected in table:
             with self.subTest(rm):
-                self.assertEqual(sorted(brief(finding) for finding in self.findings(conf(rm))), sorted(expected))
+                self.assertEqual(sorted(map(brief, self.findings(conf(rm)))), sorted(expected))
 
     def test_start_order(self):
         self.check(
@@ -43,8 +44,7 @@ class Services(LintCase):
                 (service(f"{SHARED}/>{LOGS}/>"), "stack-order logs gfs"),
                 (service(f"{SHARED}>{LOGS}/></clusterfs>"),),
                 (service(f'<ip address="192.0.2.1">{FS}/>{VG}/></ip>'), "stack-order fs vg"),
-                (service(f'<drbd name="d" resource="r0"/>{FS}/>'.replace("mapper/data-main", "drbd/by-res/r0/0")),
-                 "stack-order fs d"),
+                (service(f'<drbd name="d" resource="r0"/>{ON_DRBD}/>'), "stack-order fs d"),
                 (service(f'{FS} __independent_subtree="1"/>{SCRIPT}/>'), "stack-order app fs"),
                 (service(f'{FS} __independent_subtree="1">{SCRIPT} __independent_subtree="1"/></fs>'),),
             ]
@@ -54,8 +54,15 @@ class Services(LintCase):
         lower = service(f"{FS}/>", "a", 'domain="one"')
         self.check(
             [
-                (service(f"{FS}/>", "a") + service(f"{SCRIPT}/>"), "stack-order app fs", "stack-colocation app fs"),
-                (DOMAINS + lower + service(f"{SCRIPT}/>", more='depend="service:a"'), "stack-colocation app fs"),
+                (
+                    service(f"{FS}/>", "a") + service(f"{SCRIPT}/>"),
+                    "stack-order app fs",
+                    "stack-colocation app fs",
+                ),
+                (
+                    DOMAINS + lower + service(f"{SCRIPT}/>", more='depend="service:a"'),
+                    "stack-colocation app fs",
+                ),
                 (DOMAINS + lower + service(f"{SCRIPT}/>", more='depend="service:a" domain="one"'),),
                 (
                     service('<ip address="192.0.2.1/24"/>', "a") + service('<ip address="192.0.2.1"/>'),
@@ -72,7 +79,10 @@ class Services(LintCase):
         self.check(
             [
                 (defined + service('<fs ref="fs"><lvm ref="vg"/></fs>'), "stack-order fs vg"),
-                (defined + twice('<clusterfs ref="gfs"><nfsclient ref="all"/></clusterfs><script ref="app"/>'),),
+                (
+                    defined
+                    + twice('<clusterfs ref="gfs"><nfsclient ref="all"/></clusterfs><script ref="app"/>'),
+                ),
                 (defined + twice('<fs ref="fs"/>'), "duplicate-instance fs fs"),
                 (defined + service('<fs ref="vg"/>'), "unknown-reference vg"),
                 (defined + '<vm name="guest" domain="nowhere"/>', "unknown-reference nowhere"),

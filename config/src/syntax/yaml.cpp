@@ -140,6 +140,11 @@ private:
     void read_scalar(Tree& tree) const {
         const auto& scalar = events_->data.scalar;
         tree.kind = Tree::Kind::text;
+        if (text_of(scalar.tag) == "!vault") {
+            tree.text = "{{ vault }}";
+            tree.span.length = 0;
+            return;
+        }
         tree.text.assign(reinterpret_cast<const char*>(scalar.value), scalar.length);
         if (scalar.plain_implicit == 0 || tree.text.size() > 5)
             return;

@@ -115,6 +115,8 @@ std::string_view label_of(std::string_view line) {
 std::optional<std::string_view> command_on(std::string_view line) {
     if (line.starts_with("pcs ") || line.starts_with("sudo "))
         return line;
+    if (line.starts_with('[') && line.find("] pcs ") == line.find(']') && line.find(']') != npos)
+        return line.substr(line.find(']') + 2);
     const auto end = line.substr(0, 200).find_first_of("#$%>");
     if (end == npos)
         return std::nullopt;

@@ -194,7 +194,8 @@ private:
         if (const auto name = definition.attribute("domain"); *name.value() != '\0') {
             const auto domain = domains_.find(name.value());
             if (domain == domains_.end())
-                note_dangling(definition, "domain", "failover domain", "the service may run on any node");
+                note_dangling(definition, "domain", "failover domain", "the service may run on any node",
+                              false);
             else if (!domain->second.empty())
                 confine(service, domain->second, setting_of(definition, name).span);
         }
