@@ -1,6 +1,7 @@
 #include "doubts.hpp"
 
 #include "unknown_values.hpp"
+#include "unshown.hpp"
 
 #include <algorithm>
 
@@ -107,6 +108,8 @@ void Doubts::name_versions(Finding& finding) const {
 }
 
 bool Doubts::weigh(Finding& finding) const {
+    if (rests_on_unshown(model_.structure, finding))
+        return false;
     if (is_one_of(finding.rule, rules_of_the_text))
         return true;
     const auto has_unknown_agent = [this](const std::string& name) {
