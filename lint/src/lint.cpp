@@ -1,6 +1,8 @@
 #include "drbd_facts.hpp"
 #include "rule.hpp"
 
+#include "model/doubts.hpp"
+
 #include <algorithm>
 
 namespace ocfkit::lint {
@@ -42,19 +44,27 @@ std::vector<Dependency> dependencies_of(const Model& model) {
 } // namespace
 
 LintResult check(std::span<const Source* const> sources, const Context& context) {
-    LintResult result{std::make_unique<config::Cluster>(config::read_cluster(
-        sources, {context.agent_names, context.facts.nodes, context.facts.values, context.facts.versions}))};
+    const auto can_promote = [&](const std::string& name) {
+        const auto agent = name.starts_with("ocf:") ? context.agents(name) : nullptr;
+        return agent && agent->metadata && agent->metadata->offers("promote");
+    };
+    LintResult result{std::make_unique<config::Cluster>(
+        config::read_cluster(sources, {context.agent_names, context.facts.nodes, context.facts.values,
+                                       context.facts.versions, can_promote}))};
     result.model = std::make_shared<const Model>(*result.cluster,
                                                  with_drbd_facts(context, result.cluster->surroundings));
     const auto& model = *result.model;
     config::Patcher patcher(*result.cluster);
     // Several sets of parameters for one resource can show the same fault.
     std::unordered_set<std::string> seen;
+    const Doubts doubts(model);
     for (const auto* rule : all_rules()) {
         Findings found;
         rule->check(model, found);
         for (auto& finding : found) {
             finding.rule = rule->page.name;
+            if (!doubts.weigh(finding))
+                continue;
             const auto place = finding.place();
             if (!seen.insert(fmt::format("{} {} {} {}", finding.rule, place.source->name(), place.offset,
                                          finding.message))

@@ -123,7 +123,7 @@ class Savings(LintCase):
                 text.replace("\n", "\r\n"),
                 "\ufeff" + text,
                 text.replace(" ", "\t"),
-                text.replace("\n", "  \n"),
+                text.replace("\n", "  \n").replace("\\  \n", "\\\n"),  # there a blank is a fault
                 text.rstrip("\n"),
                 text.encode("utf-16"),
             ]:
