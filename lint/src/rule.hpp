@@ -34,6 +34,7 @@ Rules stack_rules();
 Rules resource_rules();
 Rules placement_rules();
 Rules cluster_rules();
+Rules storage_rules();
 Rules reading_rules();
 
 /// Findings at one place are reported in this order.

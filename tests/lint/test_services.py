@@ -48,7 +48,7 @@ class Stacks(LintCase):
     def test_the_examples_have_no_finding(self):
         run = self.lint(SOURCE / "examples/ha")
         self.assertEqual(run.returncode, 0)
-        self.assertIn("8 files checked: 0 errors, 0 warnings", run.stdout + run.stderr)
+        self.assertIn("9 files checked: 0 errors, 0 warnings", run.stdout + run.stderr)
 
     def test_a_need_across_services_must_be_declared(self):
         self.check_errors([

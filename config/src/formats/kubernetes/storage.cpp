@@ -77,16 +77,20 @@ const Value* find_for_claim(const TextMap<Value>& known, const std::string& name
 
 /// Why the controller does not watch the volumes of a LINSTOR class. Empty if it does.
 std::string_view why_unwatched(const Tree& storage_class) {
+    bool sets_quorum = false;
+    bool is_automatic = true;
     if (const auto* parameters = field(storage_class, {"parameters"}))
         for (const auto& parameter : parameters->as_table()) {
             const auto key = lower(parameter.key);
             const auto value = lower(parameter.text);
+            sets_quorum = sets_quorum || key.ends_with("drbdoptions/resource/quorum");
+            is_automatic = is_automatic && !(key.ends_with("drbdoptions/auto-quorum") && value == "disabled");
             if (key.ends_with("layerlist") && !value.empty() && value.find("drbd") == std::string::npos)
                 return "LINSTOR storage without DRBD";
             if (key.ends_with("drbdoptions/resource/quorum") && value != "majority")
                 return "LINSTOR storage whose quorum is not 'majority'";
         }
-    return {};
+    return sets_quorum || is_automatic ? "" : "LINSTOR storage whose auto-quorum is disabled";
 }
 
 } // namespace
