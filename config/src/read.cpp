@@ -51,14 +51,15 @@ constexpr Format cib_format{"Pacemaker CIB", Grouping::alone,
                             }};
 
 constexpr Format crm_format{
-    "crm text", Grouping::alone, [](const Source& source) { return crm::begins_like_crm(source.text()); },
+    "crm text", Grouping::alone,
+    [](const Source& source) {
+        return crm::begins_like_crm(source.text()) && !script::is_transcript(source.text());
+    },
     [](const Source& source) {
         return has_extension(source, "crm") ||
                (!is_prose(source) && has_line_that_begins(source.text(), "primitive"));
     },
-    [](const Source& source, Draft& draft) {
-        crm::Reader(draft, source).read_text(span_between(source, 0, source.text().size()), nullptr);
-    }};
+    crm::read};
 
 constexpr Format script_format{
     "pcs or crm script", Grouping::alone,
@@ -66,6 +67,7 @@ constexpr Format script_format{
     [](const Source& source) {
         const auto first = trim(std::string_view(source.text()).substr(0, source.text().find('\n')));
         return has_extension(source, "sh bash pcs crm") ||
+               (!is_prose(source) && script::is_transcript(source.text())) ||
                (!is_prose(source) &&
                 (first.starts_with("#!") ? first.find("sh") != npos
                                          : first.starts_with("pcs ") || first.starts_with("crm ")));
