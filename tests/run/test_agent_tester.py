@@ -55,15 +55,17 @@ esac
 
 RECURRING = '[ "$OCF_RESKEY_CRM_meta_interval" != 0 ]'
 ROLES = '<action name="promote" timeout="60s"/><action name="demote" timeout="60s"/>'
-# The fourth start and later are the racing ones. Each waits until all have seen that nothing runs.
+# The fifth start and later are the racing ones. Each waits until all have seen that nothing runs.
 RACING_START = """start) [ ! -d "$S" ] || exit 0
-    if [ "$(grep -c ^start "$T/calls")" -gt 3 ]; then
+    if [ "$(grep -c ^start "$T/calls")" -gt 4 ]; then
         echo >>"$T/met"; while [ -d "$T" ] && [ "$(wc -l <"$T/met")" -lt 3 ]; do sleep 0.01; done
     fi
     """
 
 # What is reported, and the one edit that breaks the sound agent.
 BREAKS = [
+    ("FAIL interpreter", "#!/bin/sh", "#!/usr/bin/env no-such-shell"),
+    ("FAIL shell-errors", "meta-data) ", "meta-data) no_such_function; "),
     ("FAIL meta-data", "END\n;;", 'END\n[ -n "$OCF_RESKEY_key" ] ;;'),
     ("FAIL metadata-xml", "</actions>", ""),
     ("FAIL metadata-version", "<version>1.1", "<version>2.0"),
@@ -101,6 +103,7 @@ BREAKS = [
     ("FAIL demote-again", 'rm -f "$S/promoted"', 'rm "$S/promoted"'),
     ("FAIL stop", 'stop) rm -rf "$S"', 'stop) [ ! -d "$S" ] || { rm -rf "$S"; exit 1; }'),
     ("FAIL restart", 'start) mkdir -p "$S"', 'start) [ -d "$S" ] || mkdir "$T/stale" "$S"'),
+    ("FAIL environment", "demote) ", 'demote) [ -n "$SYSTEMD_UNIT_PATH" ] || exit 1; '),
     ("WARN parallel-starts", 'start) mkdir -p "$S"', RACING_START + 'mkdir "$S"'),
 ]
 
@@ -139,18 +142,20 @@ class Checks(TesterCase):
         self.assertExits(done, 0)
         self.assertStopped()
         proved = {word for expected, _, _ in BREAKS for word in re.findall(r"[a-z][\w-]+", expected)}
-        self.assertEqual(set(re.findall(r"^pass  (\S+)$", done.stdout, re.M)), proved - {"no-roles"})
+        self.assertEqual(set(re.findall(r"^pass  (\S+)$", done.stdout, re.M)),
+                         proved - {"no-roles"} | {"no-survivors"})
+        self.assertIn("skip  crash-stop: start leaves no process running", done.stdout)
         self.assertEqual(list(self.run_folder.glob("test-*")), [])
 
     def test_each_break_is_found_and_nothing_else(self):
         for expected, old, new in BREAKS:
             with self.subTest(expected, edit=new):
-                static = re.match(r"\w+ (meta|profile)", expected)
+                static = re.match(r"\w+ (meta|profile|interpreter|shell)", expected)
                 done = self.examine(self.subject(old, new), *(["--metadata-only"] if static else []))
                 self.assertEqual(findings(done.stdout), expected, done.stdout)
                 self.assertExits(done, int("FAIL" in expected))
                 self.assertStopped()
-                if static:
+                if static and "interpreter" not in expected:
                     self.assertEqual(self.calls(), {"meta-data"})
 
     def test_ocf_1_0_gets_warnings_and_strict_makes_them_fail(self):
@@ -199,7 +204,7 @@ class Care(TesterCase):
         self.assertEqual(done.stdout, (self.folder / "report.xml").read_text())
         suite = ET.fromstring(done.stdout).find("testsuite")
         self.assertEqual([suite.get(name) for name in ("tests", "failures", "errors", "skipped")],
-                         [str(len(suite)), "1", "0", "1"])
+                         [str(len(suite)), "1", "0", "11"])
         self.assertIn(r'<a b="]]>&\x1b\xff ******',
                       suite.find("testcase[@name='unknown-action']/failure").get("message"))
         self.assertIn("'key'", suite.findtext("testcase[@name='validate-required']/system-out"))
@@ -208,6 +213,7 @@ class Care(TesterCase):
         agent = self.subject()
         for status, words in [(64, []), (64, ["key=1"]), (64, ["list"]), (64, [agent, "start"]),
                               (64, [agent, "--rounds", "many"]), (64, [agent, "--format", "html"]),
+                              (64, [agent, "--settle", "0"]), (5, ["./absent"]), (5, ["ocf/"]),
                               (64, [agent, "pasword=1"]), (64, [agent, "--junit", "no/such/folder"]),
                               (5, ["ocf:test:absent"])]:
             with self.subTest(words):
@@ -217,8 +223,67 @@ class Care(TesterCase):
         self.assertExits(self.ocf_run("--name", "test", agent, "monitor"), 7)
 
 
+class Files(TesterCase):
+    BAD_LINES = [(b"#!/bin/no-such-shell\n", 5, "the interpreter '/bin/no-such-shell', which does not exist"),
+                 (b"#! /etc/passwd\n", 4, "the interpreter '/etc/passwd', which is not executable"),
+                 (b"#!/bin/sh\r\n", 5, "carriage return (CRLF)"),
+                 (b"#!/bin/sh -e\r\n", 2, "carriage return (CRLF)"),
+                 (b"#!/usr/bin/env sh\r\n", 127, "carriage return (CRLF)"),
+                 (b"#!/usr/bin/env no-such-shell\n", 127, "'no-such-shell', which is not in PATH"),
+                 (b"\xef\xbb\xbf#!/bin/sh\n", 5, "byte order mark"),
+                 (b"\n#!/bin/sh\n", 5, "does not begin at the file's first byte"),
+                 (b"#!\n", 5, "names no interpreter"),
+                 (b"", 5, "has no #! line")]
+
+    def test_a_bad_first_line_is_named(self):
+        for number, (line, status, cause) in enumerate(self.BAD_LINES):
+            with self.subTest(line):
+                agent = self.program(f"bad{number}", line + b"exit 0\n")
+                self.assertExits(self.ocf_run(agent, "start"), status, cause)
+                done = self.ocf_run("test", agent)
+                self.assertExits(done, status if status in (4, 5) else 1)
+                self.assertRegex(done.stdout, "FAIL  interpreter: .*" + re.escape(cause))
+
+    def test_a_sound_first_line_is_not_blamed(self):
+        done = self.ocf_run(self.program("lost", "#!/usr/bin/env sh\nexit 127\n"), "start")
+        self.assertExits(done, 127)
+        self.assertNotIn("#!", done.stderr)
+
+    def test_a_path_runs_that_very_file(self):
+        installed = self.subject("*) exit 3", "*) exit 2").rpartition(":")[2]
+        self.write(f"test/{installed}", SOUND.replace("@folder@", str(self.state)), 0o755)
+        self.assertExits(self.examine(f"test/{installed}"), 0)
+        text = SOUND.replace("@folder@", str(self.state))
+        for name in "bare", "my agents/.odd: name":
+            only_as_itself = text.replace("case $1", f'[ "$0" = "{self.folder / name}" ] && case $1')
+            path = self.write(name, only_as_itself, 0o755)
+            self.assertExits(self.examine(name, "--metadata-only"), 0)
+        path.chmod(0o644)
+        self.assertExits(self.examine(path), 4, "Permission denied")
+
+    def test_a_need_for_the_callers_folder_is_named(self):
+        self.write("library", "")
+        done = self.examine(self.subject("case $1", ". ./library; case $1"))
+        self.assertEqual(findings(done.stdout), "FAIL meta-data, WARN shell-errors")
+        self.assertIn("does not run in its caller's folder", done.stdout)
+
+    @needs(STOCK_AGENTS / "heartbeat/Dummy")
+    def test_a_trace_shows_each_action_and_hides_no_error(self):
+        library = f". {STOCK_AGENTS.parent}/lib/heartbeat/ocf-shellfuncs"
+        self.env["OCF_FUNCTIONS_DIR"] = str(STOCK_AGENTS.parent / "lib/heartbeat")
+        for shell in "sh", "bash":
+            agent = self.subject("#!/bin/sh", f"#!/bin/{shell}\n{library}", "start) ", "start) mkdri; ")
+            done = self.examine(agent, "--trace", "password=271828")
+            self.assertEqual(findings(done.stdout), "FAIL shell-errors", done.stdout)
+            self.assertRegex(done.stderr, r"ocf-run: start: \+.* mkdir -p ")
+            self.assertIn("ocf-run: probe gave 7 (OCF_NOT_RUNNING)", done.stderr)
+            self.assertNotIn("271828", done.stderr)
+
+
 @needs("unshare", "ip", "fuser", STOCK_AGENTS / "heartbeat/Filesystem")
 class RealAgents(Namespaces):
+    LINK = "ip link add test0 type veth peer name test1; ip link set test0 up; ip link set test1 up"
+
     def passes(self, words, setup="", may_warn=""):
         done = self.inside(f'{setup}\n"$OCF_RUN" test --rounds 2 {words} || echo "exit $?"')
         self.assertNotRegex(done.stdout, r"(?m)^exit |later-checks")
@@ -249,8 +314,20 @@ class RealAgents(Namespaces):
 
     def test_ipaddr2(self):
         self.passes("ocf:heartbeat:IPaddr2 ip=192.0.2.10 nic=test0 cidr_netmask=24 arp_count=1",
-                    "ip link add test0 type veth peer name test1; ip link set test0 up; ip link set test1 up",
-                    may_warn="parallel-starts")
+                    self.LINK, may_warn="parallel-starts")
+
+    def test_an_address_has_no_daemon_though_it_is_announced_for_long(self):
+        report = self.passes("ocf:heartbeat:IPaddr2 ip=192.0.2.10 nic=test0 cidr_netmask=24 arp_count=600 "
+                             "arp_bg=true --settle 200ms --rounds 0", self.LINK,
+                             may_warn="no-survivors cleanup")
+        self.assertIn("skip  crash-monitor: the instance is an address", report)
+
+    def test_anything_trusts_its_pid_file(self):
+        report = self.passes("ocf:heartbeat:anything binfile=/bin/sleep cmdline_options=600 pidfile=$D/pid "
+                             "--settle 1s --rounds 0", "mount -t tmpfs run /run",
+                             may_warn="validate-required reused-pid-monitor reused-pid-stop")
+        self.assertIn("pass  crash-stop", report)
+        self.assertIn("stop killed another process", report)
 
     def test_a_doubled_mount_is_seen_though_one_stop_removes_it(self):
         text = SOUND.replace('start) mkdir -p "$S"', RACING_START + 'mkdir -p "$S"; mount -t tmpfs x "$S"')

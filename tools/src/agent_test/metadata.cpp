@@ -1,7 +1,9 @@
 #include "agent_test/checks.hpp"
 
+#include <ocfkit/base/files.hpp>
 #include <ocfkit/base/suggest.hpp>
 #include <ocfkit/profiles/profile.hpp>
+#include <ocfkit/runtime/interpreter.hpp>
 #include <ocfkit/schema/encoding.hpp>
 
 #include <algorithm>
@@ -117,10 +119,18 @@ bool check_profile(const Source& source, const schema::XmlDocument& document,
 
 std::optional<schema::Metadata> check_metadata(Subject& subject, TestReport& report) {
     const auto given = subject.request("meta-data");
-    const auto result = subject.run({.agent = given.agent, .action = given.action, .timeout = given.timeout});
+    const auto result = subject.run(
+        {.agent = given.agent, .action = given.action, .timeout = given.timeout, .trace = given.trace});
+    const bool succeeded = result.status == Status::exited && result.code == schema::OcfCode::success;
+    const auto bad_line = succeeded ? Fault() : runtime::interpreter_fault(subject.path());
+    if (bad_line || (result.status != Status::not_launched && first_bytes(subject.path(), 2) == "#!"))
+        report.judge("interpreter", bad_line);
+    else if (result.status != Status::not_launched)
+        report.add("interpreter", Verdict::skip, "the agent is no script");
     if (result.status == Status::not_launched)
         throw Abandoned(Abandoned::Cause::not_launched, result.message, result.code);
-    const bool succeeded = result.status == Status::exited && result.code == schema::OcfCode::success;
+    if (bad_line)
+        return std::nullopt;
     if (!report.judge("meta-data",
                       succeeded ? Fault() : "expected 0 without parameters, got " + ending_in_words(result)))
         return std::nullopt;

@@ -1,4 +1,4 @@
-#include <ocfkit/tools/test_report.hpp>
+#include "agent_test/report.hpp"
 
 #include <ocfkit/base/text.hpp>
 

@@ -2,78 +2,32 @@
 
 // Checks that an agent keeps the OCF contract: its metadata, and then one instance through its whole life.
 
-#include <ocfkit/runtime/host.hpp>
-#include <ocfkit/tools/test_report.hpp>
+#include <ocfkit/base/duration.hpp>
+#include <ocfkit/executor.hpp>
+
+#include <csignal>
 
 namespace ocfkit::tools {
 
-/// The test cannot go on, which says nothing about the agent.
-class Abandoned : public std::runtime_error {
-public:
-    enum class Cause : std::uint8_t {
-        interrupted,
-        busy,
-        invalid,
-        refused,
-        not_launched,
-        no_scratch_folder,
-        internal
-    };
-
-    Abandoned(Cause by, const std::string& why, int ocf_code = 0)
-        : std::runtime_error(why), cause(by), code(ocf_code) {}
-
-    Cause cause;
-    int code; ///< for `not_launched`
-};
-
-/// The instance under test.
-class Subject {
-public:
-    /// The request's action is not used. A stop request cancels the actions in flight. Throws InputError if a
-    /// site overlay is faulty.
-    Subject(Request request, const Settings& settings, std::stop_token stop);
-    ~Subject();
-    Subject(const Subject&) = delete;
-    Subject& operator=(const Subject&) = delete;
-
-    /// Fixes the instance's name and state folder, and gives the profile's cautions. It may set HA_RSCTMP
-    /// in this process. Throws a Refusal.
-    std::vector<std::string> prepare();
-
-    [[nodiscard]] Request request(const std::string& action) const;
-    /// Throws Abandoned if we are interrupted, or if the executor does not let the action run.
-    Result run(const Request& request);
-    /// Several copies at once, each with a run folder and so with locks of its own. Throws Abandoned.
-    std::vector<Result> run_unlocked(const Request& request);
-    /// For cleaning up: no stop request cancels it.
-    Result run_to_end(const Request& request);
-    /// Throws Abandoned after a stop request.
-    void heed_interrupt() const;
-
-    bool may_be_running = false; ///< through what we did
-    bool may_be_promoted = false;
-
-private:
-    std::vector<Result> await_all(const std::vector<Action>& actions);
-
-    std::stop_token stop_;
-    Request request_;
-    runtime::Host host_;
-    Executor executor_;
-    std::string scratch_folder_;
-    std::vector<std::unique_ptr<Executor>> competitors_;
-};
-
-struct TestScope {
+struct TestOptions {
     bool metadata_only = false;
-    int rounds = 5; ///< of parallel starts without the lock
+    bool strict = false;    ///< a warning is a failure
+    bool junit = false;     ///< the form of the report that is printed
+    std::string junit_file; ///< a further report
+    int rounds = 5;         ///< of parallel starts without the lock
+    /// A process that lasts this long is a daemon, and no helper.
+    Milliseconds settle = std::chrono::seconds(5);
 };
 
-/// Adds the checks to the report, and says why if they did not reach their end. Call `leave_stopped` next.
-std::optional<Abandoned> run_checks(Subject& subject, const TestScope& scope, TestReport& report);
+struct TestOutput {
+    std::function<bool(std::string_view)> print;    ///< the report, piece by piece. False if that fails
+    std::function<void(std::string_view)> complain; ///< one line: trouble, or the trace
+};
 
-/// Stops the instance if the checks may have left it running. False if it cannot be stopped.
-bool leave_stopped(Subject& subject, TestReport& report);
+/// Tests the request's agent, which may be a path, and gives the exit status of `ocf-run test`. The action is
+/// not used. The first of the `interrupts`, which the caller has blocked, ends the checks. It forks and
+/// returns only in the child, so the caller must have no other thread. Throws InputError.
+int test_agent(Request request, Settings settings, const TestOptions& options, const sigset_t& interrupts,
+               const TestOutput& output);
 
 } // namespace ocfkit::tools
