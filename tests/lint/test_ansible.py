@@ -221,6 +221,14 @@ class Tasks(AnsibleCase):
                 self.assertEqual(sorted({brief(finding) for finding in found}), expected)
                 self.assertNotIn("error", [finding["severity"] for finding in found])
 
+    def test_lists_and_their_parts_can_be_given(self):
+        text = f"{TASKS}- shell: {ADD} {{{{ item.id }}}} {{{{ last.id }}}}\n  loop: '{{{{ all }}}}'\n"
+        self.assertEqual(self.all_of(text, "--set", "all=[{id: app}]", "--set", "last.id=fs"), [UNORDERED])
+
+    def test_a_name_from_another_file_is_reported_once(self):
+        text = f"{TASKS}- shell: {ADD} fs app\n- shell: pcs constraint order far then {{{{ item }}}}\n"
+        self.assertEqual(self.all_of(text + "  loop: [fs, app]\n"), ["unknown-reference far"])
+
     def test_fix_changes_no_task(self):
         for text in TASKS, f"{TASKS}- shell: {ADD} app fs\n":
             path = self.write("input", text)

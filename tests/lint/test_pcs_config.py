@@ -114,6 +114,12 @@ class Listings(LintCase):
         flat = re.sub(r"(?m)^ +", "", group + old("fs", MOUNT))
         self.check_refused(flat, 1, "nothing is indented under g")
 
+    def test_text_from_a_web_page_or_a_terminal(self):
+        pasted = re.sub(r"(?m)^ .*", lambda line: line[0].replace(" ", "\xa0"), PAIR + THEN)
+        self.assertEqual(self.all_of(pasted), [UNPLACED])
+        self.assertEqual(self.all_of((PAIR + THEN).replace("\n", "\r\n")), [UNPLACED])
+        self.check_refused(PAIR + THEN.replace("start fs", "\x1b[32mstart fs"), 19, "colour codes")
+
     def test_a_master_is_promotable(self):
         drbd = old("disk", "drbd drbd_resource=r0", 2).replace("heartbeat", "linbit")
         for word, expected in ("Master", []), ("Clone", ["clone-options disk"]):

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <unordered_set>
 
 namespace ocfkit::config::ansible {
 namespace {
@@ -35,7 +36,7 @@ bool only_removes(std::string_view command) {
 void Playbook::read_document(const Tree& document) {
     if (document.kind == Tree::Kind::table)
         return read_inventory(document);
-    const auto first_issue = draft_.cluster.parse_issues.size();
+    const auto first_issue = std::ssize(draft_.cluster.parse_issues);
     for (const auto& entry : document.children)
         if (entry.find("hosts") != nullptr)
             read_play(entry);
@@ -45,8 +46,18 @@ void Playbook::read_document(const Tree& document) {
         return;
     apply_role();
     // The other files of its role may make what these tasks name.
-    for (auto& issue : std::span(draft_.cluster.parse_issues).subspan(first_issue))
-        issue.is_certain = issue.is_certain && issue.kind != ParseIssue::Kind::reference;
+    auto& issues = draft_.cluster.parse_issues;
+    auto added = std::vector(issues.begin() + first_issue, issues.end());
+    issues.erase(issues.begin() + first_issue, issues.end());
+    std::unordered_set<std::string> missing;
+    for (auto& issue : added) {
+        if (issue.kind == ParseIssue::Kind::reference) {
+            issue.is_certain = false;
+            issue.advice = "if another file of tasks makes it, lint both with --one-cluster";
+        }
+        if (issue.kind != ParseIssue::Kind::reference || missing.insert(issue.message).second)
+            issues.push_back(std::move(issue));
+    }
 }
 
 /// A file of variables is the simplest kind of it.
@@ -142,6 +153,7 @@ void Playbook::read_task(const Tree& task, bool is_doubtful) {
         const auto name = option("loop_var", "item");
         const bool is_listed = items && !is_scalar(*items);
         for (std::size_t round = 0; round < (is_listed ? items->children.size() : 1); ++round) {
+            variables_.spend(action->call);
             Variables::Scope inner(variables_, nullptr);
             const auto item = is_listed ? Value(items->children[round]) : Value();
             if (is_listed) {

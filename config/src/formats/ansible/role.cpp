@@ -302,6 +302,7 @@ Tree role_variables(Variables& variables, Draft& draft) {
     const auto known = split(modelled);
     Tree table;
     for (const auto& name : variables.names()) {
+        variables.spend(1);
         auto value = name.starts_with(role_prefix) ? variables.find(name) : Value();
         if (!value || !value->key_span)
             continue;

@@ -2,6 +2,7 @@
 
 #include "formats/script/scanning.hpp"
 #include "jinja.hpp"
+#include "syntax/yaml.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -25,6 +26,20 @@ std::size_t cost_of(const Tree& tree, int depth, Span where) {
     for (const auto& child : tree.children)
         cost += cost_of(child, depth + 1, where);
     return cost;
+}
+
+void forget_places(Tree& tree) {
+    tree.span = tree.key_span = {};
+    std::ranges::for_each(tree.children, forget_places);
+}
+
+/// A list or a table is given as YAML.
+Tree given_value(const std::string& name, const std::string& text) {
+    auto value = text_value(text);
+    if (text.starts_with('[') || text.starts_with('{'))
+        parse_yaml(Source("the value of " + name, text), [&](const Tree& document) { value = document; });
+    forget_places(value);
+    return value;
 }
 
 } // namespace
@@ -92,7 +107,7 @@ Value Variables::find(const std::string& name) {
     if (variable != nullptr && variable->written == nullptr) {
         value = variable->value;
     } else if (const auto extra = given.find(name); extra != given.end()) {
-        value = text_value(extra->second);
+        value = given_value(name, extra->second);
     } else if (const auto fact = facts_.find(name); fact != facts_.end()) {
         value = fact->second;
     } else if (variable != nullptr && resolving_.size() < longest_chain_of_variables &&
@@ -129,6 +144,9 @@ Tree Variables::resolve(const Tree& tree) {
 
 Value Variables::evaluate(std::string_view expression) {
     spend(1 + (expression.size() / 16));
+    // A part of a table may be given alone, as "nfs.port".
+    if (const auto whole = trim(expression); draft_.options().values.contains(whole))
+        return find(std::string(whole));
     return evaluate_jinja(expression, *this);
 }
 

@@ -92,9 +92,21 @@ bool is_constraint(Section section) {
     return section >= Section::locations && section <= Section::tickets;
 }
 
-/// Takes the blanks off the start of a line, with the no-break spaces of a web page.
+/// A web page has these for blanks.
+constexpr std::string_view no_break = "\xC2\xA0";
+
+bool begins_with_blank(std::string_view text) {
+    return text.find_first_of(blanks) == 0 || text.starts_with(no_break);
+}
+
+std::size_t after_blanks(std::string_view text, std::size_t at) {
+    while (begins_with_blank(text.substr(at, 2)))
+        at += text[at] == no_break[0] ? no_break.size() : 1;
+    return at;
+}
+
+/// Takes the blanks off the start of a line, and returns their width.
 std::size_t take_indent(std::string_view& line) {
-    constexpr std::string_view no_break = "\xC2\xA0";
     std::size_t width = 0;
     while (line.starts_with(' ') || line.starts_with('\t') || line.starts_with(no_break)) {
         width += line[0] == '\t' ? 8 - (width % 8) : 1;
@@ -106,7 +118,7 @@ std::size_t take_indent(std::string_view& line) {
 /// "Rule" of "Rule (expired): ...".
 std::string_view label_of(std::string_view line) {
     const auto colon = line.substr(0, 40).find(':');
-    if (colon == npos || (colon + 1 < line.size() && blanks.find(line[colon + 1]) == npos))
+    if (colon == npos || (colon + 1 < line.size() && !begins_with_blank(line.substr(colon + 1, 2))))
         return {};
     return line.substr(0, std::min(colon, line.substr(0, colon).find(" (")));
 }
@@ -239,6 +251,9 @@ private:
     }
 
     void read_line(std::string_view line, std::size_t indent) {
+        if (line.find('\x1b') != npos)
+            throw InputError(span_of(line),
+                             "it holds a terminal's colour codes; send the output of pcs to a file");
         auto label = label_of(line);
         const auto body = label.empty() ? line : line.substr(line.find(':') + 1);
         const auto* heading = std::ranges::find(headings, label, &Heading::label);
@@ -294,7 +309,7 @@ std::size_t closing(std::string_view text, std::size_t at) {
     const char mark = text[at] == '(' ? ')' : text[at];
     for (auto end = text.find(mark, at + 1); end != npos; end = text.find(mark, end + 1))
         if (text[end - 1] != '\\' &&
-            (end + 1 == text.size() || std::string_view(" \t\r\n,=)").find(text[end + 1]) != npos))
+            (end + 1 == text.size() || std::string_view(" \t\r\n,=)\xC2").find(text[end + 1]) != npos))
             return end;
     return npos;
 }
@@ -312,7 +327,7 @@ std::string unwrapped(std::string_view text) {
 
 /// Reads the word at `at`, and returns its end.
 std::size_t read_word(std::string_view text, std::size_t at, std::string& word) {
-    for (const auto start = at; at < text.size() && blanks.find(text[at]) == npos;) {
+    for (const auto start = at; at < text.size() && !begins_with_blank(text.substr(at, 2));) {
         const bool is_quote = (text[at] == '"' || text[at] == '\'') && (at == start || text[at - 1] == '=');
         const auto end = is_quote || (at == start && text[at] == '(') ? closing(text, at) : npos;
         if (end != npos) {
@@ -375,7 +390,7 @@ Listing split_entries(const Source& source) {
 std::vector<Word> words_of(Span body) {
     const auto text = body.text();
     std::vector<Word> words;
-    for (auto at = text.find_first_not_of(blanks); at != npos; at = text.find_first_not_of(blanks, at)) {
+    for (auto at = after_blanks(text, 0); at < text.size(); at = after_blanks(text, at)) {
         Word word;
         const auto start = std::exchange(at, read_word(text, at, word.text));
         word.span = span_between(*body.source, body.offset + start, body.offset + at);
