@@ -40,6 +40,7 @@ class Listings(LintCase):
             [
                 ("", UNORDERED, UNPLACED),
                 (THEN + WITH,),
+                (THEN + "Colocation Constraints:\n  app with fs\n",),
                 ("Ordering Constraints:\n  fs then app (Mandatory)\n" + WITH.replace("score:", ""),),
                 (THEN.replace("Mandatory", "Optional") + WITH, UNORDERED),
                 (THEN.replace("(id", "(non-symmetrical) (id") + WITH, UNORDERED),
@@ -66,6 +67,7 @@ class Listings(LintCase):
         self.check_errors(
             [
                 (ORDER + COLOCATION + "    score=INFINITY\n",),
+                (ORDER + COLOCATION, UNPLACED),
                 (ORDER + COLOCATION + "    score=100\n", UNPLACED),
                 (ORDER + "    symmetrical=0 kind=Mandatory\n" + WITH, UNORDERED),
                 (ORDER.replace("(id: o)", "(id:\n      order-fs-\n      app)") + WITH,),
@@ -120,13 +122,17 @@ class Listings(LintCase):
         self.assertEqual(self.all_of((PAIR + THEN).replace("\n", "\r\n")), [UNPLACED])
         self.check_refused(PAIR + THEN.replace("start fs", "\x1b[32mstart fs"), 19, "colour codes")
 
+    def test_tags(self):
+        tagged = PAIR + WITH + "Tags:\n base\n   fs\n"
+        self.assertEqual(self.errors(tagged + THEN.replace("fs", "base")), [])
+
     def test_a_master_is_promotable(self):
         drbd = old("disk", "drbd drbd_resource=r0", 2).replace("heartbeat", "linbit")
         for word, expected in ("Master", []), ("Clone", ["clone-options disk"]):
             self.assertEqual(self.errors(f"{HEAD} {word}: ms\n  Meta Attrs: notify=true\n{drbd}"), expected)
 
     def test_wrapped_and_quoted_values(self):
-        for value in "/srv/a b", '"/srv/a b"', '"/srv/a\n      b"':
+        for value in '"/srv/a b" (id: a-directory)', "/srv/a b", '"/srv/a b"', '"/srv/a\n      b"':
             text = HEAD + old("a", MOUNT.replace("/srv/data", value))
             other = old("b", "Filesystem device=/dev/vg0/b fstype=xfs directory='/srv/a b'")
             self.assertEqual(self.errors(text + other), ["duplicate-instance a b"])

@@ -209,7 +209,8 @@ private:
         auto options = fields.pairs("options");
         fields.add_option("id", "id", options);
         constraint.span = fields.span();
-        constraint.plain = fields.find("resource_sets") == nullptr;
+        const auto* sets = fields.find("resource_sets");
+        constraint.plain = sets == nullptr || (sets->kind == Tree::Kind::list && sets->children.empty());
         for (const auto& listed : fields.tables("resource_sets", "resource_ids options")) {
             auto& set = constraint.sets.emplace_back(ResourceSet{.members = listed.names("resource_ids")});
             ConstraintOptions(listed.pairs("options"), draft_).describe(set);

@@ -2,6 +2,8 @@
 
 #include "syntax/constraint_options.hpp"
 
+#include <ocfkit/config/settings.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -79,7 +81,10 @@ void Reader::read_colocation(const Entry& entry, std::span<const Word> words) {
     auto options = options_in(words);
     if (!read_pair(words, "with", {"rsc-role", "with-rsc-role"}, colocation, options))
         return pass_over(entry);
-    ConstraintOptions(std::move(options), draft_).describe(colocation, 0);
+    // Early releases of pcs 0.9 print no score of INFINITY.
+    const bool hides_score =
+        find_setting(options, "score") == nullptr && entry.span.text().find('\'') == npos;
+    ConstraintOptions(std::move(options), draft_).describe(colocation, hides_score ? infinity : 0);
     read_lifetime(colocation);
     cluster_.colocations.push_back(std::move(colocation));
 }

@@ -322,7 +322,7 @@ std::string unwrapped(std::string_view text) {
         whole.append(whole.ends_with('-') ? "" : " ");
         take_indent(text);
     }
-    return whole.append(text);
+    return replace_all(whole.append(text), no_break, " ");
 }
 
 /// Reads the word at `at`, and returns its end.

@@ -117,7 +117,7 @@ SettingSet Reader::read_set(const Entry& entry) {
             set.score = parse_score(word.value()).value_or(0);
         } else if (word.is_pair()) {
             set.settings.push_back(word.setting());
-        } else if (!set.settings.empty()) {
+        } else if (!set.settings.empty() && !word.text.starts_with("(id:")) {
             // Old pcs quotes no blanks, and new pcs breaks a word that is wider than the terminal.
             auto& last = set.settings.back();
             last.value.append(has_id && begins_line(word, words[at - 1]) ? "" : " ").append(word.text);
