@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fmt/core.h>
 #include <fnmatch.h>
+#include <utility>
 
 namespace ocfkit::lint {
 namespace {
