@@ -71,6 +71,7 @@ private:
     void take(const Observed& observed) {
         if (view_ && observed.view->revision < view_->revision)
             return;
+        has_new_view_ = has_new_view_ || view_ != observed.view;
         view_ = observed.view;
         membership_.observe(*view_);
         reporter_.observe(*view_);
@@ -150,7 +151,7 @@ private:
                !settings_.boot.empty() && session.boot != settings_.boot;
     }
 
-    void read_view() {
+    void read_new_view() {
         if (view_->configuration.value != configuration_)
             take_configuration();
         if (view_->manager_status.value != manager_status_) {
@@ -162,7 +163,13 @@ private:
         read_own_session();
         lrm_.note_closed(closed_nodes(*view_));
         lrm_.withhold_promotion(copies_.withheld(*view_));
-        detector_.update(*view_, now_);
+    }
+
+    void read_view() {
+        if (has_new_view_)
+            read_new_view();
+        if (std::exchange(has_new_view_, false) || now_ >= detector_.next_wake())
+            detector_.update(*view_, now_);
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);
             has_peers_ = std::ranges::any_of(peers, [&](const auto& peer) {
@@ -343,6 +350,7 @@ private:
     Departure departure_;
     Instant patience_ends_ = never;
 
+    bool has_new_view_ = false;
     bool is_listed_ = false;
     bool has_fence_agent_ = false;
     bool has_peers_ = false;

@@ -25,7 +25,7 @@ public:
 
     explicit FailureDetector(const EngineSettings& settings) : settings_(settings) {}
 
-    /// The view has a configuration.
+    /// The view has a configuration. It is due for each new view, and at `next_wake`.
     void update(const View& view, Instant now);
 
     [[nodiscard]] const NodeLiveness& liveness(std::string_view node) const;
