@@ -112,13 +112,18 @@ private:
     }
     [[nodiscard]] const Deployment& deployment() const { return *configuration_->deployment.get(); }
 
+    void persist() {
+        effects_.emplace_back(
+            PersistConfigurations{settings_.applied_configurations, settings_.started_clones});
+    }
+
     void take_configuration() {
         configuration_ = view_->configuration.value;
         auto& applied_configurations = settings_.applied_configurations;
         std::erase_if(applied_configurations,
                       [&](const auto& earlier) { return earlier->text == configuration_->text; });
         applied_configurations.push_back(configuration_);
-        effects_.emplace_back(PersistConfigurations{applied_configurations});
+        persist();
         lrm_.configure(configuration_->deployment.get());
         copies_.configure(configuration_->deployment.get());
         head_.configuration = configuration_->version;
@@ -135,7 +140,7 @@ private:
         const auto before = std::exchange(session_revision_, revision);
         if (!before) {
             const auto& report = entry_of(view_->reports, settings_.node).value;
-            lrm_.inherit(report ? *report : Report{});
+            lrm_.inherit(report ? *report : Report{}, settings_.started_clones);
         }
         // A lone node starts services even if it cannot write its session.
         const bool is_telling =
@@ -248,8 +253,13 @@ private:
     void run_lrm() {
         auto output = lrm_.advance(now_);
         // Before the successors start, or the next daemon could take them for what they replace.
-        if (configuration_ && settings_.applied_configurations.size() > 1 && !lrm_.has_leftovers())
-            effects_.emplace_back(PersistConfigurations{settings_.applied_configurations = {configuration_}});
+        const bool forgets = settings_.applied_configurations.size() > 1 && !lrm_.has_leftovers();
+        if (configuration_ && (forgets || settings_.started_clones != lrm_.started_clones())) {
+            if (forgets)
+                settings_.applied_configurations = {configuration_};
+            settings_.started_clones = lrm_.started_clones();
+            persist();
+        }
         for (auto& line : output.log_entries)
             effects_.emplace_back(std::move(line));
         for (auto& action : output.actions)

@@ -9,6 +9,9 @@
 //
 // So each unit that the last report or the manager status puts on this node is marked `may_run_unseen`. Only
 // a probe with a real answer, a successful stop, a boot or the fencing of this node removes the mark.
+//
+// A copy of a clone starts without a word from the master, and its report may never reach the store. So the
+// node itself notes the clone before that start, and the next daemon marks those units too.
 
 #include "work.hpp"
 
@@ -37,7 +40,7 @@ bool awaits_reprobe(const ManagerStatus* manager_status, std::string_view servic
 
 } // namespace
 
-void Lrm::Work::inherit(const Report& last) {
+void Lrm::Work::inherit(const Report& last, const std::set<std::string>& clones) {
     static const ServiceReport stopped;
     static const ManagerStatus empty;
     const lrm::DesiredStates desired_states(*deployment, manager_status ? *manager_status : empty,
@@ -57,13 +60,13 @@ void Lrm::Work::inherit(const Report& last) {
             if (const auto record = manager_status->services.find(name);
                 record != manager_status->services.end())
                 is_outdated = may_have_started(record->second, settings.node, report);
-        // No record says where the copies of a clone were started.
+        // No record says where the copies of a clone were started, and the node's own note may be lost.
         if (job.is_clone() && !report.copy_failed)
             is_outdated = is_outdated || desired_states.of(name).max_level > Level::stopped ||
                           std::ranges::any_of(report.resources, [](const auto& resource) {
                               return resource.second != ResourceState::unknown;
                           });
-        if (job.was_clone && !job.is_clone() && !report.copy_failed)
+        if (clones.contains(name) || (job.was_clone && !job.is_clone() && !report.copy_failed))
             is_outdated = true;
         for (auto& unit : job.units) {
             const auto found = report.resources.find(unit.resource->id);

@@ -219,8 +219,8 @@ void Lrm::inherit_all() {
             unit.may_run_unseen = true;
 }
 
-void Lrm::inherit(const Report& last) {
-    work_->inherit(last);
+void Lrm::inherit(const Report& last, const std::set<std::string>& started_clones) {
+    work_->inherit(last, started_clones);
 }
 
 void Lrm::drop_inheritance() {
@@ -340,6 +340,10 @@ const std::string& Lrm::escalation() const {
 
 bool Lrm::has_leftovers() const {
     return work_->stacks.has_obsolete_units() || !work_->unreloaded.empty();
+}
+
+const std::set<std::string>& Lrm::started_clones() const {
+    return work_->started_clones;
 }
 
 } // namespace ocfkit::ha

@@ -74,6 +74,13 @@ bool is_pinned(const Unit& unit) {
            (unit.may_be_active() && lrm::Stacks::lies_under_failed_stop(unit, Level::running));
 }
 
+/// A unit that merely awaits its first probe does not count.
+bool may_have_been_started(const Unit& unit) {
+    if (unit.job->min_level > Level::stopped && !unit.job->is_unmanaged)
+        return true;
+    return unit.state == ResourceState::unknown ? unit.has_run || unit.may_run_unseen : unit.may_be_active();
+}
+
 void set_membership(std::set<std::string>& names, const std::string& name, bool belongs) {
     if (belongs)
         names.insert(name);
@@ -228,6 +235,7 @@ void Lrm::Work::report(Job& job) {
                 current.resources[unit.resource->id] = unit.state;
 
     set_membership(not_stopped, job.name, !job.desired.is_ignored && (may_be_active || job.may_have_arrived));
+    set_membership(started_clones, job.name, job.was_clone && any_unit(may_have_been_started));
     set_membership(unreloaded, job.name, any_unit([](const Unit& unit) {
                        return unit.needs_reload() || unit.step == Step::reload;
                    }));

@@ -43,7 +43,7 @@ public:
     void allow_another_stop(Job& job);
 
     // inheritance.cpp: what an earlier daemon may have left active
-    void inherit(const Report& last);
+    void inherit(const Report& last, const std::set<std::string>& clones);
     void drop_inheritance();
 
     // steps.cpp: the next action of one unit
@@ -135,6 +135,7 @@ public:
     std::uint64_t reports_version = 0;
     std::set<std::string> not_stopped;
     std::set<std::string> unreloaded;
+    std::set<std::string> started_clones;
     std::string escalation;
     std::optional<ByName<std::string>> attributes;
     std::set<std::string> withheld_promotions;

@@ -72,6 +72,7 @@ void Node::power_on() {
 void Node::power_off() {
     kill();
     host_ = {.name = host_.name, .boots = host_.boots};
+    settings_.started_clones.clear();
     watchdog_due_ = never;
     is_booting_ = false;
     is_reviving_ = false;
@@ -163,7 +164,10 @@ void Node::resume() {
 
 void Node::damage_state(bool is_wiped) {
     settings_.applied_configurations.clear();
-    state_folders_ += is_wiped ? 1 : 0;
+    if (is_wiped) {
+        settings_.started_clones.clear();
+        ++state_folders_;
+    }
 }
 
 void Node::deliver(Event event) {
@@ -297,6 +301,7 @@ void Node::carry_out(const RunFenceAgent& fence) {
 
 void Node::carry_out(PersistConfigurations& persist) {
     settings_.applied_configurations = std::move(persist.configurations);
+    settings_.started_clones = std::move(persist.started_clones);
 }
 
 void Node::carry_out(const LogEntry& entry) {

@@ -95,6 +95,7 @@ struct TestCopy {
 /// The configurations under which something may be active here, oldest first. The next daemon needs them.
 struct PersistConfigurations {
     std::vector<std::shared_ptr<const Configuration>> configurations;
+    std::set<std::string> started_clones; ///< as Lrm gives them. They need not outlast a boot
 };
 
 /// The last effect.
@@ -118,7 +119,8 @@ struct EngineSettings {
     Milliseconds shortest_watchdog_period = Timing().shortest_period;
     std::size_t most_actions = 16;
     std::vector<std::shared_ptr<const Configuration>>
-        applied_configurations; ///< the last PersistConfigurations on this node
+        applied_configurations;           ///< the last PersistConfigurations on this node
+    std::set<std::string> started_clones; ///< from the same, if it was of this boot
 };
 
 class Engine {

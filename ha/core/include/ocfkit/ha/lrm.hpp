@@ -55,8 +55,9 @@ public:
     void follow(std::shared_ptr<const ManagerStatus> manager_status);
     /// Until `inherit` says better, an earlier daemon may have left anything active.
     void inherit_all();
-    /// This node's last report, from an earlier daemon. It is due once, after the first `follow`.
-    void inherit(const Report& last);
+    /// This node's last report and `started_clones`, from an earlier daemon. It is due once, after the first
+    /// `follow`.
+    void inherit(const Report& last, const std::set<std::string>& started_clones = {});
     /// What earlier daemons managed is gone: the node has been fenced, or has booted since.
     void drop_inheritance();
     /// The reports of the other members, for live moves and notifications.
@@ -92,6 +93,8 @@ public:
     [[nodiscard]] const std::string& escalation() const;
     /// Something of an earlier deployment may be active.
     [[nodiscard]] bool has_leftovers() const;
+    /// The clones whose copy may be active here, or is about to start.
+    [[nodiscard]] const std::set<std::string>& started_clones() const;
 
 private:
     class Work;
