@@ -51,18 +51,25 @@ void Lrm::Work::begin_chore(Job& job, const Chore& chore) {
 void Lrm::Work::pursue_chore(Job& job) {
     if (job.chore == job.chore_done)
         return;
+    const auto cannot_stop = [&](const Unit& unit) {
+        return job.is_unmanaged || unit.state == ResourceState::stuck ||
+               lrm::Stacks::lies_under_unmanaged(unit) ||
+               lrm::Stacks::lies_under_failed_stop(unit, Level::running);
+    };
     for (auto& unit : job.units)
-        if (unit.must_restart && (job.is_unmanaged || unit.state == ResourceState::stuck ||
-                                  lrm::Stacks::lies_under_unmanaged(unit) ||
-                                  lrm::Stacks::lies_under_failed_stop(unit, Level::running))) {
+        if (unit.must_restart && cannot_stop(unit)) {
             unit.must_restart = false;
             log(LogEntry::Level::warning, job,
                 "the restart of " + unit.resource->id + " is called off: it cannot be stopped now");
             stacks.invalidate();
             mark_dirty_around(job);
         }
+    // One that waits for an earlier definition to stop has never run, so there is nothing to restart.
     const auto is_back = [&](const Unit& unit) {
-        return !unit.must_restart && unit.is_at(job.min_level) && unit.step <= Step::notify;
+        if (!unit.is_obsolete && stacks.is_shadowed(unit))
+            return true;
+        return !unit.must_restart && unit.step <= Step::notify &&
+               (unit.is_at(job.min_level) || (unit.may_be_active() && cannot_stop(unit)));
     };
     if (job.copy_failed || job.has_failed_stop() || job.is_unmanaged ||
         std::ranges::all_of(job.units, is_back))
