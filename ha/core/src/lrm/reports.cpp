@@ -74,6 +74,17 @@ bool is_pinned(const Unit& unit) {
            (unit.may_be_active() && lrm::Stacks::lies_under_failed_stop(unit, Level::running));
 }
 
+/// It is asked to leave, and waits for something on top that this node may not stop.
+bool cannot_leave(const Unit& unit) {
+    using Task = lrm::DesiredState::Task;
+    const auto& job = *unit.job;
+    if (job.desired.task != Task::release && job.desired.task != Task::send)
+        return false;
+    if (!job.is_promotable())
+        return unit.may_be_active() && lrm::Stacks::lies_under_unmanaged(unit);
+    return unit.may_be_promoted && lrm::Stacks::lies_under_unmanaged(unit, Level::promoted);
+}
+
 /// A unit that merely awaits its first probe does not count.
 bool may_have_been_started(const Unit& unit) {
     if (unit.job->min_level > Level::stopped && !unit.job->is_unmanaged)
@@ -216,7 +227,7 @@ void Lrm::Work::report(Job& job) {
                        (job.is_clone() && (is_blocked(job) || any_unit(is_beyond_repair))),
         .has_leftovers = any_unit([](const Unit& unit) { return unit.is_obsolete; }),
         .detail = waits_for(job),
-        .is_pinned = job.is_unmanaged && any_unit(is_pinned),
+        .is_pinned = job.is_unmanaged ? any_unit(is_pinned) : any_unit(cannot_leave),
         .is_early = awaits_predecessors(job),
         .is_promoting =
             job.promotes_all() && any_unit([](const Unit& unit) { return unit.step == Step::promote; }),

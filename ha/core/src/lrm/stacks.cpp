@@ -308,8 +308,8 @@ bool Stacks::lies_under_failed_stop(const Unit& unit, Level level) {
     return lies_under(unit, level, [](const Unit& upper) { return upper.state == ResourceState::stuck; });
 }
 
-bool Stacks::lies_under_unmanaged(const Unit& unit) {
-    return lies_under(unit, Level::running, [](const Unit& upper) { return upper.job->is_unmanaged; });
+bool Stacks::lies_under_unmanaged(const Unit& unit, Level level) {
+    return lies_under(unit, level, [](const Unit& upper) { return upper.job->is_unmanaged; });
 }
 
 bool Stacks::lies_on_any(const Unit& upper, const std::function<bool(const Unit&)>& test) {

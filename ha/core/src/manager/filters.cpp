@@ -101,12 +101,14 @@ bool is_anchored(const Service& service, const Node& node) {
 
 /// Of two `apart` partners that have met on a node, one must leave and the other must stay. The one that does
 /// not run leaves, or else the one that is stepped first: from then on it counts on its target. One
-/// that is anchored stays, since its move might never end.
+/// that is anchored stays, since its move might never end. For the same reason a stalled move reserves no
+/// node.
 bool keeps_out(const Search& search, const Service& partner, const Node& node) {
     const auto& theirs = partner.allocation;
+    const auto* target = partner.is_stalled() ? nullptr : theirs.target;
     if (search.count(node).votes == 0)
-        return theirs.node == &node || theirs.target == &node;
-    return (theirs.target != nullptr ? theirs.target : theirs.node) == &node &&
+        return theirs.node == &node || target == &node;
+    return (target != nullptr ? target : theirs.node) == &node &&
            !partner.is_in(ServiceState::request_stop) && (theirs.runs || search.count(node).running == 0) &&
            !is_anchored(search.service, node);
 }

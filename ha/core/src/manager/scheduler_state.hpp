@@ -123,6 +123,10 @@ struct Service {
     [[nodiscard]] bool is_moving() const {
         return is_in(ServiceState::migrate) || is_in(ServiceState::relocate);
     }
+    /// Its move waits for an operator, since something that is not managed lies on it.
+    [[nodiscard]] bool is_stalled() const {
+        return is_moving() && node->report_on(name).uid == record->uid && node->report_on(name).is_pinned;
+    }
     [[nodiscard]] bool has_target() const {
         return is_moving() || is_in(ServiceState::request_start_balance);
     }

@@ -1,5 +1,6 @@
 // One step for each state but `started`.
 
+#include "manager/filters.hpp"
 #include "manager/phases.hpp"
 
 #include <fmt/core.h>
@@ -87,6 +88,16 @@ bool is_called_off(const SchedulerState& scheduler, const Service& service, cons
            !(target.is_present() && SchedulerState::result_on(target, service) == Result::expecting);
 }
 
+/// A stalled move does not keep `apart` partners from its target. If it went on later, it would stop a
+/// service that could not start there.
+bool has_lost_target(SchedulerState& scheduler, const Service& service, Node& target) {
+    const auto runs_there = [&](const Service* partner) {
+        return partner->allocation.node == &target && partner->allocation.runs;
+    };
+    return service.is_stalled() && service.should_run() && scheduler.accepts(target) &&
+           std::ranges::any_of(service.anti_affinity, runs_there) && obstacle_on(scheduler, service, target);
+}
+
 void step_move(SchedulerState& scheduler, Service& service) {
     auto& target = scheduler.node(service.record->target);
     const auto failure = [&] {
@@ -103,9 +114,15 @@ void step_move(SchedulerState& scheduler, Service& service) {
         return scheduler.change(service, wanted(service), failure());
     case Result::none:
     case Result::expecting:
-        if (!fence_if_overdue(scheduler, service) && is_called_off(scheduler, service, target))
+        if (fence_if_overdue(scheduler, service))
+            return;
+        if (is_called_off(scheduler, service, target))
             scheduler.change(service, wanted(service),
                              fmt::format("its target {} takes no services now", target.name));
+        else if (has_lost_target(scheduler, service, target))
+            scheduler.change(
+                service, wanted(service),
+                fmt::format("its move could not go on, and its target {} is taken", target.name));
     }
 }
 

@@ -304,8 +304,9 @@ struct ServiceReport {
     bool has_leftovers = false; ///< something of an earlier definition may be active
     std::string detail;         ///< the last failure, or what it waits for
     ByName<ResourceState> resources;
-    bool is_pinned =
-        false; ///< of one that is not managed: a failed stop, its own or one on top, keeps it here
+    /// Of one that is not managed: a failed stop, its own or one on top, keeps it here. Of one that is asked
+    /// to leave: something that is not managed lies on it.
+    bool is_pinned = false;
     bool is_early = false;              ///< it waits for the services that it starts after
     bool is_promoting = false;          ///< of a clone whose copies are all promoted
     ByName<Announcement> announcements; ///< by resource
