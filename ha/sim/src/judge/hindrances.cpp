@@ -11,11 +11,12 @@ bool holds_down(const Definition& upper, const DeployedResource& resource) {
            });
 }
 
-/// No probe tells under which of the applied configurations a resource was started.
+/// No probe tells under which of the applied configurations a resource was started, whatever its name and
+/// its other parameters were.
 bool may_have_lain_on(const Scene& scene, const Definition& stuck, const DeployedResource& lower) {
     for (const auto* deployment : scene.truth.applied)
         for (const auto& upper : deployment->resources)
-            if (are_the_same(*stuck.resource, upper) && holds_down({deployment, &upper}, lower))
+            if (share_an_identity_key(*stuck.resource, upper) && holds_down({deployment, &upper}, lower))
                 return true;
     return false;
 }
