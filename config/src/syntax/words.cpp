@@ -91,8 +91,9 @@ void Words::refuse(const std::string& cause) const {
     if (empty())
         throw Refusal({span.source, end_, 0}, cause + " at the end of the statement");
     const auto where = rest_.front().span;
-    throw Refusal(where,
-                  fmt::format("{}, at column {}", cause, where.source->position_of(where.offset).column));
+    const auto hint = std::min(cause.find("; did you mean"), cause.size());
+    throw Refusal(where, fmt::format("{}, at column {}{}", cause.substr(0, hint),
+                                     where.source->position_of(where.offset).column, cause.substr(hint)));
 }
 
 void Words::note_issue(ParseIssue::Kind kind, std::string message) {

@@ -59,7 +59,11 @@ bool begins_like_crm(std::string_view text) {
 
 std::span<const Word> without_options(std::span<const Word> arguments) {
     std::size_t at = 0;
-    while (at < arguments.size() && arguments[at].text.starts_with('-'))
+    const auto holds_options = [&] {
+        return arguments[at].unknown && at + 1 < arguments.size() &&
+               !completed(arguments[at + 1].text, levels).empty();
+    };
+    while (at < arguments.size() && (arguments[at].text.starts_with('-') || holds_options()))
         at += is_one_of(arguments[at].text, "-f --file -c --cib -D --display -H --history -X -o --opt") ? 2U
                                                                                                         : 1U;
     return arguments.subspan(std::min(at, arguments.size()));

@@ -53,7 +53,9 @@ void Reader::read_level(Words& words) {
         words.refuse("expected a fence device");
     level.devices = take_devices(words);
     draft_.budget.spend(level.devices.size(), words.span);
-    const auto exists = [this](const Reference& device) { return draft_.existing(device).has_value(); };
+    const auto exists = [this](const Reference& device) {
+        return device.id == "watchdog" || draft_.existing(device);
+    };
     if (call_->option("force") != nullptr || std::ranges::all_of(level.devices, exists))
         cluster_.fencing_levels.push_back(std::move(level));
 }

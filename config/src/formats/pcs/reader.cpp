@@ -2,6 +2,7 @@
 
 #include "syntax/expression.hpp"
 
+#include <ocfkit/base/suggest.hpp>
 #include <ocfkit/config/settings.hpp>
 
 #include <algorithm>
@@ -14,11 +15,19 @@ constexpr std::string_view options_with_values =
     "--request-timeout --name --group --node --from --to --after --before --corosync_conf --booth-conf "
     "--booth-key --output-format --token --transport --addr0 --addr1 --rrpmode --watchdog --device "
     "--auto_tie_breaker --wait_for_all --last_man_standing -p -u";
+constexpr std::string_view nouns = "resource stonith constraint tag property cluster quorum node status";
 constexpr std::string_view queries = "show config status list describe help ref";
 
 bool is_option(std::string_view word) {
     return word.size() > 1 && word[0] == '-' && word[1] != '$' && !parse_score(word) &&
            !same_ignoring_case(word, "-inf");
+}
+
+/// The hint, if the word is nearly one of the commands that configure.
+std::string misspelt_noun(std::string_view word) {
+    return word.size() < 6 || is_one_of(word, nouns)
+               ? ""
+               : did_you_mean(word, {"resource", "stonith", "constraint", "property"});
 }
 
 Effect effect_on_resources(std::string_view verb, std::string_view next) {
@@ -42,13 +51,14 @@ Effect effect_on_resources(std::string_view verb, std::string_view next) {
 
 /// After a resource's name and agent, a variable that stands alone holds settings.
 void take_as_settings(std::vector<Word>& operands) {
-    if (operands.size() < 2 || !is_one_of(operands[1].text, "create update meta set defaults") ||
+    if (operands.size() < 2 ||
+        !is_one_of(operands[1].text, "create update meta set defaults clone promotable") ||
         operands[0].text == "tag" || operands[0].text == "constraint")
         return;
     const auto& verb = operands[1].text;
-    for (std::size_t at = verb == "create"                 ? 4
-                          : is_one_of(verb, "update meta") ? 3
-                                                           : 2;
+    for (std::size_t at = is_one_of(verb, "create clone promotable") ? 4
+                          : is_one_of(verb, "set defaults")          ? 2
+                                                                     : 3;
          at < operands.size(); ++at)
         if (auto& word = operands[at]; word.unknown && !word.is_pair() && word.text.starts_with('$') &&
                                        !is_one_of(operands[at - 1].text, "op bundle group before after"))
@@ -64,7 +74,7 @@ Effect effect_of(const Call& call) {
     const auto changes_if = [](bool holds) { return holds ? Effect::change : Effect::none; };
     if (call.option("help") != nullptr || call.operands.empty())
         return Effect::none;
-    if (call.operands[0].unknown)
+    if (call.operands[0].unknown || !misspelt_noun(word(0)).empty())
         return Effect::change;
     if (word(1).empty() || is_one_of(word(1), queries))
         return Effect::none;
@@ -96,6 +106,10 @@ Call parse_call(std::span<const Word> arguments) {
     for (std::size_t at = 0; at < arguments.size(); ++at) {
         const auto& word = arguments[at];
         const bool has_next = at + 1 < arguments.size();
+        // A variable before the command holds options.
+        if (word.unknown && call.operands.empty() && has_next &&
+            (is_one_of(arguments[at + 1].text, nouns) || is_option(arguments[at + 1].text)))
+            continue;
         if (options_ended || !is_option(word.text)) {
             call.operands.push_back(word);
         } else if (word.text == "--") {
@@ -177,6 +191,8 @@ bool Reader::read_command(Words& words) {
         return false;
     }
     const auto& operands = call_->operands;
+    if (const auto hint = misspelt_noun(words.peek()); !hint.empty())
+        words.refuse("not a command of pcs" + hint);
     if (operands[0].unknown || operands[1].unknown) {
         cannot_follow(words);
         return false;
@@ -336,7 +352,10 @@ void Reader::cannot_follow(Words& words) {
     draft_.note({ParseIssue::Kind::unfollowed,
                  fmt::format("cannot follow this form of 'pcs {} {}'", head.front().text, head.back().name()),
                  {},
-                 words.span.through(head.front().span)});
+                 words.span.through(head.front().span),
+                 {},
+                 {},
+                 !head.front().unknown && !head.back().unknown});
 }
 
 std::optional<ResourceId> Reader::existing(Words& words) {

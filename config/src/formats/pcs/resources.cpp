@@ -187,6 +187,8 @@ void Reader::update(Words& words) {
             // The first operation of that name and role is replaced whole.
             for (auto& operation : take_operations(words)) {
                 draft_.budget.spend(resource.operations.size(), operation.span);
+                if (is_monitor(operation) && is_one_of(option_of(operation, "interval"), "0 0s"))
+                    resource.advised_monitors = false;
                 const auto old = std::ranges::find_if(resource.operations, [&](const Operation& other) {
                     return other.name == operation.name &&
                            same_ignoring_case(option_of(other, "role"), option_of(operation, "role"));

@@ -1,4 +1,5 @@
 #include "arithmetic.hpp"
+#include "filters.hpp"
 #include "scanning.hpp"
 #include "shell.hpp"
 
@@ -89,6 +90,11 @@ std::optional<Status> Shell::run_builtin(std::string_view name, Arguments words)
         return print_formatted(words);
     if (name == "seq")
         return print_range(words);
+    if (is_one_of(name, "cut tr awk") && input_ != nullptr)
+        if (const auto text = filtered(words, input_->text.letters().substr(input_->at))) {
+            print(*text, words[0].span);
+            return Status();
+        }
     if (name == "echo") {
         const bool has_option = !operands.empty() && is_one_of(operands[0].text, "-e -n -en -ne -E");
         const auto option = has_option ? operands[0].text : "";

@@ -137,6 +137,8 @@ void Shell::assign(std::string_view written, Span where) {
         if (value.size() > longest_word)
             throw InputError(where,
                              fmt::format("a value is longer than the limit of {} KiB", longest_word >> 10U));
+        if (value.empty() && key.empty() && variables_.is_given(name) && !is_in_loop_)
+            value = variables_.given_or_unknown(name);
         // An argument or an output takes the variable's name, by which the user can give it.
         if (key.empty() && has_unknown(value) &&
             (variables_.is_given(name) || (is_all_unknown(value) && name_length(first_unknown(value)) == 0)))
@@ -231,8 +233,7 @@ Status Shell::run_other(Arguments words) {
                 named[0].text = tool;
                 return run_tool(named);
             }
-        ran_unknown_command_ =
-            ran_unknown_command_ || variable.find_first_of("0123456789@*") == 0 || words.size() == 1;
+        ran_unknown_command_ = ran_unknown_command_ || variable.find_first_of("0123456789@*") == 0;
     }
     if (program == "sed" &&
         std::ranges::any_of(words, [](const Word& word) { return word.text.starts_with("-i"); }))
@@ -278,6 +279,8 @@ Status Shell::run_sourced(Arguments words) {
     if (const auto* file = words.size() > 1 ? tools_.file(words[1].text) : nullptr)
         return run_nested(*file);
     tools_.note_source(words[0].span);
+    for (const auto& name : variables_.take_blank_names())
+        make_unknown(name);
     return {.succeeds = Truth::unknown, .is_likely = true};
 }
 

@@ -24,6 +24,10 @@ Status negated(Status status) {
     return status;
 }
 
+bool is_plain_exit(const Statement& statement, std::string_view text) {
+    return statement.kind == Form::command && text.substr(statement.range.start).starts_with("exit");
+}
+
 Status status_of(std::optional<std::int64_t> number) {
     return {!number ? Truth::unknown : *number != 0 ? Truth::yes : Truth::no};
 }
@@ -43,7 +47,15 @@ void Shell::run_script(Text text, bool may_repeat) {
             circumstances_.outermost = span(statement->range);
         circumstances_.outermost_ends_line = statement->ends_line;
         run(*statement);
-        jump_ = jump_ == Jump::out_of_shell ? jump_ : Jump::none;
+        // A script that checks its blank settings, and gives up, is meant to be run with others.
+        const bool gives_up = jump_ == Jump::out_of_shell && !is_plain_exit(*statement, text_->letters()) &&
+                              holds_change(text_->letters().substr(statement->range.end));
+        if (gives_up) {
+            spend(text_->letters().size() - statement->range.end, span(statement->range));
+            tools_.note_exit(span(statement->range));
+        }
+        if (jump_ != Jump::out_of_shell || (gives_up && tools_.changes() == 0))
+            jump_ = Jump::none;
     }
 }
 

@@ -106,6 +106,7 @@ void Tools::write_file(std::string_view name, const Text& text, bool appends) {
 
 void Tools::forget_file(std::string_view name) {
     files_.erase(key_of(name));
+    draft_.staged.erase(key_of(name));
 }
 
 void Tools::note_once(ParseIssue issue) {
@@ -154,6 +155,17 @@ void Tools::note_source(Span where) {
                    .span = where,
                    .advice = "give the variables that they set with --set NAME=VALUE",
                    .is_certain = false});
+}
+
+void Tools::note_exit(Span where) {
+    note_once(
+        {.kind = Issue::unfollowed,
+         .message = changes_ == 0
+                        ? "with the values that it has, the script ends here; it is checked as if it went on"
+                        : "the script is taken to end here, so the changes below are left out",
+         .span = where,
+         .failure = changes_ == 0 ? "it configures nothing" : "they go unchecked",
+         .is_certain = false});
 }
 
 Truth Tools::run(Command& command) {

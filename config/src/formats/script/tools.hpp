@@ -61,6 +61,8 @@ public:
     void note_assumption(Span where, bool leaves_out);
     void note_wrapper(Span where, std::string_view program);
     void note_source(Span where);
+    /// Of an exit under a condition, with changes after it. They are read only if none came before.
+    void note_exit(Span where);
 
 private:
     Truth run_pcs(Command& command);

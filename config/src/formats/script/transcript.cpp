@@ -19,8 +19,21 @@ struct Prompt {
     std::string_view level; ///< crm's
 };
 
-/// "[root@n1 ~]# ", "root@n1:~# ", "n1:~ # ", "n1# ", "crm(live/n1)configure# ", "# " or "$ "
+std::string_view first_word(std::string_view line) {
+    line = trim(line);
+    return line.substr(0, line.find_first_of(blanks));
+}
+
+bool calls_tool(std::string_view line) {
+    const auto word = first_word(line);
+    const auto next = first_word(trim(line).substr(word.size()));
+    return is_tool(program_of(word == "sudo" ? next : word));
+}
+
+/// "[root@n1 ~]# ", "root@n1:~# ", "n1:~ # ", "n1# ", "crm(live/n1)configure# ", "# ", "$ " or "> "
 Prompt prompt_of(std::string_view line) {
+    if (line.starts_with("> ") && calls_tool(line.substr(2)))
+        return {Prompt::Kind::shell, 1};
     const auto start = line.find_first_not_of(" \t");
     const auto sign = line.substr(0, 100).find_first_of("#$");
     if (sign == npos)
@@ -40,17 +53,6 @@ Prompt prompt_of(std::string_view line) {
     return is_bracketed || (is_one_word && has_blank) ? Prompt{Prompt::Kind::shell, sign + 1} : Prompt();
 }
 
-std::string_view first_word(std::string_view line) {
-    line = trim(line);
-    return line.substr(0, line.find_first_of(blanks));
-}
-
-bool calls_tool(std::string_view line) {
-    const auto word = first_word(line);
-    const auto next = first_word(trim(line).substr(word.size()));
-    return is_tool(program_of(word == "sudo" ? next : word));
-}
-
 /// "crm" or "crm configure", which goes on to read what is typed.
 bool enters_crm(std::string_view line) {
     auto words = split(line.substr(0, 80));
@@ -64,6 +66,10 @@ bool shows_statements(std::string_view line) {
     return std::ranges::any_of(split(line.substr(0, 200)), [](std::string_view word) {
         return is_one_of(word, "show sh edit cat vi vim");
     });
+}
+
+bool opens_editor(std::string_view line) {
+    return first_word(line) == "edit" || (calls_tool(line) && line.find("configure edit") != npos);
 }
 
 class Transcript {
@@ -82,12 +88,14 @@ public:
                 read_statements(crm::Origin::typed);
             } else if (prompt.kind != Prompt::Kind::none || calls_tool(typed) ||
                        (is_assignment(typed) && split(typed).size() == 1)) {
-                read_command(prompt);
+                const auto where = text_.span(at_ + prompt.length, next_line(letters_, at_));
+                if (opens_editor(typed))
+                    skip_line();
+                else
+                    read_command(prompt);
                 if (shows_statements(typed))
-                    read_statements(crm::Origin::loaded);
-            } else if (crm::begins_definition(typed)) {
-                read_statements(crm::Origin::loaded);
-            } else {
+                    read_shown(typed, where);
+            } else if (!crm::begins_definition(typed) || read_statements(crm::Origin::loaded).empty()) {
                 skip_line();
             }
         }
@@ -120,11 +128,20 @@ private:
         if (!trim(typed).empty() && !is_one_of(first_word(typed), "edit up end cd exit quit bye"))
             tools_.run_crm(statement, crm::Origin::typed);
         if (shows_statements(first_word(typed)))
-            read_statements(crm::Origin::loaded);
+            read_shown(typed, statement.span(0, statement.letters().size()));
+    }
+
+    /// A file that is shown may be loaded by a later command.
+    void read_shown(std::string_view typed, Span where) {
+        const auto shown = read_statements(crm::Origin::loaded);
+        if (shown.empty() && opens_editor(typed))
+            tools_.cannot_follow(where, "what is changed in crm's editor", false);
+        else if (!shown.empty() && !calls_tool(typed))
+            tools_.write_file(split(typed).back(), shown, false);
     }
 
     /// Up to the next prompt, or the next line that is no statement and follows a blank one.
-    void read_statements(crm::Origin origin) {
+    Text read_statements(crm::Origin origin) {
         while (at_ < letters_.size() && trim(line()).empty())
             skip_line();
         const auto start = at_;
@@ -143,10 +160,12 @@ private:
         }
         Text statements;
         statements.append(text_, start, at_);
-        if (crm::begins_like_crm(statements.letters()))
-            tools_.run_crm(statements, origin);
-        else
+        if (!crm::begins_like_crm(statements.letters())) {
             at_ = start;
+            return {};
+        }
+        tools_.run_crm(statements, origin);
+        return statements;
     }
 
     static bool is_complete(const Text& command) {

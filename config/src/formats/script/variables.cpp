@@ -6,6 +6,14 @@
 
 namespace ocfkit::config::script {
 
+namespace {
+
+bool is_blank(const std::optional<Variable>& variable) {
+    return variable && std::ranges::all_of(variable->values, &std::string::empty);
+}
+
+} // namespace
+
 const std::string* Variable::at(std::string_view key) const {
     const auto found = std::ranges::find(keys, key);
     return found != keys.end() ? &values[static_cast<std::size_t>(found - keys.begin())] : nullptr;
@@ -38,6 +46,8 @@ const Variable* Variables::find(std::string_view name) const {
 }
 
 void Variables::set(const std::string& name, std::optional<Variable> variable) {
+    if (is_blank(variable))
+        blank_.push_back(name);
     auto old = std::exchange(variables_[name], std::move(variable));
     if (marks_ > 0)
         journal_.emplace_back(name, std::move(old));
@@ -46,6 +56,11 @@ void Variables::set(const std::string& name, std::optional<Variable> variable) {
 std::string Variables::given_or_unknown(std::string_view name) const {
     const auto found = given_.find(name);
     return found != given_.end() ? found->second : unknown_variable(name);
+}
+
+std::vector<std::string> Variables::take_blank_names() {
+    std::erase_if(blank_, [this](const std::string& name) { return !is_blank(variables_[name]); });
+    return std::exchange(blank_, {});
 }
 
 std::size_t Variables::mark() {

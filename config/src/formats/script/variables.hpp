@@ -30,6 +30,9 @@ public:
     [[nodiscard]] std::string given_or_unknown(std::string_view name) const;
     [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
 
+    /// Those that were left blank since the last call, as a script does for a settings file to fill in.
+    std::vector<std::string> take_blank_names();
+
     /// Each mark is ended by `keep` or `undo`, the latest first.
     std::size_t mark();
     void keep();
@@ -40,6 +43,7 @@ private:
     const TextMap<std::string>& given_;
     TextMap<std::optional<Variable>> variables_;
     std::vector<std::pair<std::string, std::optional<Variable>>> journal_;
+    std::vector<std::string> blank_;
     std::size_t marks_ = 0;
 };
 
