@@ -101,10 +101,13 @@ void Draft::lose(const std::string& id) {
 
 void Draft::unsettle(std::span<const Reference> names) {
     const auto before = cluster.gaps.unsettled.size();
+    // A resource that was refused is none of the others.
+    const bool is_known = std::ranges::all_of(
+        names, [this](const Reference& name) { return find(name.id) || lost_.contains(name.id); });
     for (const auto& name : names)
         if (find(name.id))
-            cluster.gaps.unsettled.push_back(name.id);
-    if (cluster.gaps.unsettled.size() == before)
+            (is_known ? cluster.gaps.untied : cluster.gaps.unsettled).push_back(name.id);
+    if (!is_known && cluster.gaps.unsettled.size() == before)
         cluster.gaps.may_lack_ties = true;
 }
 
@@ -263,7 +266,7 @@ void Draft::keep(const Promise& promise) {
     const auto& owner = (*this)[promise.parent].id;
     const auto refuse = [&](const Reference& name, const std::string& why) {
         note({ParseIssue::Kind::refused, "crm refuses this: " + why, {name.id, owner}, name.span});
-        cluster.gaps.unsettled.push_back(name.id);
+        cluster.gaps.untied.insert(cluster.gaps.untied.end(), {name.id, owner});
     };
     for (const auto& name : promise.children) {
         const auto child = find(name.id);
@@ -443,12 +446,12 @@ Cluster Draft::finish() && {
 
 void assign(SettingSets& sets, Setting setting, int score) {
     for (auto& set : sets)
-        if (!set.rule)
+        if (!set.rule && set.id.empty())
             std::erase_if(set.settings, [&](const Setting& other) { return other.name == setting.name; });
     if (setting.value.empty())
         return;
-    auto home =
-        std::ranges::find_if(sets, [&](const SettingSet& set) { return !set.rule && set.score == score; });
+    auto home = std::ranges::find_if(
+        sets, [&](const SettingSet& set) { return !set.rule && set.id.empty() && set.score == score; });
     if (home == sets.end())
         home = sets.insert(home, {.score = score});
     if (home->settings.size() == most_settings_in_one_place)

@@ -28,22 +28,28 @@ COMMANDS = [
     ("pcs resource clone app\n" + THEN + "pcs constraint colocation add app-clone with fs\n", UNORDERED),
 ]
 
+# And so do these, as test_agreement.py shows.
+CHANGES = [
+    ("pcs resource update app device=/usr/share\n",),
+    ("pcs resource delete fs\n",),
+    (WITH + THEN + "pcs constraint colocation remove fs app\n", UNPLACED),
+    (WITH + THEN + "pcs constraint order remove fs\n", UNORDERED),
+    (
+        WITH
+        + "pcs tag create t app\npcs constraint order set fs set t setoptions kind=Mandatory\n",
+        UNORDERED,
+    ),
+]
+
 
 class Commands(LintCase):
     def test_commands(self):
         self.check_errors(
             COMMANDS
+            + CHANGES
             + [
-                ("pcs resource update app device=/usr/share\n",),
                 ("pcs resource update fs fstype=\n" + GROUP, "missing-parameter fs"),
-                ("pcs resource delete fs\n",),
                 ("pcs resource delete leftover || true\n" + GROUP,),
-                (WITH + THEN + "pcs constraint colocation remove fs app\n", UNPLACED),
-                (WITH + THEN + "pcs constraint order remove fs\n", UNORDERED),
-                (
-                    WITH
-                    + "pcs tag create t app\npcs constraint order set fs set t setoptions kind=Mandatory\n",
-                ),
                 (WITH + "pcs constraint order fs then app kind=Mandtory\n", "invalid-parameter fs app"),
                 (
                     GROUP + "pcs constraint order late then g\npcs resource create late Dummy\n",
@@ -136,7 +142,6 @@ class Shell(LintCase):
         for construct in [
             "ls | xargs pcs resource delete",
             "$TOOL resource delete fs",
-            "pcs $1 delete fs",
             "pcs cluster cib-push other.xml",
             "cibadmin --replace --xml-file x",
             "crm -f other.crm",

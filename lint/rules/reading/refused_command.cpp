@@ -10,7 +10,7 @@ pcs or crm would not take a command. The cluster is judged without it, and the r
 It is an error if the command is malformed, if the version that `--for` names lacks it, or if it gives
 the id of one resource to another. It is a warning if the command only repeats a resource, or is a
 constraint that pcs turns down: a second one between the same two resources, even of another kind or
-score; one on a resource inside a clone; or an order between two members of one group.
+score; one on a tag, or on a resource inside a clone; or an order between two members of one group.
 
 Wrong:
 

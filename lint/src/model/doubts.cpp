@@ -45,6 +45,9 @@ Doubts::Doubts(const Model& model) : model_(model) {
     for (const auto& name : std::unordered_set(cluster.gaps.unsettled.begin(), cluster.gaps.unsettled.end()))
         for (const auto member : family_of(model.structure, name))
             unsettled_.insert(member);
+    for (const auto& name : std::unordered_set(cluster.gaps.untied.begin(), cluster.gaps.untied.end()))
+        for (const auto member : family_of(model.structure, name))
+            untied_.insert(member);
     for (const auto& note : cluster.version_notes)
         for (const auto member : family_of(model.structure, note.resource))
             notes_.emplace(member, &note);
@@ -89,11 +92,25 @@ bool Doubts::shows_unknown_value(const Finding& finding) const {
            });
 }
 
+/// No further constraint mends the order within a group.
+bool Doubts::is_within_group(const Finding& finding) const {
+    const auto& structure = model_.structure;
+    const auto group_of = [&](const std::string& name) {
+        const auto id = structure.find(name);
+        return id ? structure.group_of(*id) : std::nullopt;
+    };
+    const auto group = finding.resources.size() == 2 ? group_of(finding.resources[0]) : std::nullopt;
+    return group && group == group_of(finding.resources[1]);
+}
+
 bool Doubts::is_unsettled(const Finding& finding) const {
-    return !unsettled_.empty() && !is_one_of(finding.rule, "duplicate-instance unknown-agent") &&
-           (finding.resources.size() > 1 || finding.rule == "clone-options") &&
-           std::ranges::any_of(finding.resources,
-                               [&](const std::string& id) { return unsettled_.contains(id); });
+    const auto& names = finding.resources;
+    const bool is_about_ties = names.size() > 1 ? !is_one_of(finding.rule, "duplicate-instance unknown-agent")
+                                                : finding.rule == "clone-options";
+    return is_about_ties &&
+           (std::ranges::any_of(names, [&](const std::string& id) { return unsettled_.contains(id); }) ||
+            std::ranges::all_of(names, [&](const std::string& id) { return untied_.contains(id); })) &&
+           !is_within_group(finding);
 }
 
 void Doubts::name_versions(Finding& finding) const {
@@ -119,7 +136,8 @@ bool Doubts::weigh(Finding& finding) const {
     if (std::ranges::any_of(finding.resources, has_unknown_agent) || shows_unknown_value(finding) ||
         is_unsettled(finding) || (may_lack_provider_ && finding.rule == "host-local-data"))
         return false;
-    if (model_.structure.cluster.gaps.may_lack_ties && is_one_of(finding.rule, rules_of_stacks)) {
+    if (model_.structure.cluster.gaps.may_lack_ties && is_one_of(finding.rule, rules_of_stacks) &&
+        !is_within_group(finding)) {
         finding.severity = Severity::warning;
         add_reason(finding, "a command whose resources are not known may tie the two");
     }

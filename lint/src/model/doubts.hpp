@@ -19,11 +19,13 @@ private:
     void index(const config::SettingSets& sets);
     [[nodiscard]] bool shows_unknown_value(const Finding& finding) const;
     [[nodiscard]] bool is_unsettled(const Finding& finding) const;
+    [[nodiscard]] bool is_within_group(const Finding& finding) const;
     void name_versions(Finding& finding) const;
 
     const Model& model_;
     std::map<std::pair<const Source*, std::uint32_t>, bool> unknown_; ///< by place: whether its name is too
     std::unordered_set<std::string_view> unsettled_;
+    std::unordered_set<std::string_view> untied_;
     std::unordered_multimap<std::string_view, const config::VersionNote*> notes_;
     bool may_lack_provider_ = false;
 };

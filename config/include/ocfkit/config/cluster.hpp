@@ -59,6 +59,7 @@ struct SettingSet {
     std::vector<Setting> settings;
     int score = 0;
     std::optional<Rule> rule;
+    std::string id; ///< of one that crm keeps beside the usual set of its kind; else empty
 };
 
 using SettingSets = std::vector<SettingSet>;
@@ -204,7 +205,8 @@ struct Gaps {
     bool may_lack_resources = false;
     bool may_lack_ties = false; ///< between any two resources
     std::vector<std::string>
-        unsettled; ///< resources that a command ties to something, in a way that is unknown
+        unsettled;                   ///< resources that a command ties to something, in a way that is unknown
+    std::vector<std::string> untied; ///< those that a refused command was to tie to each other
 };
 
 /// Something about a resource that another version of the tool would have made otherwise.

@@ -189,7 +189,7 @@ void Reader::note_refusal(const Refusal& refusal, std::span<const Word> statemen
             !is_one_of(completed(statement[0].text, commands), "order colocation collocation location"))
             draft_.lose(id);
         if (!statement[at].is_pair())
-            cluster_.gaps.unsettled.push_back(id);
+            cluster_.gaps.untied.push_back(id);
         if (draft_.find(id) ||
             (at == 1 && is_one_of(statement[0].text, definitions) && !statement[at].is_pair()))
             issue.resources.push_back(id);
@@ -201,7 +201,7 @@ void Reader::note_refusal(const Refusal& refusal, std::span<const Word> statemen
                  .message = "cannot follow a statement whose words only a run could tell",
                  .span = issue.span,
                  .is_certain = false};
-        cluster_.gaps.may_lack_resources = true;
+        cluster_.gaps.may_lack_resources = cluster_.gaps.may_lack_ties = true;
     }
     draft_.note(std::move(issue));
 }

@@ -30,9 +30,6 @@ class Reader {
 public:
     explicit Reader(Draft& draft) : draft_(draft), cluster_(draft.cluster) {}
 
-    Reader(Draft& draft, const Source&) : Reader(draft) {}
-    void read_text(Span text, std::nullptr_t) { read(*text.source, draft_); }
-
     /// A script starts crm anew, perhaps on a shadow CIB.
     void begin_call(std::string shadow, bool is_editable);
     /// Reads statements that are committed together, so that one may name what a later one defines.

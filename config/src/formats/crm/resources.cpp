@@ -243,10 +243,17 @@ void Reader::read_defaults(Words& words, SettingSets& sets, std::string_view usu
         return;
     if (!id.empty())
         named_sets_[id] = read[0];
-    if (read[0].rule || (!id.empty() && id != usual_id))
-        sets.push_back(std::move(read[0]));
-    else
+    if (read[0].rule || (!id.empty() && id != usual_id)) {
+        // A later statement about the same set updates it.
+        for (auto& set : sets)
+            if (!id.empty() && set.id == id)
+                std::erase_if(set.settings, [&](const Setting& old) {
+                    return find_setting(read[0].settings, old.name) != nullptr;
+                });
+        sets.emplace_back(std::move(read[0])).id = id;
+    } else {
         assign_all(sets, std::move(read[0].settings), score);
+    }
     if (sets.size() > most_settings_in_one_place)
         refuse_many_settings(words.span);
 }

@@ -267,10 +267,13 @@ bool Reader::accepts(Words& words, Constraint& constraint, const std::string& us
     for (const auto& set : constraint.sets)
         for (const auto& member : set.members) {
             auto top = draft_.find(member.id);
-            while (top && draft_[*top].parent)
+            if (!top) {
+                refuse(words, fmt::format("{} is a tag, and pcs takes only resources here", member.id));
+                return false;
+            }
+            while (draft_[*top].parent)
                 top = draft_[*top].parent;
-            if (top && !is_forced && draft_[*top].id != member.id &&
-                draft_[*top].kind != Resource::Kind::group) {
+            if (!is_forced && draft_[*top].id != member.id && draft_[*top].kind != Resource::Kind::group) {
                 words.subjects = {member.id};
                 refuse(words,
                        fmt::format("it names {}, and not {}, which holds it", member.id, draft_[*top].id));

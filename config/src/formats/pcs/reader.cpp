@@ -237,8 +237,8 @@ void Reader::note_refusal(const Refusal& refusal, Span whole) {
         if (draft_.find(word.text) || (creates && &word == &operands[2] && !word.is_pair()))
             issue.resources.push_back(word.text);
     if (!refusal.is_clash) {
-        cluster_.gaps.unsettled.insert(cluster_.gaps.unsettled.end(), issue.resources.begin(),
-                                       issue.resources.end());
+        cluster_.gaps.untied.insert(cluster_.gaps.untied.end(), issue.resources.begin(),
+                                    issue.resources.end());
         for (const auto& id : creates ? issue.resources : std::vector<std::string>())
             for (const auto* suffix : {"", "-clone", "-master"})
                 draft_.lose(id + suffix);
