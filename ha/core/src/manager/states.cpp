@@ -89,13 +89,16 @@ bool is_called_off(const SchedulerState& scheduler, const Service& service, cons
 }
 
 /// A stalled move does not keep `apart` partners from its target. If it went on later, it would stop a
-/// service that could not start there.
+/// service that could not start there. And a target that expects a live move would never start the partner.
 bool has_lost_target(SchedulerState& scheduler, const Service& service, Node& target) {
-    const auto runs_there = [&](const Service* partner) {
-        return partner->allocation.node == &target && partner->allocation.runs;
+    const auto is_there = [&](const Service* partner) {
+        return partner->is_in(started) && partner->node == &target;
     };
-    return service.is_stalled() && service.should_run() && scheduler.accepts(target) &&
-           std::ranges::any_of(service.anti_affinity, runs_there) && obstacle_on(scheduler, service, target);
+    if (!service.is_stalled() || !service.should_run() || !scheduler.accepts(target) ||
+        std::ranges::none_of(service.anti_affinity, is_there))
+        return false;
+    const auto obstacle = obstacle_on(scheduler, service, target);
+    return obstacle && obstacle->cause == Obstacle::Cause::apart_partner;
 }
 
 void step_move(SchedulerState& scheduler, Service& service) {
