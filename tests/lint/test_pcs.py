@@ -145,6 +145,8 @@ class Shell(LintCase):
             "pcs cluster cib-push other.xml",
             "cibadmin --replace --xml-file x",
             "crm -f other.crm",
+            "primitive a Dummy",
+            "pcs\u00a0resource delete fs",
         ]:
             with self.subTest(construct):
                 found = self.findings(PCS_PAIR + GROUP + construct + "\n")

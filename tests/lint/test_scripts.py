@@ -246,8 +246,12 @@ class Transcripts(ScriptCase):
             with self.subTest(prompt):
                 text = "".join(prompt + line + output for line in lines)
                 self.assertEqual(self.errors(text), [UNORDERED])
+                self.assertEqual(self.errors(text.replace(" ", "\u00a0")), [UNORDERED])
                 found = self.findings(text.replace("\n", "\r\n"))
                 self.assertEqual([one["line"] for one in found if one["rule"] == "stack-order"], [5])
+
+    def test_a_command_behind_another_prompt_is_named(self):
+        self.check([(f"$ pcs resource create a Dummy\n(n1) {GROUP}", "warning not-followed")])
 
     def test_crm(self):
         both = UNORDERED, UNPLACED

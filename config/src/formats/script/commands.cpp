@@ -239,6 +239,11 @@ Status Shell::run_other(Arguments words) {
         std::ranges::any_of(words, [](const Word& word) { return word.text.starts_with("-i"); }))
         tools_.forget_file(words.back().text);
     const auto text = join(texts_of(words), " ");
+    if (name.starts_with(fmt::format("pcs{}", no_break_space)) ||
+        name.starts_with(fmt::format("crm{}", no_break_space)))
+        tools_.cannot_follow(words[0].span, "this command, whose words a no-break space joins", true);
+    else if (is_one_of(name, "primitive colocation order location") && crm::begins_definition(text))
+        tools_.cannot_follow(words[0].span, "a statement of crm that stands outside any call of it", true);
     if (is_one_of(program, bystanders))
         return print_unknown(words);
     const auto inner = std::ranges::find_if(words.subspan(1), [](const Word& word) {

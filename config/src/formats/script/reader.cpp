@@ -22,7 +22,7 @@ void read(const Source& source, Draft& draft) {
     Tools tools(draft);
     Shell shell(draft, tools);
     if (is_transcript(source.text()))
-        read_transcript(text, shell, tools);
+        read_transcript(with_plain_spaces(text), shell, tools);
     else
         shell.run_script(std::move(text), false);
     shell.run_uncalled_functions();

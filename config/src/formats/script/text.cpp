@@ -180,6 +180,20 @@ void note_unknowns(std::span<const Word> words, Draft& draft) {
     }
 }
 
+Text with_plain_spaces(const Text& text) {
+    Text plain;
+    std::size_t done = 0;
+    for (auto at = text.letters().find(no_break_space); at != npos;
+         at = text.letters().find(no_break_space, done)) {
+        plain.append(text, done, at);
+        done = at + no_break_space.size();
+        plain.append(" ", text.span(at, done));
+    }
+    plain.append(text, done);
+    plain.is_editable = text.is_editable && done == 0;
+    return plain;
+}
+
 Text without_template(Text text, Draft& draft) {
     const auto letters = text.letters();
     Text filled;

@@ -60,6 +60,11 @@ void reveal(std::vector<Word>& words);
 /// Notes the variables that revealed words lack. A password from outside is as good as any.
 void note_unknowns(std::span<const Word> words, Draft& draft);
 
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
+/// Web pages put no-break spaces among the words of a session.
+Text with_plain_spaces(const Text& text);
+
 /// Fills in a template's `{{ name }}`, or else makes it unknown. Its `{% statements %}` are left out.
 Text without_template(Text text, Draft& draft);
 

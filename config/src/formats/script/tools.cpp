@@ -8,6 +8,9 @@ namespace {
 
 using Issue = ParseIssue::Kind;
 
+/// Further into a statement than this, a command is taken to stand under some condition.
+constexpr std::size_t longest_lead = 4096;
+
 /// The value of an option that is written "-n VALUE", "--name VALUE" or "--name=VALUE".
 std::optional<Word> option_value(std::span<const Word> words, std::string_view names) {
     for (std::size_t at = 1; at < words.size(); ++at)
@@ -229,8 +232,9 @@ void Tools::offer(const Command& command, Dialect dialect, const Word& last_of_p
     const auto around =
         is_inside ? how.outermost.text().substr(0, command.span.offset - how.outermost.offset) : "";
     const bool is_plain = how.is_written_once && how.first_word && how.outermost &&
-                          !how.changes_before_doubt && around.find("if ") == npos &&
-                          around.find("case ") == npos && around.find("||") == npos;
+                          !how.changes_before_doubt && around.size() < longest_lead &&
+                          around.find("if ") == npos && around.find("case ") == npos &&
+                          around.find("||") == npos;
     if (is_plain) {
         const bool ends_line = command.span.end() == how.outermost.end() && how.outermost_ends_line;
         draft_.offer({dialect, command.span,

@@ -96,6 +96,9 @@ public:
                 if (shows_statements(typed))
                     read_shown(typed, where);
             } else if (!crm::begins_definition(typed) || read_statements(crm::Origin::loaded).empty()) {
+                if (holds_change(typed))
+                    tools_.cannot_follow(text_.span(at_, at_ + typed.size()),
+                                         "this line, which has a command and no prompt that is known", false);
                 skip_line();
             }
         }
@@ -217,6 +220,8 @@ private:
 bool is_transcript(std::string_view text) {
     if (text.starts_with("#!"))
         return false;
+    if (text.find(no_break_space) != npos)
+        return is_transcript(replace_all(std::string(text), no_break_space, " "));
     bool has_bare_prompt = false;
     bool has_own_lines = false;
     bool follows_crm = false;
