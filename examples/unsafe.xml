@@ -1,11 +1,7 @@
 <!-- A bind mount on a true mount. Pacemaker's own checks pass it. -->
 <cib validate-with="pacemaker-3.9" epoch="1" num_updates="0" admin_epoch="0">
   <configuration>
-    <crm_config>
-      <cluster_property_set id="options">
-        <nvpair id="fencing" name="stonith-enabled" value="false"/>
-      </cluster_property_set>
-    </crm_config>
+    <crm_config/>
     <nodes>
       <node id="1" uname="alpha"/>
       <node id="2" uname="beta"/>
@@ -17,6 +13,9 @@
           <nvpair id="fs-data-directory" name="directory" value="/srv/data"/>
           <nvpair id="fs-data-fstype" name="fstype" value="xfs"/>
         </instance_attributes>
+        <operations>
+          <op id="fs-data-monitor" name="monitor" interval="20s"/>
+        </operations>
       </primitive>
       <primitive id="bind-app" class="ocf" provider="heartbeat" type="Filesystem">
         <instance_attributes id="bind-app-params">
@@ -25,6 +24,15 @@
           <nvpair id="bind-app-fstype" name="fstype" value="none"/>
           <nvpair id="bind-app-options" name="options" value="bind"/>
           <nvpair id="bind-app-unmount" name="force_unmount" value="safe"/>
+        </instance_attributes>
+        <operations>
+          <op id="bind-app-monitor" name="monitor" interval="20s"/>
+        </operations>
+      </primitive>
+      <primitive id="fence" class="stonith" type="fence_sbd">
+        <instance_attributes id="fence-params">
+          <nvpair id="fence-devices" name="devices" value="/dev/disk/by-id/wwn-sbd"/>
+          <nvpair id="fence-delay" name="pcmk_delay_max" value="15"/>
         </instance_attributes>
       </primitive>
     </resources>

@@ -17,7 +17,7 @@ UNPLACED = "stack-colocation app fs"
 PRACTICE = frozenset(
     "fencing-disabled no-fence-device unfenceable-node fence-race fence-method-cycle quorum-policy "
     "leftover-move single-node no-monitor unmonitored-role stickiness-beats-colocation set-twice "
-    "not-interleaved".split()
+    "not-interleaved deprecated-option ignored-constraint".split()
 )
 
 

@@ -15,7 +15,7 @@ ever.
 
 It is a warning where no harm need follow: an Unpromoted role, a monitor for a role, a promote that is
 only implied because `then-action` is left out, and a promotable clone of an agent that lists no
-promote action.
+promote action. Pacemaker refuses to promote anything but an OCF agent.
 
 In ocf-ha's format it is an error to need `:promoted` of a service that is not promotable, for a clone
 to need what runs on one node, and for a promotable service to have no agent that promotes.
@@ -74,8 +74,10 @@ void check_leaf(const Model& model, ResourceId id, Findings& findings) {
             return agent != nullptr ? !agent->metadata || agent->metadata->offers("promote")
                                     : structure.agent_of(leaf).empty();
         };
-        if (const auto clone = structure.clone_of(id); clone && !can_promote(id))
-            findings.push_back({.severity = Severity::warning,
+        const auto& name = structure.agent_of(id);
+        const bool is_refused = model.semantics().has_cib() && !name.empty() && !name.starts_with("ocf:");
+        if (const auto clone = structure.clone_of(id); clone && (is_refused || !can_promote(id)))
+            findings.push_back({.severity = error_if(is_refused),
                                 .resources = {resource.id, structure[*clone].id},
                                 .message = fmt::format("{} is promotable, but {} has no promote action",
                                                        structure[*clone].id, structure.agent_of(id)),

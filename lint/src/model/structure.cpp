@@ -1,5 +1,6 @@
 #include "structure.hpp"
 
+#include <ocfkit/config/options.hpp>
 #include <ocfkit/config/service_file.hpp>
 
 #include <ocfkit/base/pattern.hpp>
@@ -18,7 +19,8 @@ Truth truth_of(config::Winner winner, bool otherwise) {
                    ? config::parse_boolean(setting->value) == true
                    : otherwise;
     };
-    if (value_of(winner.plain) != value_of(winner.ruled))
+    if (value_of(winner.plain) != value_of(winner.ruled) ||
+        (winner.ruled != nullptr && winner.ruled->is_unknown))
         return Truth::unknown;
     return value_of(winner.plain) ? Truth::yes : Truth::no;
 }
@@ -26,6 +28,7 @@ Truth truth_of(config::Winner winner, bool otherwise) {
 } // namespace
 
 Structure::Structure(const config::Cluster& configuration) : cluster(configuration) {
+    find_version();
     index_resources();
     for (const auto& tag : cluster.tags)
         if (by_id_.contains(tag.id) || !tags_.emplace(tag.id, &tag).second)
@@ -42,6 +45,22 @@ Structure::Structure(const config::Cluster& configuration) : cluster(configurati
     resolve_all(cluster.colocations, colocations, &Structure::resolve);
     resolve_all(cluster.locations, locations, &Structure::resolve_location);
     resolve_all(cluster.tickets, tickets, &Structure::resolve);
+}
+
+void Structure::find_version() {
+    pacemaker = cluster.versions.pacemaker;
+    const auto* shown = pacemaker ? nullptr : property("dc-version").plain;
+    if (shown != nullptr) {
+        const auto parts = split(shown->value, ".-+~");
+        const auto part = [&](std::size_t at) {
+            return static_cast<int>(at < parts.size() ? parse_integer(parts[at]).value_or(0) : 0);
+        };
+        if (part(0) > 0)
+            pacemaker = {part(0), part(1), part(2)};
+    }
+    // A bare "3.0" stands for its latest release.
+    knows_renamed_properties_ = !pacemaker || *pacemaker >= config::Version{3, 0, 2} ||
+                                (shown == nullptr && *pacemaker == config::Version{3, 0, 0});
 }
 
 void Structure::index_resources() {
@@ -106,9 +125,14 @@ std::span<const ResourceId> Structure::leaves(ResourceId id) const {
     return {leaves_.data() + leaves_before_[id], leaves_.data() + leaves_before_[last + 1]};
 }
 
-std::optional<ResourceId> Structure::clone_of(ResourceId id) const {
+ResourceId Structure::outermost(ResourceId id) const {
     while (const auto parent = (*this)[id].parent)
         id = *parent;
+    return id;
+}
+
+std::optional<ResourceId> Structure::clone_of(ResourceId id) const {
+    id = outermost(id);
     return (*this)[id].kind == Kind::clone || (*this)[id].kind == Kind::bundle ? std::optional(id)
                                                                                : std::nullopt;
 }
@@ -213,10 +237,25 @@ std::optional<std::int64_t> Structure::number(ResourceId id, std::string_view na
     return setting != nullptr ? parse_integer(trim(setting->value)) : std::nullopt;
 }
 
-Truth Structure::property(std::string_view name, bool otherwise) const {
+config::Winner Structure::property(std::string_view name) const {
     config::Precedence precedence;
     config::append_by_precedence(precedence, cluster.properties);
-    return truth_of(config::find_winner(precedence, name, {}), otherwise);
+    const auto* option = config::find_option(config::cluster_properties(), name);
+    if (knows_renamed_properties_ && option != nullptr && !option->new_name.empty())
+        if (const auto winner = config::find_winner(precedence, option->new_name, {});
+            winner.ruled != nullptr)
+            return winner;
+    return config::find_winner(precedence, name, {});
+}
+
+Truth Structure::property(std::string_view name, bool otherwise) const {
+    return truth_of(property(name), otherwise);
+}
+
+bool Structure::is_disabled(ResourceId id) const {
+    const auto role = meta(id, "target-role");
+    return role.plain != nullptr && role.plain == role.ruled &&
+           same_ignoring_case(role.plain->value, "Stopped");
 }
 
 } // namespace ocfkit::lint

@@ -29,7 +29,8 @@ public:
     explicit Structure(const config::Cluster& configuration);
 
     const config::Cluster& cluster;
-    std::vector<Members> orders; ///< each parallel to the cluster's own list
+    std::optional<config::Version> pacemaker; ///< as the user names it, or as the configuration shows it
+    std::vector<Members> orders;              ///< each parallel to the cluster's own list
     std::vector<Members> colocations;
     std::vector<Members> locations;
     std::vector<Members> tickets;
@@ -67,12 +68,21 @@ public:
     [[nodiscard]] config::Winner meta(ResourceId id, std::string_view name) const;
     [[nodiscard]] Truth flag(ResourceId id, std::string_view name, bool otherwise) const;
     [[nodiscard]] std::optional<std::int64_t> number(ResourceId id, std::string_view name) const;
+    /// A cluster property. One that Pacemaker 3.0.2 renamed is asked for by its former name.
+    [[nodiscard]] config::Winner property(std::string_view name) const;
     [[nodiscard]] Truth property(std::string_view name, bool otherwise) const;
+    [[nodiscard]] bool knows_renamed_properties() const { return knows_renamed_properties_; }
+    /// Whether it surely has target-role=Stopped.
+    [[nodiscard]] bool is_disabled(ResourceId id) const;
+    [[nodiscard]] bool is_fence_device(ResourceId id) const { return agent_of(id).starts_with("stonith:"); }
+    /// The resource that it is, or is in, and that is in no other.
+    [[nodiscard]] ResourceId outermost(ResourceId id) const;
     [[nodiscard]] bool is_promotable(ResourceId id) const { return promotable_[id]; }
 
     mutable config::ExpansionBudget budget;
 
 private:
+    void find_version();
     void index_resources();
     [[nodiscard]] bool find_name_inside_clone(const config::Constraint& constraint) const;
     void expand(const config::Reference& name, std::vector<ResourceId>& into, bool inside_tag = false) const;
@@ -88,6 +98,7 @@ private:
     std::vector<ResourceId> leaves_;
     std::vector<std::uint32_t> leaves_before_; ///< by resource, with one more at the end
     std::vector<bool> promotable_;
+    bool knows_renamed_properties_ = true;
 };
 
 } // namespace ocfkit::lint

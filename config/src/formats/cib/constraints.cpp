@@ -30,6 +30,7 @@ void Reader::read_constraint(Element element) {
         cluster_.locations.push_back(location(element));
     } else if (name == "rsc_ticket") {
         auto& ticket = cluster_.tickets.emplace_back(common(element));
+        choice(element, "loss-policy", "stop demote fence freeze");
         if (ticket.sets.empty())
             ticket.sets.push_back(
                 {.members = {reference(element, "rsc")}, .role = role(element, "rsc-role")});
@@ -102,6 +103,7 @@ Colocation Reader::colocation(Element element) {
     check_attributes(element,
                      "rsc with-rsc rsc-role with-rsc-role score node-attribute influence score-attribute "
                      "score-attribute-mangle rsc-instance with-rsc-instance");
+    flag(element, "influence", true);
     Colocation read{common(element), score(element).value_or(0), element.attribute("node-attribute").value()};
     if (read.sets.empty())
         read.sets = {{.members = {reference(element, "rsc")}, .role = role(element, "rsc-role")},
@@ -118,15 +120,20 @@ Location Reader::location(Element element) {
         static_cast<Location::Discovery>(choice(element, "resource-discovery", discovery_names).value_or(0));
     if (read.sets.empty() && read.pattern.empty())
         read.sets.push_back({.members = {reference(element, "rsc")}});
+    const auto need_score = [this](Element scored) {
+        if (scored.attribute("score").empty() && scored.attribute("score-attribute").empty())
+            note_issue(scored, ParseIssue::Kind::value, fmt::format("<{}> has no score", scored.name()));
+        return score(scored).value_or(0);
+    };
     if (element.child("rule").empty())
         read.preferences.push_back({.node = std::string(document_.required(element, "node")),
-                                    .score = score(element).value_or(0),
+                                    .score = need_score(element),
                                     .role = role(element, "role")});
     for (const auto child : element.children("rule"))
         if (const auto condition = follow(child))
             read.preferences.push_back(
                 {.rule = rule(condition),
-                 .score = score(condition).value_or(0),
+                 .score = need_score(condition),
                  .score_attribute = condition.attribute("score-attribute").value(),
                  .role = role(condition.attribute("role").empty() ? element : condition, "role")});
     return read;

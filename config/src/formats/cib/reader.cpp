@@ -18,6 +18,17 @@ bool predates_promoted(std::string_view schema) {
     return parts.size() == 3 && std::pair(number(1), number(2)) < std::pair<std::int64_t, std::int64_t>(3, 7);
 }
 
+/// The oldest release that has this feature set.
+std::optional<Version> release_with(std::string_view feature_set) {
+    const auto parts = split(feature_set, ".");
+    if (parts.size() < 2 || parts[0] != "3")
+        return std::nullopt;
+    const auto minor = parse_integer(parts[1]).value_or(0);
+    if (minor >= 20)
+        return Version{3, 0, 0};
+    return minor == 0 ? Version{1, 1, 0} : Version{2, minor >= 10 ? 1 : 0, 0};
+}
+
 void index_ids(pugi::xml_node element, std::unordered_multimap<std::string_view, pugi::xml_node>& by_id) {
     if (const auto id = element.attribute("id"))
         by_id.emplace(id.value(), element);
@@ -45,6 +56,13 @@ void Reader::read_document() {
     for (const auto section : elements_in(sections))
         if (!read_section(section))
             refuse_unknown(section);
+    if (std::string_view(root.attribute("validate-with").value()) != "none")
+        check_ids(sections);
+    const auto tells_more = [](const SettingSet& set) {
+        return find_setting(set.settings, "dc-version") != nullptr;
+    };
+    if (!cluster_.versions.pacemaker && std::ranges::none_of(cluster_.properties, tells_more))
+        cluster_.versions.pacemaker = release_with(root.attribute("crm_feature_set").value());
 }
 
 bool Reader::read_section(Element section) {
@@ -66,8 +84,10 @@ bool Reader::read_section(Element section) {
         std::ranges::for_each(elements_in(section), [this](Element element) { read_resource(element, {}); });
     else if (name == "constraints")
         std::ranges::for_each(elements_in(section), [this](Element element) { read_constraint(element); });
+    else if (name == "fencing-topology")
+        std::ranges::for_each(elements_in(section), [this](Element element) { read_fencing_level(element); });
     else
-        return is_one_of(name, "fencing-topology acls alerts");
+        return is_one_of(name, "acls alerts");
     if (name == "constraints" || (name == "resources" && !section.parent().parent().empty()))
         draft_.offer({Dialect::cib, document_.span(section)}, name == "constraints");
     return true;
@@ -117,8 +137,16 @@ Reader::Element Reader::configuration() const {
 void Reader::read_node(Element element) {
     Node node{.id = element.attribute("id").value()};
     node.name = element.attribute("uname").as_string(node.id.c_str());
-    if (std::string_view(element.attribute("type").value()) == "remote")
+    // Schema 1.0 had "normal", and an upgrade rewrites it.
+    if (choice(element, "type", "remote member ping normal") == 0U)
         node.kind = "remote";
+    if (!node_names_.insert(lower(node.name)).second)
+        draft_.note({.message = fmt::format("the node '{}' is listed twice", node.name),
+                     .span = document_.span(element),
+                     .failure = "Pacemaker takes one entry for a node that is lost, and may fence it",
+                     .advice = "remove the stale entry",
+                     .is_certain = false});
+    check_utilization(element);
     draft_.add_node(std::move(node), sets(element, "instance_attributes"), document_.span(element));
 }
 
@@ -127,6 +155,23 @@ void Reader::read_tag(Element element) {
     for (const auto member : element.children("obj_ref"))
         tag.members.push_back(reference(member, "id"));
     draft_.add(std::move(tag));
+}
+
+void Reader::read_fencing_level(Element element) {
+    if (std::string_view(element.name()) != "fencing-level")
+        refuse_unknown(element);
+    check_attributes(element, "target target-pattern target-attribute target-value index devices");
+    const auto index = parse_integer(trim(document_.required(element, "index"))).value_or(0);
+    FencingLevel level{.target = element.attribute("target").value(),
+                       .target_pattern = element.attribute("target-pattern").value(),
+                       .index = static_cast<int>(std::clamp<std::int64_t>(index, 0, infinity)),
+                       .span = document_.span(element)};
+    if (const auto name = element.attribute("target-attribute"))
+        level.target_attribute = {name.value(), element.attribute("target-value").value(), level.span};
+    for (const auto device : split(document_.required(element, "devices"), ", "))
+        level.devices.push_back({std::string(device), level.span});
+    budget_.spend(level.devices.size(), level.span);
+    cluster_.fencing_levels.push_back(std::move(level));
 }
 
 Reader::Element Reader::follow(Element element) {
@@ -212,6 +257,7 @@ Rule Reader::expression(Element element, int depth) {
     budget_.spend(10, read.span);
     if (name == "rule")
         return rule(element, depth + 1);
+    check_expression(element);
     if (name == "expression" && !is_one_of(text("value-source"), "param meta")) {
         if (choice(element, "operation", "eq ne lt lte gt gte defined not_defined"))
             read.kind = Rule::Kind::attribute;

@@ -5,6 +5,7 @@
 #include <ocfkit/schema/xml.hpp>
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace ocfkit::config::cib {
 
@@ -27,6 +28,7 @@ private:
     bool read_section(Element section);
     void read_node(Element element);
     void read_tag(Element element);
+    void read_fencing_level(Element element);
     /// The element that an `id-ref` names, or `element` itself without one. Empty if there is none.
     Element follow(Element element);
     SettingSets sets(Element parent, std::string_view name);
@@ -63,11 +65,19 @@ private:
     std::optional<Action> action(Element element, const char* attribute);
     std::optional<OrderKind> order_kind(Element element);
 
+    // validity.cpp: what crm_verify refuses, and the model does not keep
+    void check_ids(Element sections);
+    void check_expression(Element element);
+    void check_date(Element element);
+    void check_bundle(Element element, const std::vector<Setting>& options);
+    void check_utilization(Element element);
+
     const schema::XmlDocument& document_;
     Draft& draft_;
     Cluster& cluster_;
     ExpansionBudget& budget_;
     std::unordered_multimap<std::string_view, Element> by_id_; ///< filled at the first `id-ref`
+    std::unordered_set<std::string> node_names_;
 };
 
 /// The child elements, without text between them.

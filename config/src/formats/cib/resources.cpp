@@ -41,9 +41,12 @@ void Reader::read_resource(Element element, std::optional<ResourceId> parent) {
                       .span = document_.span(element)};
     if (name == "master")
         imply(resource, "promotable", "true");
-    else if (kind == Kind::bundle)
-        describe_bundle(resource, bundle_options(element));
-    else if (kind == Kind::primitive || kind == Kind::resource_template)
+    if (kind == Kind::bundle) {
+        const auto options = bundle_options(element);
+        describe_bundle(resource, options);
+        check_bundle(element, options);
+    }
+    if (kind == Kind::primitive || kind == Kind::resource_template)
         read_agent(element, resource);
 
     const auto id = static_cast<ResourceId>(resources.size());
@@ -73,6 +76,7 @@ void Reader::read_agent(Element element, Resource& resource) {
             resource.agent.append(":").append(document_.required(element, "provider"));
         resource.agent.append(":").append(document_.required(element, "type"));
     }
+    check_utilization(element);
     for (const auto list : element.children("operations"))
         for (const auto entry : follow(list).children("op")) {
             budget_.spend(4, resource.span);

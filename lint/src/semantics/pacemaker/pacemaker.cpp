@@ -1,5 +1,7 @@
 #include "pacemaker.hpp"
 
+#include <ocfkit/config/options.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -84,12 +86,8 @@ std::map<std::string, std::string> Pacemaker::meta(ResourceId id) const {
 }
 
 std::string_view Pacemaker::meta_attribute_names() const {
-    return "target-role is-managed maintenance priority critical resource-stickiness requires "
-           "migration-threshold failure-timeout multiple-active allow-migrate allow-unhealthy-nodes "
-           "container-attribute-target remote-node remote-port remote-addr remote-connect-timeout "
-           "remote-allow-migrate provides restart-type container ordered collocated interleave notify "
-           "globally-unique promotable clone-max clone-node-max clone-min promoted-max promoted-node-max "
-           "master-max master-node-max";
+    static const auto names = join(config::names_of(config::meta_attributes()), " ");
+    return names;
 }
 
 bool Pacemaker::is_misplaced_meta_attribute(std::string_view name) const {
