@@ -28,6 +28,9 @@ struct SharedFinding : Finding {
             labels.push_back(std::move(label));
     }
 
+    /// Each format has its own order of resources, and the finding is to be the same in all.
+    void sort() { std::ranges::sort(resources); }
+
     /// The resources, and then the verb that agrees with them.
     [[nodiscard]] std::string subject(std::string_view one, std::string_view several) const {
         return enumerate(resources).append(" ").append(resources.size() == 1 ? one : several);

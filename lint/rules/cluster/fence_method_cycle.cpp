@@ -40,6 +40,7 @@ void check(const Model& model, Findings& findings) {
             finding.add(model.structure[device.id], label_of(*method));
     if (finding.resources.empty())
         return;
+    finding.sort();
     finding.message =
         finding.subject("has", "have") + " method=cycle, which does not wait for the node to be off";
     finding.failure = "resources start elsewhere while the fenced node still writes";

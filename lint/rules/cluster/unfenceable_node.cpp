@@ -19,6 +19,7 @@ stay down until someone confirms by hand that the node is off. This is a warning
 - The device is disabled, or location constraints leave it to no other node. Any negative score does so.
 - Each of the node's fencing levels has a device that is missing, or that cannot fence it.
 - Its only device watches, as `fence_kdump` does, and never acts.
+- Its device is `fence_scsi` or `fence_mpath`, and lacks `provides=unfencing`, so no key is there to revoke.
 
 It is worse if fencing succeeds on the wrong machine. So it is also a warning if two nodes lead to one
 address and plug, as they do when an IPMI device does not say which node it is for. A fencing level that
@@ -77,6 +78,7 @@ public:
             findings_.push_back(std::move(finding));
         }
         report_confusion();
+        report_missing_unfencing();
     }
 
 private:
@@ -209,6 +211,25 @@ private:
                 machine += fmt::format("\n{}={}", setting->name, setting->value);
         }
         machines_[fmt::format("{} {}", device.type, machine)].emplace_back(&device, node);
+    }
+
+    void report_missing_unfencing() {
+        const auto asks_for_it = [&](ResourceId id) {
+            const auto* required = structure_.meta(id, "requires").ruled;
+            return required != nullptr && same_ignoring_case(required->value, "unfencing");
+        };
+        SharedFinding finding;
+        for (const auto& device : fencing_.devices)
+            if (is_one_of(device.type, "fence_scsi fence_mpath") && !device.is_disabled &&
+
+                structure_.meta(device.id, "provides").ruled == nullptr)
+                finding.add(structure_[device.id], {structure_[device.id].span});
+        if (finding.resources.empty() || std::ranges::any_of(structure_.leaves(), asks_for_it))
+            return;
+        finding.message = finding.subject("lacks", "lack") + " the meta-attribute provides=unfencing";
+        finding.failure = "no node registers its key before it starts resources, so fencing cuts nothing off";
+        finding.advice = "add it; as a parameter it does not count";
+        findings_.push_back(std::move(finding));
     }
 
     void report_confusion() {

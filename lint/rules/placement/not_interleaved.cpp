@@ -79,6 +79,7 @@ void check(const Model& model, Findings& findings) {
     }
     if (finding.resources.empty())
         return;
+    finding.sort();
     finding.message = finding.subject("is", "are") + " ordered after another clone, and not interleaved";
     finding.failure = "a restart on one node restarts the later clone on every node";
     finding.advice = "set interleave=true among the later clone's meta-attributes";

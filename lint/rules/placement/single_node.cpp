@@ -126,6 +126,7 @@ void check(const Model& model, Findings& findings) {
     const bool is_opt_in = structure.property("symmetric-cluster", true) == Truth::no;
     for (auto& [place, finding] : by_node) {
         const auto& [node, promoted] = place;
+        finding.sort();
         finding.message =
             fmt::format("{} can {} {}", enumerate(finding.resources), promoted ? "be promoted" : "run",
                         node ? "only on " + nodes[*node].name : "on no node");

@@ -36,7 +36,7 @@ bool needs_one(const Model& model, ResourceId id) {
     const auto is_misspelt = [](const config::Operation& operation) {
         return operation.name != "monitor" && near_miss(operation.name, {"monitor"});
     };
-    return !name.empty() && !structure.is_disabled(id) &&
+    return !name.empty() && !config::holds_unknown(name) && !structure.is_disabled(id) &&
            !is_one_of(name.substr(name.rfind(':') + 1),
                       "SAPStartSrv MailTo SendArp AudibleAlarm WinPopup Delay nfsnotify external/sbd "
                       "fence_sbd fence_watchdog "
@@ -62,6 +62,7 @@ void check(const Model& model, Findings& findings) {
     }
     if (finding.resources.empty())
         return;
+    finding.sort();
     finding.message = finding.subject("has", "have") + " no monitor";
     finding.failure = "a failure is never noticed, and so never recovered";
     finding.advice = "add a monitor operation with an interval";

@@ -68,6 +68,7 @@ public:
         }
         for (auto& [setting, cause] : defaulted_) {
             auto& finding = cause.finding;
+            finding.sort();
             finding.message = fmt::format("the default time-out of {} is too short for {}",
                                           format_duration(cause.actual), enumerate(finding.resources));
             finding.why = "the longest that an agent advises is " + cause.operations.front();
