@@ -7,6 +7,9 @@ std::string why_linked(const Model& model, const Stacking& stacking) {
     const auto& need = *stacking.upper.need;
     const auto& upper = model.structure[stacking.upper.id].id;
     const auto& lower = model.structure[stacking.lower.id].id;
+    if (stacking.declared)
+        return fmt::format("{} declares that {} needs {}", stacking.comment ? "a comment" : "the facts file",
+                           upper, lower);
     const auto& verb = need.declared->verb;
     auto text = need.value.text.empty()
                     ? fmt::format("{} {}", upper, verb.empty() ? "needs " + need.declared->kind : verb)
@@ -20,6 +23,11 @@ std::string why_linked(const Model& model, const Stacking& stacking) {
         return text + fmt::format(". That {} provides it is a guess: no other resource of its kind could. A "
                                   "facts file can settle it",
                                   lower);
+    if (const auto& provided = stacking.lower.provision->value;
+        need.declared->beneath && provided.text != need.value.text &&
+        profiles::path_contains(need.value.text, provided.text))
+        return text +
+               fmt::format(", and {} provides {}", lower, model.instances.shown(stacking.lower.id, provided));
     const bool is_whole = need.value.text == stacking.lower.provision->value.text;
     text += is_whole ? fmt::format(", which {} provides", lower) : fmt::format(", which lies in {}", lower);
     return text + (stacking.promoted ? " while it is promoted" : "");
@@ -53,6 +61,8 @@ Finding stack_finding(const Model& model, const Stacking& stacking, Truth guaran
         .message = std::move(message),
         .why = why_linked(model, stacking)};
     add_labels(model, stacking, finding.labels);
+    if (stacking.comment)
+        finding.labels.push_back({stacking.comment, "declared here"});
     if (stacking.soft)
         finding.why += ". This need is usual, but the configuration cannot prove it";
     if (guarantee == Truth::unknown) {

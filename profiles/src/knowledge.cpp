@@ -1,5 +1,7 @@
 #include <ocfkit/profiles/agent.hpp>
 
+#include "origins.hpp"
+
 #include <ocfkit/base/embedded.hpp>
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/profiles/guarded.hpp>
@@ -23,16 +25,7 @@ using schema::XmlDocument;
 
 constexpr std::size_t largest_overlay = 1U << 20U;
 constexpr std::string_view catalogue_folder = "catalogue/";
-constexpr std::string_view bundled_origin = "the bundled overlay";
 constexpr std::string_view site_origin = "the overlay "; ///< and its file
-
-/// The profile in an overlay or in metadata: the root itself, or the child of <special>.
-pugi::xml_node find_profile(pugi::xml_node root) {
-    const std::string_view name = root.name();
-    if (name == "stackable")
-        return root;
-    return (name == "special" ? root : root.child("special")).child("stackable");
-}
 
 void check_profile_grammar(const Source& source) {
     schema::check_grammar(source, "stackable", "stackable-1.rng");
@@ -83,10 +76,10 @@ void learn_from_catalogue(Agent& agent) {
         }
 }
 
-Agent learn_unit(const schema::AgentName& name) {
-    Agent agent{.name = name.text()};
-    learn_from_installed(agent, unit_metadata(name.type()), XmlDocument::Trust::well_formed);
-    agent.metadata_origin = agent.profile_origin = "the unit's name";
+Agent learn_unit(const std::string& unit) {
+    Agent agent{.name = "systemd:" + unit};
+    learn_from_installed(agent, unit_metadata(unit), XmlDocument::Trust::well_formed);
+    agent.metadata_origin = agent.profile_origin = unit_origin;
     return agent;
 }
 
@@ -114,35 +107,67 @@ std::string_view learn_from_bundled_overlay(Agent& agent) {
 Knowledge::Knowledge(const std::vector<std::string>& overlay_folders) {
     for (const auto& folder : overlay_folders) {
         TextMap<Overlay> found;
-        for (const auto& file : files_beneath(folder)) {
-            if (!lower(file).ends_with(".xml"))
-                continue;
-            const auto source = schema::decode(file, read_file(file, largest_overlay));
-            check_profile_grammar(*source);
-            const XmlDocument document(*source, XmlDocument::Trust::well_formed);
-            const auto declaration = find_profile(document.root());
-            if (declaration.empty())
-                throw InputError(document.span(document.root()), "an overlay's root must be <stackable>");
-            const auto profile = read_profile(document, declaration);
-            for (const auto name : split(document.required(declaration, "agents"))) {
-                const auto agent = schema::AgentName::parse(name);
-                if (!agent)
-                    throw InputError(document.span(declaration),
-                                     fmt::format("'{}' is not ocf:PROVIDER:TYPE", name));
-                if (const auto [other, added] = found.emplace(agent->text(), Overlay{profile, file}); !added)
-                    throw InputError(
-                        document.span(declaration),
-                        fmt::format("{} already has an overlay in {}", name, other->second.file));
-            }
-        }
+        const auto earlier = std::ssize(unit_overlays_);
+        for (const auto& file : files_beneath(folder))
+            if (lower(file).ends_with(".xml"))
+                read_overlay(file, found);
+        // Within a folder, the name that leaves least open wins.
+        std::ranges::stable_sort(unit_overlays_.begin() + earlier, unit_overlays_.end(), std::greater(),
+                                 [](const UnitOverlay& overlay) {
+                                     return std::pair(overlay.listed.find('*'), overlay.listed.size());
+                                 });
+        std::erase_if(found, [](const auto& entry) { return !entry.first.starts_with("ocf:"); });
         site_overlays_.merge(found);
     }
+}
+
+void Knowledge::read_overlay(const std::string& file, TextMap<Overlay>& found) {
+    const std::shared_ptr<const Source> source = schema::decode(file, read_file(file, largest_overlay));
+    check_profile_grammar(*source);
+    const XmlDocument document(*source, XmlDocument::Trust::well_formed);
+    const auto declaration = find_profile(document.root());
+    if (declaration.empty())
+        throw InputError(document.span(document.root()), "an overlay's root must be <stackable>");
+    const auto is_unit = [](std::string_view name) { return unit_pattern(name).has_value(); };
+    const auto names = split(declaration.attribute("agents").value());
+    const bool has_units = std::ranges::any_of(names, is_unit);
+    if (has_units) // to find its faults now
+        read_profile(document, declaration, learn_unit("any.service").profile);
+    const auto profile =
+        has_units && std::ranges::all_of(names, is_unit) ? Profile() : read_profile(document, declaration);
+    for (const auto name : split(document.required(declaration, "agents"))) {
+        const auto agent = schema::AgentName::parse(name);
+        const auto units = unit_pattern(name);
+        if (!agent && !units)
+            throw InputError(document.span(declaration),
+                             fmt::format("'{}' is not ocf:PROVIDER:TYPE, or systemd:UNIT", name));
+        const auto key = agent ? agent->text() : "systemd:" + *units;
+        if (const auto [other, added] = found.emplace(key, Overlay{profile, file});
+            !added && (agent || other->second.file != file))
+            throw InputError(document.span(declaration),
+                             fmt::format("{} already has an overlay in {}", name, other->second.file));
+        if (units)
+            unit_overlays_.push_back({key, source});
+    }
+}
+
+/// The unit keeps the identity that its name gives it, and so its lock.
+Agent Knowledge::learn_described_unit(const std::string& unit) const {
+    auto agent = learn_unit(unit);
+    const auto overlay =
+        std::ranges::find_if(unit_overlays_, [&](const auto& one) { return names_unit(one.listed, unit); });
+    if (overlay != unit_overlays_.end()) {
+        const XmlDocument document(*overlay->source, XmlDocument::Trust::well_formed);
+        agent.profile = read_profile(document, find_profile(document.root()), std::move(agent.profile));
+        agent.profile_origin = std::string(site_origin) + overlay->source->name();
+    }
+    return agent;
 }
 
 Agent Knowledge::learn(const std::string& name, const std::optional<std::string>& installed,
                        bool judged) const {
     if (const auto parsed = schema::AgentName::parse_with_units(name); parsed && parsed->is_unit())
-        return learn_unit(*parsed);
+        return learn_described_unit(parsed->type());
     if (!installed && is_guarded(name)) {
         std::vector<std::string> overlaid;
         overlaid.reserve(site_overlays_.size());

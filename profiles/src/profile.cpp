@@ -11,8 +11,10 @@ namespace {
 
 class ProfileReader {
 public:
-    explicit ProfileReader(const schema::XmlDocument& document) : document_(document) {
-        profile_.names = {"ocf:instance", "ocf:fencing"};
+    ProfileReader(const schema::XmlDocument& document, Profile base)
+        : document_(document), profile_(std::move(base)) {
+        if (profile_.names.empty())
+            profile_.names = {"ocf:instance", "ocf:fencing"};
     }
 
     Profile read(pugi::xml_node stackable) && {
@@ -36,7 +38,7 @@ private:
                 {relation(), has("role"), flag("shared"), slot("alias"), pattern("guess")});
         else if (name == "needs")
             profile_.needs.push_back({relation(), text("node") != "any", flag("above"), flag("data"),
-                                      flag("private"), slot("via")});
+                                      flag("private"), slot("via"), flag("beneath"), needed_order()});
         else if (name == "cloning")
             profile_.clone_limits.push_back({text("is") == "refused", sentence(), condition()});
         else if (name == "clone-option")
@@ -53,8 +55,16 @@ private:
             profile_.sync_tests.push_back(sync_test());
     }
 
+    [[nodiscard]] NeededOrder needed_order() const {
+        if ((has("order") || flag("beneath")) && !flag("soft"))
+            fail("'order' and 'beneath' are only for a soft need");
+        return !has("order")             ? NeededOrder::mandatory
+               : text("order") == "none" ? NeededOrder::none
+                                         : NeededOrder::optional;
+    }
+
     [[nodiscard]] Stage stage() const {
-        if (profile_.stage)
+        if (!element_.previous_sibling("stage").empty())
             fail("a profile has only one <stage>");
         return text("is") == "base" ? Stage::base : text("is") == "server" ? Stage::server : Stage::none;
     }
@@ -226,8 +236,8 @@ const Definition* Profile::parameter(std::string_view name) const {
     return found != definitions.end() && found->is_parameter ? &*found : nullptr;
 }
 
-Profile read_profile(const schema::XmlDocument& document, pugi::xml_node stackable) {
-    return ProfileReader(document).read(stackable);
+Profile read_profile(const schema::XmlDocument& document, pugi::xml_node stackable, Profile base) {
+    return ProfileReader(document, std::move(base)).read(stackable);
 }
 
 } // namespace ocfkit::profiles

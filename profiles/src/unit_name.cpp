@@ -1,9 +1,11 @@
 #include <ocfkit/profiles/unit_name.hpp>
 
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/schema/ocf.hpp>
 
 #include <charconv>
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 namespace ocfkit::profiles {
 namespace {
@@ -44,6 +46,31 @@ std::string as_profile_text(std::string path) {
 }
 
 } // namespace
+
+std::optional<std::string> unit_of(std::string_view agent) {
+    const auto colon = agent.find(':');
+    if (colon == npos || !is_one_of(agent.substr(0, colon), "systemd service lsb"))
+        return std::nullopt;
+    const auto name = schema::AgentName::parse_with_units(fmt::format("systemd{}", agent.substr(colon)));
+    return name ? std::optional(name->type()) : std::nullopt;
+}
+
+std::optional<std::string> unit_pattern(std::string_view listed) {
+    auto pattern = replace_all(std::string(listed) + (listed.ends_with('@') ? "*" : ""), "@.", "@*.");
+    const auto sample = unit_of(replace_all(pattern, "*", "x"));
+    if (!sample)
+        return std::nullopt;
+    pattern.erase(0, pattern.find(':') + 1);
+    return pattern + sample->substr(pattern.size());
+}
+
+bool names_unit(std::string_view listed, const std::string& unit) {
+    const auto name = listed.substr(listed.find(':') + 1);
+    if (!unit.starts_with(name.substr(0, name.find_first_of("*@."))))
+        return false;
+    const auto pattern = unit_pattern(listed);
+    return pattern && ::fnmatch(pattern->c_str(), unit.c_str(), FNM_NOESCAPE) == 0;
+}
 
 std::string unescape_unit_name(std::string_view text) {
     std::string plain;

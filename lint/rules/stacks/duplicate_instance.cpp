@@ -21,6 +21,8 @@ Bans are not enough for that, because Pacemaker probes every resource on every n
 `resource-discovery="never"` to the bans. What exists once in the cluster, such as an address or a
 shared disk, may never be used twice.
 
+It is a warning if two resources have the same parameters, and nothing is known of their agent.
+
 Wrong:
 
     fs-old: directory="/srv/files"
@@ -69,9 +71,37 @@ bool is_certain(const Model& model, const Holder& holder) {
            });
 }
 
+/// "a and b". Two promoters' lists may use the same id.
+std::string both(const Structure& structure, ResourceId first, ResourceId second) {
+    const auto name = [&](ResourceId id) {
+        const auto parent = structure[id].parent;
+        return parent && structure[first].id == structure[second].id
+                   ? fmt::format("{} of {}", structure[id].id, structure[*parent].id)
+                   : structure[id].id;
+    };
+    return fmt::format("{} and {}", name(first), name(second));
+}
+
+/// Such an agent may go by its instance name, or keep nothing of its own. Any value may be a secret.
+Finding describe_unknown(const Model& model, const Holder& first, const Holder& second) {
+    const auto& earlier = model.structure[first.id];
+    const auto& later = model.structure[second.id];
+    return {.severity = Severity::warning,
+            .resources = {earlier.id, later.id},
+            .message = fmt::format("{} have the same agent and the same parameters",
+                                   both(model.structure, first.id, second.id)),
+            .labels = {{later.span, "the second"}, {earlier.span, "the first"}},
+            .why = fmt::format("{} is not known, so they may well be duplicates",
+                               model.instances.agent(second.id)->name),
+            .failure = "each one's monitor takes the other's work for its own, and stopping either ends both",
+            .advice = "give each its own values, or delete one"};
+}
+
 Finding describe(const Model& model, const Holder& first, const Holder& second, Meeting how) {
     const auto& structure = model.structure;
     const auto& key = *second.key;
+    if (key.declared == nullptr && !model.instances.agent(second.id)->metadata)
+        return describe_unknown(model, first, second);
     std::vector<std::string> values;
     values.reserve(key.parts.size());
     for (const auto& part : key.parts)
@@ -85,8 +115,8 @@ Finding describe(const Model& model, const Holder& first, const Holder& second, 
     const bool is_evident = key.declared != nullptr || !second.variant->parameters.empty();
     Finding finding{.severity = error_if(certain && is_evident),
                     .resources = {structure[first.id].id, structure[second.id].id},
-                    .message = fmt::format("{} and {} both manage the {}", structure[first.id].id,
-                                           structure[second.id].id, thing),
+                    .message =
+                        fmt::format("{} both manage the {}", both(structure, first.id, second.id), thing),
                     .advice = "give each its own, or delete one"};
     for (const auto* holder : {&second, &first}) {
         finding.labels.push_back({structure[holder->id].span, holder == &first ? "the first" : "the second"});
@@ -176,9 +206,11 @@ void check(const Model& model, Findings& findings) {
     for (const auto id : model.structure.leaves())
         for (const auto& variant : model.instances.variants(id))
             for (const auto& key : variant.instance.keys) {
-                // Nothing can be said of an unknown agent, or of one whose identifying values are missing.
+                // Nothing can be said of an unknown agent without parameters, or of one whose identifying
+                // values are missing.
                 if (const auto* agent = model.instances.agent(id);
-                    key.declared == nullptr && (!agent->metadata || !agent->profile.identities.empty()))
+                    key.declared == nullptr &&
+                    (!agent->profile.identities.empty() || (!agent->metadata && key.parts.empty())))
                     continue;
                 const auto place =
                     places.emplace(profiles::key_text(key, resolve), holders.size()).first->second;

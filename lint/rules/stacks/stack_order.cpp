@@ -1,4 +1,7 @@
+#include "model/evidence.hpp"
 #include "stack_finding.hpp"
+
+#include <set>
 
 namespace ocfkit::lint {
 namespace {
@@ -42,12 +45,38 @@ std::string failure_of(const Stacking& stacking, const std::string& upper, const
                        upper);
 }
 
+/// For a need that any order meets. A mandatory one would bring restarts that the upper can do without.
+Finding early_start(const Model& model, const Stacking& stacking, const std::string& upper,
+                    const std::string& lower) {
+    const auto& structure = model.structure;
+    const auto whole = [&](ResourceId id) {
+        return structure[structure.clone_of(id).value_or(structure.group_of(id).value_or(id))].id;
+    };
+    auto finding =
+        stack_finding(model, stacking, Truth::no, fmt::format("{} can start before {}", upper, lower));
+    finding.failure = fmt::format("when both start, {} may not find what it needs yet", upper);
+    finding.advice = whole(stacking.upper.id) == whole(stacking.lower.id)
+                         ? fmt::format("put {} before {}", lower, upper)
+                         : fmt::format("add an order that starts {} before {}; an optional one is enough",
+                                       whole(stacking.lower.id), whole(stacking.upper.id));
+    return finding;
+}
+
 void check(const Model& model, Findings& findings) {
+    std::set<std::pair<ResourceId, ResourceId>> early; // one order mends a whole group
     for (const auto& stacking : model.stackings) {
         if (stacking.ordered == Truth::yes)
             continue;
         const auto& upper = model.structure[stacking.upper.id].id;
         const auto& lower = model.structure[stacking.lower.id].id;
+        if (stacking.upper.need->declared->order == profiles::NeededOrder::optional &&
+            model.semantics().has_cib()) {
+            const auto id = stacking.upper.id;
+            if (model.evidence().is_whole() &&
+                early.emplace(model.structure.group_of(id).value_or(id), stacking.lower.id).second)
+                findings.push_back(early_start(model, stacking, upper, lower));
+            continue;
+        }
         auto finding = stack_finding(model, stacking, stacking.ordered,
                                      fmt::format("{} can start before, or outlive, {}{}", upper,
                                                  stacking.promoted ? "the promotion of " : "", lower));

@@ -42,11 +42,23 @@ void resolve_item(const Facts& facts, profiles::Item& item) {
     }
 }
 
+void add_needs(Facts& facts, const config::Tree& entry) {
+    for (const auto& lower :
+         entry.kind == config::Tree::Kind::list ? entry.as_list() : std::span(&entry, 1)) {
+        auto need = DeclaredNeed::parse(entry.key, lower.as_text());
+        if (!need)
+            throw InputError(lower.span, fmt::format("'{}' is not NAME[:promoted] [anywhere]", lower.text));
+        facts.needs.push_back(std::move(*need));
+    }
+}
+
 void add_fact(Facts& facts, std::string_view table, const config::Tree& entry) {
     if (table == "hosts") {
         facts.hosts[lower(entry.key)] = normal(ValueType::address, entry.as_text(), entry.span);
     } else if (table == "values") {
         facts.values[entry.key] = entry.as_text();
+    } else if (table == "needs") {
+        add_needs(facts, entry);
     } else if (table == "versions") {
         try {
             facts.versions.set(entry.key, entry.as_text());
@@ -60,6 +72,16 @@ void add_fact(Facts& facts, std::string_view table, const config::Tree& entry) {
 }
 
 } // namespace
+
+std::optional<DeclaredNeed> DeclaredNeed::parse(std::string_view upper, std::string_view lower) {
+    const auto words = split(lower);
+    if (words.empty() || words.size() > 2 || (words.size() == 2 && words[1] != "anywhere"))
+        return std::nullopt;
+    const auto colon = words[0].rfind(':');
+    const bool promoted = colon != npos && schema::promotion_role(words[0].substr(colon + 1)) == "Promoted";
+    return DeclaredNeed{std::string(upper), std::string(words[0].substr(0, promoted ? colon : npos)),
+                        promoted, words.size() == 1};
+}
 
 void Facts::resolve(profiles::Instance& instance) const {
     if (paths.empty() && hosts.empty())
@@ -78,7 +100,7 @@ void Facts::resolve(profiles::Instance& instance) const {
 Facts read_facts(const Source& source) {
     const auto root = config::parse_toml(source);
     root.check_version();
-    root.allow_only("version nodes drbd paths hosts values versions");
+    root.allow_only("version nodes drbd paths hosts values versions needs");
     Facts facts;
     for (const auto& section : root.children) {
         if (section.key == "nodes")

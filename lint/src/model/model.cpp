@@ -1,6 +1,9 @@
 #include "model.hpp"
 
+#include "evidence.hpp"
+
 #include <algorithm>
+#include <map>
 
 namespace ocfkit::lint {
 namespace {
@@ -19,9 +22,24 @@ bool outweighs(const Stacking& left, const Stacking& right) {
 
 Model::Model(const config::Cluster& cluster, const Context& context)
     : structure(cluster), instances(structure, context), providers(structure, instances),
-      sure(structure, instances, Assumption::worst), managers(managers_of(*this)) {
+      declared(structure, instances, context.facts), sure(structure, instances, Assumption::worst),
+      managers(managers_of(*this)) {
     for (const auto id : structure.leaves())
         find_stackings(id);
+    drop_unlikely_guesses();
+    add_declared_stackings();
+}
+
+const Written& Model::written() const {
+    if (!written_)
+        written_ = std::make_unique<Written>(structure);
+    return *written_;
+}
+
+const Evidence& Model::evidence() const {
+    if (!evidence_)
+        evidence_ = std::make_shared<const Evidence>(*this);
+    return *evidence_;
 }
 
 const Guarantees& Model::hoped() const {
@@ -35,7 +53,11 @@ Stacking Model::judge(const Demand& demand, const Offer& offer) const {
     const auto& provides = *offer.provision->declared;
     Stacking stacking{demand, offer, provides.when_promoted && structure.is_promotable(offer.id),
                       needs.soft || provides.soft};
-    stacking.ordered = semantics().is_ordered(stacking);
+    if (needs.order != profiles::NeededOrder::none)
+        stacking.ordered = semantics().is_ordered(stacking);
+    if (stacking.ordered != Truth::yes && needs.order == profiles::NeededOrder::optional &&
+        written().starts_before(offer.id, demand.id))
+        stacking.ordered = Truth::yes;
     if (needs.same_node)
         stacking.placed = semantics().is_colocated(stacking);
     return stacking;
@@ -68,6 +90,9 @@ void Model::find_stackings(ResourceId id) {
         if (!allowed.empty() && (variant.nodes & allowed).empty())
             continue;
         for (const auto& need : variant.instance.needs) {
+            // ocf-ha would derive an order from it.
+            if (need.declared->order == profiles::NeededOrder::none && structure.cluster.service_file)
+                continue;
             const Demand demand{id, &variant, &need};
             auto supplies = providers.supply(id, variant, need);
             if (supplies.empty())
@@ -88,6 +113,43 @@ void Model::find_stackings(ResourceId id) {
             }
         }
     }
+}
+
+/// A usual place is only a guess. Storage there is not this server's if the server is a clone and the storage
+/// is not, or if nothing ties the two and the storage has another server.
+void Model::drop_unlikely_guesses() {
+    const auto is_guess = [](const Stacking& stacking) { return stacking.upper.need->declared->beneath; };
+    if (std::ranges::none_of(stackings, is_guess))
+        return;
+    std::vector<bool> is_taken(structure.size());
+    for (const auto& stacking : stackings)
+        if (stacking.ordered == Truth::yes && stacking.placed == Truth::yes &&
+            stacking.upper.variant->instance.stage == profiles::Stage::server)
+            is_taken[stacking.lower.id] = true;
+    std::erase_if(stackings, [&](const Stacking& stacking) {
+        return is_guess(stacking) && stacking.ordered != Truth::yes && stacking.placed != Truth::yes &&
+               (is_taken[stacking.lower.id] ||
+                (structure.clone_of(stacking.upper.id) && !structure.clone_of(stacking.lower.id)));
+    });
+}
+
+void Model::add_declared_stackings() {
+    if (declared.pairs.empty())
+        return;
+    std::map<std::pair<ResourceId, ResourceId>, std::size_t> places;
+    for (std::size_t at = 0; at < stackings.size(); ++at)
+        places.emplace(std::pair(stackings[at].upper.id, stackings[at].lower.id), at);
+    for (const auto& [upper, lower, comment] : declared.pairs) {
+        auto stacking = judge(upper, lower);
+        stacking.declared = true;
+        stacking.comment = comment;
+        const auto [place, is_new] = places.emplace(std::pair(upper.id, lower.id), stackings.size());
+        if (is_new)
+            stackings.push_back(stacking);
+        else if (outweighs(stacking, stackings[place->second]))
+            stackings[place->second] = stacking;
+    }
+    std::ranges::stable_sort(stackings, {}, [](const Stacking& stacking) { return stacking.upper.id; });
 }
 
 } // namespace ocfkit::lint

@@ -99,6 +99,22 @@ Supply Providers::guess(ResourceId id, const profiles::Need& need) const {
     return supply;
 }
 
+void Providers::add_beneath(ResourceId id, const Variant& variant, const profiles::Need& need,
+                            const std::string& path, std::vector<Supply>& supplies) const {
+    const auto kind = by_kind_.find(need.declared->kind);
+    if (kind == by_kind_.end())
+        return;
+    auto& sorted = sorted_[kind->first];
+    if (sorted.empty())
+        for (const auto& [value, offers] : kind->second)
+            sorted.emplace(value, &offers);
+    const auto folder = path + "/";
+    for (auto at = sorted.lower_bound(folder);
+         at != sorted.end() && at->first.starts_with(folder) && supplies.size() < most_offers; ++at)
+        if (auto offers = open_to(id, variant, *at->second); !offers.empty())
+            supplies.push_back({std::move(offers)});
+}
+
 std::vector<Supply> Providers::supply(ResourceId id, const Variant& variant,
                                       const profiles::Need& need) const {
     std::vector<Supply> supplies;
@@ -106,6 +122,8 @@ std::vector<Supply> Providers::supply(ResourceId id, const Variant& variant,
         need.declared->via && (addresses == by_kind_.end() || !addresses->second.contains(need.via)))
         return supplies;
     auto route = follow_links(need.value);
+    if (need.declared->beneath)
+        add_beneath(id, variant, need, route.path, supplies);
     auto provider = closest(id, variant, need, std::move(route.path));
     if (!route.links.empty()) {
         // The link's own resource answers for all that it leads to, short of a deeper mount.

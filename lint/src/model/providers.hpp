@@ -40,8 +40,12 @@ private:
     [[nodiscard]] Supply closest(ResourceId id, const Variant& variant, const profiles::Need& need,
                                  std::string value) const;
     [[nodiscard]] Supply guess(ResourceId id, const profiles::Need& need) const;
+    void add_beneath(ResourceId id, const Variant& variant, const profiles::Need& need,
+                     const std::string& path, std::vector<Supply>& supplies) const;
 
     TextMap<Offers> by_kind_;
+    mutable TextMap<std::map<std::string_view, const std::vector<Offer>*>>
+        sorted_; ///< built when first needed
     Offers links_;
     std::vector<std::pair<const profiles::Provides*, std::vector<Offer>>> guessable_;
 };

@@ -27,6 +27,8 @@ struct Stacking {
     bool one_of_several = false; ///< a guess that other resources fit as well
     Truth ordered = Truth::yes;
     Truth placed = Truth::yes;
+    bool declared = false; ///< by the user, and not by a profile
+    Span comment;          ///< that declares it
 
     [[nodiscard]] InRole lower_in_role() const { return {lower.id, promoted}; }
 };

@@ -69,7 +69,7 @@ PlannedResource plan_resource(const Model& model, ResourceId id, const std::stri
     if (const auto clone = structure.clone_of(id); clone && structure[*clone].kind == Resource::Kind::group)
         throw InputError(resource.span,
                          fmt::format("{} runs in a bundle's container, which takes a cluster", resource.id));
-    if (model.instances.agent(id) == nullptr)
+    if (!structure.agent_of(id).starts_with("ocf:") && !structure.cluster.service_file)
         throw InputError(resource.span, fmt::format("{} ({}) is no OCF resource, so it cannot be run",
                                                     resource.id, structure.agent_of(id)));
     Values secret_files;

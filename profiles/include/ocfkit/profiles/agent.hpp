@@ -44,7 +44,17 @@ private:
         Profile profile;
         std::string file;
     };
+    /// It adds to what a unit's name says, so it is read again for each unit.
+    struct UnitOverlay {
+        std::string listed;
+        std::shared_ptr<const Source> source;
+    };
+
+    void read_overlay(const std::string& file, TextMap<Overlay>& found);
+    [[nodiscard]] Agent learn_described_unit(const std::string& unit) const;
+
     TextMap<Overlay> site_overlays_;
+    std::vector<UnitOverlay> unit_overlays_; ///< the first that names a unit wins
 };
 
 /// The agents in the compiled-in catalogue.

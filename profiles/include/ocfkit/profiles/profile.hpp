@@ -81,12 +81,17 @@ struct Provides : Relation {
     std::optional<Pattern> guess;
 };
 
+/// The weakest order that meets a need.
+enum class NeededOrder : std::uint8_t { mandatory, optional, none };
+
 struct Needs : Relation {
     bool same_node = true;
     bool above = false;
     bool data = false;
     bool is_private = false;
     std::optional<Slot> via;
+    bool beneath = false;
+    NeededOrder order = NeededOrder::mandatory;
 };
 
 struct CloneLimit {
@@ -159,7 +164,7 @@ struct Profile {
 };
 
 /// Reads a <stackable> element that fits the grammar. Throws InputError for what a grammar cannot see:
-/// a name used before it is defined, or a bad pattern.
-Profile read_profile(const schema::XmlDocument& document, pugi::xml_node stackable);
+/// a name used before it is defined, or a bad pattern. Its statements are added to those of `base`.
+Profile read_profile(const schema::XmlDocument& document, pugi::xml_node stackable, Profile base = {});
 
 } // namespace ocfkit::profiles
