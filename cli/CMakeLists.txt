@@ -13,7 +13,7 @@ target_link_options(ocf-run PRIVATE -no-pie LINKER:-z,noseparate-code)
 
 add_executable(ocf-lint)
 ocfkit_sources(ocf-lint lint)
-target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit::lint ocfkit::runtime)
+target_link_libraries(ocf-lint PRIVATE ocfkit_cli ocfkit_quick_start ocfkit::lint ocfkit::runtime)
 
 if(OCFKIT_HA)
     add_executable(ocf-ha-compat compat/main.cpp)
