@@ -37,8 +37,8 @@ public:
         : startup_(startup), log_(startup.log), inbox_(startup.inbox), store_(startup.store.get()),
           applied_(*startup.applied), health_(startup.identity.is_alone, log_),
           attributes_(startup.links->folder(), startup.identity.node, inbox_, log_),
-          agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, applied_, metrics_,
-                   alerts_, inbox_, log_}) {
+          agents_({startup.identity.node, *startup.executor, *startup.links, attributes_, applied_,
+                   *startup.boot, metrics_, alerts_, inbox_, log_}) {
         auto known = std::move(startup.remembered);
         engine_.emplace(EngineSettings{
             .node = startup.identity.node,
@@ -50,7 +50,8 @@ public:
             .watchdog_is_fed_on_close = startup.watchdog && startup.watchdog->is_fed_on_close(),
             .shortest_watchdog_period =
                 startup.watchdog ? startup.watchdog->shortest_period() : Timing().shortest_period,
-            .applied_configurations = known});
+            .applied_configurations = known,
+            .started_clones = startup.boot->started_clones(log_)});
         if (!startup.has_read_store)
             return;
         auto last_used = known.empty() ? nullptr : known.back();

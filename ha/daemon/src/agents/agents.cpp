@@ -54,7 +54,10 @@ void Agents::run(RunAgent effect) {
 }
 
 void Agents::persist(PersistConfigurations effect) {
-    dispatcher_.post([this, due = std::move(effect)] { parts_.applied.persist(due.configurations); });
+    dispatcher_.post([this, due = std::move(effect)] {
+        parts_.boot.note_started(due.started_clones, parts_.log);
+        parts_.applied.persist(due.configurations);
+    });
 }
 
 void Agents::tend() {

@@ -2,6 +2,7 @@
 
 #include "agents/attribute_exchange.hpp"
 #include "agents/compat_links.hpp"
+#include "startup/boot_record.hpp"
 #include "store/applied_configurations.hpp"
 #include "telemetry/alerts.hpp"
 #include "telemetry/metrics.hpp"
@@ -20,6 +21,7 @@ public:
         CompatLinks& links;
         AttributeExchange& attributes;
         AppliedConfigurations& applied;
+        const BootRecord& boot;
         Metrics& metrics;
         Alerts& alerts;
         Inbox& inbox;

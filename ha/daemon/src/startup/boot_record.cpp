@@ -14,6 +14,8 @@
 namespace ocfkit::ha {
 namespace {
 
+constexpr std::string_view unnoted_copies = "so a copy whose agent is missing may be taken for stopped";
+
 std::string folder_for(const std::string& state_folder) {
     std::error_code ignored; // the state folder may be gone
     const auto path =
@@ -36,7 +38,8 @@ std::optional<BootRecord::Daemon> daemon_in(const StateFile& file) {
 
 BootRecord::BootRecord(const std::string& state_folder)
     : folder_(folder_for(state_folder)), lock_(take_daemon_lock(folder_)),
-      file_{folder_ + "/last", "last-daemon", false}, earlier_(daemon_in(file_)) {}
+      file_{folder_ + "/last", "last-daemon", false}, started_{folder_ + "/started", "started", false},
+      earlier_(daemon_in(file_)) {}
 
 void BootRecord::write(const Daemon& daemon, Log& log) const {
     try {
@@ -44,6 +47,26 @@ void BootRecord::write(const Daemon& daemon, Log& log) const {
     } catch (const InputError& error) {
         log.warning(fmt::format("{}, so if the next daemon cannot start, the watchdog may reset this node",
                                 error.what()));
+    }
+}
+
+std::set<std::string> BootRecord::started_clones(Log& log) const {
+    try {
+        if (const auto fields = started_.read(1); fields && !fields->empty() && fields->front() == boot_id())
+            return {fields->begin() + 1, fields->end()};
+    } catch (const InputError& error) {
+        log.warning(fmt::format("{}, {}", error.what(), unnoted_copies));
+    }
+    return {};
+}
+
+void BootRecord::note_started(const std::set<std::string>& clones, Log& log) const {
+    Fields fields{boot_id()};
+    fields.insert(fields.end(), clones.begin(), clones.end());
+    try {
+        started_.write(fields);
+    } catch (const InputError& error) {
+        log.warning(fmt::format("{}, {} by the next daemon", error.what(), unnoted_copies));
     }
 }
 

@@ -5,6 +5,8 @@
 #include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/ha/state_file.hpp>
 
+#include <set>
+
 namespace ocfkit::ha {
 
 /// Who the last daemon of a state folder was, if one has run since the host booted. Its watchdog may still be
@@ -25,10 +27,15 @@ public:
     /// A failure gives a warning.
     void write(const Daemon& daemon, Log& log) const;
 
+    /// As PersistConfigurations last had them in this boot. A failure gives a warning, here and below.
+    [[nodiscard]] std::set<std::string> started_clones(Log& log) const;
+    void note_started(const std::set<std::string>& clones, Log& log) const;
+
 private:
     std::string folder_;
     Descriptor lock_;
     StateFile file_;
+    StateFile started_;
     std::optional<Daemon> earlier_;
 };
 
