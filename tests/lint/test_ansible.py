@@ -191,7 +191,7 @@ class Tasks(AnsibleCase):
         )
         for more, *expected in [
             (then, UNPLACED),
-            (then + near + disk,),
+            (then + near + disk, "half-stack fs ms"),
             (then + near.replace("}", ", score: 5}"), UNPLACED),
             (then + near + "- pacemaker_resource: {name: x}\n", "not-followed"),
         ]:
