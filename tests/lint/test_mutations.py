@@ -23,7 +23,7 @@ class Mutations(LintCase):
     def test_most_slips_are_noticed(self):
         table = self.measure(OCF_LINT)
         self.assertGreater(table["all"]["made"], 200)
-        self.assertGreaterEqual(table["all"]["matter_noticed"] / table["all"]["matter"], 0.89, table)
+        self.assertGreaterEqual(table["all"]["matter_noticed"] / table["all"]["matter"], 0.9, table)
         for kind, row in table.items():
             self.assertGreaterEqual(row["matter_noticed"] / row["matter"], 0.8, kind)
 

@@ -18,6 +18,7 @@ that the configuration does not keep there:
 - No address follows the primary of a promotable resource, and one follows another of its roles.
 - No address follows the primary of a promotable database, and one follows nothing at all.
 - An address is ordered with a server, and is colocated with nothing that it could serve.
+- An address has a one-way order on the promotion and none on the demotion, or the reverse.
 
 A second address on a secondary is fine, and so is any positive score. An address that a location rule
 places by a node attribute is taken to follow the primary that way.
@@ -146,6 +147,57 @@ private:
     std::map<const Company*, ResourceId> unwarned_; ///< those that serve nothing
 };
 
+/// Databases have two one-way orders, so that the address outlives the demotion and the secondaries catch up.
+void check_one_way_orders(const Model& model, Findings& findings) {
+    using config::Action;
+    struct Halves {
+        const WrittenOrder* up = nullptr;
+        const WrittenOrder* down = nullptr;
+    };
+    const auto& structure = model.structure;
+    const auto& evidence = model.evidence();
+    std::map<std::pair<ResourceId, ResourceId>, Halves> pairs; // by address and clone
+    for (const auto& order : model.written().orders) {
+        const bool is_up = order.first_action == Action::promote && order.then_action == Action::start;
+        const bool stops_first = order.first_action == Action::stop && order.then_action == Action::demote;
+        const bool is_down =
+            stops_first || (order.first_action == Action::demote && order.then_action == Action::stop);
+        const auto [address, clone] =
+            stops_first ? std::pair(order.first, order.then) : std::pair(order.then, order.first);
+        if ((!is_up && !is_down) || !structure.is_promotable(clone) ||
+            !evidence.holds(clone, Layer::server) || !evidence.holds(address, Layer::address) ||
+            evidence.holds(address, Layer::server))
+            continue;
+        auto& halves = pairs[{address, clone}];
+        halves.up = is_up || order.constraint->symmetrical ? &order : halves.up;
+        halves.down = is_down || order.constraint->symmetrical ? &order : halves.down;
+    }
+    std::unordered_set<std::string> warned;
+    for (const auto& finding : findings)
+        warned.insert(finding.resources[1]);
+    for (const auto& [pair, halves] : pairs) {
+        const auto& address = structure[pair.first].id;
+        const auto& clone = structure[pair.second].id;
+        const bool lacks_up = halves.up == nullptr;
+        if ((lacks_up || halves.down == nullptr) && !warned.contains(clone))
+            findings.push_back(
+                {.severity = Severity::warning,
+                 .resources = {address, clone},
+                 .message = fmt::format("{} is ordered with the {} of {}, and not with its {}", address,
+                                        lacks_up ? "demotion" : "promotion", clone,
+                                        lacks_up ? "promotion" : "demotion"),
+                 .labels = {{(lacks_up ? halves.down : halves.up)->constraint->span,
+                             "this holds one way only"}},
+                 .failure =
+                     lacks_up
+                         ? "clients reach a copy that takes no writes yet"
+                         : "the address can go while the secondaries still fetch the last writes through it",
+                 .advice = fmt::format(fmt::runtime(lacks_up ? "add an order that promotes {}, then starts {}"
+                                                             : "add an order that demotes {}, then stops {}"),
+                                       clone, address)});
+    }
+}
+
 void check(const Model& model, Findings& findings) {
     if (!model.semantics().has_cib())
         return;
@@ -159,6 +211,7 @@ void check(const Model& model, Findings& findings) {
         search.check_order(order, order.first, order.then);
         search.check_order(order, order.then, order.first);
     }
+    check_one_way_orders(model, findings);
 }
 
 } // namespace stray_address
