@@ -122,7 +122,16 @@ class Listings(LintCase):
         self.assertEqual(self.all_of((PAIR + THEN).replace("\n", "\r\n")), [UNPLACED])
         self.check_refused(PAIR + THEN.replace("start fs", "\x1b[32mstart fs"), 19, "colour codes")
 
-    def test_tags(self):
+    def test_fencing_levels_and_tags(self):
+        self.ignored = frozenset()
+        for levels in [
+            " Node: alpha\n  Level 1 - gone\n",
+            "  Target: rack=1\n    Level 1 - ipmi,gone\n",
+            "  Target (regexp): a.*\n    Level 2: ipmi gone\n",
+        ]:
+            text = f"{HEAD} Resource: ipmi (class=stonith type=fence_xvm)\nFencing Levels:\n"
+            run = self.lint(self.write("input", text + levels))
+            self.assertIn("gone is in a fencing level", run.stdout)
         tagged = PAIR + WITH + "Tags:\n base\n   fs\n"
         self.assertEqual(self.errors(tagged + THEN.replace("fs", "base")), [])
 
@@ -146,6 +155,13 @@ class Listings(LintCase):
         self.assertEqual(self.errors(" Group: g\n" + old("app", BIND, 2) + old("fs", MOUNT, 2)), [UNORDERED])
         files = self.write("a.txt", resources), self.write("b.txt", WITH)
         self.assertIn("[stack-order]", self.lint("--one-cluster", *files).stdout)
+
+    def test_a_part_keeps_the_findings_that_need_no_other(self):
+        self.ignored = frozenset()
+        text = old("fs", MOUNT) + old("app", BIND) + "Cluster Properties:\n stonith-enabled: "
+        self.assertEqual(self.all_of(text + "true\n"), ["not-followed"])
+        other = old("logs", MOUNT.replace("data", "logs"))
+        self.assertIn("fencing-disabled", [f["rule"] for f in self.findings(other + text + "false\n")])
 
     def test_prompts(self):
         for prompt in "[root@alpha ~]# ", "$ sudo ", "alpha:~ # ", "root@alpha:~# ", "[alpha etc] ", "# ":

@@ -1,6 +1,6 @@
 """rgmanager's cluster.conf."""
 
-from support.linting import PRACTICE, LintCase, brief
+from support.linting import LintCase, brief
 
 VG = '<lvm name="vg" vg_name="data" lv_name="main"'
 FS = '<fs name="fs" device="/dev/mapper/data-main" mountpoint="/srv/data"'
@@ -27,7 +27,7 @@ def service(body, name="s", more=""):
 
 
 class Services(LintCase):
-    ignored = PRACTICE | {"unknown-agent"}
+    ignored = frozenset()
 
     def check(self, table):
         for rm, *expected in table:

@@ -7,11 +7,12 @@
 namespace ocfkit::lint {
 namespace {
 
-constexpr std::string_view rules_that_miss_resources = "unknown-reference host-local-data";
+constexpr std::string_view rules_that_miss_resources = "unknown-reference host-local-data unmanaged-drbd";
 constexpr std::string_view rules_that_miss_fence_devices = "no-fence-device unfenceable-node";
 constexpr std::string_view rules_that_miss_properties = "no-fence-device unfenceable-node quorum-policy";
-/// Of the other rules, each finding on several resources may be answered by a constraint between them.
-constexpr std::string_view rules_that_miss_no_tie = "duplicate-instance unknown-agent unknown-reference";
+/// A constraint could answer their findings, unless those are about the members of one group.
+constexpr std::string_view rules_that_miss_ties =
+    "stack-order stack-colocation half-stack stray-address port-block enqueue-replica affinity-conflict";
 
 bool are_in_one_group(const Structure& structure, const std::vector<std::string>& names) {
     const auto group_of = [&](const std::string& name) {
@@ -30,9 +31,8 @@ bool rests_on_unshown(const Structure& structure, const Finding& finding) {
     return (unshown.resources && is_one_of(finding.rule, rules_that_miss_resources)) ||
            (unshown.fence_devices && is_one_of(finding.rule, rules_that_miss_fence_devices)) ||
            (unshown.properties && is_one_of(finding.rule, rules_that_miss_properties)) ||
-           (unshown.constraints && finding.resources.size() > 1 &&
-            !is_one_of(finding.rule, rules_that_miss_no_tie) &&
-            !are_in_one_group(structure, finding.resources));
+           (unshown.constraints && !finding.resources.empty() &&
+            is_one_of(finding.rule, rules_that_miss_ties) && !are_in_one_group(structure, finding.resources));
 }
 
 } // namespace ocfkit::lint
