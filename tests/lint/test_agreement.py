@@ -13,6 +13,7 @@ ABOUT_THE_TEXT = ["refused-command", "invalid-waiver", "unused-waiver",
                   "not-followed", "unknown-value", "unapplied-change", "broken-continuation"]
 
 PCS_SCRIPT = f"""
+printf 'node 1: alpha\\nnode 2: beta\\n' | crm -F configure
 add() {{ pcs resource config "$1" >/dev/null 2>&1 || pcs resource create "$@"; }}
 for words in "app {BIND}" "fs {MOUNT}"; do add $words --group g; done
 pcs cluster cib work.xml
@@ -51,11 +52,12 @@ def fixture_cases(suffix):
 
 
 class Agreement(LintCase):
-    ignored = {"no such rule"}
+    # A script may be only a part of a cluster, whereas its CIB is all of one.
+    ignored = {"no-fence-device"}
 
     def verdict(self, text):
         """In an order that neither form decides."""
-        found = self.findings(text, "--for", "pcs=0.11.5", "--for", "crmsh=4.4")
+        found = self.findings(text, "--for", "pcs=0.11.5", "--for", "crmsh=4.4", "--for", "pacemaker=2.1.5")
         return sorted(" ".join([one["severity"], *sorted(brief(one).split())])
                       for one in found if one["rule"] not in ABOUT_THE_TEXT)
 
