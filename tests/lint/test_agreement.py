@@ -3,6 +3,8 @@
 test_pcs.py and test_crm.py play their own tables, so that the tools' slow starts are spread over three tests.
 """
 
+import re
+
 from lint.test_fixtures import FIXTURES, cases_of
 from lint.test_pcs import CHANGES
 from support import cluster_tools, needs
@@ -13,7 +15,7 @@ ABOUT_THE_TEXT = ["refused-command", "invalid-waiver", "unused-waiver",
                   "not-followed", "unknown-value", "unapplied-change", "broken-continuation"]
 
 PCS_SCRIPT = f"""
-printf 'node 1: alpha\\nnode 2: beta\\n' | crm -F configure
+pcs cluster setup demo alpha beta
 add() {{ pcs resource config "$1" >/dev/null 2>&1 || pcs resource create "$@"; }}
 for words in "app {BIND}" "fs {MOUNT}"; do add $words --group g; done
 pcs cluster cib work.xml
@@ -47,13 +49,13 @@ def fixture_cases(suffix):
     for path in sorted(FIXTURES.glob("*" + suffix)):
         if path.stem not in ABOUT_THE_TEXT[1:]:
             for name, title, text in cases_of(path.stem):
-                if name == path.name:
+                # What a comment tells the linter does not reach the CIB.
+                if name == path.name and "ocf-lint:" not in text:
                     yield f"{name}: {title}", text
 
 
 class Agreement(LintCase):
-    # A script may be only a part of a cluster, whereas its CIB is all of one.
-    ignored = {"no-fence-device"}
+    ignored = set()
 
     def verdict(self, text):
         """In an order that neither form decides."""
@@ -62,7 +64,9 @@ class Agreement(LintCase):
                       for one in found if one["rule"] not in ABOUT_THE_TEXT)
 
     def check_script(self, text):
-        made = cluster_tools.load(self.write("script.sh", text + "true\n"), self.folder, strict=False)
+        # No cluster may be set up here, so crm lists its nodes in the file.
+        played = re.sub(r"pcs cluster setup \S+ (.*)", r"printf 'node %s\\n' \1 | crm -F configure", text)
+        made = cluster_tools.load(self.write("script.sh", played + "true\n"), self.folder, strict=False)
         expected = self.verdict(made.read_text())
         self.assertEqual(self.verdict(text), expected)
         return expected
@@ -74,7 +78,7 @@ class Agreement(LintCase):
             with self.subTest(text):
                 self.assertTrue(any("stack-order" in one for one in self.check_script(text)))
 
-    @needs("pcs", "crm_simulate")
+    @needs("pcs", "crm", "crm_simulate")
     def test_pcs_fixtures(self):
         for title, text in fixture_cases(".pcs"):
             with self.subTest(title):

@@ -14,6 +14,11 @@ constexpr std::string_view rules_of_the_text =
 /// They find that a tie is missing.
 constexpr std::string_view rules_of_stacks = "stack-order stack-colocation";
 
+/// They name several resources, and no tie between those would answer them.
+constexpr std::string_view rules_without_ties =
+    "duplicate-instance unknown-agent short-timeout no-monitor unmonitored-role fence-race "
+    "fence-method-cycle unfenceable-node invalid-option deprecated-option invalid-clone";
+
 /// A resource, what holds it, and what it holds.
 std::vector<std::string_view> family_of(const Structure& structure, std::string_view name) {
     std::vector<std::string_view> family;
@@ -105,8 +110,8 @@ bool Doubts::is_within_group(const Finding& finding) const {
 
 bool Doubts::is_unsettled(const Finding& finding) const {
     const auto& names = finding.resources;
-    const bool is_about_ties = names.size() > 1 ? !is_one_of(finding.rule, "duplicate-instance unknown-agent")
-                                                : finding.rule == "clone-options";
+    const bool is_about_ties =
+        names.size() > 1 ? !is_one_of(finding.rule, rules_without_ties) : finding.rule == "clone-options";
     return is_about_ties &&
            (std::ranges::any_of(names, [&](const std::string& id) { return unsettled_.contains(id); }) ||
             std::ranges::all_of(names, [&](const std::string& id) { return untied_.contains(id); })) &&
