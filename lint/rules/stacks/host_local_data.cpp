@@ -1,5 +1,7 @@
 #include "rule.hpp"
 
+#include <algorithm>
+
 namespace ocfkit::lint {
 namespace {
 namespace host_local_data {
@@ -8,7 +10,8 @@ constexpr std::string_view page = R"(
 A resource can fail over, but no managed resource provides the place where it keeps its data. After a
 move it works on whatever the other node has there: old data, or none. This is a warning, because the
 storage may be mounted outside the cluster. Clones are not reported, since replicated databases keep
-local data on purpose; nor are read-only bind mounts.
+local data on purpose; nor are read-only bind mounts, or those whose `fstype` says that all nodes share
+their source.
 
 Wrong:
 
@@ -30,6 +33,12 @@ bool holds_no_data(const std::string& path) {
            profiles::path_contains("/sys", path) || profiles::path_contains("/run", path);
 }
 
+bool shares_its_data(const Variant& variant) {
+    return std::ranges::any_of(variant.instance.provisions, [](const profiles::Provision& provision) {
+        return provision.declared->shared;
+    });
+}
+
 void check(const Model& model, Findings& findings) {
     for (const auto& manager : model.managers)
         manager->report_host_data(findings);
@@ -37,7 +46,7 @@ void check(const Model& model, Findings& findings) {
         const auto& [id, variant, need] = demand;
         if (!need->declared->data || model.structure.clone_of(id) ||
             model.sure.placement.nodes({id}).size() < 2 || holds_no_data(need->value.text) ||
-            model.semantics().may_keep_host_data(id))
+            model.semantics().may_keep_host_data(id) || shares_its_data(*variant))
             continue;
         const auto& name = model.structure[id].id;
         Finding finding{.severity = Severity::warning,
