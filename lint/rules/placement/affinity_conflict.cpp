@@ -142,7 +142,13 @@ void check_rivals(const Model& model, const Anchors& anchors, InRole leaf, Findi
 }
 
 void check(const Model& model, Findings& findings) {
-    if (!model.structure.colocations.empty()) {
+    // A constraint that was passed over may be the one that ties them.
+    const bool is_whole =
+        std::ranges::none_of(model.structure.cluster.parse_issues, [](const config::ParseIssue& issue) {
+            return issue.kind == config::ParseIssue::Kind::reference ||
+                   issue.kind == config::ParseIssue::Kind::unfollowed;
+        });
+    if (is_whole && !model.structure.colocations.empty()) {
         const Anchors anchors(model);
         for (const auto id : model.structure.leaves())
             check_rivals(model, anchors, {id}, findings);
