@@ -2,7 +2,7 @@
 
 import subprocess
 
-from support import needs
+from support import OCF_LINT, needs
 from support.linting import BIND, CRM_PAIR, MOUNT, PCS_PAIR, UNORDERED, UNPLACED, LintCase, brief
 
 REVERSED = "pcs resource group add g app fs\n"
@@ -125,6 +125,50 @@ class Constructs(ScriptCase):
                                   f"    pcs resource create $n {BIND}\ndone\n")
         self.assertEqual(self.lint("--fix", path.name).returncode, 0)
         self.assertIn("done\npcs constraint ", path.read_text())
+
+    def test_no_command_is_added_where_it_would_run_otherwise(self):
+        last = f"pcs resource create fs {MOUNT}\n%s\n"
+        create = f"pcs resource create app {BIND}"
+        for text in [
+            f'run() {{ if [ "$DRY" = 1 ]; then echo "$@"; else "$@"; fi; }}\nrun {create}',
+            f'case "$1" in\n  setup) {create};;\nesac',
+            f"A=yes\nif [ $A = yes ]; then\n  {create}\nfi",
+            f"f() {{ sudo {create}; }}\nf",
+            f"f() {{ local CIB_file=t.xml; {create}; }}\nf",
+            f"CIB_file=t.xml {create}",
+            f"exec {create}",
+            f"sshpass -p hunter2 {create}",
+            "N=${1:-app}\n" + create.replace("create app", "create $N"),
+            f'if [ -e /x ]; then {create}; fi\npcs resource meta fs priority=1',
+        ]:
+            with self.subTest(text):
+                path = self.write("a.sh", last % text)
+                run = self.lint("--fix", path.name)
+                self.assertEqual((run.returncode, path.read_text()), (1, last % text))
+                self.assertIn("no statement can safely be added", run.stderr)
+                self.assertNotIn("hunter2", run.stdout + run.stderr)
+
+    def test_what_is_left_out_is_a_gap(self):
+        add = "pcs resource create ip IPaddr2 ip=192.0.2.1"
+        for text in [
+            f'if [ "${{WITH_IP:-no}}" = yes ]; then {add}; fi',
+            f'f() {{ {add}; }}\ncase "${{1:-status}}" in setup) f;; status) pcs status;; esac',
+            f'[ "${{WITH_IP:-no}}" = yes ] && {add}',
+            f"if pcs resource config x; then {add}; else pcs resource create x Dummy; fi",
+            f"f() {{ if ! pcs resource config x; then pcs resource create x Dummy; return; fi; {add}; }}\nf",
+            f"f() {{ {add}; }}\nretry 3 f",
+            "pcs resource update fs device=$DEVICE",
+        ]:
+            with self.subTest(text):
+                run = self.lint("--strict", self.write("a.sh", f"{PCS_PAIR}{GROUP}{text}\n").name)
+                self.assertEqual(run.returncode, 1)
+                self.assertIn("; 1 place not followed", run.stdout)
+
+    def test_crm_resource_leaves_a_move_behind(self):
+        moved = f"{PCS_PAIR}{GROUP}crm_resource -r g -M -N beta\n"
+        for text, is_left in (moved, True), (moved + "crm_resource --resource g --clear\n", False):
+            run = self.call(OCF_LINT, "-", stdin=text, OCF_ROOT="/nonexistent")
+            self.assertEqual("[leftover-move]" in run.stdout, is_left, run.stdout)
 
 
 class UnknownValues(ScriptCase):

@@ -31,7 +31,8 @@ void Coverage::add(const LintResult& result) {
                                        resource.id, structure.agent_of(id)});
     // A waiver or a baseline silences the finding, and the text is still unchecked.
     for (const auto& issue : result.cluster->parse_issues)
-        if (issue.kind == config::ParseIssue::Kind::unfollowed)
+        if (issue.kind == config::ParseIssue::Kind::unfollowed ||
+            issue.kind == config::ParseIssue::Kind::unknown)
             not_followed.push_back({issue.span.source->name(), issue.span.line(), issue.message});
 }
 

@@ -189,6 +189,9 @@ Status Shell::run_words(Arguments words) {
     const auto program = program_of(words[0].text);
     if (is_tool(program)) {
         const Replaced start(circumstances_.first_word, whole[0].span);
+        // Behind this loop or function, the variable may no longer lead a fix to the same file.
+        const bool has_own_cib = !circumstances_.is_written_once && variables_.find("CIB_file") != nullptr;
+        const Replaced where(circumstances_.outermost, has_own_cib ? Span() : circumstances_.outermost);
         return run_tool(words);
     }
     if (auto status = run_builtin(program, words))
@@ -221,6 +224,25 @@ Status Shell::run_tool(Arguments words) {
     return {.succeeds = succeeds, .is_likely = true};
 }
 
+bool Shell::input_holds_change() {
+    if (input_ == nullptr || input_->is_harmless)
+        return false;
+    input_->is_harmless = !holds_change(input_->text.letters().substr(input_->at));
+    return !input_->is_harmless;
+}
+
+/// As in `retry 3 make_resources`, where `retry` comes from another file.
+std::optional<Status> Shell::run_named_function(Arguments words) {
+    for (std::size_t at = 1; at < words.size(); ++at)
+        if (const auto found = functions_.find(words[at].text);
+            found != functions_.end() && found->second.adds_to_cluster) {
+            tools_.note_wrapper(words[0].span, revealed(program_of(words[0].text)));
+            const Replaced nowhere(circumstances_.outermost, Span());
+            return call(found->second, texts_of(words.subspan(at + 1)));
+        }
+    return std::nullopt;
+}
+
 /// A program that is not known may run what follows it, as a function from another file often does.
 Status Shell::run_other(Arguments words) {
     const auto& name = words[0].text;
@@ -249,8 +271,9 @@ Status Shell::run_other(Arguments words) {
     const auto inner = std::ranges::find_if(words.subspan(1), [](const Word& word) {
         return is_tool(program_of(word.text)) || holds_change(word.text);
     });
-    if (!holds_change(text) &&
-        (input_ == nullptr || !holds_change(input_->text.letters().substr(input_->at)))) {
+    if (!holds_change(text) && !input_holds_change()) {
+        if (auto status = run_named_function(words))
+            return std::move(*status);
         if (has_unknown(name) && holds_change("pcs" + text.substr(name.size())))
             tools_.cannot_follow(words[0].span, "a command whose name only a run could tell", true);
     } else if (inner == words.end() || is_one_of(program, "xargs parallel find")) {

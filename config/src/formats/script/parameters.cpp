@@ -204,6 +204,7 @@ void Shell::expand_parameter(std::string_view inside, Span where, Fields& fields
         found = values_of(found->front(), "", where).value_or(Values{unknown_variable(found->front())});
     const bool is_missing = !found || found->empty() || (operation.starts_with(':') && *found == Values{""});
     if (const char sign = parameter.alternative(); sign != 0 && sign != '?' && is_missing != (sign == '+')) {
+        has_used_default_ = has_used_default_ || !found;
         found = {expand_whole(operation.substr(operation.find(sign) + 1), where)};
         if (sign == '=')
             variables_.set(std::string(name), Variable::of(found->front()));

@@ -4,6 +4,8 @@
 #include "shell.hpp"
 #include "transcript.hpp"
 
+#include <algorithm>
+
 namespace ocfkit::config::script {
 
 bool mentions_tool(std::string_view text) {
@@ -26,6 +28,14 @@ void read(const Source& source, Draft& draft) {
     else
         shell.run_script(std::move(text), false);
     shell.run_uncalled_functions();
+    // A fix names resources as this run made them, and must be right for every run.
+    const auto is_named_in_full = [](const Resource& resource) {
+        return resource.kind == Resource::Kind::clone || resource.span.text().find(resource.id) != npos;
+    };
+    if (auto& cluster = draft.cluster;
+        shell.has_assumed() ||
+        (shell.may_vary() && !std::ranges::all_of(cluster.resources, is_named_in_full)))
+        cluster.insertion_point.dialect = Dialect::none;
     if (!tools.found_change() && draft.cluster.sources.size() == 1)
         throw OtherKindOfFile(source.name(), 0,
                               "this script has no pcs or crm command that configures a cluster");

@@ -1,5 +1,6 @@
 #include "shell.hpp"
 
+#include "reader.hpp"
 #include "scanning.hpp"
 #include "syntax/expression.hpp"
 
@@ -203,6 +204,7 @@ Status Shell::run_plainly(const Statement& statement) {
     const auto [entry, is_new] = functions_.try_emplace(std::string(written(statement.words[0])));
     entry->second.text = text_;
     entry->second.body = std::make_shared<const Statement>(statement.parts[0]);
+    entry->second.adds_to_cluster = adds_to_cluster(written(statement.parts[0].range));
     if (is_new)
         function_order_.push_back(entry->first);
     return {};
@@ -217,6 +219,11 @@ Status Shell::run_block(const Statement& block) {
 
 Status Shell::run_chain(const Statement& chain) {
     auto status = run(chain.parts[0]);
+    // Under `&&` after a change, a fix can still be chained on.
+    const Replaced conditional(circumstances_.is_conditional,
+                               circumstances_.is_conditional ||
+                                   !holds_change(written(chain.parts[0].range)) ||
+                                   std::ranges::any_of(chain.parts, &Statement::follows_failure));
     for (auto part = chain.parts.begin() + 1; part != chain.parts.end() && jump_ == Jump::none; ++part) {
         const auto wanted = part->follows_failure ? Truth::no : Truth::yes;
         const bool is_jump =
@@ -224,7 +231,7 @@ Status Shell::run_chain(const Statement& chain) {
         if (status.succeeds == wanted) {
             status = run(*part);
         } else if (status.succeeds != Truth::unknown) {
-            continue;
+            pass_over(*part, (part - 1)->range);
         } else if (status.is_likely && wanted == Truth::yes && part->kind == Form::command && !is_jump &&
                    (part->words.empty() || !is_assignment(written(part->words[0])))) {
             // As in `cd /tmp && pcs ...`.
@@ -255,11 +262,14 @@ Status Shell::run_pipeline(const Statement& pipeline) {
 }
 
 Status Shell::run_condition(const Statement& condition) {
+    const Replaced conditional(circumstances_.is_conditional, true);
     const auto status = run(condition.parts[0]);
     if (jump_ != Jump::none)
         return status;
-    if (status.succeeds != Truth::unknown)
+    if (status.succeeds != Truth::unknown) {
+        pass_over(condition.parts[status.succeeds == Truth::yes ? 2 : 1], condition.parts[0].range);
         return run(condition.parts[status.succeeds == Truth::yes ? 1 : 2]);
+    }
     const auto taken =
         explore({arm(condition.parts[1]), arm(condition.parts[2])}, status, span(condition.range));
     if (taken)
@@ -270,6 +280,12 @@ Status Shell::run_condition(const Statement& condition) {
 Status Shell::run_choice(const Statement& choice) {
     const auto questions = questions_;
     const auto subject = expand_whole(written(choice.words[0]), span(choice.words[0]));
+    const Replaced conditional(circumstances_.is_conditional, true);
+    const auto pass_over_all_but = [&](const Statement* taken) {
+        for (const auto& part : choice.parts)
+            if (&part != taken)
+                pass_over(part, choice.words[0]);
+    };
     std::vector<std::function<Status()>> arms;
     for (const auto& part : choice.parts) {
         auto fits = Truth::no;
@@ -280,13 +296,17 @@ Status Shell::run_choice(const Statement& choice) {
             else if (fnmatch(pattern.c_str(), subject.c_str(), 0) == 0)
                 fits = Truth::yes;
         }
-        if (fits == Truth::yes && arms.empty())
+        if (fits == Truth::yes && arms.empty()) {
+            pass_over_all_but(&part);
             return run(part);
+        }
         if (fits != Truth::no)
             arms.push_back(arm(part));
         if (fits == Truth::yes)
             break;
     }
+    if (arms.empty())
+        pass_over_all_but(nullptr);
     const Status unknown{.succeeds = Truth::unknown, .is_answer = questions != questions_};
     return arms.empty() || explore(arms, unknown, span(choice.range)) ? Status() : unknown;
 }
@@ -369,7 +389,7 @@ Status Shell::call(Function& function, std::optional<std::vector<std::string>> a
     const auto ignored = ignored_jumps_;
     const Replaced running(function.runs, function.runs + 1);
     const Replaced own_text(text_, function.text);
-    const Replaced own_frame(frame_, Frame{std::move(arguments)});
+    const Replaced own_frame(frame_, Frame{.arguments = std::move(arguments), .body = span(body->range)});
     const Replaced not_once(circumstances_.is_written_once, false);
     auto status = run(*body);
     for (auto hidden = frame_.hidden.rbegin(); hidden != frame_.hidden.rend(); ++hidden)
@@ -382,6 +402,32 @@ Status Shell::call(Function& function, std::optional<std::vector<std::string>> a
 
 std::function<Status()> Shell::arm(const Statement& statement) {
     return [this, &statement] { return run(statement); };
+}
+
+bool Shell::adds_to_cluster(std::string_view text) const {
+    bool adds = false;
+    for (const auto word : split(text, " \t\r\n;&|()`\"'")) {
+        if (const auto found = functions_.find(word);
+            found != functions_.end() && found->second.adds_to_cluster)
+            return true;
+        adds = adds || is_one_of(word, "create primitive add order colocation");
+    }
+    return adds && holds_change(text);
+}
+
+bool Shell::adds_later(Span statement) const {
+    const auto body = frame_.body;
+    return body && statement.offset >= body.offset && statement.end() <= body.end() &&
+           adds_to_cluster(body.text().substr(statement.end() - body.offset));
+}
+
+void Shell::pass_over(const Statement& branch, Range test) {
+    if (!has_used_default_ || circumstances_.is_left_out || written(test).find('$') == npos ||
+        mentions_tool(written(test)))
+        return;
+    spend(written(branch.range).size(), span(test));
+    if (adds_to_cluster(written(branch.range)))
+        tools_.note_default(span(test));
 }
 
 void Shell::assume(const Status& status, bool succeeds) {
@@ -414,6 +460,7 @@ std::optional<std::size_t> Shell::explore(const std::vector<std::function<Status
         doubtful.is_left_out = doubtful.is_left_out || taken;
         doubtful.may_repeat = doubtful.may_repeat || reason.is_answer || has_assumed_;
         doubtful.changes_before_doubt = changes;
+        doubtful.is_conditional = true;
         const auto frame = frame_;
         Text printed;
         {
@@ -442,7 +489,9 @@ std::optional<std::size_t> Shell::explore(const std::vector<std::function<Status
         return taken;
     }
     std::tie(jump_, status_) = std::tuple(jump, status);
-    if (!reason.is_answer && !circumstances_.is_left_out) {
+    // The cluster's answer is no guess, unless it would also decide about other changes.
+    leaves_out = leaves_out || (reason.is_answer && jump == Jump::out_of_function && adds_later(where));
+    if ((!reason.is_answer || leaves_out) && !circumstances_.is_left_out) {
         has_assumed_ = true;
         tools_.note_assumption(where, leaves_out);
     }

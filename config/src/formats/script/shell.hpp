@@ -49,6 +49,9 @@ public:
     void run_script(Text text, bool may_repeat);
     /// Runs the functions that nothing called, if they are all there is, or if an unknown command may be one.
     void run_uncalled_functions();
+    /// Whether another run, with other values from outside, might use other names.
+    [[nodiscard]] bool may_vary() const { return has_used_default_ || !draft_.options().values.empty(); }
+    [[nodiscard]] bool has_assumed() const { return has_assumed_; }
 
 private:
     enum class Jump : std::uint8_t { none, next_round, out_of_loop, out_of_function, out_of_shell };
@@ -59,17 +62,20 @@ private:
         std::shared_ptr<const Statement> body;
         int runs = 0; ///< that have begun and not ended
         bool was_called = false;
+        bool adds_to_cluster = false;
     };
 
     struct Input {
         Text text;
         std::size_t at = 0;
+        bool is_harmless = false; ///< the rest is known to hold no change
     };
 
     struct Frame {
         std::optional<std::vector<std::string>> arguments; ///< the script's own are unknown
         std::size_t shifted = 0;
         std::vector<std::pair<std::string, std::optional<Variable>>> hidden; ///< by its local variables
+        Span body; ///< of the function, if it is one's
     };
 
     // shell.cpp: the flow of control
@@ -93,6 +99,11 @@ private:
     std::optional<std::size_t> explore(const std::vector<std::function<Status()>>& arms, const Status& reason,
                                        Span where);
     std::function<Status()> arm(const Statement& statement);
+    /// Notes a branch that is not taken, if a default may be the reason and it would add to the cluster.
+    void pass_over(const Statement& branch, Range test);
+    [[nodiscard]] bool adds_to_cluster(std::string_view text) const;
+    /// Whether the running function would add to the cluster after this statement.
+    [[nodiscard]] bool adds_later(Span statement) const;
     void assume(const Status& status, bool succeeds);
     void make_unknown(const std::string& name);
     bool loop_goes_on();
@@ -103,6 +114,8 @@ private:
     Status run_words(Arguments words);
     Status run_tool(Arguments words);
     Status run_other(Arguments words);
+    std::optional<Status> run_named_function(Arguments words);
+    bool input_holds_change();
     Status run_joined(Arguments words);
     Status run_shell(Arguments words);
     Status run_remotely(Arguments words);
@@ -170,6 +183,7 @@ private:
     int depth_ = 0;
     bool is_in_loop_ = false;
     bool has_assumed_ = false;
+    bool has_used_default_ = false; ///< for a variable that the caller may set
     bool ran_unknown_command_ = false;
 };
 

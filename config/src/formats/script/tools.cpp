@@ -8,9 +8,6 @@ namespace {
 
 using Issue = ParseIssue::Kind;
 
-/// Further into a statement than this, a command is taken to stand under some condition.
-constexpr std::size_t longest_lead = 4096;
-
 /// The value of an option that is written "-n VALUE", "--name VALUE" or "--name=VALUE".
 std::optional<Word> option_value(std::span<const Word> words, std::string_view names) {
     for (std::size_t at = 1; at < words.size(); ++at)
@@ -34,7 +31,8 @@ bool changes_cluster(std::span<const Word> words) {
                    "-C -M -R -D -E -P -d --create --modify --replace --delete --delete-all --erase --patch")
             .has_value();
     return program == "crm_resource" &&
-           option_value(words, "-p -d -D --set-parameter --delete-parameter --delete");
+           option_value(words,
+                        "-p -d -D -M -B -U --set-parameter --delete-parameter --delete --move --ban --clear");
 }
 
 /// The rest of it may hold a password.
@@ -48,10 +46,29 @@ std::string key_of(std::string_view file) {
     return revealed(program_of(file));
 }
 
+/// For crm_resource's --move, --ban and --clear. Empty for its other commands.
+std::vector<Word> as_pcs_move(std::span<const Word> words) {
+    const auto start = words[0].span;
+    const auto resource = option_value(words, "-r --resource");
+    const auto* verb = option_value(words, "-M --move")    ? "move-with-constraint"
+                       : option_value(words, "-B --ban")   ? "ban"
+                       : option_value(words, "-U --clear") ? "clear"
+                                                           : nullptr;
+    if (!resource || verb == nullptr || option_value(words, "-u --lifetime --master --promoted"))
+        return {};
+    std::vector<Word> command{{"pcs", start}, {"resource", start}, {verb, start}, *resource};
+    if (const auto node = option_value(words, "-N -H --node"))
+        command.push_back(*node);
+    command.back().span = words.back().span;
+    return command;
+}
+
 /// The pcs command that does the same as a call of crm_attribute or crm_resource. Empty if none is known to.
 std::vector<Word> as_pcs_command(std::span<const Word> words) {
     const auto start = words[0].span;
     const bool is_property = program_of(words[0].text) == "crm_attribute";
+    if (auto move = is_property ? std::vector<Word>() : as_pcs_move(words); !move.empty())
+        return move;
     const auto name = option_value(words, is_property ? "-n --name --attr-name" : "-p --set-parameter");
     const auto value = option_value(words, "-v --update --attr-value --parameter-value");
     const auto resource = option_value(words, "-r --resource");
@@ -141,6 +158,15 @@ void Tools::note_assumption(Span where, bool leaves_out) {
          .is_certain = false});
 }
 
+void Tools::note_default(Span where) {
+    note_once({.kind = Issue::unfollowed,
+               .message = "with the default values, this leaves out commands that add to the cluster",
+               .span = where,
+               .failure = "they go unchecked",
+               .advice = "give the values that decide it with --set NAME=VALUE",
+               .is_certain = false});
+}
+
 void Tools::note_wrapper(Span where, std::string_view program) {
     if (wrappers_.emplace(program).second)
         note_once({.kind = Issue::unfollowed,
@@ -223,25 +249,21 @@ Truth Tools::apply(const Command& command, Effect effect, const std::function<vo
     return fails ? Truth::unknown : Truth::yes;
 }
 
-/// After a loop or a function, a fix goes behind all of it.
+/// A fix copies what the last command begins with. After a loop or a function it goes behind all of it, but
+/// only if a bare command there runs just when, and just as, those inside do.
 void Tools::offer(const Command& command, Dialect dialect, const Word& last_of_prefix,
                   const std::string& rest, bool is_staged) {
     const auto& how = command.circumstances;
-    const bool is_inside =
-        command.span.source == how.outermost.source && command.span.offset >= how.outermost.offset;
-    const auto around =
-        is_inside ? how.outermost.text().substr(0, command.span.offset - how.outermost.offset) : "";
-    const bool is_plain = how.is_written_once && how.first_word && how.outermost &&
-                          !how.changes_before_doubt && around.size() < longest_lead &&
-                          around.find("if ") == npos && around.find("case ") == npos &&
-                          around.find("||") == npos;
-    if (is_plain) {
+    const auto start = how.first_word.text();
+    const bool is_sure = how.outermost && !how.is_conditional && how.first_word &&
+                         how.first_word.offset == command.span.offset;
+    const auto lead =
+        is_sure && how.is_written_once ? how.first_word.through(last_of_prefix.span).text() : "";
+    // Nothing runs after exec, and sshpass takes a password.
+    if (!lead.empty() && start != "exec" && lead.find("sshpass") == npos) {
         const bool ends_line = command.span.end() == how.outermost.end() && how.outermost_ends_line;
-        draft_.offer({dialect, command.span,
-                      fmt::format("{} {}", how.first_word.through(last_of_prefix.span).text(), rest),
-                      !ends_line},
-                     true);
-    } else if (how.outermost && how.outermost_ends_line && !is_staged) {
+        draft_.offer({dialect, command.span, fmt::format("{} {}", lead, rest), !ends_line}, true);
+    } else if (is_sure && how.outermost_ends_line && !is_staged && is_one_of(start, "pcs crm")) {
         draft_.offer({dialect, how.outermost, dialect == Dialect::pcs ? "pcs " : "crm configure "}, true);
     } else {
         draft_.offer({Dialect::none, command.span}, true);

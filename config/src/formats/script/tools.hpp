@@ -15,6 +15,7 @@ struct Circumstances {
     bool may_repeat = false;      ///< it may be meant for a cluster in another state, so a clash is no fault
     bool is_written_once = false; ///< it stands in the input as it runs, so a fix may change it
     bool is_left_out = false;     ///< another branch was taken, and it only counts
+    bool is_conditional = false;  ///< some test decides whether it runs, even if the result is known
     /// In a branch that may not run: how many changes were made before that began.
     std::optional<std::size_t> changes_before_doubt;
     Span outermost; ///< the statement after which a fix may add a command
@@ -59,6 +60,7 @@ public:
 
     void cannot_follow(Span where, std::string_view what, bool surely_changes);
     void note_assumption(Span where, bool leaves_out);
+    void note_default(Span where);
     void note_wrapper(Span where, std::string_view program);
     void note_source(Span where);
     /// Of an exit under a condition, with changes after it. They are read only if none came before.
