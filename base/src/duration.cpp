@@ -29,7 +29,7 @@ std::optional<double> with_unit(std::string_view text) {
     if (!number)
         return std::nullopt;
     const auto unit = trim(text);
-    if (unit.empty() || is_one_of(unit, "s sec secs second seconds"))
+    if (unit.empty() || unit == "s" || is_one_of(unit, "sec secs second seconds"))
         return *number * second;
     if (is_one_of(unit, "ms msec"))
         return *number;

@@ -32,14 +32,21 @@ Source::Source(const Source& original, std::string text)
 
 void Source::index() const {
     std::call_once(indexed_, [this] {
+        const std::string_view text = text_;
         line_starts_.push_back(0);
+        for (const char end : {'\n', '\r'})
+            for (auto at = text.find(end); at != std::string_view::npos; at = text.find(end, at + 1))
+                if (end == '\n' || text_[at + 1] != '\n')
+                    line_starts_.push_back(static_cast<std::uint32_t>(at + 1));
+        if (!std::ranges::is_sorted(line_starts_))
+            std::ranges::sort(line_starts_);
         std::uint32_t characters = 0;
-        for (std::uint32_t at = 0; at <= text_.size(); ++at) {
-            if (at % block_size == 0)
-                characters_before_block_.push_back(characters);
-            characters += starts_character(text_[at]) ? 1U : 0U;
-            if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n'))
-                line_starts_.push_back(at + 1);
+        for (std::size_t start = 0; start <= text.size(); start += block_size) {
+            characters_before_block_.push_back(characters);
+            // With a fixed length, the compiler counts sixteen bytes at a time.
+            if (start + block_size <= text.size())
+                for (std::size_t at = 0; at < block_size; ++at)
+                    characters += starts_character(text[start + at]) ? 1U : 0U;
         }
     });
 }

@@ -5,6 +5,7 @@
 #include <arpa/inet.h>
 #include <array>
 #include <bit>
+#include <fmt/core.h>
 
 namespace ocfkit::profiles {
 namespace {
@@ -16,6 +17,8 @@ struct Address {
     [[nodiscard]] unsigned bits() const { return family == AF_INET ? 32 : 128; }
 
     [[nodiscard]] std::string text() const {
+        if (family == AF_INET) // inet_ntop's sprintf took 3% of a lint run
+            return fmt::format("{}.{}.{}.{}", bytes[0], bytes[1], bytes[2], bytes[3]);
         std::array<char, INET6_ADDRSTRLEN> buffer{};
         return ::inet_ntop(family, bytes.data(), buffer.data(), buffer.size());
     }
