@@ -117,7 +117,9 @@ void Draft::note_missing(const Reference& name) {
     note({ParseIssue::Kind::reference,
           fmt::format("'{}' does not exist when this command runs", name.id),
           {name.id},
-          name.span});
+          name.span,
+          "the command is refused, unless the cluster had that resource before",
+          "correct the name, or create it first. If another file makes it, lint both with --one-cluster"});
 }
 
 const std::string& Draft::agent_named(const std::string& written) {

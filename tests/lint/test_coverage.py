@@ -1,5 +1,6 @@
 """A run says what it did not check, and CI can tell old findings from new ones."""
 
+import gzip
 import json
 
 from support.linting import CRM_PAIR, PCS_PAIR, LintCase
@@ -47,6 +48,13 @@ class Coverage(LintCase):
         self.assertEqual(self.last_line("site"), "2 of 2 resources checked; 1 file skipped")
         self.assertEqual([gap["file"] for gap in self.coverage("site")["skipped"]], ["site/cib.xml"])
         self.assertEqual([self.lint(*flag, "site").returncode for flag in ([], ["--strict"])], [0, 1])
+
+    def test_a_packed_or_malformed_neighbour_is_skipped(self):
+        self.write("site/a.crm", SAFE)
+        self.write("site/cib.xml.gz", gzip.compress(b"<cib/>"))
+        self.write("site/r0.res", "resource r0 {\n  device /dev/drbd0;\n")
+        self.assertEqual(self.last_line("site"), "2 of 2 resources checked; 2 files skipped")
+        self.assertEqual(self.lint("site").returncode, 0)
 
     def test_what_is_not_followed_stays_a_gap_when_its_rule_is_off(self):
         self.write("a.sh", PCS_PAIR + "pcs resource group add g fs app\npcs $(cat more)\n")

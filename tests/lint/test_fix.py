@@ -199,6 +199,8 @@ class Fixes(LintCase):
                 CRM_PAIR + SPARES + "clone xs x\nlocation l xs -inf: beta\ncolocation c inf: app xs\n",
                 "would let app run only while",
             ),
+            (CRM_PAIR + "property placement-strategy=balanced\n", "not checked that the two fit"),
+            (CRM_PAIR + "rsc_ticket t site: fs\n", "would let app run only while a ticket"),
             (CRM_PAIR + groups, "move fs into the group of app"),
         ]:
             with self.subTest(text):

@@ -57,15 +57,16 @@ void check_layer(const Model& model, ResourceId group, Leaves members, Layer lay
     bool has_storage = false;
     for (const auto id : members) {
         if (evidence.layer(id) < layer) {
-            const auto early = bare ? bare : nearest && *last_user < id ? nearest : std::nullopt;
+            const auto early = bare.value_or(nearest.value_or(id));
+            const bool has_early = bare || (nearest && *last_user < id);
             const bool is_own = !evidence.carries(id) && !evidence.needs(id, "nfs-export") &&
                                 !evidence.is_reported(id) && !model.declared.names(id);
-            if (early && is_own && !evidence.is_reported(*early) &&
-                (layer == Layer::server || !evidence.rests_on_storage(*early))) {
-                findings.push_back(ahead_of(
-                    model, group, *early, id, evidence.layer(id) == Layer::mount ? "mount" : "volume",
-                    "it finds no data there, or the node's own, and keeps the storage "
-                    "busy when that is to stop"));
+            if (has_early && is_own && !evidence.is_reported(early) &&
+                (layer == Layer::server || !evidence.rests_on_storage(early))) {
+                findings.push_back(
+                    ahead_of(model, group, early, id, evidence.layer(id) == Layer::mount ? "mount" : "volume",
+                             "it finds no data there, or the node's own, and keeps the storage "
+                             "busy when that is to stop"));
                 return;
             }
             has_storage = true;

@@ -54,12 +54,12 @@ public:
             const auto [id, prospect] = entry;
             if (const auto before = prospects_.find(name);
                 before == prospects_.end() || before->second.second < prospect)
-                harms.push_back(
-                    {prospect == Prospect::stopped
-                         ? "stop " + name
-                         : fmt::format("let {} run only while other resources happen to be placed right",
-                                       name),
-                     {changed.cluster->resources[id].id}});
+                harms.push_back({prospect == Prospect::stopped
+                                     ? "stop " + name
+                                     : fmt::format("let {} run only while a ticket is granted, or others "
+                                                   "happen to be placed right",
+                                                   name),
+                                 {changed.cluster->resources[id].id}});
         }
         return harms;
     }
@@ -68,6 +68,15 @@ private:
     std::map<std::string, std::vector<std::string>> errors_;
     Prospects prospects_;
 };
+
+/// The readers do not keep the nodes' capacity, so nothing shows that two resources fit on one node.
+bool may_overload(const State& state, const Pair& pair) {
+    return state.faults.at(pair).back()->rule == "stack-colocation" &&
+           std::ranges::any_of(state.result.cluster->properties, [](const config::SettingSet& set) {
+               const auto* strategy = config::find_setting(set.settings, "placement-strategy");
+               return strategy != nullptr && lower(strategy->value) != "default";
+           });
+}
 
 /// The group or clone that a resource is in, or else the resource.
 std::string_view outermost(const LintResult& result, std::string_view name) {
@@ -202,7 +211,8 @@ private:
             std::map<std::string_view, std::size_t> taken;
             const auto has_fix = [](const Finding* finding) { return !finding->fixes.empty(); };
             for (auto& pair : pairs_in_turn(state_))
-                if (!set_aside.contains(pair) && std::ranges::all_of(state_.faults.at(pair), has_fix) &&
+                if (!set_aside.contains(pair) && !may_overload(state_, pair) &&
+                    std::ranges::all_of(state_.faults.at(pair), has_fix) &&
                     ++taken[outermost(state_.result, pair[0])] <= share)
                     chosen.push_back(std::move(pair));
             if (chosen.empty())
@@ -260,7 +270,7 @@ private:
     /// Tries each fix for the pair's first fault, and under each, those for the fault that is left.
     std::optional<State> fix_one(const State& state, const Pair& pair) {
         const auto faults = state.faults.find(pair);
-        if (faults == state.faults.end())
+        if (faults == state.faults.end() || may_overload(state, pair))
             return std::nullopt;
         const auto& finding = *faults->second.front();
         for (const auto& fix : finding.fixes) {
@@ -328,8 +338,12 @@ private:
     [[nodiscard]] std::string reason_for(const State& state, const Pair& pair) const {
         if (is_incomplete(state.result))
             return "a part of the input cannot be followed";
+        if (may_overload(state, pair))
+            return "placement-strategy is set, and it is not checked that the two fit on one node";
         if (const auto found = obstacles_.find(pair); found != obstacles_.end())
             return "the fix would " + found->second;
+        if (state.result.cluster->insertion_point.dialect == config::Dialect::none)
+            return "no statement can safely be added to this input; " + state.faults.at(pair).front()->advice;
         for (const auto* finding : state.faults.at(pair))
             if (finding->fixes.empty())
                 return "it takes a decision: " + finding->advice;

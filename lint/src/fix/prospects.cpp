@@ -86,6 +86,10 @@ Seeds badly_placed(const Model& model) {
     const Anchors anchors(model);
     const auto in_service = nodes_in_service(model.instances);
     Seeds seeds;
+    for (const auto& sets : model.structure.tickets)
+        for (const auto& set : sets)
+            for (const auto id : set)
+                seeds.emplace_back(beginning({id}), Prospect::needs_luck);
     for (const auto id : anchors.exposed())
         seeds.emplace_back(beginning({id}), Prospect::needs_luck);
     for_each_role(model.structure, [&](InRole leaf) {

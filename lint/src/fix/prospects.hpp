@@ -9,7 +9,7 @@ namespace ocfkit::lint {
 /// Whether Pacemaker would run a resource, from good to bad.
 enum class Prospect : std::uint8_t {
     runs,
-    needs_luck, ///< only while resources that are placed independently happen to fall right
+    needs_luck, ///< only with a ticket, or while resources that are placed independently fall right
     stopped,
 };
 

@@ -69,7 +69,7 @@ DeclaredNeeds::DeclaredNeeds(const Structure& structure, const Instances& instan
 std::optional<ResourceId> DeclaredNeeds::resource_named(const std::string& name) const {
     if (const auto id = structure_.find(name))
         return structure_.leaves(*id).empty() ? std::nullopt : id;
-    if (structure_.cluster.has_promoters) // the ids in their lists are in no index
+    if (structure_.cluster.has_promoters || structure_.cluster.has_service_trees) // their ids are in no index
         for (const auto id : structure_.leaves())
             if (structure_[id].id == name)
                 return id;
@@ -80,6 +80,12 @@ std::optional<ResourceId> DeclaredNeeds::resource_named(const std::string& name)
 void DeclaredNeeds::report_missing(const std::string& name, std::optional<ResourceId> other, Span comment) {
     if (!comment && !other)
         return;
+    if (structure_.cluster.service_file) {
+        faults.push_back({"in ocf-ha's format, write a need as `after` or `needs`",
+                          {},
+                          comment ? comment : structure_[*other].span});
+        return;
+    }
     std::vector<std::string> known;
     if (faults.size() < most_suggestions)
         for (const auto& resource : structure_.cluster.resources)

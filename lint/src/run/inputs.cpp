@@ -169,8 +169,12 @@ void InputCollector::share_lone_companions() {
 bool InputCollector::examine(Input& input) {
     if (!std::exchange(input.is_examined, true)) {
         try {
-            if (!input.is_named && !is_named_like_configuration(input.path) && is_binary(input.path))
+            if (!input.is_named && !is_named_like_configuration(input.path) && is_binary(input.path)) {
+                if (ends_in(input.path, "gz xz zst") &&
+                    is_named_like_configuration(input.path.substr(0, input.path.rfind('.'))))
+                    handlers_.note_skipped(InputError(input.path, 0, "only bzip2 is read; unpack it"));
                 return false;
+            }
             input.loaded = config::load(input.path);
             input.recognition = config::recognise(*input.loaded.source);
             if (!input.is_named)
@@ -210,8 +214,10 @@ void InputCollector::note_if_similar(const Source& source) const {
 }
 
 void InputCollector::note_fault(Input& input, const InputError& error) {
-    if (input.is_named || input.loaded.source || input.recognition.grouping != Grouping::foreign ||
-        is_named_like_configuration(input.path)) {
+    if (!input.is_named && (input.recognition.grouping == Grouping::beside || ends_in(input.path, "res"))) {
+        handlers_.note_skipped(error);
+    } else if (input.is_named || input.loaded.source || input.recognition.grouping != Grouping::foreign ||
+               is_named_like_configuration(input.path)) {
         handlers_.note_unread(error);
         operands_[input.operand].has_configuration = true;
         is_torn_ = all_are_one_;

@@ -176,6 +176,8 @@ void Playbook::act(const Tree& task, const Action& action, const Value& item, bo
         set_facts(arguments_of(variables_.resolve(action.call)), is_doubtful);
     } else if (is_one_of(action.module, includes)) {
         includes_.push_back(action.call.key_span);
+        draft_.cluster.gaps.may_lack_ties =
+            draft_.cluster.gaps.may_lack_ties || draft_.cluster.sources.size() == 1;
     } else if (action.module.ends_with("_role")) {
         if (const auto arguments = arguments_of(action.call);
             arguments.find("name") != nullptr && arguments.find("tasks_from") == nullptr)
@@ -194,8 +196,14 @@ void Playbook::run_command(const Tree& task, const Action& action, const Value& 
         return pass_over(fmt::format("cannot follow this use of the module {}", action.module),
                          action.call.key_span, "lint the output of 'pcs config' as well");
     }
-    if (!script::mentions_tool(command.text))
+    if (const auto text = trim(command.text); !script::mentions_tool(text)) {
+        const bool has_unknown_program = text.starts_with("{{") || text.starts_with("${");
+        if (has_unknown_program && (text.find('}') + 2 >= text.size() || text.find(" resource ") != npos ||
+                                    text.find(" constraint ") != npos || text.find(" configure ") != npos))
+            pass_over("cannot tell which program this task runs", action.call.key_span,
+                      "give its variable with --set");
         return;
+    }
     if (is_doubtful && only_removes(command.text)) {
         // Before anything is made, it could remove nothing that is checked.
         if (!draft_.cluster.resources.empty())

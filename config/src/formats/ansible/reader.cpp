@@ -41,7 +41,8 @@ bool is_evident(const Source& source) {
     const std::string_view text = source.text();
     return (has_extension(source, "yml yaml") || has_no_extension(source)) &&
            (has_role_variables(text) || has_modules(text) ||
-            holds_any(text, {"resource create", "stonith create", "pcs constraint", "crm configure"}));
+            holds_any(text, {"resource create", "stonith create", "resource group add", "pcs constraint",
+                             "crm configure"}));
 }
 
 void read(const Source& source, Draft& draft) {

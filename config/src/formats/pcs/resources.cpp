@@ -49,7 +49,11 @@ Container take_sections(Words& words, Resource& resource, bool is_future) {
     while (!words.empty() && !(container.keyword == "group" && words.at("before after"))) {
         const bool follows_clone = is_one_of(container.keyword, "clone promotable");
         if (words.accept("op")) {
-            std::ranges::move(take_operations(words), std::back_inserter(resource.operations));
+            for (auto& operation : take_operations(words)) {
+                if (is_one_of(operation.name, "interval timeout"))
+                    words.refuse(fmt::format("write the option of an operation as {}=VALUE", operation.name));
+                resource.operations.push_back(std::move(operation));
+            }
         } else if (words.accept("meta")) {
             auto pairs = words.take_pairs();
             if (follows_clone && is_future) {

@@ -165,10 +165,13 @@ void Pacemaker::advise_colocation(const Stacking& stacking, Finding& finding) co
             fmt::format("{0} waits node by node for {1}, and is not colocated with it. On a node without "
                         "{1}, {0} is withdrawn only after {2} has been placed there",
                         lower, structure[*awaited].id, upper);
-    finding.advice = fixes_.is_driven_apart(stacking)
-                         ? regrouping_advice(finding)
-                         : fmt::format("keep {} with {}, and remove whatever keeps them apart", upper, lower);
     finding.fixes = fixes_.for_placement(stacking, meant);
+    if (fixes_.is_driven_apart(stacking))
+        finding.advice = regrouping_advice(finding);
+    else
+        finding.advice = fmt::format("keep {} with {}{}", upper, lower,
+                                     finding.fixes.empty() ? ", and remove whatever keeps them apart"
+                                                           : " by a mandatory colocation");
 }
 
 } // namespace ocfkit::lint
