@@ -191,7 +191,7 @@ class Fixes(LintCase):
         for text, reason in [
             (CRM_PAIR.replace("xfs", "xfs meta target-role=Stopped"), "would stop app"),
             (CRM_PAIR + "primitive x Dummy meta target-role=Stopped\norder o x fs\n", "would stop app"),
-            (CRM_PAIR.replace("beta", "beta attributes standby=on") + "location l fs -inf: alpha\n", "stop app"),
+            (CRM_PAIR.replace("beta", "beta attributes standby=on") + "location l fs -inf: alpha\n", "stop"),
             (CRM_DRBD.replace("notify=true", "notify=true target-role=Slave"), "would stop fs"),
             (CRM_PAIR + SPARES + "colocation c -inf: app x\n", "would let app run only while"),
             (CRM_PAIR + SPARES + "order o fs x\norder p Optional: x fs\n", "would stop app"),

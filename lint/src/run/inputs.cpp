@@ -214,10 +214,11 @@ void InputCollector::note_if_similar(const Source& source) const {
 }
 
 void InputCollector::note_fault(Input& input, const InputError& error) {
-    if (!input.is_named && (input.recognition.grouping == Grouping::beside || ends_in(input.path, "res"))) {
-        handlers_.note_skipped(error);
-    } else if (input.is_named || input.loaded.source || input.recognition.grouping != Grouping::foreign ||
-               is_named_like_configuration(input.path)) {
+    const auto grouping = input.recognition.grouping;
+    const bool lies_beside = grouping == Grouping::beside || ends_in(input.path, "res");
+    const bool is_meant =
+        input.loaded.source || grouping != Grouping::foreign || is_named_like_configuration(input.path);
+    if (input.is_named || (is_meant && !lies_beside)) {
         handlers_.note_unread(error);
         operands_[input.operand].has_configuration = true;
         is_torn_ = all_are_one_;

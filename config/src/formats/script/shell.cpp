@@ -256,14 +256,14 @@ Status Shell::run_pipeline(const Statement& pipeline) {
         const Replaced own_input(input_, &part == &pipeline.parts.front() ? input_ : &passed);
         const Replaced own_output(output_, &part == &pipeline.parts.back() ? output_ : &printed);
         status = in_subshell([&] { return run(part); });
-        passed = {std::move(printed)};
+        passed = {std::exchange(printed, {})};
     }
     return status;
 }
 
 Status Shell::run_condition(const Statement& condition) {
     const Replaced conditional(circumstances_.is_conditional, true);
-    const auto status = run(condition.parts[0]);
+    auto status = run(condition.parts[0]);
     if (jump_ != Jump::none)
         return status;
     if (status.succeeds != Truth::unknown) {
