@@ -96,7 +96,7 @@ def reversed_group(count: int) -> str:
 def all_apart(count: int) -> str:
     """For ocf-ha, one rule that keeps as many services apart as there are nodes."""
     names = [f"s{n}" for n in range(count)]
-    lines = ["version = 1", *(f"[node.n{n}]" for n in range(count))]
+    lines = ["version = 1", "[cluster]", f"nodes = {[f'n{n}' for n in range(count)]}"]
     lines += [f'[service.{name}.resource.{name}-r]\nagent = "ocf:pacemaker:Dummy"' for name in names]
     return "\n".join([*lines, f"[rule.spread]\nservices = {names}\naffinity = 'apart'\n"])
 

@@ -37,18 +37,18 @@ bool is_prose(const Source& source) {
     return has_extension(source, "md rst adoc html tex log yml yaml j2 py rb pp pl");
 }
 
-constexpr Format cib_format{
-    "Pacemaker CIB", Grouping::alone,
-    [](const Source& source) { return trim(source.text()).starts_with('<'); },
-    [](const Source& source) {
-        const auto start = std::string_view(source.text()).substr(0, 4096);
-        const auto root = start.find("<cib");
-        return has_extension(source, "xml") ||
-               (root != npos && start.substr(root + 4).find_first_of(blanks) == 0);
-    },
-    [](const Source& source, Draft& draft) {
-        schema::read_xml(source, [&](const auto& document) { cib::Reader(document, draft).read_document(); });
-    }};
+constexpr Format cib_format{"Pacemaker CIB", Grouping::alone,
+                            [](const Source& source) { return trim(source.text()).starts_with('<'); },
+                            [](const Source& source) {
+                                const auto start = std::string_view(source.text()).substr(0, 4096);
+                                const auto root = start.find("<cib");
+                                return has_extension(source, "xml") ||
+                                       (root != npos && start.substr(root + 4).find_first_of(blanks) == 0);
+                            },
+                            [](const Source& source, Draft& draft) {
+                                const schema::XmlDocument document(source);
+                                cib::Reader(document, draft).read_document();
+                            }};
 
 constexpr Format crm_format{
     "crm text", Grouping::alone,

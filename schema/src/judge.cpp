@@ -111,22 +111,13 @@ xmlNode* find_element(xmlNode* node, std::string_view name) {
 
 } // namespace
 
-void check_before_parsing(const Source& source) {
+void check_well_formed(const Source& source) {
     const auto& text = source.text();
     if (trim(text).empty())
         throw InputError(source.name(), 0, "the input is empty");
     if (const auto nul = text.find('\0'); nul != std::string::npos)
         throw InputError(source.name(), source.line_of(nul), "not XML: it holds a NUL byte");
     check_attribute_counts(source);
-}
-
-void check_well_formed(const Source& source) {
-    check_before_parsing(source);
-    check_by_parsing(source);
-}
-
-void check_by_parsing(const Source& source) {
-    const auto& text = source.text();
     const auto parser = own(libxml2().xmlCreateMemoryParserCtxt(text.data(), static_cast<int>(text.size())),
                             libxml2().xmlFreeParserCtxt);
     Verdict verdict;

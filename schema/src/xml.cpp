@@ -3,20 +3,8 @@
 #include "judge.hpp"
 
 #include <fmt/core.h>
-#include <future>
 
 namespace ocfkit::schema {
-namespace {
-
-/// Below this, a thread costs more than it saves.
-constexpr std::size_t least_for_a_thread = 32U << 10U;
-
-/// The readers recurse, and libxml2 has not yet refused a text that nests too deeply for that.
-struct DepthCheck final : pugi::xml_tree_walker {
-    bool for_each(pugi::xml_node& /*node*/) override { return depth() <= deepest_xml; }
-};
-
-} // namespace
 
 XmlDocument::XmlDocument(const Source& source, Trust trust) : source_(source), origin_{&source} {
     if (trust == Trust::none)
@@ -58,25 +46,6 @@ std::string_view XmlDocument::required(pugi::xml_node element, const char* attri
         throw InputError(span(element),
                          fmt::format("<{}> needs the attribute '{}'", element.name(), attribute));
     return value;
-}
-
-void read_xml(const Source& source, const std::function<void(const XmlDocument&)>& read) {
-    if (source.text().size() < least_for_a_thread) {
-        read(XmlDocument(source));
-        return;
-    }
-    check_before_parsing(source);
-    auto verdict = std::async(std::launch::async | std::launch::deferred, [&] { check_by_parsing(source); });
-    try {
-        const XmlDocument document(source, XmlDocument::Trust::well_formed);
-        if (DepthCheck check; !document.root().traverse(check))
-            throw InputError(source.name(), 0, "its elements nest too deeply");
-        read(document);
-    } catch (const InputError&) {
-        verdict.get(); // malformed XML is the cause of whatever else was found
-        throw;
-    }
-    verdict.get();
 }
 
 } // namespace ocfkit::schema

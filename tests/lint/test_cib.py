@@ -97,14 +97,6 @@ class BadInput(LintCase):
             (bz2.compress(b" " * (1 << 20)) * 65, 0, "limit of 64 MiB"),
         ]:
             self.check_refused(text, line, cause)
-            # A large text is read while it is being judged.
-            if isinstance(text, str) and text.startswith("<"):
-                self.check_refused(text + " " * 100_000, line, cause)
-
-    def test_a_large_text_that_nests_too_deeply_is_refused(self):
-        rules = '<rule id="r">' * 100_000 + "</rule>" * 100_000
-        self.check_refused(cib(constraints=f'<rsc_location id="l" rsc="fs">{rules}</rsc_location>'), 10,
-                           "limit of 100")
 
     def test_wrong_usage(self):
         for words in (

@@ -2,7 +2,6 @@
 
 #include <ocfkit/base/source.hpp>
 
-#include <functional>
 #include <pugixml.hpp>
 
 namespace ocfkit::schema {
@@ -40,10 +39,6 @@ private:
     Span origin_;
     pugi::xml_document document_;
 };
-
-/// Has the effect of `read(XmlDocument(source))`. libxml2 takes as long as pugixml and `read` together, so it
-/// judges a large text meanwhile, on another thread. `read` may thus see a text that is then refused.
-void read_xml(const Source& source, const std::function<void(const XmlDocument&)>& read);
 
 /// Holds the first element named `element` against one of our RELAX NG grammars. Throws InputError.
 void check_grammar(const Source& source, std::string_view element, std::string_view grammar);
