@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <fmt/core.h>
 #include <malloc.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace ocfkit::cli {
 namespace {
@@ -195,15 +197,26 @@ int run(std::span<char*> words) {
     return perform(std::move(task), chosen);
 }
 
+/// Page faults took an eighth of a run. So no memory goes back to the system between two phases, and the heap
+/// grows once, by a stretch that may have huge pages.
+void prepare_heap() {
+    constexpr int stretch = 128 << 20;
+    ::mallopt(M_MMAP_THRESHOLD, stretch / 4);
+    ::mallopt(M_TRIM_THRESHOLD, stretch * 2);
+    ::mallopt(M_TOP_PAD, stretch);
+    auto* start = static_cast<char*>(::sbrk(0));
+    void* volatile block = ::operator new(1U << 20U);
+    ::operator delete(block);
+    ::madvise(start, static_cast<std::size_t>(static_cast<char*>(::sbrk(0)) - start), MADV_HUGEPAGE);
+}
+
 } // namespace
 } // namespace ocfkit::cli
 
 int main(int argc, char** argv) {
     using namespace ocfkit::cli;
     prepare_process();
-    // Memory that goes back to the system between two phases only has to be faulted in again.
-    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    ::mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    prepare_heap();
     const std::span words(argv, static_cast<std::size_t>(argc));
     try {
         return run(words);
