@@ -16,23 +16,6 @@ bool can_hold(Kind parent, Kind child) {
     return (parent == Kind::group || parent == Kind::bundle) && child == Kind::primitive;
 }
 
-/// Past this many ids with an unknown part, any name may be one of them.
-constexpr std::size_t most_unknown_ids = 64;
-
-/// Whether `name` begins and ends as an id with unknown parts does.
-bool could_be(std::string_view name, std::string_view id) {
-    return name.starts_with(id.substr(0, id.find_first_of("${"))) &&
-           name.ends_with(id.substr(id.find_last_of("})") + 1));
-}
-
-std::map<std::string_view, std::string_view> pairs_in(const SettingSets& sets) {
-    std::map<std::string_view, std::string_view> pairs;
-    for (const auto& set : sets)
-        for (const auto& setting : set.settings)
-            pairs.emplace(setting.name, setting.value);
-    return pairs;
-}
-
 template <class Visit>
 void visit_constraint_lists(Cluster& cluster, Visit visit) {
     visit(cluster.orders);
@@ -50,21 +33,6 @@ std::optional<ResourceId> Draft::find(std::string_view id) {
     return found != by_id_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-std::optional<ResourceId> Draft::existing(const Reference& name) {
-    const auto id = find(name.id);
-    if (!id)
-        note_missing(name);
-    return id;
-}
-
-std::optional<ResourceId> Draft::to_change(const Reference& name) {
-    const auto before = cluster.parse_issues.size();
-    const auto id = existing(name);
-    if (cluster.parse_issues.size() > before)
-        cluster.parse_issues.back().is_clash = true;
-    return id;
-}
-
 bool Draft::has_constraint(std::string_view id, Span where) {
     bool found = false;
     visit_constraint_lists(cluster, [&](const auto& constraints) {
@@ -73,53 +41,6 @@ bool Draft::has_constraint(std::string_view id, Span where) {
             found || std::ranges::any_of(constraints, [&](const Constraint& one) { return one.id == id; });
     });
     return found;
-}
-
-bool Draft::names_exist(const Constraint& constraint) {
-    const auto before = cluster.parse_issues.size();
-    bool all_exist = true;
-    for (const auto& set : constraint.sets)
-        for (const auto& member : set.members)
-            all_exist = (tags_.contains(member.id) || existing(member)) && all_exist;
-    if (const auto members = all_exist ? std::vector<Reference>() : members_of(constraint);
-        members.size() > 1 && cluster.parse_issues.size() == before)
-        unsettle(members);
-    return all_exist;
-}
-
-bool Draft::may_exist(const std::string& name) const {
-    return holds_unknown(name) || lost_.contains(name) || unknown_ids_.size() > most_unknown_ids ||
-           std::ranges::any_of(unknown_ids_, [&](const std::string& id) { return could_be(name, id); });
-}
-
-void Draft::lose(const std::string& id) {
-    if (find(id))
-        return;
-    cluster.gaps.may_lack_resources = true;
-    lost_.insert({id, id + "-clone", id + "-master"});
-}
-
-void Draft::unsettle(std::span<const Reference> names) {
-    const auto before = cluster.gaps.unsettled.size();
-    // A resource that was refused is none of the others.
-    const bool is_known = std::ranges::all_of(
-        names, [this](const Reference& name) { return find(name.id) || lost_.contains(name.id); });
-    for (const auto& name : names)
-        if (find(name.id))
-            (is_known ? cluster.gaps.untied : cluster.gaps.unsettled).push_back(name.id);
-    if (!is_known && cluster.gaps.unsettled.size() == before)
-        cluster.gaps.may_lack_ties = true;
-}
-
-void Draft::note_missing(const Reference& name) {
-    if (may_exist(name.id))
-        return;
-    note({ParseIssue::Kind::reference,
-          fmt::format("'{}' does not exist when this command runs", name.id),
-          {name.id},
-          name.span,
-          "the command is refused, unless the cluster had that resource before",
-          "correct the name, or create it first. If another file makes it, lint both with --one-cluster"});
 }
 
 const std::string& Draft::agent_named(const std::string& written) {
@@ -179,49 +100,6 @@ void Draft::add_node(Node node, const SettingSets& attributes, Span where) {
     known.attributes.insert(known.attributes.begin(), node.attributes.begin(), node.attributes.end());
     if (known.attributes.size() > most_settings_in_one_place)
         refuse_many_settings(where);
-}
-
-void Draft::note(ParseIssue issue) {
-    budget.spend(10 + issue.resources.size(), issue.span);
-    cluster.parse_issues.push_back(std::move(issue));
-}
-
-void Draft::note_taken(std::string_view tool, const Resource& wanted) {
-    // Two unknown ids may well differ.
-    if (holds_unknown(wanted.id))
-        return;
-    const auto first = find(wanted.id);
-    const bool is_repeat = first && (*this)[*first].kind == wanted.kind &&
-                           (*this)[*first].agent == wanted.agent &&
-                           pairs_in((*this)[*first].parameters) == pairs_in(wanted.parameters);
-    note({.kind = ParseIssue::Kind::refused,
-          .message = fmt::format("{} refuses this command: the id '{}' is used twice{}", tool, wanted.id,
-                                 first ? fmt::format("; first at line {}", (*this)[*first].span.line()) : ""),
-          .resources = {wanted.id},
-          .span = wanted.span,
-          .advice = is_repeat ? "delete one of the two" : "give each its own id",
-          .is_certain = !is_repeat,
-          .is_clash = true});
-}
-
-void Draft::note_dangling(const Reference& id_ref) {
-    note({ParseIssue::Kind::reference,
-          fmt::format("an id-ref names '{}', and there is no such element of its kind", id_ref.id),
-          {id_ref.id},
-          id_ref.span});
-}
-
-void Draft::note_unknown(const std::string& variable, Span where) {
-    if (!unknown_variables_.insert(variable).second)
-        return;
-    const bool is_output = variable.starts_with('(');
-    note({.kind = ParseIssue::Kind::unknown,
-          .message = is_output ? fmt::format("only a run could tell the output of ${}", variable)
-                               : fmt::format("the value of '{}' is not known", variable),
-          .span = where,
-          .advice = is_output ? "put it in a variable, and give that with --set NAME=VALUE"
-                              : fmt::format("give it with --set {}=VALUE, or in the facts file", variable),
-          .is_certain = false});
 }
 
 void Draft::offer(InsertionPoint insertion_point, bool is_apt) {

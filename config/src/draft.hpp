@@ -95,6 +95,9 @@ public:
     Cluster finish() &&;
 
 private:
+    /// Past this many ids with an unknown part, any name may be one of them.
+    static constexpr std::size_t most_unknown_ids = 64;
+
     struct Promise {
         ResourceId parent;
         std::vector<Reference> children;

@@ -85,8 +85,6 @@ private:
     Status run_block(const Statement& block);
     Status run_chain(const Statement& chain);
     Status run_pipeline(const Statement& pipeline);
-    Status run_condition(const Statement& condition);
-    Status run_choice(const Statement& choice);
     Status run_for(const Statement& loop);
     Status run_counted(const Statement& loop);
     Status run_while(const Statement& loop);
@@ -95,6 +93,12 @@ private:
     Status run_nested(Text text);
     Status in_subshell(const std::function<Status()>& action);
     Status call(Function& function, std::optional<std::vector<std::string>> arguments);
+    bool loop_goes_on();
+    void spend(std::size_t letters, Span where) { draft_.budget.spend(letters / 16, where); }
+
+    // branches.cpp: tests, and what to do if their result is unknown
+    Status run_condition(const Statement& condition);
+    Status run_choice(const Statement& choice);
     /// Where only a run could tell which arm is taken, takes the first that changes the cluster.
     std::optional<std::size_t> explore(const std::vector<std::function<Status()>>& arms, const Status& reason,
                                        Span where);
@@ -106,8 +110,6 @@ private:
     [[nodiscard]] bool adds_later(Span statement) const;
     void assume(const Status& status, bool succeeds);
     void make_unknown(const std::string& name);
-    bool loop_goes_on();
-    void spend(std::size_t letters, Span where) { draft_.budget.spend(letters / 16, where); }
 
     // commands.cpp: simple commands, and the programs that run others
     Status run_command(const Statement& command);
