@@ -41,6 +41,7 @@ FIXES = [
         "order o m:promote fs:start\ncolocation c inf: fs n:Master\n"
         "«|colocation n-with-m inf: n:Master m:Master\n»",
     ),
+    ("crm", CRM_DRBD + "order o m:promote fs:start\ncolocation c inf: fs m:«Slave|Master»\n"),
     # Groups that are kept apart stay so.
     ("crm", CRM_PAIR + SPARES + "group a x« fs|»\ngroup b y«| fs» app\ncolocation c -5000: b a\n"),
     (
@@ -201,6 +202,12 @@ class Fixes(LintCase):
             ),
             (CRM_PAIR + "property placement-strategy=balanced\n", "not checked that the two fit"),
             (CRM_PAIR + "rsc_ticket t site: fs\n", "would let app run only while a ticket"),
+            (
+                CRM_PAIR + SPARES + "property symmetric-cluster=false\ncolocation c inf: x fs\n"
+                "location a fs 9: alpha\nlocation b fs 1: beta\nlocation d x 9: alpha\n"
+                "location e app 1: alpha\nlocation f app inf: beta\n",
+                "would let x run only while",
+            ),
             (CRM_PAIR + groups, "move fs into the group of app"),
         ]:
             with self.subTest(text):

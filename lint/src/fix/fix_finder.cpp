@@ -260,8 +260,8 @@ std::vector<Fix> FixFinder::for_placement(const Stacking& stacking, Meant meant)
         is_kept_apart = is_kept_apart || colocation.score <= -config::infinity;
         if (has_two_members(structure_.colocations[upper.constraint]) && follows(upper, lower) &&
             colocation.score >= 0 && colocation.sets[upper.set].role == Role::any &&
-            colocation.sets[lower.set].role <= Role::promoted && !colocation.lifetime &&
-            binds_the_anchor(upper))
+            colocation.sets[lower.set].role <= (stacking.promoted ? Role::unpromoted : Role::promoted) &&
+            !colocation.lifetime && binds_the_anchor(upper))
             fixes.push_back({"change that colocation to",
                              {config::Correction{Tie::colocation, &colocation, stacking.promoted}}});
     }

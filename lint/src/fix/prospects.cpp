@@ -28,7 +28,7 @@ GraphPlan plan_starts(const Structure& structure, decltype(all_steps) steps_of) 
     auto plan = plan_containment(structure, Assumption::worst, true);
     for (std::size_t at = 0; at < structure.orders.size(); ++at)
         for (const auto& step : steps_of(structure, structure.cluster.orders[at], structure.orders[at]))
-            if (step.waits_for_all &&
+            if ((step.waits_for_all || step.first.size() == 1) &&
                 std::max(step.first_action, step.then_action) <= config::Action::promote)
                 plan_step(plan, structure, step.first, step.first_action == config::Action::promote,
                           step.then, step.then_action == config::Action::promote);
@@ -82,6 +82,29 @@ bool is_held_back(const Model& model, InRole leaf, const NodeSet& in_service) {
            (model.sure.placement.nodes(leaf) & in_service).empty();
 }
 
+/// The placement graph leaves out a name inside a clone, and the Unpromoted role. Both can still keep a
+/// resource from running.
+void add_odd_colocations(const Model& model, Seeds& seeds) {
+    const auto& structure = model.structure;
+    for (std::size_t at = 0; at < structure.colocations.size(); ++at) {
+        const auto& colocation = structure.cluster.colocations[at];
+        const auto& sets = structure.colocations[at];
+        for (std::size_t set = 1; set < sets.size() && colocation.score >= config::infinity; ++set) {
+            const auto primaries =
+                sets[set].empty() ? std::span<const ResourceId>() : structure.leaves(sets[set].back());
+            const bool wants_unpromoted = colocation.sets[set].role == config::Role::unpromoted &&
+                                          !primaries.empty() && structure.is_promotable(primaries.back());
+            for (const auto id : sets[set - 1])
+                if (const auto leaves = structure.leaves(id);
+                    wants_unpromoted && !leaves.empty() &&
+                    model.sure.placement.follows({leaves.back()}, {primaries.back(), true}))
+                    seeds.emplace_back(beginning({id}), Prospect::stopped);
+                else if (structure.names_inside_clone(colocation))
+                    seeds.emplace_back(beginning({id}), Prospect::needs_luck);
+        }
+    }
+}
+
 Seeds badly_placed(const Model& model) {
     const Anchors anchors(model);
     const auto in_service = nodes_in_service(model.instances);
@@ -90,12 +113,13 @@ Seeds badly_placed(const Model& model) {
         for (const auto& set : sets)
             for (const auto id : set)
                 seeds.emplace_back(beginning({id}), Prospect::needs_luck);
+    add_odd_colocations(model, seeds);
     for (const auto id : anchors.exposed())
         seeds.emplace_back(beginning({id}), Prospect::needs_luck);
     for_each_role(model.structure, [&](InRole leaf) {
         if (is_held_back(model, leaf, in_service))
             seeds.emplace_back(beginning(leaf), Prospect::stopped);
-        else if (anchors.rivals(leaf) || anchors.may_miss_a_clone(leaf))
+        else if (anchors.rivals(leaf) || anchors.may_miss_a_clone(leaf) || anchors.may_be_outvoted(leaf))
             seeds.emplace_back(beginning(leaf), Prospect::needs_luck);
     });
     return seeds;

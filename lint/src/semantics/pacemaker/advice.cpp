@@ -135,6 +135,15 @@ void Pacemaker::advise_order(const Stacking& stacking, Finding& finding) const {
         if (const auto loosened =
                 loosened_by(structure, *group, "ordered", "starts its members in any order"))
             finding.labels.push_back(*loosened);
+    const auto& ordering = model_.sure.ordering;
+    if (const auto cause = ordering.demotes(stacking.upper.id, stacking.lower_in_role());
+        cause && ordering.precedes(stacking.lower_in_role(), stacking.upper.id)) {
+        finding.failure = fmt::format("when {} stops, an order on that stop demotes {} under the running {}",
+                                      structure[*cause].id, finding.resources[1], finding.resources[0]);
+        finding.advice = fmt::format("write that order on the starts: promote {}, then start {}",
+                                     finding.resources[1], structure[*cause].id);
+        return;
+    }
     tell_order_failure(model_, stacking, finding);
     finding.advice =
         fixes_.is_driven_apart(stacking) ? regrouping_advice(finding) : order_advice(model_, stacking);

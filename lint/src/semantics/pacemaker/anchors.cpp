@@ -80,6 +80,18 @@ bool Anchors::may_miss_a_clone(InRole leaf) const {
     });
 }
 
+bool Anchors::may_be_outvoted(InRole leaf) const {
+    const auto anchor = of(leaf);
+    if (anchor && model_.structure.clone_of(leaf.id) &&
+        !(placement_.nodes(*anchor) - placement_.nodes({leaf.id})).empty())
+        return true;
+    const auto favourite = anchor ? favourites_.find(anchor->id) : favourites_.end();
+    if (favourite == favourites_.end() || model_.structure.property("symmetric-cluster", true) == Truth::yes)
+        return false;
+    const auto node = model_.instances.node_named(favourite->second->node);
+    return node && placement_.nodes(*anchor).contains(*node) && !placement_.nodes(leaf).contains(*node);
+}
+
 std::vector<ResourceId> Anchors::exposed() const {
     std::set<Key> parted;
     std::vector<std::pair<ResourceId, Key>> followers;

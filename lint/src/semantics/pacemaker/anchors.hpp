@@ -24,6 +24,10 @@ public:
     [[nodiscard]] bool attract(Two anchors) const;
     /// Whether the leaf follows a clone, and an anchor that may go where that clone has no copy.
     [[nodiscard]] bool may_miss_a_clone(InRole leaf) const;
+    /// Whether its anchor may go to a node that is closed to the leaf. A ban on a plain resource holds the
+    /// anchor back. One on a clone that is only paired with it by an order does not, and nor does opt-in
+    /// placement.
+    [[nodiscard]] bool may_be_outvoted(InRole leaf) const;
     /// The leaves that must avoid a resource, and follow an anchor that does not.
     [[nodiscard]] std::vector<ResourceId> exposed() const;
 

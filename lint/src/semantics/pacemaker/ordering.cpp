@@ -1,5 +1,7 @@
 #include "ordering.hpp"
 
+#include "steps.hpp"
+
 #include <algorithm>
 
 namespace ocfkit::lint {
@@ -54,7 +56,44 @@ Ordering::Ordering(const Structure& structure, const Placement& placement, Assum
       bindings_(find_bindings(structure, assumption)), graph_(plan(Paths::all)),
       restarts_(structure, bindings_, assumption),
       has_clones_(std::ranges::any_of(structure.leaves(),
-                                      [&](ResourceId id) { return structure.clone_of(id).has_value(); })) {}
+                                      [&](ResourceId id) { return structure.clone_of(id).has_value(); })) {
+    if (has_clones_)
+        find_demoters();
+}
+
+void Ordering::find_demoters() {
+    for (std::size_t at = 0; at < structure_.orders.size(); ++at) {
+        const auto& order = structure_.cluster.orders[at];
+        for (const auto& step : mandatory_steps(structure_, order, structure_.orders[at]))
+            if (order.symmetrical && step.first_action == config::Action::stop &&
+                step.then_action == config::Action::demote)
+                for (const auto clone : step.then.first(std::min(step.then.size(), most_searched)))
+                    for (const auto first : step.first.first(std::min(step.first.size(), most_searched)))
+                        demoters_.emplace(clone, first);
+    }
+}
+
+std::optional<ResourceId> Ordering::demotes(ResourceId upper, InRole lower) const {
+    const auto clone = lower.promoted ? structure_.clone_of(lower.id) : std::nullopt;
+    if (!clone)
+        return std::nullopt;
+    for (auto [next, end] = demoters_.equal_range(*clone); next != end; ++next)
+        if (const auto leaves = structure_.leaves(next->second); !leaves.empty() &&
+                                                                 !std::ranges::binary_search(leaves, upper) &&
+                                                                 !precedes({leaves.back()}, upper))
+            return next->second;
+    return std::nullopt;
+}
+
+/// Interleaved copies wait for each other node by node, and a group that is not collocated has no one node.
+bool Ordering::is_unpaired(ResourceId upper, ResourceId lower) const {
+    const auto clone = structure_.clone_of(upper);
+    const auto group = structure_.group_of(upper);
+    return clone && group && structure_.clone_of(lower).value_or(*clone) != *clone &&
+           structure_.leaves(*group).size() > 1 &&
+           structure_.flag(upper, "interleave", false) == Truth::yes &&
+           !holds(structure_.flag(*group, "collocated", true), assumption_);
+}
 
 GraphPlan Ordering::plan(Paths paths) const {
     auto planned = plan_containment(structure_, assumption_, paths != Paths::direct);
@@ -101,7 +140,8 @@ bool Ordering::keeps_inside(ResourceId upper, InRole lower) const {
     // In a loop nothing starts at all, which is reported as such.
     if (graph_.component(begins.vertex()) == graph_.component(Event{lower.id, lower.promoted, true}.vertex()))
         return true;
-    if (restarts_.lost_from(upper, lower.id) || restarts_unpromoted(upper, lower))
+    if (restarts_.lost_from(upper, lower.id) || restarts_unpromoted(upper, lower) || demotes(upper, lower) ||
+        is_unpaired(upper, lower.id))
         return false;
     if (!has_clones_)
         return true;

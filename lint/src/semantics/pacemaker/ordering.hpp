@@ -38,6 +38,8 @@ public:
     /// A resource that `lower` starts after, and whose restart restarts it without promoting it again in the
     /// same transition. `upper`, which waits for that promotion, then runs on.
     [[nodiscard]] std::optional<ResourceId> restarts_unpromoted(ResourceId upper, InRole lower) const;
+    /// A resource whose stop, by an order on the stops, demotes `lower` while `upper` runs on.
+    [[nodiscard]] std::optional<ResourceId> demotes(ResourceId upper, InRole lower) const;
     /// A resource whose failure restarts `lower` and not `upper`, though `lower` precedes `upper`.
     [[nodiscard]] std::optional<ResourceId> restarts_unheard(ResourceId upper, InRole lower) const {
         return precedes(lower, upper) ? restarts_.lost_from(upper, lower.id) : std::nullopt;
@@ -51,6 +53,8 @@ private:
         anywhere ///< only those that pass a restart on wherever each resource runs
     };
 
+    void find_demoters();
+    [[nodiscard]] bool is_unpaired(ResourceId upper, ResourceId lower) const;
     [[nodiscard]] GraphPlan plan(Paths paths) const;
     [[nodiscard]] bool leads(const Graph& graph, InRole first, Vertex to) const;
     [[nodiscard]] const Adjacency& backwards() const;
@@ -64,6 +68,7 @@ private:
     Graph graph_;
     Restarts restarts_;
     bool has_clones_;
+    std::unordered_multimap<ResourceId, ResourceId> demoters_; ///< by the clone that their stop demotes
     // Built when first needed:
     mutable std::optional<Graph> direct_;
     mutable std::optional<Graph> anywhere_;
