@@ -49,6 +49,8 @@ class Supplements(SupplementCase):
             profile = profile_in(path)
             used = {one.get("name") for one in profile.iter("parameter")}
             for agent in profile.get("agents").split() if used else []:
+                if agent.startswith("ocf:rgmanager:"):  # Debian has none of them to take the names from
+                    continue
                 entry = SOURCE / "profiles/catalogue" / (agent[4:].replace(":", "/") + ".xml")
                 metadata = ET.parse(path if ET.parse(path).find("parameters") is not None else entry)
                 with self.subTest(agent):

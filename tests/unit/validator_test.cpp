@@ -6,11 +6,10 @@
 using namespace ocfkit;
 
 TEST_CASE("inputs make up one cluster, with its facts and waivers") {
-    const Input resources{
-        "resources",
-        "op_defaults timeout=60\n"
-        "primitive fs Filesystem device=/dev/a directory=/srv fstype=xfs op monitor interval=9\n"
-        "primitive in Filesystem device=/dev/b directory=/srv/in fstype=xfs op monitor interval=9\n"};
+    const Input resources{"resources",
+                          "op_defaults timeout=60\n"
+                          "primitive fs Filesystem device=/dev/a directory=/srv fstype=xfs\n"
+                          "primitive in Filesystem device=/dev/b directory=/srv/in fstype=xfs\n"};
     const Input order{"order", "pcs constraint order fs then in\n"};
     const auto found = validate({resources, order});
     REQUIRE(found.size() == 1);

@@ -17,7 +17,8 @@ it has no interval, is disabled, or is for a role that the resource never has.
 
 This is a warning, given once for all such resources. pcs adds a monitor to each resource that it
 creates, and so does crmsh from 4.5. Agents that only send a message need none, nor do fence devices
-with nothing to reach, such as sbd. SAPStartSrv must have none.
+with nothing to reach, such as sbd. SAPStartSrv must have none. A sketch that has no operation and
+no cluster property at all is left in peace.
 
 Wrong:
 
@@ -47,7 +48,12 @@ bool needs_one(const Model& model, ResourceId id) {
 
 void check(const Model& model, Findings& findings) {
     const auto& structure = model.structure;
-    if (!model.semantics().has_cib())
+    const auto has_operations = [](const Resource& resource) {
+        return !resource.operations.empty() || resource.advised_operations;
+    };
+    const bool is_sketch = structure.cluster.properties.empty() &&
+                           std::ranges::none_of(structure.cluster.resources, has_operations);
+    if (!model.semantics().has_cib() || is_sketch)
         return;
     SharedFinding finding;
     for (const auto id : structure.leaves()) {
