@@ -208,6 +208,7 @@ class Fixes(LintCase):
                 "location e app 1: alpha\nlocation f app inf: beta\n",
                 "would let x run only while",
             ),
+            (CRM_PAIR + "location a fs -50: alpha\nlocation b app -50: beta\n", "would stop app"),
             (CRM_PAIR + groups, "move fs into the group of app"),
         ]:
             with self.subTest(text):

@@ -113,7 +113,7 @@ CASES = {"mount": [
     ("a cloned group that is not collocated, as primary", HOLDS,
      [clone(group("g", "lower", "a", collocated="false")), "upper"],
      [order("gs", "upper"), colocate("upper", "gs")]),
-    ("an interleaved order on such a group", NO_PLACE,
+    ("an interleaved order on such a group", STACK_RULES,
      [clone("lower", clone_max="1"), clone(group("g", "upper", "a", collocated="false"), interleave="true")],
      [order("lowers", "gs")]),
     ("two clones with each other", NO_PLACE, [clone("lower"), clone("upper")],

@@ -27,8 +27,10 @@ void check(const Model& model, Findings& findings) {
         return;
     const auto* enabled = structure.property("stonith-enabled").ruled;
     const Fencing fencing(model);
-    if (!fencing.devices.empty() || fencing.has_watchdog() ||
-        (enabled == nullptr && !model.instances.nodes_are_listed()))
+    // Without the property, only a list of nodes that could fence each other shows that this is a whole
+    // cluster.
+    const bool is_whole = model.instances.nodes_are_listed() && model.instances.nodes().size() > 1;
+    if (!fencing.devices.empty() || fencing.has_watchdog() || (enabled == nullptr && !is_whole))
         return;
     const bool has_sbd = structure.property("have-watchdog", false) != Truth::no;
     const auto* cause = has_sbd ? structure.property("have-watchdog").ruled : enabled;

@@ -1,6 +1,7 @@
 #include "prospects.hpp"
 
 #include "semantics/pacemaker/anchors.hpp"
+#include "semantics/pacemaker/mentions.hpp"
 #include "semantics/pacemaker/steps.hpp"
 
 #include <algorithm>
@@ -74,12 +75,46 @@ NodeSet nodes_in_service(const Instances& instances) {
     return found;
 }
 
-bool is_held_back(const Model& model, InRole leaf, const NodeSet& in_service) {
+/// Pacemaker starts nothing on a node where its scores add up to less than zero, however little.
+ColocationGraph willing_nodes(const Model& model) {
+    const auto& structure = model.structure;
+    const auto& placement = model.sure.placement;
+    std::map<std::pair<ResourceId, std::size_t>, std::int64_t> scores;
+    const auto add = [&](const config::Preference& preference, const std::vector<ResourceId>& members) {
+        if (const auto node = model.instances.node_named(preference.node);
+            node && preference.role == config::Role::any)
+            for (const auto member : members)
+                for (const auto leaf : structure.leaves(member))
+                    scores[{leaf, *node}] += preference.score;
+    };
+    for (std::size_t at = 0; at < structure.locations.size(); ++at)
+        for (const auto& preference : structure.cluster.locations[at].preferences)
+            for (const auto& members : structure.locations[at])
+                add(preference, members);
+    std::vector<AllowedNodes> located;
+    located.reserve(structure.size());
+    for (ResourceId id = 0; id < structure.size(); ++id)
+        located.push_back(placement.located(id));
+    for (const auto& [place, score] : scores)
+        if (score < 0) {
+            auto shunned = NodeSet::none_of(model.instances.nodes().size());
+            shunned.insert(place.second);
+            located[place.first].runs = located[place.first].runs - shunned;
+        }
+    GraphPlan plan{structure.size() * 2};
+    for_each_role(structure, [&](InRole leaf) {
+        for (const auto primary : placement.primaries_of(leaf, most_primaries))
+            plan.edges.push_back({vertex_of(leaf), vertex_of(primary)});
+    });
+    return {structure, model.instances, located, plan};
+}
+
+bool is_held_back(const Model& model, InRole leaf, const NodeSet& open_nodes) {
     const auto* target = model.structure.meta(leaf.id, "target-role").plain;
     return (target != nullptr &&
             is_one_of(lower(target->value), leaf.promoted ? "slave unpromoted" : "stopped")) ||
            model.instances.copies(leaf.id, leaf.promoted) == 0 ||
-           (model.sure.placement.nodes(leaf) & in_service).empty();
+           (model.sure.placement.nodes(leaf) & open_nodes).empty();
 }
 
 /// The placement graph leaves out a name inside a clone, and the Unpromoted role. Both can still keep a
@@ -108,7 +143,13 @@ void add_odd_colocations(const Model& model, Seeds& seeds) {
 Seeds badly_placed(const Model& model) {
     const Anchors anchors(model);
     const auto in_service = nodes_in_service(model.instances);
+    const auto willing = willing_nodes(model);
     Seeds seeds;
+    // Pacemaker skips one colocation of a loop.
+    for (const auto& stacking : model.stackings)
+        if (!common_group(model.structure, stacking) &&
+            model.sure.placement.in_one_loop(stacking.upper.id, stacking.lower.id))
+            seeds.emplace_back(beginning({stacking.upper.id}), Prospect::needs_luck);
     for (const auto& sets : model.structure.tickets)
         for (const auto& set : sets)
             for (const auto id : set)
@@ -117,7 +158,7 @@ Seeds badly_placed(const Model& model) {
     for (const auto id : anchors.exposed())
         seeds.emplace_back(beginning({id}), Prospect::needs_luck);
     for_each_role(model.structure, [&](InRole leaf) {
-        if (is_held_back(model, leaf, in_service))
+        if (is_held_back(model, leaf, in_service & willing.nodes(vertex_of(leaf))))
             seeds.emplace_back(beginning(leaf), Prospect::stopped);
         else if (anchors.rivals(leaf) || anchors.may_miss_a_clone(leaf) || anchors.may_be_outvoted(leaf))
             seeds.emplace_back(beginning(leaf), Prospect::needs_luck);
