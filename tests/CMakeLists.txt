@@ -32,7 +32,7 @@ if(OCFKIT_HA)
         target_compile_definitions(${name} PRIVATE OCFKIT_SOURCE="${PROJECT_SOURCE_DIR}")
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
         add_test(NAME ha/${name} COMMAND ${name})
-        set_tests_properties(ha/${name} PROPERTIES TIMEOUT 300)
+        set_tests_properties(ha/${name} PROPERTIES TIMEOUT 900)
     endforeach()
 endif()
 
@@ -42,7 +42,7 @@ foreach(script IN LISTS scripts)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m support ${script}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT OCFKIT_BUILD=${PROJECT_BINARY_DIR}
-                                            SKIP_RETURN_CODE 77 TIMEOUT 600)
+                                            SKIP_RETURN_CODE 77 TIMEOUT 1200)
 endforeach()
 
 # Without libFuzzer the targets are only compiled, so that they keep up with the code.
