@@ -86,6 +86,15 @@ CommandResult result_of(const Command& command, const Answer& answer) {
     return result;
 }
 
+std::optional<Refusal> commit_or_refuse(Connection& connection, const Store::Change& change) {
+    const auto receipt = connection.commit(change);
+    if (receipt.outcome == CommitOutcome::unknown)
+        throw StoreError("it is not known whether it was stored: " + receipt.error);
+    if (receipt.outcome == CommitOutcome::refused)
+        return Refusal{Refusal::Kind::conflict, "the store has changed meanwhile", "try again"};
+    return std::nullopt;
+}
+
 /// There is no master yet, so the command goes straight into the roll call.
 CommandResult excuse_from_roll_call(Connection& connection, const Command& command, bool is_dry_run) {
     const auto& call = *connection.snapshot().roll_call;
@@ -100,14 +109,33 @@ CommandResult excuse_from_roll_call(Connection& connection, const Command& comma
         auto change = call.confirm_down(command.node);
         change.add(record_events(connection.entries(),
                                  std::array{client_event(command.node + " is confirmed down")}));
-        const auto receipt = connection.commit(change);
-        if (receipt.outcome == CommitOutcome::unknown)
-            throw StoreError("it is not known whether it was stored: " + receipt.error);
-        if (receipt.outcome == CommitOutcome::refused)
-            return {.command = command,
-                    .refusals = {{Refusal::Kind::conflict, "the store has changed meanwhile", "try again"}}};
+        if (auto refusal = commit_or_refuse(connection, change))
+            return {.command = command, .refusals = {*refusal}};
     }
     return {command, {command.node + " counts as down, so the cluster is founded without it"}};
+}
+
+/// A new host under the node's name waits for the old one's vouchers. If those are gone too, every daemon may
+/// be waiting so, and none can become the master that would take the command.
+CommandResult release_without_master(Connection& connection, const Command& command, bool is_dry_run) {
+    if (!is_dry_run) {
+        auto change = encode(release_from_vouchers(connection.snapshot().view, command.node));
+        change.add(record_events(connection.entries(),
+                                 std::array{client_event(command.node + " is confirmed down")}));
+        if (auto refusal = commit_or_refuse(connection, change))
+            return {.command = command, .refusals = {*refusal}};
+    }
+    return {command,
+            {command.node + " no longer counts as running on promises",
+             "there is no master; the next one fences it by its watchdog, or needs this command again"}};
+}
+
+bool is_left_to_vouchers(Connection& connection, const Command& command, const std::stop_token& stop) {
+    if (command.kind != Command::Kind::confirm_down ||
+        !has_vouchers(connection.snapshot().view, command.node))
+        return false;
+    const auto& snapshot = connection.read_with_heartbeats(stop);
+    return snapshot.heard.empty() && !stop.stop_requested() && has_vouchers(snapshot.view, command.node);
 }
 
 /// A command that the master is yet to answer. It ends answered or withdrawn, so that no later master carries
@@ -210,6 +238,8 @@ CommandResult Client::send(Command command, const CommandOptions& options) {
         refusal = check_command(snapshot, command, options.is_dry_run);
     if (refusal)
         return {.command = std::move(command), .refusals = {*refusal}};
+    if (is_left_to_vouchers(*connection_, command, options.stop))
+        return release_without_master(*connection_, command, options.is_dry_run);
     if (options.on_submit && !options.is_dry_run)
         options.on_submit();
     auto result = options.is_dry_run

@@ -18,4 +18,18 @@ std::vector<std::string> services_on(const View& view, const std::string& node) 
     return {names.begin(), names.end()};
 }
 
+bool has_vouchers(const View& view, std::string_view node) {
+    const auto& session = entry_of(view.sessions, node).value;
+    return session && session->state != Session::State::closed && !session->vouchers.empty();
+}
+
+Transaction release_from_vouchers(const View& view, const std::string& node) {
+    const auto& [session, revision] = entry_of(view.sessions, node);
+    auto released = std::make_shared<Session>(*session);
+    released->vouchers.clear();
+    const Key key{Key::Kind::session, node};
+    return {{{key, revision}, {{Key::Kind::heartbeat, node}, entry_of(view.heartbeats, node).revision}},
+            {{key, std::shared_ptr<const Session>(released)}}};
+}
+
 } // namespace ocfkit::ha

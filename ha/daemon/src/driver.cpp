@@ -170,6 +170,7 @@ private:
         return {effect.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
     }
 
+    void carry_out(const SendToPeer& /*effect*/) {} // the engine has no peer address
     void carry_out(RunAgent effect) { agents_.run(std::move(effect)); }
     void carry_out(PersistConfigurations effect) { agents_.persist(std::move(effect)); }
     void carry_out(LogEntry entry) { log_.write(std::move(entry)); }

@@ -180,7 +180,8 @@ ValidatedDeployment validated_deployment(const LintResult& result) {
                           .scheduling = file.scheduling,
                           .rules = cluster.affinity_rules,
                           .affinities = resolve_affinities(cluster.affinity_rules, cluster.nodes.size()),
-                          .alerts = file.alerts};
+                          .alerts = file.alerts,
+                          .fence_after = file.fence_after};
     for (auto& rule : deployment.rules)
         rule.span = {}; // a deployment outlives its text
     add_services(model, services, deployment);

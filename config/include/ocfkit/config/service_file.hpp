@@ -65,6 +65,7 @@ struct ServiceFile {
     std::vector<NodeSettings> nodes; ///< sorted by name; none if the host that runs it is the one node
     std::map<std::string, Span> fence_agent_spans; ///< by node
     Milliseconds fence_timeout{20'000};
+    std::optional<Milliseconds> fence_after;
     bool fence_on_failed_stop = true;
     ShutdownPolicy shutdown_policy = ShutdownPolicy::conditional;
     Scheduling scheduling;

@@ -97,12 +97,14 @@ void read_attributes(const Tree& table, NodeSettings& node) {
 void read_cluster_table(const Tree& root, Reading& reading) {
     auto& file = reading.file;
     if (const auto* cluster = root.find("cluster")) {
-        cluster->allow_only("nodes fence_timeout fence_on_failed_stop shutdown_policy scheduler "
+        cluster->allow_only("nodes fence_timeout fence_after fence_on_failed_stop shutdown_policy scheduler "
                             "rebalance_on_start auto_rebalance rebalance_threshold rebalance_margin "
                             "rebalance_hold_rounds rebalance_method");
         read_node_list(*cluster, reading);
         if (const auto* timeout = cluster->find("fence_timeout"))
             file.fence_timeout = duration_of(*timeout, 3s, 1h);
+        if (const auto* silence = cluster->find("fence_after"))
+            file.fence_after = duration_of(*silence, 2s, 1h);
         read_flag(*cluster, "fence_on_failed_stop", file.fence_on_failed_stop);
         read_choice(*cluster, "shutdown_policy", "conditional freeze failover migrate", file.shutdown_policy);
         read_scheduling(*cluster, reading);

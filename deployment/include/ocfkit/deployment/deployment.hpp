@@ -87,6 +87,8 @@ struct Deployment {
     std::vector<AffinityRule> rules;
     Affinities affinities; ///< what follows from `rules`
     std::vector<AlertSettings> alerts;
+    /// A node that neither the store nor a peer has heard for this long is fenced by its agent.
+    std::optional<Milliseconds> fence_after;
 };
 
 /// A deployment that the validator has passed. The engine takes nothing else.

@@ -2,6 +2,7 @@
 #include "departure.hpp"
 #include "master.hpp"
 #include "membership.hpp"
+#include "peer_talk.hpp"
 #include "reporter.hpp"
 
 #include <ocfkit/base/assert.hpp>
@@ -27,7 +28,8 @@ class Engine::Parts {
 public:
     explicit Parts(EngineSettings settings)
         : settings_(std::move(settings)), detector_(settings_), membership_(settings_),
-          master_(settings_, detector_), reporter_(settings_.node), copies_(settings_),
+          talk_(settings_, detector_, membership_), master_(settings_, detector_), reporter_(settings_.node),
+          copies_(settings_),
           lrm_({.node = settings_.node, .most_actions = settings_.most_actions, .token = settings_.token}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
         lrm_.take_attributes({});
@@ -41,11 +43,13 @@ public:
             return {};
         OCFKIT_ASSERT(now >= now_, "the clock is monotonic");
         now_ = now;
+        detector_.note_awake(now);
         for (const auto& event : events)
             std::visit([&](const auto& happened) { take(happened); }, event);
         if (view_ && view_->configuration.value) {
             read_view();
             work();
+            talk_.act(*view_, now_ < patience_ends_, now_, effects_);
             master_.act(*view_, is_willing_to_lead(), now_, effects_);
         } else if (exit_kind_) {
             work_without_store();
@@ -59,13 +63,15 @@ public:
         if (has_exited_)
             return never;
         return std::min({lrm_.next_wake(), membership_.next_wake(), master_.next_wake(),
-                         reporter_.next_wake(), copies_.next_wake(), detector_.next_wake(),
+                         reporter_.next_wake(), copies_.next_wake(), detector_.next_wake(), talk_.next_wake(),
                          patience_ends_ > now_ ? patience_ends_ : never,
                          is_name_taken_ ? now_ + membership_.timing().heartbeat() : never});
     }
 
     [[nodiscard]] bool is_master() const { return master_.holds_office(); }
     [[nodiscard]] bool is_member() const { return membership_.is_in_touch(now_); }
+    [[nodiscard]] PeerStatus peer_status() const { return talk_.status(now_); }
+    [[nodiscard]] Report report() const { return report_of(head_, lrm_); }
 
 private:
     void take(const Observed& observed) {
@@ -78,7 +84,7 @@ private:
     }
     void take(const CommitDone& done) {
         if (done.lane == Lane::session)
-            membership_.finish(done);
+            membership_.finish(done, now_, effects_);
         else if (done.lane == Lane::report)
             reporter_.finish(done, now_);
         else
@@ -91,6 +97,10 @@ private:
     void take(const AttributesSet& set) { lrm_.take_attributes(head_.attributes = set.attributes); }
     void take(const CopyTested& done) { copies_.finish(done, now_, effects_); }
     void take(const LoadMeasured& measured) { load_ = measured.load; }
+    void take(const PeerHeard& heard) {
+        if (view_ && view_->configuration.value)
+            talk_.hear(heard.message, *view_, now_, effects_);
+    }
     void take(const ExitRequested& request) {
         if (exit_kind_ && request.kind <= *exit_kind_)
             return;
@@ -173,8 +183,10 @@ private:
     void read_view() {
         if (has_new_view_)
             read_new_view();
-        if (std::exchange(has_new_view_, false) || now_ >= detector_.next_wake())
+        if (std::exchange(has_new_view_, false) || now_ >= detector_.next_wake()) {
             detector_.update(*view_, now_);
+            talk_.choose_vouchers(*view_);
+        }
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);
             has_peers_ = std::ranges::any_of(peers, [&](const auto& peer) {
@@ -188,17 +200,22 @@ private:
         check_name();
     }
 
-    /// Two hosts under one name would each take the other's services for their own.
+    /// Two hosts under one name would each take the other's services for their own. The first may run on by
+    /// promises for as long as its session lists vouchers.
     void check_name() {
         const auto* session = membership_.session();
         const bool is_taken =
             !settings_.is_alone && session != nullptr && session->state != Session::State::closed &&
             host_of(session->owner) != host_of(settings_.token) &&
-            detector_.unchanged_for(settings_.node, now_) < Timing{session->fence_timeout}.surely_down();
+            (!session->vouchers.empty() ||
+             detector_.unchanged_for(settings_.node, now_) < Timing{session->fence_timeout}.surely_down());
         if (is_taken && !is_name_taken_)
             log(LogEntry::Level::error,
-                "another host, or another state folder, holds this node's name; waiting "
-                "until it falls silent");
+                fmt::format("another host, or another state folder, holds this node's name; waiting until it "
+                            "falls silent{}",
+                            session->vouchers.empty()
+                                ? ""
+                                : ", and one of its vouchers or `ocf-ha confirm-down` says so"));
         is_name_taken_ = is_taken;
     }
 
@@ -219,7 +236,7 @@ private:
 
     /// A disarmed master does nothing more, and one that cannot be reached never will.
     [[nodiscard]] bool waits_for_master() const {
-        return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.is_in_touch(now_) &&
+        return departure_.waits_for_master && is_busy_ && !is_disarmed() && membership_.reaches_store(now_) &&
                now_ < patience_ends_;
     }
 
@@ -235,8 +252,14 @@ private:
                (is_stranded_ || lrm_.has_done_all_it_can()) && std::ranges::any_of(lrm_.reports(), is_left);
     }
 
+    /// Without the store nobody could fence this node, and its silence would stop the services of all others.
+    [[nodiscard]] bool escalates() const {
+        return !lrm_.escalation().empty() &&
+               !membership_.may_lack_store_since(std::min(escalated_at_, now_), now_);
+    }
+
     [[nodiscard]] Aim aim() const {
-        if (!lrm_.escalation().empty() || is_stranded_)
+        if (escalates() || is_stranded_)
             return Aim::fail;
         if (exit_kind_ && departure_.stops_services) {
             if (lrm_mode_ == LrmMode::stop_all && membership_.is_armed() && lrm_.has_done_all_it_can() &&
@@ -252,6 +275,7 @@ private:
 
     void run_lrm() {
         auto output = lrm_.advance(now_);
+        escalated_at_ = lrm_.escalation().empty() ? never : std::min(escalated_at_, now_);
         // Before the successors start, or the next daemon could take them for what they replace.
         const bool forgets = settings_.applied_configurations.size() > 1 && !lrm_.has_leftovers();
         if (configuration_ && (forgets || settings_.started_clones != lrm_.started_clones())) {
@@ -272,9 +296,10 @@ private:
         if (std::exchange(is_failing_, now_aimed == Aim::fail) != is_failing_ && is_failing_)
             log(LogEntry::Level::error,
                 "a resource cannot be stopped, so this node stops all else and lets itself be fenced");
-        lrm_mode_ = membership_.decide({now_aimed, deployment().fence_timeout, view_->revision,
-                                        has_fence_request_, is_name_taken_, load_},
-                                       now_, effects_);
+        lrm_mode_ =
+            membership_.decide({now_aimed, deployment().fence_timeout, view_->revision, has_fence_request_,
+                                is_name_taken_, load_, &talk_.wanted_vouchers(), deployment().fence_after},
+                               now_, effects_);
         lrm_.set_mode(lrm_mode_);
         lrm_.withhold_start(copies_.unannounced(*view_));
         run_lrm();
@@ -341,6 +366,7 @@ private:
     EngineSettings settings_;
     FailureDetector detector_;
     Membership membership_;
+    PeerTalk talk_;
     Master master_;
     Reporter reporter_;
     CopyWatch copies_;
@@ -359,6 +385,7 @@ private:
     std::optional<ExitRequested::Kind> exit_kind_;
     Departure departure_;
     Instant patience_ends_ = never;
+    Instant escalated_at_ = never;
 
     bool has_new_view_ = false;
     bool is_listed_ = false;
@@ -391,6 +418,14 @@ bool Engine::is_master() const {
 
 bool Engine::is_member() const {
     return parts_->is_member();
+}
+
+PeerStatus Engine::peer_status() const {
+    return parts_->peer_status();
+}
+
+Report Engine::report() const {
+    return parts_->report();
 }
 
 } // namespace ocfkit::ha

@@ -3,6 +3,14 @@
 #include <ocfkit/base/assert.hpp>
 
 namespace ocfkit::ha {
+namespace {
+
+bool has_fence_agent(const Deployment& deployment, const std::string& node) {
+    const auto found = std::ranges::find(deployment.nodes, node, &NodeSettings::name);
+    return found != deployment.nodes.end() && !found->fence_agent.empty();
+}
+
+} // namespace
 
 std::string_view host_of(std::string_view token) {
     const auto slash = token.find('/');
@@ -37,6 +45,57 @@ void FailureDetector::listen(const std::string& node, const View& view, Instant 
     heard_at_ = now;
 }
 
+void FailureDetector::note_awake(Instant now) {
+    if (fence_after_ && now - stepped_at_ > *fence_after_ / 2)
+        awake_since_ = now;
+    stepped_at_ = now;
+}
+
+void FailureDetector::hear(const PeerMessage& message, Instant now) {
+    const auto note = [&](std::string_view node, Milliseconds silence) {
+        const auto found = entries_.find(node);
+        if (found == entries_.end() || silence.count() < 0)
+            return;
+        auto& entry = found->second;
+        entry.rumour_at = std::max(entry.rumour_at, std::optional(now - silence));
+        if (node == message.node)
+            entry.message_at = now;
+        if (entry.liveness.is_lost)
+            wake_ = now;
+    };
+    note(message.node, Milliseconds(0));
+    for (const auto& [node, silence] : message.silences)
+        note(node, silence);
+}
+
+void FailureDetector::note_life(const std::string& node, const View& view, Instant now) {
+    if (!view.sessions.contains(node))
+        return;
+    listen(node, view, now);
+    auto& entry = entries_.at(node);
+    entry.seen_at = now;
+    entry.has_beaten = true;
+    wake_ = now;
+}
+
+bool FailureDetector::has_passed(Instant time, Instant now) {
+    if (now < time)
+        wake_ = std::min(wake_, time);
+    return now >= time;
+}
+
+/// A wrong answer costs a needless fencing, so each silence must be the node's own. The store's counts only
+/// if it has since heard this node. The channel's counts only if it lasted about as long as the store heard
+/// the node, or else a closed port and an election of etcd would fence everyone. And a stall of this daemon
+/// is no silence of others.
+bool FailureDetector::is_lost(const Entry& entry, const Session& session, Instant now) {
+    if (!fence_after_ || session.state != Session::State::open || !entry.rumour_at ||
+        *entry.rumour_at + *fence_after_ < entry.seen_at)
+        return false;
+    return has_passed(std::max({*entry.rumour_at, entry.seen_at, awake_since_}) + *fence_after_, now) &&
+           heard_at_ - entry.seen_at >= *fence_after_ / 2;
+}
+
 /// Silence alone never proves a node down, since this node's view may be the one that is late:
 ///
 ///  1. The master last saw a heartbeat of n2 at 0 s. Then its watch on the store stalls.
@@ -47,6 +106,10 @@ void FailureDetector::listen(const std::string& node, const View& view, Instant 
 /// shows the last one. n2 sent it before this node first saw it, so `fence_timeout` after that sight, with 1%
 /// for the clocks' rates, n2's deadline has passed. A new master counts from its own first sight, which is as
 /// safe.
+///
+/// If the session lists vouchers, the deadline may have moved with their promises. Each of them had a part in
+/// every such move, so any one can judge, from its own last promise. No other node can, until a voucher has
+/// released the session.
 FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, const Entry& entry,
                                                      const View& view, Instant now) {
     using State = Session::State;
@@ -67,12 +130,16 @@ FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, co
     liveness.is_overdue = state == State::ended || (state == State::closed && entry.was_open) ||
                           silence_of(node) >= timing.overdue();
     liveness.is_down = state == State::closed;
-    if (state == State::ended && session->has_watchdog) {
-        const auto deadline = entry.seen_at + timing.surely_down();
-        liveness.is_down = now >= deadline;
-        if (!liveness.is_down)
-            wake_ = std::min(wake_, deadline);
-    }
+    if (state == State::closed)
+        return liveness;
+    const bool vouches = std::ranges::any_of(
+        session->vouchers, [&](const auto& voucher) { return voucher.second == host_of(settings_.token); });
+    const auto deadline = entry.seen_at + timing.surely_down();
+    if (state == State::ended && session->has_watchdog && (vouches || session->vouchers.empty()))
+        liveness.is_down = has_passed(deadline, now);
+    // A little later, so that a master that vouches closes the session first.
+    liveness.may_be_released = vouches && has_passed(deadline + timing.heartbeat(), now);
+    liveness.is_lost = node != settings_.node && is_lost(entry, *session, now);
     OCFKIT_ASSERT(!liveness.is_down || !may_run, "a node whose session is open or parked is not down");
     return liveness;
 }
@@ -80,6 +147,7 @@ FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, co
 void FailureDetector::update(const View& view, Instant now) {
     const auto& deployment = *view.configuration.value->deployment.get();
     timing_ = {deployment.fence_timeout};
+    fence_after_ = deployment.fence_after;
     listen(settings_.node, view, now);
     for (const auto& node : deployment.nodes)
         listen(node.name, view, now);
@@ -87,7 +155,13 @@ void FailureDetector::update(const View& view, Instant now) {
         listen(session.first, view, now);
     wake_ = never;
     for (auto& [node, entry] : entries_) {
-        const auto liveness = judge(node, entry, view, now);
+        auto liveness = judge(node, entry, view, now);
+        if (liveness.is_lost && has_fence_agent(deployment, node)) {
+            liveness.is_member = false;
+            liveness.is_overdue = true;
+        }
+        if (!entry.liveness.is_member)
+            entry.joined_at = now;
         entry.was_open = entry.was_open || (liveness.is_member && entry.has_beaten);
         if (std::exchange(entry.liveness, liveness) != liveness)
             ++version_;
@@ -114,6 +188,23 @@ Milliseconds FailureDetector::unchanged_for(std::string_view node, Instant now) 
 
 bool FailureDetector::hears_itself(Instant now) const {
     return settings_.is_alone || (was_heard_ && now - heard_at_ < timing_.grace());
+}
+
+ByName<Milliseconds> FailureDetector::peer_silences(Instant now) const {
+    ByName<Milliseconds> silences;
+    for (const auto& [node, entry] : entries_)
+        if (entry.message_at)
+            silences[node] = now - *entry.message_at;
+    return silences;
+}
+
+bool FailureDetector::is_unheard_on_channel(std::string_view node) const {
+    const auto found = entries_.find(node);
+    if (found == entries_.end())
+        return false;
+    const auto& entry = found->second;
+    return entry.seen_at - std::max(entry.joined_at, entry.message_at.value_or(entry.joined_at)) >
+           timing_.absent();
 }
 
 ByName<std::shared_ptr<const Report>> FailureDetector::peers(const View& view) const {

@@ -27,14 +27,14 @@ void FenceAttempts::watch_others(const View& view, Instant now) {
 ///
 ///  1. The agent powers n2 off. Its answer is delayed.
 ///  2. n2 boots, closes the ended session, opens another, and starts services.
-///  3. The answer arrives. It says nothing about the new session, whose revision differs from the attempt's.
-Instant FenceAttempts::pursue(const NodeSettings& node, Revision session, Instant now,
+///  3. The answer arrives. It says nothing about the new session, whose epoch differs from the attempt's.
+Instant FenceAttempts::pursue(const NodeSettings& node, std::uint64_t epoch, Instant now,
                               std::vector<Effect>& effects) {
     auto& attempt = attempts_[node.name];
     if (attempt.activity != Activity::none)
         return never;
-    if (attempt.outcome.session != session)
-        attempt.outcome = {session};
+    if (attempt.outcome.epoch != epoch)
+        attempt.outcome = {epoch};
     if (attempt.outcome.is_off)
         return never;
     if (attempt.unsettled && attempt.timeout && now < *attempt.unsettled + *attempt.timeout)
@@ -69,10 +69,10 @@ void FenceAttempts::finish(const FenceAgentDone& done, Instant now, std::vector<
     attempt.outcome.failure = failure;
 }
 
-const FenceAttempts::Outcome* FenceAttempts::outcome(std::string_view node, Revision session) const {
+const FenceAttempts::Outcome* FenceAttempts::outcome(std::string_view node, std::uint64_t epoch) const {
     const auto found = attempts_.find(node);
-    return found != attempts_.end() && found->second.outcome.session == session ? &found->second.outcome
-                                                                                : nullptr;
+    return found != attempts_.end() && found->second.outcome.epoch == epoch ? &found->second.outcome
+                                                                            : nullptr;
 }
 
 } // namespace ocfkit::ha

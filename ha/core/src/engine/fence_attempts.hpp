@@ -9,18 +9,18 @@ namespace ocfkit::ha {
 class FenceAttempts {
 public:
     struct Outcome {
-        Revision session = 0; ///< it speaks of that session alone
+        std::uint64_t epoch = 0; ///< it speaks of that session alone
         bool is_off = false;
         std::string failure;
     };
 
     /// For each view that another master may be acting on.
     void watch_others(const View& view, Instant now);
-    /// The node's session has ended, in this revision. Returns when to call again.
-    Instant pursue(const NodeSettings& node, Revision session, Instant now, std::vector<Effect>& effects);
+    /// The node's session has ended, in this epoch. Returns when to call again.
+    Instant pursue(const NodeSettings& node, std::uint64_t epoch, Instant now, std::vector<Effect>& effects);
     void finish(const FenceAgentDone& done, Instant now, std::vector<Effect>& effects);
     /// Nothing if no run was for that session.
-    [[nodiscard]] const Outcome* outcome(std::string_view node, Revision session) const;
+    [[nodiscard]] const Outcome* outcome(std::string_view node, std::uint64_t epoch) const;
 
 private:
     enum class Activity : std::uint8_t { none, asking, fencing };

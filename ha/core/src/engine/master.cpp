@@ -48,7 +48,7 @@ bool Master::is_office_vacant(const View& view) const {
     if (!master || settings_.is_alone)
         return true;
     const auto& heartbeat = entry_of(view.heartbeats, master->node).value;
-    return !heartbeat || heartbeat->owner != master->owner ||
+    return !heartbeat || heartbeat->owner != master->owner || detector_.liveness(master->node).is_lost ||
            detector_.silence_of(master->node) >= timing_in(view).absent();
 }
 
@@ -60,12 +60,14 @@ SchedulerInput Master::input(const View& view) const {
         facts.is_member = liveness.is_member;
         facts.is_overdue = liveness.is_overdue;
         facts.is_down = liveness.is_down;
-        const auto* outcome = attempts_.outcome(node, liveness.session);
+        const auto& session = entry_of(view.sessions, node).value;
+        const auto* outcome = session && session->state == Session::State::ended
+                                  ? attempts_.outcome(node, session->epoch)
+                                  : nullptr;
         if (outcome == nullptr)
             continue;
         facts.is_down = facts.is_down || outcome->is_off;
-        if (const auto& session = entry_of(view.sessions, node).value;
-            session && !session->has_watchdog && !outcome->failure.empty())
+        if (!outcome->failure.empty() && !why_time_proves_nothing(view, node).empty())
             facts.fencing_obstacle = outcome->failure;
     }
     return input;
@@ -78,9 +80,9 @@ void Master::run_fence_agents(const View& view, Instant now, std::vector<Effect>
         if (node.fence_agent.empty() || node.name == settings_.node ||
             !is_being_fenced(*view.manager_status.value, node.name))
             continue;
-        const auto& [session, revision] = entry_of(view.sessions, node.name);
+        const auto& session = entry_of(view.sessions, node.name).value;
         if (session && session->state == Session::State::ended && !detector_.liveness(node.name).is_down)
-            wake_ = std::min(wake_, attempts_.pursue(node, revision, now, effects));
+            wake_ = std::min(wake_, attempts_.pursue(node, session->epoch, now, effects));
     }
 }
 
@@ -171,6 +173,13 @@ void Master::hold_round(const View& view, bool is_tick, Instant now, std::vector
     commit(view, std::move(transaction), effects);
 }
 
+/// This is how a voucher's verdict reaches a master that is no voucher, or a new host under the node's name.
+void Master::release_a_session(const View& view, std::vector<Effect>& effects) {
+    for (const auto& session : view.sessions)
+        if (detector_.liveness(session.first).may_be_released)
+            return commit(view, release_from_vouchers(view, session.first), effects);
+}
+
 void Master::act(const View& view, bool is_willing, Instant now, std::vector<Effect>& effects) {
     wake_ = never;
     patience_ = timing_in(view).heartbeat();
@@ -223,6 +232,8 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
         if (ticks)
             wake_ = std::min(wake_, next_tick_);
     }
+    if (!is_committing_ && now >= next_try_ && detector_.hears_itself(now))
+        release_a_session(view, effects);
 }
 
 } // namespace ocfkit::ha

@@ -39,6 +39,7 @@ private:
     void run_fence_agents(const View& view, Instant now, std::vector<Effect>& effects);
     void add_fencing(const View& view, const Round& round, Transaction& transaction) const;
     void hold_round(const View& view, bool is_tick, Instant now, std::vector<Effect>& effects);
+    void release_a_session(const View& view, std::vector<Effect>& effects);
     void commit(const View& view, Transaction transaction, std::vector<Effect>& effects);
 
     const EngineSettings& settings_;

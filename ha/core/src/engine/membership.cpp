@@ -1,6 +1,7 @@
 #include "membership.hpp"
 
 #include <ocfkit/base/assert.hpp>
+#include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
 #include <utility>
@@ -8,6 +9,16 @@
 namespace ocfkit::ha {
 
 using State = Session::State;
+
+namespace {
+
+// A voucher must find the store missing no later than the node that asks it, whose last heartbeat may be one
+// interval older.
+constexpr int beats_until_missed = 2;
+constexpr int beats_until_asking = 3;
+constexpr int beats_within_fence_after = 4;
+
+} // namespace
 
 bool Membership::holds_session() const {
     return is_owner() && !is_closing_ &&
@@ -17,11 +28,42 @@ bool Membership::holds_session() const {
 Instant Membership::work_ends() const {
     if (settings_.is_alone)
         return never;
-    return renewed_ ? *renewed_ + std::min(timing_.give_up(), timing_.last_feed()) : Instant::min();
+    return renewed_ ? *renewed_ + work_span() : Instant::min();
 }
 
 bool Membership::is_in_touch(Instant now) const {
     return holds_session() && now < work_ends();
+}
+
+bool Membership::reaches_store(Instant now) const {
+    return is_in_touch(now) && (!is_promised_ || (committed_ && now < *committed_ + work_span()));
+}
+
+bool Membership::may_lack_store_since(Instant time, Instant now) const {
+    return is_in_touch(now) && !session()->vouchers.empty() && committed_ < time;
+}
+
+std::optional<Instant> Membership::store_lost_at(Instant now) const {
+    const bool is_missed =
+        !settings_.is_alone && committed_ && now >= *committed_ + beats_until_missed * beat_interval_;
+    return is_missed ? committed_ : std::nullopt;
+}
+
+bool Membership::has_lately_missed_store(Instant now) const {
+    return store_lost_at(now) || now < returned_ + timing_.grace();
+}
+
+bool Membership::needs_promises(Instant now) const {
+    return circumstances_.aim != Aim::fail &&
+           may_lack_store_since(now - beats_until_asking * beat_interval_, now);
+}
+
+bool Membership::is_vouched_for(Instant now) const {
+    return runs_on_promises(now) && renewed_ > now - beats_until_missed * beat_interval_;
+}
+
+bool Membership::is_writing() const {
+    return flight_ && flight_->writes_session && flight_->precondition == session_.revision;
 }
 
 /// A write without an answer may still land, so what was last read is not enough:
@@ -31,10 +73,9 @@ bool Membership::is_in_touch(Instant now) const {
 ///  3. The old write lands. The session now promises a watchdog that is off.
 ///  4. The node falls silent, and the master waits out the deadline and starts the services a second time.
 ///
-/// `is_in_doubt_` prevents step 2 until the session's revision has moved, which the old write cannot survive.
+/// `lost_writes_` prevents step 2 until the session's revision has moved, which the old write cannot survive.
 bool Membership::is_surely(State state) const {
-    return session() != nullptr && session()->state == state && !is_in_doubt_ &&
-           !(flight_ && flight_->writes_session && flight_->precondition == session_.revision);
+    return session() != nullptr && session()->state == state && !is_in_doubt() && !is_writing();
 }
 
 bool Membership::has_let_go() const {
@@ -56,15 +97,17 @@ void Membership::observe(const View& view) {
         claimed_at_ = stored.revision;
     session_ = stored;
     // Every earlier write has an earlier revision as its precondition, so none can land now.
-    is_in_doubt_ = is_closing_ = false;
+    lost_writes_.clear();
+    is_closing_ = false;
 }
 
-void Membership::finish(const CommitDone& done) {
+void Membership::finish(const CommitDone& done, Instant now, std::vector<Effect>& effects) {
     OCFKIT_ASSERT(flight_.has_value(), "an answer on the session's lane is to a commit that is under way");
     const auto flight = *std::exchange(flight_, std::nullopt);
     if (done.outcome != CommitOutcome::committed) {
-        if (flight.writes_session && flight.precondition == session_.revision)
-            is_in_doubt_ = true;
+        if (flight.writes_session && flight.precondition == session_.revision &&
+            std::ranges::count(lost_writes_, *flight.session) == 0)
+            lost_writes_.push_back(*flight.session);
         next_try_ = next_beat_ = flight.sent + beat_interval_ / (settings_.is_alone ? 1 : 4);
         return;
     }
@@ -72,16 +115,59 @@ void Membership::finish(const CommitDone& done) {
         if (!session() || flight.session->epoch != session()->epoch)
             claimed_at_ = done.revision;
         session_ = {flight.session, done.revision};
-        is_in_doubt_ = is_closing_ = false;
+        lost_writes_.clear();
+        is_closing_ = false;
     }
+    if (store_lost_at(now))
+        returned_ = now;
+    if (std::exchange(is_promised_, false))
+        effects.emplace_back(LogEntry{LogEntry::Level::info, {}, "heartbeats reach the store again"});
+    committed_ = flight.sent;
     const auto& session = flight.session;
     if (session && session->owner == settings_.token &&
         (session->state == State::open || session->state == State::parked)) {
         // The time of sending, not of the answer. The master counts from its first sight of this heartbeat,
         // which is after the sending, but may be long before a delayed answer arrives here.
-        renewed_ = flight.sent;
+        renewed_ = std::max(renewed_.value_or(flight.sent), flight.sent);
         timing_.fence_timeout = std::min(session->fence_timeout, circumstances_.fence_timeout);
     }
+}
+
+/// Only a voucher may find this node down by time, and it waits `fence_timeout` from its last promise, which
+/// it made after the request was sent. So the deadline may count from that sending. But promises only
+/// prolong:
+///
+///  1. n1 is cut off, and stops its services. Its voucher n2 finds it down, and starts them.
+///  2. n2's daemon restarts, and its store is old or away. n1 reaches it again, and gets a promise.
+///  3. If that revived n1, it would start the services that its last view gives it.
+void Membership::take_promise(std::string_view host, Instant asked_at, Instant now,
+                              std::vector<Effect>& effects) {
+    if (!is_in_touch(now))
+        return;
+    promises_.note(host, asked_at);
+    std::vector<const Session*> possible{session()};
+    for (const auto& lost : lost_writes_)
+        possible.push_back(&lost);
+    if (flight_ && is_writing())
+        possible.push_back(flight_->session.get());
+    const auto covered = promises_.cover(possible);
+    if (covered <= renewed_)
+        return;
+    renewed_ = covered;
+    if (!std::exchange(is_promised_, true))
+        effects.emplace_back(LogEntry{LogEntry::Level::warning,
+                                      {},
+                                      "no heartbeat reaches the store. The services run on while all members "
+                                      "hear each other, but nothing can fail over"});
+}
+
+std::string Membership::why_cut_off() const {
+    const auto silent = promises_.silent_since(renewed_.value_or(Instant::min()), *session());
+    const auto span = format_duration(timing_.give_up());
+    return silent.empty() ? fmt::format("no heartbeat has reached the store for {}", span)
+                          : fmt::format("for {}, no heartbeat has reached the store, and no promise has come "
+                                        "from {}",
+                                        span, enumerate(silent));
 }
 
 void Membership::announce(LrmMode lrm_mode, std::vector<Effect>& effects) const {
@@ -97,9 +183,7 @@ void Membership::announce(LrmMode lrm_mode, std::vector<Effect>& effects) const 
     if (must_clear() || !holds_session())
         log(LogEntry::Level::warning, "stopping all services on this node: the master is fencing it");
     else
-        log(LogEntry::Level::warning,
-            fmt::format("stopping all services on this node: no heartbeat has reached the store for {}",
-                        format_duration(timing_.give_up())));
+        log(LogEntry::Level::warning, "stopping all services on this node: " + why_cut_off());
 }
 
 /// The LRM may start things only under an open session, an armed watchdog, and a view that is at least as new
@@ -115,6 +199,8 @@ LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std:
     if (!renewed_)
         timing_.fence_timeout = circumstances_.fence_timeout;
     beat_interval_ = std::min(timing_.heartbeat(), Timing{circumstances.fence_timeout}.heartbeat());
+    if (circumstances.fence_after && !settings_.peer_address.empty())
+        beat_interval_ = std::min(beat_interval_, *circumstances.fence_after / beats_within_fence_after);
     // A daemon can stall for any time between deciding to arm the watchdog and doing so. If the same step
     // also started a service, it could do that after the node had been fenced. So the watchdog counts as
     // armed only from the next step, whose `now` was read after the arming.
@@ -185,7 +271,7 @@ std::optional<Session> Membership::wanted_session(bool is_clear) const {
     if (circumstances_.is_name_taken)
         return std::nullopt;
     if (circumstances_.has_fence_request || next.state == State::ended || aim == Aim::leave) {
-        if (next.state == State::closed && !is_in_doubt_)
+        if (next.state == State::closed && !is_in_doubt())
             return std::nullopt;
         if (lrm_mode_ == LrmMode::stop_all && is_clear) {
             next.state = State::closed;
@@ -204,7 +290,8 @@ std::optional<Session> Membership::wanted_session(bool is_clear) const {
                        settings_.token,
                        next.has_watchdog && settings_.has_watchdog,
                        std::max(next.fence_timeout, circumstances_.fence_timeout),
-                       settings_.boot};
+                       settings_.boot,
+                       settings_.peer_address};
     }
     const bool is_watched = watchdog_ == Watchdog::armed && last_fed_with_ == timing_.watchdog();
     if (aim == Aim::park) {
@@ -212,6 +299,7 @@ std::optional<Session> Membership::wanted_session(bool is_clear) const {
     } else if (wants_to_run_ && (is_watched || !settings_.has_watchdog)) {
         next.state = State::open;
         next.has_watchdog = settings_.has_watchdog;
+        next.vouchers = *circumstances_.vouchers;
         // A shorter time is promised only after this node has begun to keep it.
         next.fence_timeout = std::max(timing_.fence_timeout, circumstances_.fence_timeout);
     }
@@ -233,7 +321,7 @@ void Membership::tend_session(bool is_clear, Instant now, std::vector<Effect>& e
         return;
     const auto wanted = wanted_session(is_clear);
     // After a lost write, only another write proves that it will never land.
-    const bool writes = wanted && (session() == nullptr || *wanted != *session() || is_in_doubt_);
+    const bool writes = wanted && (session() == nullptr || *wanted != *session() || is_in_doubt());
     if (!writes && !may_beat())
         return;
     if (const auto due = writes ? next_try_ : next_beat_; now < due) {

@@ -4,6 +4,12 @@
 
 namespace ocfkit::ha {
 
+Report report_of(Report head, const Lrm& lrm) {
+    head.services = lrm.reports();
+    head.failures = lrm.failures();
+    return head;
+}
+
 void Reporter::observe(const View& view) {
     if (view.revision >= revision_)
         revision_ = entry_of(view.reports, key_.name).revision;
@@ -36,18 +42,15 @@ void Reporter::act(const Report& head, const Lrm& lrm, const Timing& timing, Ins
         wake_ = next_try_;
         return;
     }
-    auto report = std::make_shared<Report>(head);
-    report->services = lrm.reports();
-    report->failures = lrm.failures();
+    const auto report = std::make_shared<const Report>(report_of(head, lrm));
     // Every node reads each report, so a large one is written less often.
     const Milliseconds weight(report->services.size());
     next_try_ = now + weight / 4;
     is_stale_ = false;
     is_committing_ = true;
     // The precondition keeps a write that was given up from landing on a later one.
-    effects.emplace_back(Commit{Lane::report,
-                                {{{key_, revision_}}, {{key_, std::shared_ptr<const Report>(report)}}},
-                                timing.request() + weight});
+    effects.emplace_back(
+        Commit{Lane::report, {{{key_, revision_}}, {{key_, report}}}, timing.request() + weight});
 }
 
 } // namespace ocfkit::ha

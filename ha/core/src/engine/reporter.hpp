@@ -4,6 +4,9 @@
 
 namespace ocfkit::ha {
 
+/// `head` is the report but for its services and their failures.
+Report report_of(Report head, const Lrm& lrm);
+
 /// Keeps the node's stored report up to date, with one write at a time and none while nothing changes.
 class Reporter {
 public:
@@ -11,7 +14,6 @@ public:
 
     void observe(const View& view);
     void finish(const CommitDone& done, Instant now);
-    /// `head` is the report but for its services and their failures.
     void act(const Report& head, const Lrm& lrm, const Timing& timing, Instant now,
              std::vector<Effect>& effects);
 

@@ -309,9 +309,11 @@ void fields(Of<Session>, auto field) {
     field("state", &Session::state);
     field("epoch", &Session::epoch);
     field("owner", &Session::owner);
-    field("has_watchdog", &Session::has_watchdog);
+    field("has_watchdog", &Session::has_watchdog); // record_text.hpp renames it if there are vouchers
     field("fence_timeout_ms", &Session::fence_timeout);
     field("boot", &Session::boot);
+    field("peer_address", &Session::peer_address);
+    field("vouchers", &Session::vouchers);
 }
 
 void fields(Of<Capacity>, auto field) {

@@ -3,6 +3,7 @@
 // One node's CRM and LRM. It calls nothing: events and time go in, and effects come out.
 
 #include <ocfkit/ha/lrm.hpp>
+#include <ocfkit/ha/peers.hpp>
 #include <ocfkit/ha/timing.hpp>
 #include <ocfkit/ha/view.hpp>
 
@@ -61,8 +62,13 @@ struct ExitRequested {
     Kind kind = Kind::restart;
 };
 
+/// A daemon of this cluster has sent it to this node.
+struct PeerHeard {
+    PeerMessage message;
+};
+
 using Event = std::variant<Observed, CommitDone, AgentDone, FenceAgentDone, FenceAgentsChecked, AttributesSet,
-                           LoadMeasured, ExitRequested, CopyTested>;
+                           LoadMeasured, ExitRequested, CopyTested, PeerHeard>;
 
 struct Commit {
     Lane lane = Lane::session;
@@ -98,13 +104,20 @@ struct PersistConfigurations {
     std::set<std::string> started_clones; ///< as Lrm gives them. They need not outlast a boot
 };
 
+/// It must not wait, and may be dropped.
+struct SendToPeer {
+    std::string node;
+    std::string address;
+    PeerMessage message;
+};
+
 /// The last effect.
 struct Exit {
     bool is_clean = true;
 };
 
 using Effect = std::variant<Commit, RunAgent, FeedWatchdog, DisarmWatchdog, RunFenceAgent,
-                            PersistConfigurations, LogEntry, Exit, TestCopy>;
+                            PersistConfigurations, LogEntry, Exit, TestCopy, SendToPeer>;
 
 struct EngineSettings {
     std::string node;
@@ -121,6 +134,7 @@ struct EngineSettings {
     std::vector<std::shared_ptr<const Configuration>>
         applied_configurations;           ///< the last PersistConfigurations on this node
     std::set<std::string> started_clones; ///< from the same, if it was of this boot
+    std::string peer_address;             ///< empty if it has no channel to its peers
 };
 
 class Engine {
@@ -138,6 +152,9 @@ public:
     [[nodiscard]] bool is_master() const;
     /// It has a session, and may run services.
     [[nodiscard]] bool is_member() const;
+    [[nodiscard]] PeerStatus peer_status() const;
+    /// What it would store now, whether the store takes that or not.
+    [[nodiscard]] Report report() const;
 
 private:
     class Parts;

@@ -378,7 +378,10 @@ struct Session {
     std::string owner;         ///< the daemon's token
     bool has_watchdog = false; ///< so the node is down once its deadline has passed
     Milliseconds fence_timeout{0};
-    std::string boot; ///< of the owner's host, if it is known
+    std::string boot;         ///< of the owner's host, if it is known
+    std::string peer_address; ///< where its daemon hears the others; empty if it does not
+    /// The hosts, by node, whose promises can move its deadline. If there are any, no other may judge by it.
+    ByName<std::string> vouchers;
 
     bool operator==(const Session&) const = default;
 };

@@ -91,4 +91,11 @@ const Stored<Value>& entry_of(const ByName<Stored<Value>>& entries, std::string_
 /// The services that are, or may be, active on a node, or on their way to it.
 std::vector<std::string> services_on(const View& view, const std::string& node);
 
+/// Whether promises may be keeping the node at work.
+bool has_vouchers(const View& view, std::string_view node);
+
+/// Empties the list of a node's vouchers, unless it has written since this view. Any node may then judge by
+/// its deadline. Only a voucher whose promises have run out may commit this, or an operator.
+Transaction release_from_vouchers(const View& view, const std::string& node);
+
 } // namespace ocfkit::ha

@@ -16,6 +16,7 @@ struct DaemonSettings {
     std::string metrics;        ///< ADDRESS:PORT; empty for none
     bool stops_on_exit = false; ///< SIGTERM leaves as for a power-off
     std::vector<std::string> profile_folders;
+    std::string peer_address; ///< HOST:PORT; empty for none
 };
 
 using StoreOpener = std::function<std::unique_ptr<Store>(const StoreSettings&, bool may_create)>;
