@@ -1,5 +1,7 @@
 #include "random/schedule.hpp"
 
+#include "random/peer_faults.hpp"
+
 #include <ocfkit/lint/plan.hpp>
 
 #include <algorithm>
@@ -40,6 +42,8 @@ public:
             add_episode();
             now_ += pause();
         }
+        if (nodes_.size() > 1 && random_.chance(60))
+            text += add_peer_faults(lines_, nodes_, unit_, random_);
         lines_.emplace(lines_.rbegin()->first + pause(), "end-faults");
         for (const auto& [time, line] : lines_)
             text += fmt::format("at {}.{:03}s {}\n", time.count() / 1000, time.count() % 1000, line);
@@ -289,7 +293,7 @@ private:
     bool damages_state_ = false;
     std::string node_;
     const Blueprint::Service* service_ = nullptr;
-    std::multimap<Milliseconds, std::string> lines_;
+    TimedLines lines_;
 };
 
 } // namespace
@@ -317,7 +321,12 @@ void ScheduleGenerator::draw_configurations(std::uint64_t group) {
     blueprints_.clear();
     texts_.clear();
     validator_.forget();
-    add_configuration([&] { return draw_blueprint(random); });
+    add_configuration([&] {
+        auto blueprint = draw_blueprint(random);
+        if (!blueprint.with_fence_agent.empty() && group % 2 == 0)
+            blueprint.cluster["fence_after"] = R"("2s")";
+        return blueprint;
+    });
     while (blueprints_.size() < configuration_names.size())
         add_configuration([&] { return vary(blueprints_.back(), random); });
 }

@@ -3,6 +3,8 @@
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/suggest.hpp>
 
+#include <algorithm>
+#include <array>
 #include <fmt/core.h>
 
 namespace ocfkit::ha::sim {
@@ -20,6 +22,8 @@ constexpr Form forms[] = {
     {Part::setting, Verb::seed, "seed NUMBER"},
     {Part::setting, Verb::plant, "plant BUG"},
     {Part::setting, Verb::no_watchdog, "no-watchdog NODE"},
+    {Part::setting, Verb::peer_channel, "peer-channel"},
+    {Part::setting, Verb::no_peer_channel, "no-peer-channel NODE"},
     {Part::step, Verb::power_off, "power-off NODE"},
     {Part::step, Verb::power_on, "power-on NODE"},
     {Part::step, Verb::reboot, "reboot NODE"},
@@ -42,6 +46,13 @@ constexpr Form forms[] = {
     {Part::step, Verb::heal, "heal NODE"},
     {Part::step, Verb::lose_quorum, "lose-quorum"},
     {Part::step, Verb::regain_quorum, "regain-quorum"},
+    {Part::step, Verb::partition_at_write, "partition NODE at-session-write"},
+    {Part::step, Verb::lose_answers_at_write, "lose-answers NODE at-session-write"},
+    {Part::step, Verb::cut_peers, "cut-peers NODE"},
+    {Part::step, Verb::cut_peer, "cut-peer NODE PEER"},
+    {Part::step, Verb::delay_peers, "delay-peers NODE TIME"},
+    {Part::step, Verb::flaky_peers, "flaky-peers NODE"},
+    {Part::step, Verb::heal_peers, "heal-peers NODE"},
     {Part::step, Verb::fail, "fail ACTION RESOURCE [on NODE] [code CODE] [times COUNT]"},
     {Part::step, Verb::hang, "hang ACTION RESOURCE [on NODE] [times COUNT]"},
     {Part::step, Verb::slow, "slow ACTION RESOURCE TIME [on NODE] [times COUNT]"},
@@ -91,6 +102,18 @@ constexpr Form forms[] = {
     {Part::condition, Verb::is_in_state, "SERVICE in STATE"},
     {Part::condition, Verb::is_held, "SERVICE held [by CAUSE]"},
 };
+
+constexpr std::array bug_names{"none",
+                               "recovery-without-fencing",
+                               "wrong-stop-order",
+                               "wait-ignores-promises",
+                               "unlisted-node-judges",
+                               "lapsed-lease-revives",
+                               "only-old-list",
+                               "only-new-list",
+                               "lease-from-answer",
+                               "one-promise-suffices"};
+static_assert(bug_names.size() == static_cast<std::size_t>(PlantedBug::one_promise_suffices) + 1);
 
 std::string in_quotes(std::string_view word) {
     constexpr std::size_t longest = 80;
@@ -163,6 +186,8 @@ private:
     }
 
     [[nodiscard]] std::string keyword(std::string_view slot, std::string_view word) const {
+        if (slot == "PEER")
+            return choice("node", word, names_.nodes);
         if (slot == "CONFIGURATION")
             return choice("configuration", word, names_.configurations);
         if (slot == "ACTION")
@@ -172,7 +197,7 @@ private:
         if (slot == "EFFECT")
             return choice("effect", word, {"feed", "commit", "action"});
         if (slot == "BUG")
-            return choice("bug", word, names_up_to(PlantedBug::wrong_stop_order));
+            return choice("bug", word, {bug_names.begin(), bug_names.end()});
         if (slot == "STATE")
             return choice("state of a service", word, names_up_to(ServiceState::error));
         if (slot == "NODE-STATE")
@@ -259,12 +284,11 @@ std::string_view text_of(Words words) {
 }
 
 std::string_view name_of(PlantedBug bug) {
-    switch (bug) {
-    case PlantedBug::recovery_without_fencing: return "recovery-without-fencing";
-    case PlantedBug::wrong_stop_order: return "wrong-stop-order";
-    case PlantedBug::none: break;
-    }
-    return "none";
+    return bug_names.at(static_cast<std::size_t>(bug));
+}
+
+PlantedBug bug_named(std::string_view name) {
+    return static_cast<PlantedBug>(std::ranges::find(bug_names, name) - bug_names.begin());
 }
 
 } // namespace ocfkit::ha::sim

@@ -110,9 +110,12 @@ private:
             scenario_.seed = static_cast<std::uint64_t>(*phrase.number);
         if (phrase.verb == Verb::no_watchdog)
             scenario_.without_watchdog.insert(phrase.node);
-        for (const auto bug : {PlantedBug::recovery_without_fencing, PlantedBug::wrong_stop_order})
-            if (phrase.word == name_of(bug))
-                scenario_.bug = bug;
+        if (phrase.verb == Verb::peer_channel)
+            scenario_.has_peer_channel = true;
+        if (phrase.verb == Verb::no_peer_channel)
+            scenario_.without_peer_channel.insert(phrase.node);
+        if (phrase.verb == Verb::plant)
+            scenario_.bug = bug_named(phrase.word);
     }
 
     void add_step(Milliseconds time, Words words, Span line) {

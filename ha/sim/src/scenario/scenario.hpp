@@ -18,6 +18,8 @@ enum class Verb : std::uint8_t {
     seed,
     plant,
     no_watchdog,
+    peer_channel,
+    no_peer_channel,
     // Nodes and daemons
     power_off,
     power_on,
@@ -42,6 +44,14 @@ enum class Verb : std::uint8_t {
     heal,
     lose_quorum,
     regain_quorum,
+    partition_at_write,
+    lose_answers_at_write,
+    // The peers' channel
+    cut_peers,
+    cut_peer,
+    delay_peers,
+    flaky_peers,
+    heal_peers,
     // Resources
     fail,
     hang,
@@ -97,7 +107,7 @@ struct Phrase {
     Verb verb = Verb::version;
     std::string node;
     std::string subject; ///< a service or a resource
-    std::string word;    ///< an action, a state, a configuration's name, or text
+    std::string word;    ///< an action, a state, a second node, a configuration's name, or text
     std::string value;   ///< of an attribute
     std::optional<std::int64_t> number;
     std::optional<int> code;
@@ -129,6 +139,8 @@ struct Scenario {
     std::uint64_t seed = 0;
     PlantedBug bug = PlantedBug::none;
     std::set<std::string> without_watchdog;
+    bool has_peer_channel = false;
+    std::set<std::string> without_peer_channel;
     std::vector<Step> steps; ///< by time
     std::vector<Expectation> expectations;
 };
@@ -154,5 +166,7 @@ Scenario read_scenario(const Source& source, Validator& validator);
 
 /// The word for it in a `plant` line.
 std::string_view name_of(PlantedBug bug);
+/// The name is one of those.
+PlantedBug bug_named(std::string_view name);
 
 } // namespace ocfkit::ha::sim

@@ -176,12 +176,14 @@ void Node::deliver(Event event) {
     if (auto* observed = std::get_if<Observed>(&event);
         observed != nullptr && world_.planted_bug() == PlantedBug::recovery_without_fencing)
         observed->view = with_fencing_skipped(*observed->view, host_.name);
+    auto forged = weakened_.on_event(event);
     inbox_.push_back(std::move(event));
+    std::ranges::move(forged, std::back_inserter(inbox_));
     step_due_ = world_.agenda.now();
 }
 
 bool Node::is_impaired() const {
-    return link_.state() != Link::State::sound || is_paused_ || !pauses_before_.empty() ||
+    return !link_.is_sound() || is_paused_ || !pauses_before_.empty() ||
            (host_.is_on && !engine_ && !is_reviving_);
 }
 
@@ -225,6 +227,7 @@ void Node::step() {
     if (idle_steps_ > most_idle_steps)
         throw Failure{"comes-to-rest", fmt::format("the engine of {} never sleeps", host_.name)};
     check_for_circles(effects);
+    world_.outage.check(*this);
     inbox_.clear();
     std::ranges::move(effects, std::back_inserter(effects_));
     carry_out_effects();
@@ -245,7 +248,15 @@ void Node::carry_out_effects() {
 }
 
 void Node::carry_out(Commit& commit) {
+    weakened_.on_commit(commit);
     link_.send(std::move(commit));
+}
+
+void Node::carry_out(SendToPeer& sent) {
+    if (auto forged = weakened_.in_place_of(sent))
+        deliver(std::move(*forged));
+    else
+        world_.peers.send(std::move(sent));
 }
 
 void Node::carry_out(RunAgent& action) {

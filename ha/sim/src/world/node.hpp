@@ -4,6 +4,7 @@
 
 #include "world/store.hpp"
 #include "world/truth.hpp"
+#include "world/weakened_promises.hpp"
 
 #include <deque>
 
@@ -37,9 +38,13 @@ public:
     void run_due();
 
     [[nodiscard]] const Host& host() const { return host_; }
+    [[nodiscard]] Instant clock() const;
+    [[nodiscard]] const std::string& token() const { return settings_.token; }
     Link& link() { return link_; }
     [[nodiscard]] bool has_watchdog() const { return settings_.has_watchdog; }
     [[nodiscard]] bool is_master() const { return engine_ && engine_->is_master(); }
+    [[nodiscard]] bool is_member() const { return engine_ && engine_->is_member(); }
+    [[nodiscard]] bool is_leaving() const { return leaving_.has_value(); }
     /// A fault of its daemon or its link stands.
     [[nodiscard]] bool is_impaired() const;
     /// What it is in the middle of. Empty if nothing.
@@ -49,7 +54,6 @@ public:
     std::optional<Milliseconds> fence_agent_takes;
 
 private:
-    [[nodiscard]] Instant clock() const;
     [[nodiscard]] Milliseconds true_time_of(Instant instant) const;
     void boot_later();
     void step();
@@ -63,6 +67,7 @@ private:
     void carry_out(const RunFenceAgent& fence);
     void carry_out(PersistConfigurations& persist);
     void carry_out(const LogEntry& entry);
+    void carry_out(SendToPeer& sent);
     void carry_out(const Exit& exit);
 
     World& world_;
@@ -70,6 +75,7 @@ private:
     EngineSettings settings_;
     Random random_;
     Link link_;
+    WeakenedPromises weakened_{world_, *this};
     Instant clock_origin_{0};
     std::int64_t clock_rate_;
     Milliseconds watchdog_due_ = never;

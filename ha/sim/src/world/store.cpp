@@ -34,6 +34,14 @@ void Store::set_quorum(bool has_quorum) {
     }
 }
 
+const Session* session_written_by(const Commit& commit) {
+    for (const auto& write : commit.transaction.writes)
+        if (const auto* session = std::get_if<std::shared_ptr<const Session>>(&write.value);
+            session != nullptr && commit.lane == Lane::session)
+            return session->get();
+    return nullptr;
+}
+
 Link::Link(Agenda& agenda, Store& store, Random random, Listener listener)
     : agenda_(agenda), store_(store), random_(random), listener_(std::move(listener)) {
     store.attach(*this);
@@ -41,6 +49,7 @@ Link::Link(Agenda& agenda, Store& store, Random random, Listener listener)
 
 void Link::set_state(State state) {
     state_ = state;
+    awaited_state_.reset();
     old_view_ = store_.view();
     release_held();
     refresh();
@@ -66,6 +75,8 @@ bool Link::drops() {
 }
 
 void Link::send(Commit commit) {
+    if (awaited_state_ && session_written_by(commit) != nullptr)
+        set_state(*awaited_state_);
     const auto timeout = commit.timeout;
     Request request{std::move(commit), agenda_.now() + timeout, connection_};
     if (state_ == State::mute || (state_ == State::choked && request.commit.lane == Lane::report) || drops())

@@ -31,6 +31,9 @@ private:
     bool has_quorum_ = true;
 };
 
+/// Nothing if the commit is not a node's write of its own session.
+const Session* session_written_by(const Commit& commit);
+
 class Link {
 public:
     enum class State : std::uint8_t {
@@ -51,6 +54,9 @@ public:
 
     [[nodiscard]] State state() const { return state_; }
     void set_state(State state);
+    /// It takes that state as the node next sends a write of its session.
+    void set_state_at_session_write(State state) { awaited_state_ = state; }
+    [[nodiscard]] bool is_sound() const { return state_ == State::sound && !awaited_state_; }
 
     /// A new daemon listens. It gets no answer that was meant for an earlier one.
     void connect();
@@ -80,6 +86,7 @@ private:
     Random random_;
     Listener listener_;
     State state_ = State::sound;
+    std::optional<State> awaited_state_;
     std::shared_ptr<const View> old_view_; ///< what a stalled or flaky link shows
     std::vector<Transaction> held_;
     std::uint64_t connection_ = 0;

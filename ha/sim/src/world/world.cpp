@@ -68,22 +68,32 @@ bool keeps_nodes_in_touch(Verb verb) {
     return std::ranges::count(harmless, verb) > 0;
 }
 
+bool has_peer_channel(const Scenario& scenario, const std::string& node) {
+    return scenario.has_peer_channel && !scenario.is_alone && !scenario.without_peer_channel.contains(node);
+}
+
 } // namespace
 
 World::World(const Scenario& scenario)
     : agents(agenda, truth, scenario.seed,
              [this](const Host& host, Event event) { node(host.name).deliver(std::move(event)); }),
+      peers(agenda, Random(~scenario.seed),
+            [this](const std::string& name, PeerMessage message) {
+                node(name).deliver(PeerHeard{std::move(message)});
+            }),
       scenario_(scenario) {
     for (const auto& name : scenario.nodes)
         truth.hosts.push_back({name});
     for (auto& host : truth.hosts)
-        nodes.emplace_back(*this, host,
-                           EngineSettings{.node = host.name,
-                                          .is_alone = scenario.is_alone,
-                                          .has_watchdog = !scenario.is_alone &&
-                                                          !scenario.without_watchdog.contains(host.name),
-                                          .watchdog_is_fed_on_close = nodes.size() % 2 == 1},
-                           Random(scenario.seed, nodes.size() + 1));
+        nodes.emplace_back(
+            *this, host,
+            EngineSettings{.node = host.name,
+                           .is_alone = scenario.is_alone,
+                           .has_watchdog =
+                               !scenario.is_alone && !scenario.without_watchdog.contains(host.name),
+                           .watchdog_is_fed_on_close = nodes.size() % 2 == 1,
+                           .peer_address = has_peer_channel(scenario, host.name) ? host.name : ""},
+            Random(scenario.seed, nodes.size() + 1));
     apply(first_configuration);
     for (auto& each : nodes)
         each.power_on();
@@ -125,6 +135,12 @@ void World::perform(const Phrase& phrase) {
     if (replicas.take(phrase))
         return;
     truth.is_undisturbed = truth.is_undisturbed && keeps_nodes_in_touch(phrase.verb);
+    if (phrase.verb == Verb::lose_quorum)
+        outage.begin();
+    else if (phrase.verb != Verb::regain_quorum && !keeps_nodes_in_touch(phrase.verb))
+        outage.disturb();
+    if (peers.take(phrase))
+        return;
     if (phrase.verb == Verb::ignore)
         truth.ignored.insert(phrase.subject);
     if (phrase.verb == Verb::disarm_ignore)
@@ -161,6 +177,8 @@ void World::perform_on(Node& target, const Phrase& phrase) {
     case Verb::resume: return target.resume();
     case Verb::partition: return target.link().set_state(Link::State::cut);
     case Verb::lose_answers: return target.link().set_state(Link::State::deaf);
+    case Verb::partition_at_write: return target.link().set_state_at_session_write(Link::State::cut);
+    case Verb::lose_answers_at_write: return target.link().set_state_at_session_write(Link::State::deaf);
     case Verb::lose_writes: return target.link().set_state(Link::State::mute);
     case Verb::lose_reports: return target.link().set_state(Link::State::choked);
     case Verb::stall: return target.link().set_state(Link::State::stalled);
@@ -178,6 +196,7 @@ void World::end_faults() {
     store.set_quorum(true);
     agents.end_faults();
     replicas.end_faults();
+    peers.end_faults();
     for (auto& each : nodes) {
         each.link().set_state(Link::State::sound);
         each.fence_agent_works = true;
@@ -188,7 +207,7 @@ void World::end_faults() {
 }
 
 bool World::has_faults() const {
-    return !store.has_quorum() || agents.has_faults() || replicas.has_faults() ||
+    return !store.has_quorum() || agents.has_faults() || replicas.has_faults() || peers.has_faults() ||
            std::ranges::any_of(nodes, [](const Node& each) {
                return each.is_impaired() || !each.fence_agent_works || each.fence_agent_takes;
            });
@@ -232,6 +251,9 @@ void World::give(Command command, Node* unplugged) {
         return;
     if (unplugged != nullptr)
         unplugged->unplug();
+    if (command.kind == Command::Kind::confirm_down && std::ranges::none_of(nodes, &Node::is_master) &&
+        has_vouchers(*store.view(), command.node))
+        store.commit(release_from_vouchers(*store.view(), command.node));
     command.id = fmt::format("{:08}", ++commands_);
     awaited_.push_back({command.id, unplugged});
     store.commit({{}, {{{Key::Kind::command, command.id}, std::make_shared<const Command>(command)}}});

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "judge/outage.hpp"
 #include "world/agents.hpp"
 #include "world/node.hpp"
+#include "world/peer_network.hpp"
 #include "world/replicas.hpp"
 
 namespace ocfkit::ha::sim {
@@ -27,7 +29,9 @@ public:
     Truth truth;
     Store store{agenda};
     Agents agents;
+    PeerNetwork peers;
     Replicas replicas{*this};
+    OutageJudge outage{*this};
     std::deque<Node> nodes; ///< in the order of the hosts
 
 private:

@@ -9,7 +9,18 @@ namespace ocfkit::ha {
 
 /// What a scenario's `plant` line puts between the engine and its world, to show that the invariants can
 /// fail.
-enum class PlantedBug : std::uint8_t { none, recovery_without_fencing, wrong_stop_order };
+enum class PlantedBug : std::uint8_t {
+    none,
+    recovery_without_fencing,
+    wrong_stop_order,
+    wait_ignores_promises,
+    unlisted_node_judges,
+    lapsed_lease_revives,
+    only_old_list,
+    only_new_list,
+    lease_from_answer,
+    one_promise_suffices,
+};
 
 /// Why the judge lets a settled cluster pass although a service is not as requested.
 enum class Excuse : std::uint8_t {
