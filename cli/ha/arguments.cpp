@@ -21,7 +21,7 @@ struct Subcommand {
 };
 
 constexpr std::array subcommands{
-    Subcommand{"run", "FILE", "node watchdog metrics on-exit", "be this node's daemon"},
+    Subcommand{"run", "FILE", "node watchdog peer-address metrics on-exit", "be this node's daemon"},
     Subcommand{"status", "", "json", "show the nodes and services, and why anything does not run"},
     Subcommand{"explain", "SERVICE", "", "show a service's stack, rules, possible nodes and latest events"},
     Subcommand{"events", "[SERVICE]", "json follow", "show the history of the cluster, or of a service"},
@@ -88,6 +88,7 @@ std::vector<Option> options_for(Given& given) {
         {"etcd-password-file", "FILE", "with the password on this file's first line"},
         {"node", "NAME", "run: this node's name (default: the host's)"},
         {"watchdog", "PATH", "run: fence this node with this watchdog"},
+        {"peer-address", "HOST:PORT", "run: talk to the other nodes' daemons on this address"},
         {"metrics", "HOST:PORT", "run: serve Prometheus metrics on this address"},
         {"on-exit", "keep|stop", "run: what SIGTERM does to the services (default: keep)"},
         {"random", "COUNT", "sim: play this many random schedules"},
@@ -150,7 +151,7 @@ ha::DaemonSettings settings_in(Given& given, std::string_view subcommand) {
     const auto on_exit = value_of(given, "on-exit", "keep");
     if (on_exit != "keep" && on_exit != "stop")
         throw UsageError("--on-exit takes keep or stop");
-    add_variables(given, "profiles");
+    add_variables(given, "profiles peer-address");
     auto store = subcommand == "sim"                       ? ha::StoreSettings()
                  : is_one_of(subcommand, "run fence-peer") ? named_store(given)
                                                            : find_store(given);
@@ -159,7 +160,8 @@ ha::DaemonSettings settings_in(Given& given, std::string_view subcommand) {
             .watchdog = value_of(given, "watchdog"),
             .metrics = value_of(given, "metrics"),
             .stops_on_exit = on_exit == "stop",
-            .profile_folders = given["profiles"]};
+            .profile_folders = given["profiles"],
+            .peer_address = value_of(given, "peer-address")};
 }
 
 } // namespace
