@@ -117,25 +117,21 @@ CommandResult excuse_from_roll_call(Connection& connection, const Command& comma
 
 /// A new host under the node's name waits for the old one's vouchers. If those are gone too, every daemon may
 /// be waiting so, and none can become the master that would take the command.
-CommandResult release_without_master(Connection& connection, const Command& command, bool is_dry_run) {
-    if (!is_dry_run) {
-        auto change = encode(release_from_vouchers(connection.snapshot().view, command.node));
-        change.add(record_events(connection.entries(),
-                                 std::array{client_event(command.node + " is confirmed down")}));
-        if (auto refusal = commit_or_refuse(connection, change))
-            return {.command = command, .refusals = {*refusal}};
-    }
-    return {command,
-            {command.node + " no longer counts as running on promises",
-             "there is no master; the next one fences it by its watchdog, or needs this command again"}};
+bool is_left_to_vouchers(const ClusterSnapshot& snapshot, const CommandResult& result) {
+    return result.command.kind == Command::Kind::confirm_down && !result.refusals.empty() &&
+           result.refusals[0].kind == Refusal::Kind::no_master && snapshot.heard.empty() &&
+           has_vouchers(snapshot.view, result.command.node);
 }
 
-bool is_left_to_vouchers(Connection& connection, const Command& command, const std::stop_token& stop) {
-    if (command.kind != Command::Kind::confirm_down ||
-        !has_vouchers(connection.snapshot().view, command.node))
-        return false;
-    const auto& snapshot = connection.read_with_heartbeats(stop);
-    return snapshot.heard.empty() && !stop.stop_requested() && has_vouchers(snapshot.view, command.node);
+CommandResult release_without_master(Connection& connection, const Command& command) {
+    auto change = encode(release_from_vouchers(connection.snapshot().view, command.node));
+    change.add(
+        record_events(connection.entries(), std::array{client_event(command.node + " is confirmed down")}));
+    if (auto refusal = commit_or_refuse(connection, change))
+        return {.command = command, .refusals = {*refusal}};
+    return {command,
+            {command.node + " no longer counts as running on promises, so another host may take its name",
+             "there is no master; if the next one cannot fence it, confirm it again"}};
 }
 
 /// A command that the master is yet to answer. It ends answered or withdrawn, so that no later master carries
@@ -238,14 +234,14 @@ CommandResult Client::send(Command command, const CommandOptions& options) {
         refusal = check_command(snapshot, command, options.is_dry_run);
     if (refusal)
         return {.command = std::move(command), .refusals = {*refusal}};
-    if (is_left_to_vouchers(*connection_, command, options.stop))
-        return release_without_master(*connection_, command, options.is_dry_run);
     if (options.on_submit && !options.is_dry_run)
         options.on_submit();
     auto result = options.is_dry_run
                       ? result_of(command, judge_command(snapshot.manager_status(),
                                                          scheduler_input_in(snapshot.view), command))
                       : PendingCommand(*connection_, command).run(options.stop);
+    if (is_left_to_vouchers(snapshot, result))
+        return release_without_master(*connection_, command);
     if (command.kind == Command::Kind::cleanup && result.refusals.empty())
         std::ranges::move(lift_bans(*connection_, command, options.is_dry_run),
                           std::back_inserter(result.effects));

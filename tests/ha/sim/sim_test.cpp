@@ -76,6 +76,23 @@ TEST_CASE("every scenario passes") {
     }
 }
 
+TEST_CASE("each weakening of the promises runs a service twice, in the scenario that names it") {
+    std::set<std::string> planted;
+    for (const auto& path : files_beneath(OCFKIT_SOURCE "/tests/ha/scenarios/outage")) {
+        const auto text = read_file(path, 1U << 20U);
+        std::string weakened;
+        for (const auto line : split(text, "\n"))
+            if (line.starts_with("# plant "))
+                weakened += *planted.emplace(line.substr(2)).first + "\n";
+            else if (line.find(" expect ") == std::string_view::npos)
+                weakened.append(line).append("\n");
+        INFO(path);
+        if (has(text, "# plant "))
+            check_fails(weakened, "FAILED active-once");
+    }
+    CHECK(planted.size() == 7);
+}
+
 // A count that grows means that the engine stalls more often, or that the judge has become more lenient.
 TEST_CASE("random schedules pass, and need no more excuses than they did") {
     const auto result = ha::run_random(200, 1, catalogue());

@@ -31,7 +31,9 @@ Event WeakenedPromises::forged_promise(const std::string& voucher,
 }
 
 void WeakenedPromises::promise_without_noting(PeerMessage& request) {
-    if (request.asked_at && (!world_.store.has_quorum() || node_.link().state() != Link::State::sound))
+    if (!world_.store.has_quorum() || !node_.link().is_sound())
+        promises_until_ = world_.agenda.now() + Timing{world_.truth.deployment().fence_timeout}.grace();
+    if (request.asked_at && world_.agenda.now() < promises_until_)
         world_.peers.send({request.node,
                            "",
                            {.node = node_.host().name,

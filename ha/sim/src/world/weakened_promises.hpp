@@ -30,6 +30,7 @@ private:
 
     World& world_;
     Node& node_;
+    Milliseconds promises_until_{0};
     ByName<std::string> written_vouchers_;
     std::set<std::string> heard_; ///< while there was no store, and since the last revival
 };

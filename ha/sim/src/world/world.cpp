@@ -251,9 +251,14 @@ void World::give(Command command, Node* unplugged) {
         return;
     if (unplugged != nullptr)
         unplugged->unplug();
-    if (command.kind == Command::Kind::confirm_down && std::ranges::none_of(nodes, &Node::is_master) &&
-        has_vouchers(*store.view(), command.node))
+    if (command.kind == Command::Kind::confirm_down && std::ranges::none_of(nodes, &Node::is_member) &&
+        has_vouchers(*store.view(), command.node)) {
         store.commit(release_from_vouchers(*store.view(), command.node));
+        agenda.record(the_operator, command.node + " no longer counts as running on promises");
+        if (unplugged != nullptr)
+            unplugged->plug_in();
+        return;
+    }
     command.id = fmt::format("{:08}", ++commands_);
     awaited_.push_back({command.id, unplugged});
     store.commit({{}, {{{Key::Kind::command, command.id}, std::make_shared<const Command>(command)}}});
