@@ -83,8 +83,6 @@ private:
     std::uint64_t version_ = 0;
 };
 
-/// The part of a token that all daemons of one host share.
-std::string_view host_of(std::string_view token);
 /// Whether the manager status has the node online, or in maintenance.
 bool is_listed_as_member(const View& view, std::string_view node);
 bool has_current_report(const View& view, std::string_view node);

@@ -52,7 +52,25 @@ bool is_withheld(const Scene& scene, const DeployedService& heir, const Host& ho
            });
 }
 
+bool is_at_work(const Scene& scene, const std::string& name, std::string_view host) {
+    const auto& node = scene.world.node(name);
+    return node.host().is_on && host_of(node.token()) == host;
+}
+
+/// Its session lists vouchers, and none of them is there to release it.
+bool has_lost_its_vouchers(const Scene& scene, const Session& session) {
+    return !session.vouchers.empty() && std::ranges::none_of(session.vouchers, [&](const auto& voucher) {
+        return is_at_work(scene, voucher.first, voucher.second);
+    });
+}
+
 } // namespace
+
+bool waits_for_its_name(const Scene& scene, const Host& host) {
+    const auto& session = entry_of(scene.world.store.view()->sessions, host.name).value;
+    return host.is_on && session && session->state != Session::State::closed &&
+           !is_at_work(scene, host.name, host_of(session->owner)) && has_lost_its_vouchers(scene, *session);
+}
 
 bool cannot_clear(const Scene& scene, const Host& host) {
     const auto& session = entry_of(scene.world.store.view()->sessions, host.name).value;
@@ -69,9 +87,11 @@ bool awaits_confirmation(const Scene& scene) {
         const auto has_agent = [&](const NodeSettings& node) {
             return node.name == host.name && !node.fence_agent.empty();
         };
+        if (waits_for_its_name(scene, host))
+            return true;
         return (!host.is_on || cannot_clear(scene, host)) && session &&
                session->state != Session::State::closed &&
-               (!session->has_watchdog || session->state == Session::State::parked) &&
+               (!session->has_watchdog || session->state == Session::State::parked || has_lost_its_vouchers(scene, *session)) &&
                std::ranges::none_of(scene.deployment.nodes, has_agent);
     });
 }

@@ -11,7 +11,10 @@ namespace ocfkit::ha::sim {
 /// It is being fenced, and cannot stop all that it must.
 bool cannot_clear(const Scene& scene, const Host& host);
 
-/// A node is off or cannot clear, and only an operator can confirm it down.
+/// Its state folder is new, and neither its earlier self nor a voucher is there to give up the name.
+bool waits_for_its_name(const Scene& scene, const Host& host);
+
+/// A node is off, cannot clear or waits for its name, and only an operator can confirm it down.
 bool awaits_confirmation(const Scene& scene);
 
 /// A fault has struck it, or something that it needs.

@@ -137,6 +137,9 @@ struct EngineSettings {
     std::string peer_address;             ///< empty if it has no channel to its peers
 };
 
+/// The part of a token that all daemons of one host share.
+std::string_view host_of(std::string_view token);
+
 class Engine {
 public:
     explicit Engine(EngineSettings settings);
