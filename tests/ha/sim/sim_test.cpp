@@ -124,6 +124,8 @@ TEST_CASE("the invariants catch a planted bug") {
     check_fails(script + "plant recovery-without-fencing\nno-watchdog n1\nat 10s pause n1\n",
                 "FAILED active-once");
     check_fails(script + "plant wrong-stop-order\nat 10s stop files\n", "FAILED whole-stacks");
+    check_fails(script + "plant promises-are-dropped\npeer-channel\nat 10s lose-quorum\n",
+                "FAILED outlives-the-store");
 }
 
 TEST_CASE("the invariants catch an operator who confirms a live node as down") {

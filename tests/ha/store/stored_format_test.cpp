@@ -219,6 +219,20 @@ TEST_CASE("a mirror decodes only what has changed, and outlasts a damaged record
     CHECK(*after.sessions.at("n1").value == Session{.epoch = 4});
 }
 
+TEST_CASE("a release that knows no vouchers takes a session with them for one without a watchdog") {
+    const auto stored = [](const Session& session) {
+        const auto change = encode({.writes = {{{Kind::session, "n1"}, shared(session)}}});
+        CHECK(*ViewDecoder().decode(snapshot_of(change.writes)).sessions.at("n1").value == session);
+        return change.writes.at("session/n1").value_or("");
+    };
+    Session session{.has_watchdog = true, .peer_address = "192.0.2.1:7390"};
+    CHECK_SAYS(stored(session), R"("has_watchdog":true)");
+    session.vouchers = {{"n2", "h2"}};
+    CHECK(stored(session).find(R"("has_watchdog")") == std::string::npos);
+    session.has_watchdog = false;
+    CHECK(stored(session).find("watchdog") == std::string::npos);
+}
+
 TEST_CASE("a transaction keeps its preconditions and deletions, and one that makes no sense is refused") {
     const Store::Change change =
         encode({{{{Kind::master}, 4}, {{Kind::session, "n1"}, 0}}, {{{Kind::command, "1"}, {}}}});

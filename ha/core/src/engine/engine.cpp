@@ -379,7 +379,7 @@ private:
     std::shared_ptr<const ManagerStatus> manager_status_;
     std::optional<Revision> session_revision_;
     std::uint64_t detector_version_ = 0;
-    Report head_;
+    Report head_{.file_level = newest_file_level};
     Load load_;
     LrmMode lrm_mode_ = LrmMode::observe;
     std::optional<ExitRequested::Kind> exit_kind_;

@@ -59,10 +59,14 @@ void FenceAttempts::finish(const FenceAgentDone& done, Instant now, std::vector<
         return;
     }
     attempt.outcome.is_off = done.is_off;
-    attempt.unsettled = done.is_off ? std::nullopt : std::optional(now);
+    // If a second agent has succeeded, the first one's run may yet take effect.
+    attempt.unsettled = done.is_off && done.reason.empty() ? std::nullopt : std::optional(now);
     const auto failure = done.is_off ? "" : "its fence agent failed: " + done.reason;
     if (done.is_off)
-        log(LogEntry::Level::warning, "its fence agent has powered it off");
+        log(LogEntry::Level::warning,
+            done.reason.empty()
+                ? "its fence agent has powered it off"
+                : "its second fence agent has powered it off. The first failed: " + done.reason);
     else if (failure != attempt.outcome.failure)
         log(LogEntry::Level::error,
             fmt::format("{}. It is tried again after {}", failure, format_duration(done.timeout)));

@@ -112,8 +112,9 @@ constexpr std::array bug_names{"none",
                                "only-old-list",
                                "only-new-list",
                                "lease-from-answer",
-                               "one-promise-suffices"};
-static_assert(bug_names.size() == static_cast<std::size_t>(PlantedBug::one_promise_suffices) + 1);
+                               "one-promise-suffices",
+                               "promises-are-dropped"};
+static_assert(bug_names.size() == static_cast<std::size_t>(PlantedBug::promises_are_dropped) + 1);
 
 std::string in_quotes(std::string_view word) {
     constexpr std::size_t longest = 80;

@@ -50,6 +50,8 @@ std::vector<Event> WeakenedPromises::on_message(PeerMessage& message) {
         promise_without_noting(message);
     if (bug == PlantedBug::lapsed_lease_revives && !world_.store.has_quorum())
         heard_.insert(message.node);
+    if (bug == PlantedBug::promises_are_dropped)
+        message.promise.reset();
     if (bug == PlantedBug::lease_from_answer && message.promise)
         message.promise->asked_at = node_.clock();
     if (bug == PlantedBug::one_promise_suffices && message.promise)

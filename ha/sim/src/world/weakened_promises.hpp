@@ -1,6 +1,6 @@
 #pragma once
 
-// The seven ways to weaken the promises between peers. Like all planted bugs, they lie outside the engine:
+// Ways to weaken the promises between peers. Like all planted bugs, they lie outside the engine:
 // each forges or withholds events, so that the sound engine acts as the weakened one would.
 
 #include <ocfkit/ha/engine.hpp>

@@ -300,6 +300,7 @@ void fields(Of<Report>, auto field) {
     field("services", &Report::services);
     field("attributes", &Report::attributes);
     field("fence_agent_faults", &Report::fence_agent_faults);
+    field("file_level", &Report::file_level);
     field("tracks_copies", &Report::tracks_copies);
     field("copies", &Report::copies);
     field("failures", &Report::failures);

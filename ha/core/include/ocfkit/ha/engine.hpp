@@ -29,7 +29,7 @@ struct CommitDone {
 struct FenceAgentDone {
     std::string node;
     bool is_off = false;
-    std::string reason;
+    std::string reason;      ///< of a failure, even if a second agent has then succeeded
     Milliseconds timeout{0}; ///< the longest that a run of this agent takes to get the node off
 };
 

@@ -345,6 +345,9 @@ struct Failures {
 /// there.
 inline constexpr std::string_view ban_prefix = "ban-";
 
+/// Rises with each release whose configuration has keys that the one before cannot read.
+inline constexpr int newest_file_level = 2;
+
 /// What one node runs.
 struct Report {
     std::uint64_t epoch = 0;
@@ -357,6 +360,7 @@ struct Report {
     bool tracks_copies = false;             ///< the daemon of an earlier release does not
     ByName<CopyReport> copies;
     ByName<Failures> failures; ///< by service
+    int file_level = 0;        ///< the `newest_file_level` of its daemon; 0 if that does not say
 
     /// Release 0.1.0 knows no announcements or chores.
     [[nodiscard]] bool is_of_first_release() const { return !tracks_copies; }

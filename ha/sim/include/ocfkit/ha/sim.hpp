@@ -20,6 +20,7 @@ enum class PlantedBug : std::uint8_t {
     only_new_list,
     lease_from_answer,
     one_promise_suffices,
+    promises_are_dropped,
 };
 
 /// Why the judge lets a settled cluster pass although a service is not as requested.
