@@ -70,6 +70,8 @@ private:
 std::string resource_difference(const DeployedResource& before, const DeployedResource& after) {
     if (before.agent != after.agent)
         return "its agent changes";
+    if (before.instance != after.instance)
+        return "its instance name changes";
     auto names = differing_keys(before.parameters, after.parameters);
     for (const auto& name : differing_keys(before.secrets, after.secrets))
         if (std::ranges::count(names, name) == 0)

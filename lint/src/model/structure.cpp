@@ -158,7 +158,7 @@ const std::string& Structure::agent_of(ResourceId id) const {
 }
 
 const std::string& Structure::instance_name(ResourceId id) const {
-    return cluster.service_file ? cluster.service_file->memberships[id].full_name : (*this)[id].id;
+    return cluster.service_file ? cluster.service_file->memberships[id].instance_name() : (*this)[id].id;
 }
 
 void Structure::expand(const config::Reference& name, std::vector<ResourceId>& into, bool inside_tag) const {

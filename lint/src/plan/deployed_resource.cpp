@@ -29,12 +29,15 @@ std::string digest_of(const DeployedResource& resource, Counts counts) {
     for (const auto& [name, file] : resource.secrets)
         if (counts(name))
             text.append(1, '\0').append("file of ").append(name).append(1, '\0').append(file);
+    if (!resource.instance.empty())
+        text.append(1, '\0').append("known as").append(1, '\0').append(resource.instance);
     return digest(text);
 }
 
-std::vector<std::string> identity_keys_of(const std::string& id, const profiles::Agent& agent,
+std::vector<std::string> identity_keys_of(const config::Membership& names, const profiles::Agent& agent,
                                           const profiles::Instance& instance) {
-    std::vector<std::string> identity_keys{digest("id " + id)};
+    std::vector<std::string> identity_keys{digest("id " + names.full_name),
+                                           digest("id " + names.instance_name())};
     for (const auto& key : instance.keys)
         // As in the duplicate rule, nothing can be said of an unknown agent, or of missing values.
         if (key.declared != nullptr ||
@@ -91,14 +94,14 @@ DeployedResource deploy_resource(const Model& model, const Services& services, R
                               .timeouts = timeouts_of(model.structure[id], agent),
                               .monitor_interval = membership.monitor_interval,
                               .reload_action = std::string(reloads ? reload_action : ""),
-                              .identity_keys =
-                                  identity_keys_of(membership.full_name, agent, variant.instance),
+                              .identity_keys = identity_keys_of(membership, agent, variant.instance),
                               .is_promotable = services.is_promotable(id),
                               .wants_notifications = services.wants_notifications(id),
                               .sync_test = sync_test_of(variant.instance),
                               .on_fail = membership.on_fail,
                               .tolerated_failures = membership.tolerated_failures,
-                              .check_level = membership.check_level};
+                              .check_level = membership.check_level,
+                              .instance = membership.instance ? membership.instance->id : ""};
     for (const auto& secret : model.structure[id].secrets)
         resource.secrets.emplace(secret.name, secret.value);
     for (const auto* setting : variant.parameters)

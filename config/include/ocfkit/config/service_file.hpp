@@ -58,6 +58,9 @@ struct Membership {
     OnFail on_fail = OnFail::restart;
     int tolerated_failures = 0;
     std::optional<int> check_level;
+    std::optional<Reference> instance; ///< the name that its agent is told, if that is not `full_name`
+
+    [[nodiscard]] const std::string& instance_name() const { return instance ? instance->id : full_name; }
 };
 
 /// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a ParseIssue.

@@ -40,6 +40,21 @@ void qualify_shared_names(Reading& reading) {
             resources[id].id = reading.file.memberships[id].full_name;
 }
 
+/// Agents name their state files and promotion scores after the instance, so two would share them.
+void check_instance_names(const Reading& reading) {
+    const auto& memberships = reading.file.memberships;
+    std::unordered_map<std::string_view, const Membership*> owners;
+    for (ResourceId id = 0; id < memberships.size(); ++id) {
+        if (reading.draft.cluster.resources[id].kind != Resource::Kind::primitive)
+            continue;
+        const auto& own = memberships[id];
+        if (const auto [other, is_new] = owners.emplace(own.instance_name(), &own); !is_new)
+            throw InputError((own.instance ? own.instance : other->second->instance)->span,
+                             fmt::format("{} and {} have the same instance name, '{}'",
+                                         other->second->full_name, own.full_name, own.instance_name()));
+    }
+}
+
 /// Agents check how many copies their clone has.
 void count_copies(Reading& reading) {
     for (const auto& rule : reading.draft.cluster.affinity_rules)
@@ -91,6 +106,7 @@ void read(const Source& source, Draft& draft) {
     read_service_tables(root, reading);
     read_rule_tables(root, reading);
     read_alert_tables(root, reading);
+    check_instance_names(reading);
     qualify_shared_names(reading);
     count_copies(reading);
     draft.cluster.service_file = std::make_shared<const ServiceFile>(std::move(reading.file));

@@ -99,10 +99,16 @@ void read_monitoring(const Tree& table, Membership& membership) {
 void add_resource(const Tree& table, ResourceId group, Reading& reading) {
     check_name(table.key, table.key_span, "a resource");
     table.allow_only(
-        "agent params secrets meta after monitor_interval timeout on_fail tolerated_failures check_level");
+        "agent instance params secrets meta after monitor_interval timeout on_fail tolerated_failures "
+        "check_level");
     auto membership = reading.file.memberships[group];
     membership.full_name += "." + table.key;
     read_monitoring(table, membership);
+    if (const auto* name = table.find("instance");
+        name != nullptr && name->as_text() != membership.full_name) {
+        check_name(name->text, name->span, "an instance", "-.");
+        membership.instance = {name->text, name->span};
+    }
     Resource resource{.id = table.key,
                       .agent = agent_of(table),
                       .operations = operations_of(table),

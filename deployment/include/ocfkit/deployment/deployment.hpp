@@ -25,7 +25,7 @@ struct DeployedResource {
         bool promoted = false;
     };
 
-    std::string id; ///< SERVICE.NAME, which is also the agent's instance name
+    std::string id; ///< SERVICE.NAME
     std::string service;
     std::string agent;
     std::map<std::string, std::string> parameters;
@@ -33,10 +33,10 @@ struct DeployedResource {
     ByName<Milliseconds> timeouts;          ///< by action; those not written are the agent's advice
     Milliseconds monitor_interval{10'000};  ///< 0 for none
     std::vector<Lower> lowers;              ///< what it lives inside, directly
-    std::string digest;                     ///< of its agent and parameters
+    std::string digest;                     ///< of its agent, parameters and `instance`
     std::string restart_digest;             ///< the same, without the parameters that a reload can change
     std::string reload_action;              ///< empty if the agent has none
-    std::vector<std::string> identity_keys; ///< digests of its id and of each identity key, sorted
+    std::vector<std::string> identity_keys; ///< digests of its names and of each identity key, sorted
     bool is_promotable = false;
     bool wants_notifications = false;
     std::shared_ptr<const SyncTest> sync_test;  ///< none unless its profile has one
@@ -44,6 +44,9 @@ struct DeployedResource {
     OnFail on_fail = OnFail::restart;
     int tolerated_failures = 0;     ///< how many bad monitors in a row change nothing
     std::optional<int> check_level; ///< of its recurring monitors
+    std::string instance;           ///< the name that its agent is told, if that is not its id
+
+    [[nodiscard]] const std::string& instance_name() const { return instance.empty() ? id : instance; }
 };
 
 struct DeployedService {
