@@ -1,4 +1,4 @@
-"""Fence agents that can report success while their node runs on. None is ever run with `off`."""
+"""Fence agents that can report success while their node runs on, and the second agent."""
 
 import json
 import shutil
@@ -17,6 +17,10 @@ def fenced_by(node, agent):
     return f'[node.{node}]\nfence_agent = "{agent}"\n'
 
 
+def then_by(agent):
+    return f'second_fence_agent = "{agent}"\n'
+
+
 @needs("fence_scsi")
 class Refusals(DaemonCase):
     def test_the_first_start_and_apply_refuse_it(self):
@@ -25,9 +29,10 @@ class Refusals(DaemonCase):
         self.assertIn("fence_scsi needs unfencing", self.daemon.said())
         self.bring_up(BASE)
         for agent in "fence_scsi", shutil.copy("/usr/sbin/fence_scsi", self.folder / "renamed"):
-            done = self.ha("apply", self.configure(fenced_by("solo", agent) + BASE))
-            self.assertEqual(done.returncode, 1)
-            self.assertIn(f"{agent} needs unfencing", done.stdout + done.stderr)
+            for fencing in fenced_by("solo", agent), fenced_by("solo", "fence_dummy") + then_by(agent):
+                done = self.ha("apply", self.configure(fencing + BASE))
+                self.assertEqual(done.returncode, 1)
+                self.assertIn(f"{agent} needs unfencing", done.stdout + done.stderr)
         self.assertEqual(self.status()["configuration"], 1)
 
     def test_a_plain_script_is_not_run_before_its_time(self):
@@ -79,3 +84,46 @@ class Takeover(TwoMembersCase):
         self.await_log(" configuration 1")
         self.until(lambda: "n1 cannot use the fence agent of n2: /usr/sbin/fence_absent: No such file"
                    in self.said("status"), "a warning")
+
+
+@needs("fence_dummy")
+class SecondAgent(TwoMembersCase):
+    CLUSTER = '[cluster]\nnodes = ["n1", "n2"]\nfence_timeout = "5s"\n'
+
+    def fencing(self, second="fence_dummy", password="hunter2"):
+        token = self.write("token", "sesame\n")
+        return (fenced_by("n2", "fence_absent") + then_by(second)
+                + f'second_fence_options.status_file = "{self.folder}/power"\n'
+                + f'second_fence_options.password = "{password}"\nsecond_fence_secrets.token = "{token}"\n')
+
+    def test_it_fences_when_the_first_cannot(self):
+        self.start_etcd()
+        power = self.write("power", "on")
+        app = self.marked("app", "n2")
+        self.configure(self.fencing() + app)
+        first, second = self.member("n1"), self.member("n2")
+        self.await_log(" configuration 1")
+        self.await_service("app", node="n2", running=True)
+        self.until(lambda: "n1 cannot use one fence agent of n2: /usr/sbin/fence_absent"
+                   in self.said("status"), "a warning")
+        self.assertEqual(self.status()["nodes"][1]["fencing"], ["fence-agent"])
+
+        shown = self.said("config", "show")
+        self.assertNotIn("hunter2", shown)
+        changed = self.configure('fence_after = "2s"\n' + self.fencing("fence_gone", "other") + app)
+        planned = self.said("apply", changed, "--dry-run")
+        for change in ("second_fence_agent: fence_dummy -> fence_gone", "fence_after: unset -> 2s",
+                       "second_fence_options.password changes"):
+            self.assertIn(change, planned)
+        self.assertNotIn("hunter2", planned)
+
+        self.kill(second)
+        self.daemon = first
+        self.await_service("app", node="n1", running=True)
+        self.assertEqual(power.read_text(), "off")
+        self.await_log("second fence agent has powered it off")
+
+        self.said("apply", changed)
+        self.until(lambda: "n1 cannot use either fence agent of n2" in self.said("status"), "a warning")
+        self.assertEqual(self.status()["nodes"][1]["fencing"], [])
+        self.assertIn("there is none for n1", self.said("status"))

@@ -32,6 +32,7 @@ Values cluster_values(const Deployment& deployment) {
     const auto& scheduling = deployment.scheduling;
     return {
         {"fence_timeout", format_duration(deployment.fence_timeout)},
+        {"fence_after", deployment.fence_after ? format_duration(*deployment.fence_after) : "unset"},
         {"fence_on_failed_stop", text_of(deployment.fence_on_failed_stop)},
         {"shutdown_policy", pick(deployment.shutdown_policy, "conditional", "freeze", "failover", "migrate")},
         {"scheduler", pick(scheduling.load, "basic", "static", "dynamic")},
@@ -47,12 +48,15 @@ Values node_values(const NodeSettings& node) {
     Values values;
     if (node.capacity)
         values = {{"cpu", text_of(node.capacity->cpu)}, {"memory", text_of(node.capacity->memory)}};
-    if (!node.fence_agent.empty())
-        values["fence_agent"] = node.fence_agent;
-    if (node.fence_agent_timeout)
-        values["fence_agent_timeout"] = format_duration(*node.fence_agent_timeout);
-    add_table(values, "fence_options", node.fence_options);
-    add_table(values, "fence_secrets", node.fence_secrets);
+    std::string prefix;
+    for (const auto& agent : node.fence_agents()) {
+        values[prefix + "fence_agent"] = agent.program;
+        if (agent.timeout)
+            values[prefix + "fence_agent_timeout"] = format_duration(*agent.timeout);
+        add_table(values, prefix + "fence_options", agent.options);
+        add_table(values, prefix + "fence_secrets", agent.secrets);
+        prefix = "second_";
+    }
     add_table(values, "attributes", node.attributes);
     return values;
 }
@@ -125,8 +129,9 @@ Tables tables_of(const Deployment& deployment) {
 }
 
 std::string setting_difference(const std::string& key, const Values& before, const Values& after) {
-    if (key.starts_with("fence_options.") || key.starts_with("meta.") || key.starts_with("params.") ||
-        key == "recipient" || (key.starts_with("attributes.") && is_secret_name(key)))
+    if (key.starts_with("fence_options.") || key.starts_with("second_fence_options.") ||
+        key.starts_with("meta.") || key.starts_with("params.") || key == "recipient" ||
+        (key.starts_with("attributes.") && is_secret_name(key)))
         return key + " changes";
     const auto in = [&](const Values& values) { return values.contains(key) ? values.at(key) : "unset"; };
     return fmt::format("{}: {} -> {}", key, mask_embedded(in(before)), mask_embedded(in(after)));

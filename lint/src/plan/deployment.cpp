@@ -137,13 +137,17 @@ void add_resources(const Model& model, const Services& services, Deployment& dep
     }
 }
 
-/// An earlier release may have stored one, or its finding may be waived. The node then counts as having none.
+/// An earlier release may have stored one, or its finding may be waived. The node then counts as lacking it.
 std::vector<NodeSettings> without_unsafe_fence_agents(std::vector<NodeSettings> nodes) {
-    for (auto& node : nodes)
-        if (const auto fault = profiles::known_fence_agent_fault(node.fence_agent); !fault.empty()) {
-            node.fence_agent_fault = fmt::format("{} {}", node.fence_agent, fault);
-            node.fence_agent.clear();
-        }
+    for (auto& node : nodes) {
+        std::vector<FenceAgentSettings> safe;
+        for (auto& agent : node.fence_agents())
+            if (const auto fault = profiles::known_fence_agent_fault(agent.program); fault.empty())
+                safe.push_back(std::move(agent));
+            else
+                node.fence_agent_fault = fmt::format("{} {}", agent.program, fault);
+        node.set_fence_agents(std::move(safe));
+    }
     return nodes;
 }
 

@@ -63,13 +63,13 @@ TEST_CASE_FIXTURE(Script, "a secret is read at each run, and masked whatever its
     write("fence", "cat >input; grep ^login input; exit 1");
     const auto file = folder + "/login";
     const ha::RunFenceAgent order{{.name = "n2", .fence_agent = path(), .fence_secrets = {{"login", file}}}};
-    CHECK(ha::fence_secret_fault(order.node) ==
+    CHECK(ha::fence_secret_fault(order.node.fence_agents().at(0)) ==
           "cannot read the fence secret 'login' from " + file + ": cannot open: No such file or directory");
-    CHECK(ha::run_fence_agent(order).reason == ha::fence_secret_fault(order.node));
+    CHECK(ha::run_fence_agent(order).reason == ha::fence_secret_fault(order.node.fence_agents().at(0)));
     CHECK(input() == "action=metadata\n");
     for (const std::string secret : {"first", "second"}) {
         replace_file(file, secret + "\n", {.is_durable = false});
-        CHECK(ha::fence_secret_fault(order.node).empty());
+        CHECK(ha::fence_secret_fault(order.node.fence_agents().at(0)).empty());
         CHECK(ha::run_fence_agent(order).reason == path() + " exited with 1: login=******");
         CHECK(input() == "login=" + secret + "\nnodename=n2\nplug=n2\naction=off\n");
     }
@@ -141,6 +141,63 @@ TEST_CASE_FIXTURE(Script, "an agent that is unsafe by its metadata, or that fail
         CHECK(input() == "action=metadata\n");
     }
     CHECK(run(answering(off + R"(<action name="on" automatic="0"/>)")).is_off);
+}
+
+TEST_CASE_FIXTURE(Script, "the second agent runs only if the first fails, with options of its own") {
+    const auto file = folder + "/login";
+    replace_file(file, "sesame\n", {.is_durable = false});
+    const ha::RunFenceAgent order{{.name = "n2",
+                                   .fence_agent = folder + "/first",
+                                   .fence_options = {{"ip", "192.0.2.2"}},
+                                   .fence_agent_timeout = 30s,
+                                   .second_fence_agent = {path(), {{"plug", "7"}}, 40s, {{"login", file}}}}};
+    write("fence", "cat >input");
+    write("first", "exit 0");
+    CHECK(ha::run_fence_agent(order).is_off);
+    CHECK(input().empty());
+
+    write("first", "echo no route; exit 1");
+    auto done = ha::run_fence_agent(order);
+    CHECK(done.is_off);
+    CHECK(done.reason == folder + "/first exited with 1: no route");
+    CHECK(input() == "login=sesame\nnodename=n2\nplug=7\naction=off\n");
+
+    write("fence", "cat >input; grep ^login input; exit 2");
+    done = ha::run_fence_agent(order);
+    CHECK_FALSE(done.is_off);
+    CHECK(done.reason == folder + "/first exited with 1: no route; and the second: " + path() +
+                             " exited with 2: login=******");
+    CHECK(done.timeout == 70s);
+
+    write("first", "exit 0");
+    CHECK(ha::run_fence_agent({order.node, true}).timeout == 70s);
+    CHECK(input() == "action=metadata\n");
+}
+
+TEST_CASE_FIXTURE(Script, "a first agent that hangs holds the second up for one time-out in all") {
+    const ha::RunFenceAgent order{{.name = "n2",
+                                   .fence_agent = folder + "/first",
+                                   .fence_agent_timeout = 3s,
+                                   .second_fence_agent = {path()}}};
+    write("fence", "exit 0");
+    write("first", "sleep 600");
+    CHECK(ha::run_fence_agent(order).is_off);
+
+    write("first", "grep -q =off && sleep 600; sleep 1");
+    const auto done = ha::run_fence_agent(order);
+    CHECK(done.is_off);
+    CHECK_FALSE(done.reason.empty());
+    CHECK_FALSE(done.reason.ends_with("after 3s"));
+}
+
+TEST_CASE_FIXTURE(Script, "a second agent that is unsafe is not run") {
+    write("fence", R"(cat >input; echo '<resource-agent><actions><action name="off"/>
+                      <action name="on" automatic="1"/></actions></resource-agent>')");
+    const auto done =
+        ha::run_fence_agent({{.name = "n2", .fence_agent = "fence_absent", .second_fence_agent = {path()}}});
+    CHECK_FALSE(done.is_off);
+    CHECK(doctest::String(done.reason.c_str()) == doctest::Contains("needs unfencing"));
+    CHECK(input() == "action=metadata\n");
 }
 
 // In the tests below, an agent of another machine's hardware is only asked for its metadata.

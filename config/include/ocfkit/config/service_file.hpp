@@ -66,7 +66,7 @@ struct Membership {
 /// A name that stands for nothing, or a need that cannot be met, is left out here and noted as a ParseIssue.
 struct ServiceFile {
     std::vector<NodeSettings> nodes; ///< sorted by name; none if the host that runs it is the one node
-    std::map<std::string, Span> fence_agent_spans; ///< by node
+    std::map<std::string, std::vector<Span>> fence_agent_spans; ///< by node, parallel to its agents
     Milliseconds fence_timeout{20'000};
     std::optional<Milliseconds> fence_after;
     bool fence_on_failed_stop = true;

@@ -54,33 +54,76 @@ void read_capacity(const Tree& table, NodeSettings& node) {
                          fmt::format("give node {} both 'cpu' and 'memory', above 0, or neither", table.key));
 }
 
-void read_fencing(const Tree& table, NodeSettings& node) {
-    if (const auto* agent = table.find("fence_agent")) {
-        const std::string_view program = node.fence_agent = agent->as_text();
-        if (!(program.starts_with('/') ? program.find('\0') == std::string_view::npos
-                                       : is_name(program, "-.")))
-            refuse(*agent, R"(a program's name, such as "fence_ipmilan", or its absolute path)");
+/// The keys of the second agent are those of the first, with a prefix.
+FenceAgentSettings read_fence_agent(const Tree& table, const std::string& prefix) {
+    FenceAgentSettings agent;
+    if (const auto* program = table.find(prefix + "fence_agent")) {
+        const std::string_view name = agent.program = program->as_text();
+        if (!(name.starts_with('/') ? name.find('\0') == std::string_view::npos : is_name(name, "-.")))
+            refuse(*program, R"(a program's name, such as "fence_ipmilan", or its absolute path)");
     }
-    if (const auto* timeout = table.find("fence_agent_timeout")) {
-        if (node.fence_agent.empty())
-            throw InputError(timeout->key_span,
-                             fmt::format("node {} has a fence_agent_timeout, but no fence_agent", table.key));
-        node.fence_agent_timeout = duration_of(*timeout, 1s, 1h);
+    const auto check_has_program = [&](const Span& span, std::string_view article, std::string_view key) {
+        if (agent.program.empty())
+            throw InputError(span, fmt::format("node {} has {}{}{}, but no {}fence_agent", table.key, article,
+                                               prefix, key, prefix));
+    };
+    if (const auto* timeout = table.find(prefix + "fence_agent_timeout")) {
+        check_has_program(timeout->key_span, "a ", "fence_agent_timeout");
+        agent.timeout = duration_of(*timeout, 1s, 1h);
     }
-    for (auto& option : settings_of(table, "fence_options")) {
-        if (node.fence_agent.empty())
-            throw InputError(option.span,
-                             fmt::format("node {} has fence_options, but no fence_agent", table.key));
+    for (auto& option : settings_of(table, prefix + "fence_options")) {
+        check_has_program(option.span, "", "fence_options");
         // A fence agent reads one option from each line.
         if (option.value.find_first_of("\r\n") != std::string::npos)
             throw InputError(option.span, fmt::format("'{}' must be one line", option.name));
-        node.fence_options.emplace(std::move(option.name), std::move(option.value));
+        agent.options.emplace(std::move(option.name), std::move(option.value));
     }
-    const auto secrets = secrets_of(table, "fence_secrets", "fence_options");
-    if (!secrets.empty() && node.fence_agent.empty())
-        throw InputError(secrets.front().span,
-                         fmt::format("node {} has fence_secrets, but no fence_agent", table.key));
-    node.fence_secrets = by_name(secrets);
+    const auto secrets = secrets_of(table, prefix + "fence_secrets", prefix + "fence_options");
+    if (!secrets.empty())
+        check_has_program(secrets.front().span, "", "fence_secrets");
+    agent.secrets = by_name(secrets);
+    return agent;
+}
+
+void read_fencing(const Tree& table, NodeSettings& node, Reading& reading) {
+    const auto first = read_fence_agent(table, "");
+    const auto second = read_fence_agent(table, "second_");
+    if (const auto* key = table.find("second_fence_agent")) {
+        if (first.program.empty())
+            throw InputError(key->key_span,
+                             fmt::format("node {} has a second_fence_agent, but no fence_agent", table.key));
+        // It could take what the failed run has begun for its own success.
+        if (second.program == first.program && second.options == first.options &&
+            second.secrets == first.secrets)
+            throw InputError(key->key_span,
+                             fmt::format("the second fence agent of {} is the same as its first, which is "
+                                         "tried again anyway: name another device, or drop it",
+                                         table.key));
+    }
+    node.set_fence_agents({first, second});
+    for (const char* key : {"fence_agent", "second_fence_agent"})
+        if (const auto* agent = table.find(key))
+            reading.file.fence_agent_spans[node.name].push_back(agent->span);
+}
+
+void check_fence_after(const Tree& cluster, Reading& reading) {
+    const auto& file = reading.file;
+    const auto note = [&](const std::string& cause, std::string advice) {
+        reading.draft.note({ParseIssue::Kind::value,
+                            "fence_after has no effect, since " + cause,
+                            {},
+                            cluster.required("fence_after").key_span,
+                            "a takeover comes no sooner than without it",
+                            std::move(advice),
+                            false});
+    };
+    const auto anyway = file.fence_timeout * 3 / 5;
+    if (std::ranges::all_of(file.nodes, [](const auto& node) { return node.fence_agent.empty(); }))
+        note("no node has a fence agent", "give each node a fence_agent, or drop fence_after");
+    else if (*file.fence_after >= anyway)
+        note(fmt::format("a silent node is fenced after {} anyway, which is 3/5 of fence_timeout",
+                         format_duration(anyway)),
+             "shorten fence_after, or drop it");
 }
 
 void read_attributes(const Tree& table, NodeSettings& node) {
@@ -115,16 +158,18 @@ void read_cluster_table(const Tree& root, Reading& reading) {
 
 void read_node_tables(const Tree& root, Reading& reading) {
     for (const auto& table : entries_of(root, "node")) {
-        table.allow_only("cpu memory fence_agent fence_agent_timeout fence_options fence_secrets attributes");
+        table.allow_only("cpu memory fence_agent fence_agent_timeout fence_options fence_secrets attributes "
+                         "second_fence_agent second_fence_agent_timeout second_fence_options "
+                         "second_fence_secrets");
         NodeSettings node{table.key};
         read_capacity(table, node);
-        read_fencing(table, node);
+        read_fencing(table, node, reading);
         read_attributes(table, node);
-        if (const auto* agent = table.find("fence_agent"))
-            reading.file.fence_agent_spans[node.name] = agent->span;
         if (auto* listed = reading.node_named("a [node] table", {table.key, table.key_span}))
             *listed = std::move(node);
     }
+    if (reading.file.fence_after)
+        check_fence_after(root.required("cluster"), reading);
 }
 
 } // namespace ocfkit::config::services

@@ -27,15 +27,44 @@ struct Capacity {
     bool operator==(const Capacity&) const = default;
 };
 
+/// One way to power a node off.
+struct FenceAgentSettings {
+    std::string program; ///< such as fence_ipmilan; empty for none
+    std::map<std::string, std::string> options;
+    std::optional<Milliseconds> timeout;        ///< or else it follows from the agent and its options
+    std::map<std::string, std::string> secrets; ///< the file that holds each further option
+};
+
 struct NodeSettings {
     std::string name;
     std::optional<Capacity> capacity; ///< or else the node measures it
-    std::string fence_agent;          ///< a program such as fence_ipmilan; empty for none
+    std::string fence_agent;          ///< with the like fields below, its first; empty if it has none
     std::map<std::string, std::string> fence_options;
-    std::optional<Milliseconds> fence_agent_timeout; ///< or else it follows from the agent and its options
-    std::string fence_agent_fault; ///< why the agent that was written is not used, and `fence_agent` is empty
-    std::map<std::string, std::string> fence_secrets; ///< the file that holds each further option
-    std::map<std::string, std::string> attributes;    ///< one that is set on the running node beats these
+    std::optional<Milliseconds> fence_agent_timeout;
+    std::string fence_agent_fault; ///< why an agent that was written is not used, and is left out here
+    std::map<std::string, std::string> fence_secrets;
+    std::map<std::string, std::string> attributes; ///< one that is set on the running node beats these
+    FenceAgentSettings second_fence_agent;         ///< for when the first fails
+
+    /// In the order in which they are tried.
+    [[nodiscard]] std::vector<FenceAgentSettings> fence_agents() const {
+        std::vector<FenceAgentSettings> agents;
+        if (!fence_agent.empty())
+            agents.push_back({fence_agent, fence_options, fence_agent_timeout, fence_secrets});
+        if (!second_fence_agent.program.empty())
+            agents.push_back(second_fence_agent);
+        return agents;
+    }
+
+    /// Takes two at most.
+    void set_fence_agents(std::vector<FenceAgentSettings> agents) {
+        agents.resize(2);
+        fence_agent = agents[0].program;
+        fence_options = agents[0].options;
+        fence_agent_timeout = agents[0].timeout;
+        fence_secrets = agents[0].secrets;
+        second_fence_agent = agents[1];
+    }
 };
 
 /// What follows when a monitor finds a resource failed.

@@ -19,9 +19,9 @@ namespace {
 using Options = std::map<std::string, std::string>;
 
 /// Throws std::runtime_error.
-Options read_fence_secrets(const NodeSettings& node) {
+Options read_fence_secrets(const FenceAgentSettings& agent) {
     Options secrets;
-    for (const auto& [name, path] : node.fence_secrets)
+    for (const auto& [name, path] : agent.secrets)
         try {
             if (secrets.emplace(name, runtime::read_secret(path)).first->second.find_first_of("\r\n") != npos)
                 throw InputError(path, 0, "it has more than one line");
@@ -33,12 +33,13 @@ Options read_fence_secrets(const NodeSettings& node) {
 }
 
 /// Throws std::runtime_error.
-Options options_for(const NodeSettings& node, const schema::Metadata& metadata) {
-    auto options = node.fence_options;
-    options.merge(read_fence_secrets(node));
-    options.emplace("nodename", node.name);
+Options options_for(const std::string& node, const FenceAgentSettings& agent,
+                    const schema::Metadata& metadata) {
+    auto options = agent.options;
+    options.merge(read_fence_secrets(agent));
+    options.emplace("nodename", node);
     if (!options.contains("port")) // the older name of `plug`
-        options.emplace("plug", node.name);
+        options.emplace("plug", node);
     // Its own limits would end a run that ours allows. fence_sbd gives up after 30 s, whatever `msgwait` is.
     if (metadata.parameter("disable_timeout") != nullptr && !options.contains("disable-timeout"))
         options.emplace("disable_timeout", "true");
@@ -46,11 +47,10 @@ Options options_for(const NodeSettings& node, const schema::Metadata& metadata) 
     return options;
 }
 
-SecretFilter secrets_in(const Options& options, const NodeSettings& node) {
+SecretFilter secrets_in(const Options& options, const FenceAgentSettings& agent) {
     std::vector<std::string> secrets;
     for (const auto& [name, value] : options) {
-        if (node.fence_secrets.contains(name) || is_secret_name(name) ||
-            name == "community") // SNMP's password
+        if (agent.secrets.contains(name) || is_secret_name(name) || name == "community") // SNMP's password
             secrets.push_back(value);
         for (const auto secret : embedded_secrets(value))
             secrets.emplace_back(secret);
@@ -66,10 +66,11 @@ void outwait_message(const ocfkit::Result& result, Milliseconds duration, Millis
 }
 
 /// Empty if the node is off.
-std::string power_off(const NodeSettings& node, const runtime::FenceAgent& agent, const FenceTimes& times) {
+std::string power_off(const std::string& node, const FenceAgentSettings& settings,
+                      const runtime::FenceAgent& agent, const FenceTimes& times) {
     Options options;
     try {
-        options = options_for(node, agent.metadata);
+        options = options_for(node, settings, agent.metadata);
     } catch (const std::runtime_error& error) {
         return error.what();
     }
@@ -90,34 +91,55 @@ std::string power_off(const NodeSettings& node, const runtime::FenceAgent& agent
         result.status == Status::exited ? fmt::format("exited with {}", result.code) : result.message;
     // The last line of what was kept is not its last, and may end inside a secret.
     const auto said =
-        result.truncated ? "" : last_line_of(mask_embedded(secrets_in(options, node).mask(result.out)));
+        result.truncated ? "" : last_line_of(mask_embedded(secrets_in(options, settings).mask(result.out)));
     return fmt::format("{}{}{}{}", result.status == Status::not_launched ? "" : agent.path + " ", ending,
                        said.empty() ? "" : ": ", said);
 }
 
+FenceAgentDone run_one_agent(const RunFenceAgent& effect, const FenceAgentSettings& settings, bool is_last) {
+    const auto began = boot_time();
+    // A plain script may take the question for an order, so it gets the time that one needs.
+    const auto agent = runtime::ask_fence_agent(runtime::fence_agent_path(settings.program),
+                                                fence_times(settings, {}).timeout);
+    auto times = fence_times(settings, agent.metadata);
+    FenceAgentDone done{effect.node.name, false, agent.fault.empty() ? times.fault : agent.fault,
+                        times.timeout};
+    if (!done.reason.empty() || effect.only_asks)
+        return done;
+    // The next agent waits for one time-out in all. Whole seconds keep the message the same from run to run.
+    if (!is_last)
+        times.timeout -= std::chrono::floor<std::chrono::seconds>(boot_time() - began);
+    done.reason = times.timeout.count() > 0 ? power_off(done.node, settings, agent, times)
+                                            : agent.path + " used up its time-out before it could be run";
+    done.is_off = done.reason.empty();
+    return done;
+}
+
 } // namespace
 
-std::string fence_secret_fault(const NodeSettings& node) {
+std::string fence_secret_fault(const FenceAgentSettings& agent) {
     try {
-        read_fence_secrets(node);
+        read_fence_secrets(agent);
         return "";
     } catch (const std::runtime_error& error) {
         return error.what();
     }
 }
 
+/// The engine lets the time-out pass after any moment at which a master may have begun. The second agent
+/// begins as late as the first one's time-out, so that must be the sum. It need not wait for what the first
+/// may have set going, since it asks another device.
 FenceAgentDone run_fence_agent(const RunFenceAgent& effect) {
-    const auto& node = effect.node;
-    // A plain script may take the question for an order, so it gets the time that one needs.
-    const auto agent =
-        runtime::ask_fence_agent(runtime::fence_agent_path(node.fence_agent), fence_times(node, {}).timeout);
-    const auto times = fence_times(node, agent.metadata);
-    FenceAgentDone done{node.name, false, agent.fault.empty() ? times.fault : agent.fault, times.timeout};
-    if (done.reason.empty() && !effect.only_asks) {
-        done.reason = power_off(node, agent, times);
-        done.is_off = done.reason.empty();
+    const auto agents = effect.node.fence_agents();
+    FenceAgentDone whole{effect.node.name};
+    for (std::size_t place = 0; place < agents.size() && !whole.is_off; ++place) {
+        const auto done = run_one_agent(effect, agents[place], place + 1 == agents.size());
+        whole.is_off = done.is_off;
+        whole.timeout += done.timeout;
+        if (!done.reason.empty())
+            whole.reason += (whole.reason.empty() ? "" : "; and the second: ") + done.reason;
     }
-    return done;
+    return whole;
 }
 
 } // namespace ocfkit::ha

@@ -39,11 +39,11 @@ Milliseconds msgwait_of(const std::string& sbd, const std::string& devices) {
     return longest;
 }
 
-/// The value that the agent takes: the node's, in either spelling, or its own default.
-std::string fence_option(const NodeSettings& node, const schema::Metadata& metadata,
+/// The value that the agent takes: the given one, in either spelling, or its own default.
+std::string fence_option(const FenceAgentSettings& agent, const schema::Metadata& metadata,
                          const std::string& name) {
     for (const auto& spelling : {name, replace_all(name, "_", "-")})
-        if (const auto given = node.fence_options.find(spelling); given != node.fence_options.end())
+        if (const auto given = agent.options.find(spelling); given != agent.options.end())
             return given->second;
     const auto* parameter = metadata.parameter(name);
     return parameter != nullptr ? parameter->default_value : "";
@@ -51,24 +51,24 @@ std::string fence_option(const NodeSettings& node, const schema::Metadata& metad
 
 } // namespace
 
-FenceTimes fence_times(const NodeSettings& node, const schema::Metadata& metadata) {
-    const auto option = [&](const char* name) { return fence_option(node, metadata, name); };
+FenceTimes fence_times(const FenceAgentSettings& agent, const schema::Metadata& metadata) {
+    const auto option = [&](const char* name) { return fence_option(agent, metadata, name); };
     Milliseconds own{0};
     for (const char* name :
          {"delay", "login_timeout", "shell_timeout", "power_timeout", "power_wait", "timeout"})
         own += seconds_in(option(name));
-    FenceTimes times{node.fence_agent_timeout.value_or(std::max(own, RunFenceAgent::usual_timeout))};
+    FenceTimes times{agent.timeout.value_or(std::max(own, RunFenceAgent::usual_timeout))};
     if (metadata.parameter("sbd_path") == nullptr)
         return times;
     times.msgwait = msgwait_of(option("sbd_path"), option("devices"));
     // A run that is cut short could never succeed. The fifth is for the start of the agent, and the writing.
     if (times.msgwait.count() > 0)
         times.timeout = std::max(times.timeout, seconds_in(option("delay")) + times.msgwait * 6 / 5);
-    else if (node.fence_agent_timeout)
-        times.msgwait = *node.fence_agent_timeout;
+    else if (agent.timeout)
+        times.msgwait = *agent.timeout;
     else
         times.fault =
-            fmt::format("'{} dump' shows no msgwait for its devices, and the node has no fence_agent_timeout",
+            fmt::format("'{} dump' shows no msgwait for its devices, and the agent is given no time-out",
                         printable(option("sbd_path")));
     return times;
 }

@@ -11,7 +11,7 @@ struct FenceTimes {
     std::string fault;       ///< why the agent cannot be trusted without them
 };
 
-/// From the node's settings, its agent's defaults, and for sbd the headers of the devices.
-FenceTimes fence_times(const NodeSettings& node, const schema::Metadata& metadata);
+/// From the agent's settings and defaults, and for sbd the headers of the devices.
+FenceTimes fence_times(const FenceAgentSettings& agent, const schema::Metadata& metadata);
 
 } // namespace ocfkit::ha

@@ -132,15 +132,18 @@ void Services::report_invalid_roles(Findings& findings) const {
 }
 
 void Services::report_unsafe_fence_agents(Findings& findings) const {
-    for (const auto& node : file.nodes)
-        if (const auto fault = profiles::known_fence_agent_fault(node.fence_agent); !fault.empty())
-            findings.push_back(
-                {.resources = {node.name},
-                 .message = fmt::format("node {}: {} {}", node.name, node.fence_agent, fault),
-                 .labels = {{file.fence_agent_spans.at(node.name)}},
-                 .failure = fmt::format("the services of {} would start elsewhere while they still run there",
-                                        node.name),
-                 .advice = "use an agent that cuts the power, or only a watchdog"});
+    for (const auto& node : file.nodes) {
+        const auto agents = node.fence_agents();
+        for (std::size_t at = 0; at < agents.size(); ++at)
+            if (const auto fault = profiles::known_fence_agent_fault(agents[at].program); !fault.empty())
+                findings.push_back(
+                    {.resources = {node.name},
+                     .message = fmt::format("node {}: {} {}", node.name, agents[at].program, fault),
+                     .labels = {{file.fence_agent_spans.at(node.name).at(at)}},
+                     .failure = fmt::format(
+                         "the services of {} would start elsewhere while they still run there", node.name),
+                     .advice = "use an agent that cuts the power, or only a watchdog"});
+    }
 }
 
 void Services::report_stranded_services(Findings& findings) const {
