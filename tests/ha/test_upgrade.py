@@ -57,6 +57,18 @@ class Upgrade:
         self.assertIn("start of broken.one gave 6", self.host.run("ocf-ha", "explain", "broken"))
         self.assertIn("configuration 3 already", self.host.run("ocf-ha", "apply", "ha.toml", "--dry-run"))
 
+    def test_apply_refuses_what_its_daemons_could_not_read(self):
+        self.open_store()
+        text = (self.folder / "ha.toml").read_text()
+        for key, table in (("alert", '[alert.log]\nprogram = "/bin/true"'),
+                           ("instance", '[service.new.resource.one]\nagent = "ocf:pacemaker:Dummy"\n'
+                                        'instance = "old"')):
+            (self.folder / "new.toml").write_text(f"{text}\n{table}\n")
+            said = self.host.run("sh", "-c", "ocf-ha apply new.toml --dry-run 2>&1 || :")
+            # A lone node's daemon is gone, and the next is of this build.
+            self.assertEqual(f"has '{key}', which the earlier release of ocf-ha on n1, n2 and n3" in said,
+                             len(self.NODES) > 1, said)
+
     def take_over(self):
         """Returns when the release's work is finished, and all that should be watched is."""
         host = self.host

@@ -4,10 +4,12 @@
 
 #include "changes.hpp"
 #include "masking.hpp"
+#include "new_keys.hpp"
 
 #include <ocfkit/base/secrets.hpp>
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/client_events.hpp>
+#include <ocfkit/ha/fence_faults.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -69,7 +71,7 @@ std::optional<Refusal> check_agents(const ClusterSnapshot& snapshot, const Deplo
 }
 
 std::optional<Refusal> check_fence_agents(const Deployment& next) {
-    for (const auto& fault : fence_agent_faults(next))
+    for (const auto& fault : fence_faults(next))
         if (fault.is_unsafe)
             return Refusal{Refusal::Kind::unsafe, fmt::format("node {}: {}", fault.node, fault.text),
                            "use a fence agent that cuts the power, or only a watchdog"};
@@ -153,6 +155,8 @@ private:
         if (auto refusal = check_masks(snapshot_, application_.source, context))
             return refusal;
         if (auto refusal = check_nodes(snapshot_, next_))
+            return refusal;
+        if (auto refusal = check_new_keys(snapshot_, application_.source))
             return refusal;
         if (auto refusal = check_agents(snapshot_, next_, context))
             return refusal;
