@@ -9,6 +9,7 @@
 #include "host/clock.hpp"
 #include "host/load.hpp"
 #include "host/precedence.hpp"
+#include "peers/channel.hpp"
 #include "store/history.hpp"
 #include "store/standing_warnings.hpp"
 #include "store/store_reader.hpp"
@@ -30,6 +31,7 @@ namespace {
 constexpr Milliseconds housekeeping_interval{10'000};
 constexpr int rounds_between_compactions = 6;
 constexpr Milliseconds time_to_flush{1000};
+constexpr Milliseconds pause_between_own_reports{1000};
 
 class Driver {
 public:
@@ -51,7 +53,8 @@ public:
             .shortest_watchdog_period =
                 startup.watchdog ? startup.watchdog->shortest_period() : Timing().shortest_period,
             .applied_configurations = known,
-            .started_clones = startup.boot->started_clones(log_)});
+            .started_clones = startup.boot->started_clones(log_),
+            .peer_address = startup.peer_socket ? startup.settings.peer_address : ""});
         if (!startup.has_read_store)
             return;
         auto last_used = known.empty() ? nullptr : known.back();
@@ -62,17 +65,29 @@ public:
             NodeWarnings{startup.token, startup.problems});
         attributes_.join(*store_, startup.snapshot, shown_under(Topic::unanswered_calls));
         inbox_.post(LoadMeasured{load_meter_.measure()});
-        reader_.emplace(
-            StoreReader::Parts{*store_, startup.validator, startup.identity, health_, inbox_, log_,
-                               [this](const Store::Snapshot& snapshot) { attributes_.observe(snapshot); }},
-            std::move(startup.snapshot), std::move(known), std::move(last_used));
+        if (startup.peer_socket)
+            channel_.emplace(PeerChannel::Parts{*startup.peer_socket, *store_, *startup.settings.store.etcd,
+                                                startup.state->path(), startup.identity.node, startup.token,
+                                                health_, inbox_, log_},
+                             startup.snapshot);
+        reader_.emplace(StoreReader::Parts{*store_, startup.validator, startup.identity, health_, inbox_,
+                                           log_,
+                                           [this](const Store::Snapshot& snapshot, const View& view) {
+                                               attributes_.observe(snapshot);
+                                               if (channel_)
+                                                   channel_->observe(snapshot, view);
+                                           }},
+                        std::move(startup.snapshot), std::move(known), std::move(last_used));
     }
 
     [[noreturn]] void run() {
         start_thread("housekeeping", [this] { do_housekeeping(); });
         if (startup_.http_server)
             start_thread("metrics", [this] {
-                startup_.http_server->serve([this] { return metrics_.text(boot_time()); });
+                startup_.http_server->serve([this] {
+                    return metrics_.text(boot_time(),
+                                         channel_ ? channel_->datagrams() : ByName<std::uint64_t>());
+                });
             });
         if (startup_.watchdog) // after the lasting threads, which would not keep their niceness
             protect_feeds();
@@ -113,6 +128,8 @@ private:
         publish_state(events);
         for (auto& effect : effects)
             std::visit([this](auto& due) { carry_out(std::move(due)); }, effect);
+        if (channel_)
+            follow_peers();
         tell_systemd();
     }
 
@@ -134,11 +151,42 @@ private:
             attributes_.publish(view_, is_member_);
     }
 
+    void follow_peers() {
+        auto status = engine_->peer_status();
+        channel_->follow(*engine_, status);
+        if (const auto now = boot_time(); status.runs_on_promises && now >= next_own_report_) {
+            next_own_report_ = now + pause_between_own_reports;
+            metrics_.set_own_report(std::make_shared<const Report>(engine_->report()));
+        }
+        if (status == peers_)
+            return;
+        if (!status.runs_on_promises)
+            metrics_.set_own_report(nullptr);
+        metrics_.set_peers(status);
+        if (status.unheard != peers_.unheard)
+            warn_of_unheard(status.unheard);
+        peers_ = std::move(status);
+    }
+
+    void warn_of_unheard(const std::vector<std::string>& unheard) {
+        std::vector<Problem> problems;
+        for (const auto& peer : unheard) {
+            problems.push_back(unheard_peer(startup_.identity.node, startup_.settings.peer_address, peer));
+            if (std::ranges::count(peers_.unheard, peer) == 0)
+                log_.warning(problems.back().text());
+        }
+        if (unheard.empty())
+            log_.info("this node hears every member on the peers' channel again");
+        warnings_->show(Topic::unheard_peers, std::move(problems));
+    }
+
     void tell_systemd() {
-        const std::string_view status = is_leaving_  ? "Leaving"
-                                        : is_master_ ? "Master"
-                                        : is_member_ ? "Member"
-                                                     : "Not a member";
+        const std::string_view status =
+            is_leaving_               ? "Leaving"
+            : peers_.runs_on_promises ? "Running on promises: the store is away, so nothing can fail over"
+            : is_master_              ? "Master"
+            : is_member_              ? "Member"
+                                      : "Not a member";
         if (status != status_)
             Systemd::notify(
                 fmt::format("{}STATUS={}", status_.empty() && !is_leaving_ ? "READY=1\n" : "", status));
@@ -170,7 +218,7 @@ private:
         return {effect.lane, receipt.outcome, receipt.revision, std::move(receipt.error)};
     }
 
-    void carry_out(const SendToPeer& /*effect*/) {} // the engine has no peer address
+    void carry_out(SendToPeer effect) { channel_->send(std::move(effect)); }
     void carry_out(RunAgent effect) { agents_.run(std::move(effect)); }
     void carry_out(PersistConfigurations effect) { agents_.persist(std::move(effect)); }
     void carry_out(LogEntry entry) { log_.write(std::move(entry)); }
@@ -287,8 +335,11 @@ private:
     std::optional<StoreReader> reader_;        ///< none if a signal came before the store answered
     std::optional<History> history_;           ///< likewise
     std::optional<StandingWarnings> warnings_; ///< likewise
+    std::optional<PeerChannel> channel_;       ///< likewise, and none without a peer address
 
     std::shared_ptr<const View> view_;
+    PeerStatus peers_;
+    Instant next_own_report_{0};
     std::atomic<Revision> revision_ = 0;
     std::atomic<bool> is_master_ = false;
     bool is_member_ = false;

@@ -23,6 +23,10 @@ void Inbox::post(Event event) {
     events_.push_back(std::move(event));
 }
 
+void Inbox::wake() {
+    ::eventfd_write(wake_up_.get(), 1);
+}
+
 void Inbox::wait(Instant deadline, int also) {
     itimerspec due{}; // all zero turns the timer off
     if (deadline != never)

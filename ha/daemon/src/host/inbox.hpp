@@ -14,6 +14,8 @@ public:
     Inbox();
 
     void post(Event event);
+    /// Brings about a step of the engine without an event.
+    void wake();
     /// Returns when there are events, at the deadline, or when `also` can be read.
     void wait(Instant deadline, int also);
     std::vector<Event> take();

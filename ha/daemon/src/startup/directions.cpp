@@ -6,6 +6,7 @@
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/local_daemon.hpp>
+#include <ocfkit/ha/peer_records.hpp>
 
 #include <filesystem>
 #include <fmt/core.h>
@@ -32,6 +33,8 @@ std::optional<Fields> fields_if_sound(const StateFile& file, std::size_t fields_
 void leave_directions(const std::string& state_folder, const DaemonSettings& settings, Log& log) {
     if (!settings.store.etcd)
         ::unlink((state_folder + "/contact").c_str());
+    if (!settings.store.etcd || settings.peer_address.empty())
+        ::unlink(peer_directory_path(state_folder).c_str());
     try {
         Fields folders;
         for (const auto& folder : settings.profile_folders)

@@ -59,6 +59,7 @@ Startup::Startup(const DaemonSettings& given, const StoreOpener& open, const Val
     token = host_ + "/" + random_id();
     state->sign(token);
     serve_metrics(is_restart);
+    open_peer_socket(is_restart);
     check_fencing();
     links.emplace(identity.node, state->path(), log);
     if (settings.store.etcd)
@@ -130,6 +131,21 @@ void Startup::serve_metrics(bool is_restart) {
         if (!is_restart)
             throw;
         warn(fmt::format("serves no metrics: {}", error.what()), "free that address, and restart the daemon");
+    }
+}
+
+// The last daemon's watchdog may be running, so a restart does without the channel rather than fail.
+void Startup::open_peer_socket(bool is_restart) {
+    try {
+        if (!settings.peer_address.empty() && identity.is_alone)
+            log.warning("--peer-address is not used: without etcd, there are no peers");
+        else if (!settings.peer_address.empty())
+            peer_socket.emplace(settings.peer_address);
+    } catch (const std::runtime_error& error) {
+        if (!is_restart)
+            throw;
+        warn(fmt::format("runs without the peers' channel: {}", error.what()),
+             "free that address or correct --peer-address, and restart the daemon");
     }
 }
 

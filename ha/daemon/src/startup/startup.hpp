@@ -14,6 +14,7 @@
 #include "telemetry/http_server.hpp"
 
 #include <ocfkit/executor.hpp>
+#include <ocfkit/ha/peer_socket.hpp>
 
 namespace ocfkit::ha {
 
@@ -44,6 +45,7 @@ public:
     std::optional<CompatLinks> links;
     std::unique_ptr<Watchdog> watchdog;    ///< none without the flag
     std::optional<HttpServer> http_server; ///< none without the flag
+    std::optional<PeerSocket> peer_socket; ///< likewise
     std::optional<Executor> executor;
     std::unique_ptr<Store> store;
     PinnedStore* pinned = nullptr; ///< the same, if it is an etcd
@@ -54,6 +56,7 @@ private:
     void read_file(bool is_restart);
     void name_node(const std::string& earlier);
     void serve_metrics(bool is_restart);
+    void open_peer_socket(bool is_restart);
     void warn(const std::string& why, std::string remedy);
     void check_fencing();
     void examine_watchdog();

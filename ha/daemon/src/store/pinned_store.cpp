@@ -97,7 +97,8 @@ Standing PinnedStore::judge(const Snapshot& known, const Snapshot& snapshot, con
 void PinnedStore::refuse(const Snapshot& snapshot, Standing standing, Milliseconds timeout) {
     const Problem problem{
         fmt::format("{}, so this daemon no longer acts on it", words_for(standing, snapshot)),
-        "restart ocf-ha on every node"};
+        "restart ocf-ha on every node. Services that still run stop at that, and start again once all nodes "
+        "have arrived"};
     {
         const std::lock_guard lock(mutex_);
         fault_ = problem;

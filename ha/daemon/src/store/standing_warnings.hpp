@@ -18,7 +18,7 @@ public:
     /// `own` has the problems of this daemon's start, which are logged already.
     StandingWarnings(Parts parts, NodeWarnings own);
 
-    enum class Topic : std::uint8_t { unanswered_calls, missing_files, failed_alerts };
+    enum class Topic : std::uint8_t { unanswered_calls, missing_files, failed_alerts, unheard_peers };
 
     /// Replaces the warnings on the topic, which are logged already. It does not wait.
     void show(Topic topic, std::vector<Problem> problems);

@@ -20,6 +20,8 @@ public:
 
     void note_failure(User user, const Problem& problem);
     void note_success(User user);
+    /// The latest of this outage, unless only an earlier one has a remedy. Empty while the store works.
+    [[nodiscard]] Problem fault();
 
 private:
     bool is_alone_;
@@ -27,6 +29,8 @@ private:
     std::mutex mutex_;
     std::set<std::string> remedies_; ///< of the errors logged in this outage
     std::map<User, Instant> failing_;
+    Problem fault_;
+    Instant fault_at_{0};
 };
 
 } // namespace ocfkit::ha

@@ -50,7 +50,7 @@ void StoreReader::read(Milliseconds timeout) {
     auto view = decoder_.decode(snapshot);
     snapshot_ = std::move(snapshot);
     if (parts_.on_read)
-        parts_.on_read(snapshot_);
+        parts_.on_read(snapshot_, view);
     notice_configuration();
     const std::lock_guard lock(mutex_);
     view.configuration = std::move(view_.configuration);

@@ -20,7 +20,7 @@ public:
         StoreHealth& health;
         Inbox& inbox;
         Log& log;
-        std::function<void(const Store::Snapshot&)> on_read; ///< may be empty; it must not wait
+        std::function<void(const Store::Snapshot&, const View&)> on_read; ///< may be empty; it must not wait
     };
 
     /// Posts the first view before it returns. The snapshot is known to be sound. The `known` need no

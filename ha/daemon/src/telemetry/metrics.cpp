@@ -143,6 +143,17 @@ std::string failed_actions_text(const ByName<Counts>& by_service, const std::str
     return text;
 }
 
+std::string channel_text(const PeerStatus& peers, const Counts& datagrams) {
+    return single("runs_on_promises", "Whether only its peers' promises keep this node at work.",
+                  peers.runs_on_promises) +
+           single("vouchers", "Members whose promises can keep this node at work.", peers.vouchers.size()) +
+           single("unheard_peers", "Members that this node does not hear on the peers' channel.",
+                  peers.unheard.size()) +
+           single("peers_without_address", "Members that have no peer address.",
+                  peers.without_address.size()) +
+           labelled("peer_datagrams_total", "Datagrams that came to the peer address.", "outcome", datagrams);
+}
+
 std::uint64_t new_fencings(const ManagerStatus& before, const ManagerStatus& after) {
     std::uint64_t count = 0;
     for (const auto& [node, state] : after.nodes) {
@@ -169,6 +180,16 @@ void Metrics::set_role(bool is_master, bool is_member) {
     readings_.is_member = is_member;
 }
 
+void Metrics::set_peers(const PeerStatus& status) {
+    const std::lock_guard lock(mutex_);
+    readings_.peers = status;
+}
+
+void Metrics::set_own_report(std::shared_ptr<const Report> report) {
+    const std::lock_guard lock(mutex_);
+    readings_.own_report.swap(report);
+}
+
 void Metrics::note_heartbeat(Instant now) {
     const std::lock_guard lock(mutex_);
     readings_.heartbeat = now;
@@ -193,7 +214,7 @@ void Metrics::count_fence_agent(bool has_failed) {
     readings_.failed_fence_agents += has_failed ? 1 : 0;
 }
 
-std::string Metrics::text(Instant now) {
+std::string Metrics::text(Instant now, const Counts& datagrams) {
     std::unique_lock lock(mutex_);
     const auto read = readings_;
     lock.unlock();
@@ -203,6 +224,8 @@ std::string Metrics::text(Instant now) {
     if (read.heartbeat)
         text += single("heartbeat_age_seconds", "Time since this node's last heartbeat was committed.",
                        std::chrono::duration<double>(std::max(now - *read.heartbeat, Instant(0))).count());
+    if (!datagrams.empty())
+        text += channel_text(read.peers, datagrams);
     if (read.view && read.view->configuration.value)
         text += single("configuration_version", "The configuration that this node uses.",
                        read.view->configuration.value->version);
@@ -212,7 +235,8 @@ std::string Metrics::text(Instant now) {
     if (read.view && read.view->manager_status.value && read.view->configuration.value)
         text += replication_text(*read.view);
     if (read.view && read.view->configuration.value && read.is_member)
-        if (const auto& report = entry_of(read.view->reports, node_).value)
+        if (const auto& report =
+                read.own_report ? read.own_report : entry_of(read.view->reports, node_).value)
             text += own_services_text(*read.view->configuration.value->deployment.get(), *report, node_);
     return text + failed_actions_text(read.failed_actions_by_service, node_) +
            labelled("alerts_total", "Events for an alert program on this node.", "alert", read.alerts) +
