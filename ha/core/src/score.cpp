@@ -7,7 +7,7 @@
 namespace ocfkit::ha {
 
 std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResource& resource) {
-    const auto found = attributes.find("master-" + resource.id);
+    const auto found = attributes.find("master-" + resource.instance_name());
     if (found == attributes.end())
         return 0;
     const auto text = trim(found->second);
@@ -19,7 +19,13 @@ std::int64_t score_in(const ByName<std::string>& attributes, const DeployedResou
 }
 
 bool bans(const ByName<std::string>& attributes, const DeployedResource& resource) {
-    return !attributes.empty() && attributes.contains(std::string(ban_prefix) + resource.id);
+    if (attributes.empty())
+        return false;
+    // An agent knows only the instance name. crm_resource puts the service before one that lacks it.
+    const auto service = resource.service + ".";
+    const auto& name = resource.instance_name();
+    return attributes.contains(std::string(ban_prefix) + resource.id) ||
+           attributes.contains(std::string(ban_prefix) + (name.starts_with(service) ? name : service + name));
 }
 
 } // namespace ocfkit::ha

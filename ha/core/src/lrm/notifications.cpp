@@ -325,7 +325,7 @@ void Lrm::Work::describe_copies(Unit& unit, Step step, RunAgent& action) const {
         const auto& hosts = lists[name];
         action.meta["notify_" + name + "_uname"] = hosts.empty() ? " " : join(hosts, " ");
         action.meta["notify_" + name + "_resource"] =
-            hosts.empty() ? " " : join(std::vector(hosts.size(), unit.resource->id), " ");
+            hosts.empty() ? " " : join(std::vector(hosts.size(), unit.resource->instance_name()), " ");
     }
     action.meta["notify_all_uname"] = action.meta["notify_available_uname"] = join(nodes, " ");
 }

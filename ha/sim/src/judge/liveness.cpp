@@ -102,7 +102,8 @@ private:
 
     [[nodiscard]] bool is_to_be_promoted(const DeployedService& service, const Host& host) const {
         return service.promotes_all && std::ranges::any_of(service.resources, [&](std::size_t place) {
-                   return host.attributes.contains("master-" + scene_.deployment.resources[place].id);
+                   return host.attributes.contains("master-" +
+                                                   scene_.deployment.resources[place].instance_name());
                });
     }
 

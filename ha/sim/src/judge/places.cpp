@@ -19,7 +19,8 @@ bool is_promotable_on(const Scene& scene, const DeployedService& service, const 
            !scene.world.replicas.is_held_back(host, service.name) &&
            std::ranges::all_of(service.resources, [&](std::size_t place) {
                const auto& resource = scene.deployment.resources[place];
-               return !resource.is_promotable || host.attributes.contains("master-" + resource.id);
+               return !resource.is_promotable ||
+                      host.attributes.contains("master-" + resource.instance_name());
            });
 }
 

@@ -326,7 +326,7 @@ void Agents::publish_attributes(Host& host) {
             continue;
         const auto set = scores_.find({instance.resource().service, host.name});
         if (const auto score = set == scores_.end() ? usual_score : set->second) {
-            attributes["master-" + instance.resource().id] = std::to_string(*score);
+            attributes["master-" + instance.resource().instance_name()] = std::to_string(*score);
             instance.had_score = true;
         }
     }

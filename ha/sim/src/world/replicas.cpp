@@ -154,7 +154,7 @@ std::optional<Failure> Replicas::find_shortfall() const {
         const auto& report = entry_of(view.reports, host.name).value;
         const auto has_score = [&](std::size_t at) {
             const auto& resource = deployment_->resources[at];
-            return !resource.is_promotable || host.attributes.contains("master-" + resource.id);
+            return !resource.is_promotable || host.attributes.contains("master-" + resource.instance_name());
         };
         return host.runs(*deployment_, name, promoted) && !is_cut(host, data) &&
                std::ranges::all_of(data.service->resources, has_score) && session &&
