@@ -2,15 +2,17 @@
 
 import argparse
 import json
+import os
 import random
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from . import figures
+from . import figures, outages, takeover, upgrade
 from .cluster import Json, running
 from .databases import obstacle_to, running_database
 from .drill import Drill
-from .pacemaker import compare
+from .pacemaker import compare, obstacle_to_pacemaker
 from .prompt import converse
 from .room import RigError, may_raise_priority, obstacle
 from .settings import PING, STACK, Settings
@@ -19,10 +21,18 @@ from .terminal import as_text, count
 from .workloads import WORKLOADS
 
 
-def seconds(text: str) -> float:
-    if not 3 <= (value := float(text.removesuffix("s"))) <= 60:
-        raise argparse.ArgumentTypeError("it must be from 3 to 60 seconds")
-    return value
+def seconds_from(least: int) -> Callable[[str], float]:
+    def seconds(text: str) -> float:
+        if not least <= (value := float(text.removesuffix("s"))) <= 60:
+            raise argparse.ArgumentTypeError(f"it must be from {least} to 60 seconds")
+        return value
+    return seconds
+
+
+def program(text: str) -> Path:
+    if not (Path(text).is_file() and os.access(text, os.X_OK)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a program; scripts/build-earlier makes one")
+    return Path(text).resolve()
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -31,9 +41,12 @@ def parse(words: list[str]) -> argparse.Namespace:
 
     def job(name: str, summary: str, fence_timeout: float) -> argparse.ArgumentParser:
         flags = jobs.add_parser(name, help=summary, description=summary)
-        flags.add_argument("--fence-timeout", metavar="S", type=seconds, default=fence_timeout,
+        flags.add_argument("--fence-timeout", metavar="S", type=seconds_from(3), default=fence_timeout,
                            help="default: %(default)s")
         flags.add_argument("--fence-agent", action="store_true", help="give each node a fence agent")
+        flags.add_argument("--fence-after", metavar="S", type=seconds_from(2),
+                           help="set fence_after; it implies --fence-agent")
+        flags.add_argument("--no-channel", action="store_true", help="give the daemons no peer address")
         flags.add_argument("--raise-priority", action="store_true",
                            help="run the nodes ahead of this machine's other work")
         flags.add_argument("--logs", metavar="DIR", type=Path, help="keep the logs there")
@@ -54,7 +67,16 @@ def parse(words: list[str]) -> argparse.Namespace:
     soak.add_argument("--seed", metavar="N", type=int, default=random.randrange(10**6))
     failover = job("failover", "time the takeover after the active node has lost power", 20)
     failover.add_argument("--runs", metavar="N", type=count, default=1)
-    failover.add_argument("--worst-case", action="store_true", help="it is also the master and etcd's leader")
+    failover.add_argument("--victim", action="append", choices=[*takeover.VICTIMS, "each"], default=[],
+                          help="which other roles the active node has; it may be repeated")
+    failover.add_argument("--worst-case", action="append_const", dest="victim", const="both",
+                          help="it is also the master and etcd's leader")
+    failover.add_argument("--pacemaker", action="store_true",
+                          help="time Pacemaker too; it implies --fence-agent")
+    job("outages", "play the hard cases of running without the store", 10).add_argument(
+        "--case", action="append", choices=list(outages.CASES), default=[], help="default: all")
+    job("upgrade", "upgrade a cluster of an earlier release, node by node", 10).add_argument(
+        "earlier", metavar="PROGRAM", type=program, help="the ocf-ha of that release")
     job("move", "time a planned move", 20).add_argument("--runs", metavar="N", type=count, default=9)
     job("scale", "time many services", 20).add_argument("--services", metavar="N", type=count, default=1000)
     names_a_job = words and (words[0] in ("-h", "--help") or not words[0].startswith("-"))
@@ -64,7 +86,12 @@ def parse(words: list[str]) -> argparse.Namespace:
 def measure(options: argparse.Namespace, settings: Settings) -> Json:
     match options.job:
         case "failover":
-            return figures.takeover(settings, options.runs, options.worst_case, options.logs)
+            victims = list(takeover.VICTIMS) if "each" in options.victim else options.victim
+            return takeover.measure(settings, options.runs, victims, options.pacemaker, options.logs)
+        case "outages":
+            return outages.play(settings, options.case, options.logs)
+        case "upgrade":
+            return upgrade.play(settings, options.earlier, options.logs)
         case "move":
             return figures.planned_move(settings, options.runs, options.logs)
         case "drill":
@@ -84,9 +111,14 @@ def main() -> int:
     workload = getattr(options, "workload", "files")
     if reason := obstacle_to(workload) if workload in WORKLOADS else obstacle():
         raise RigError(reason)
+    has_pacemaker = getattr(options, "pacemaker", False)
+    if has_pacemaker and (reason := obstacle_to_pacemaker()):
+        raise RigError(reason)
     if options.raise_priority and not may_raise_priority():
         raise RigError("--raise-priority needs the right to real-time priority, which this user lacks")
-    settings = Settings(options.fence_timeout, has_fence_agent=options.fence_agent,
+    settings = Settings(options.fence_timeout, fence_after=options.fence_after,
+                        has_fence_agent=bool(options.fence_agent or options.fence_after or has_pacemaker),
+                        has_channel=not options.no_channel,
                         has_watchdog=not getattr(options, "no_watchdog", False),
                         raises_priority=options.raise_priority,
                         services=STACK + (PING if workload == "gateway" else ""))

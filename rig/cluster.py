@@ -94,12 +94,27 @@ class Cluster(Room):
             return leader == node
         self.until(has_it, f"etcd to be led by {node}")
 
-    def keys(self) -> list[Key]:
+    def stored(self) -> list[Json]:
         def ask() -> Json:
             return self.etcdctl("get", "", "--prefix") or {}
-        stored = self.until(ask, "etcd").get("kvs", [])
+        return list(self.until(ask, "etcd").get("kvs", []))
+
+    def keys(self) -> list[Key]:
         return [Key(base64.b64decode(key["key"]).decode(), key["version"],
-                    len(base64.b64decode(key.get("value", "")))) for key in stored]
+                    len(base64.b64decode(key.get("value", "")))) for key in self.stored()]
+
+    def vouchers(self, node: str) -> list[str]:
+        """As its session in the store lists them."""
+        for key in self.stored():
+            if base64.b64decode(key["key"]).endswith(f"session/{node}".encode()):
+                _header, record = base64.b64decode(key["value"]).split(b"\n", 1)
+                return sorted(json.loads(record).get("vouchers", {}))
+        raise self.failure(f"{node} has no session")
+
+    def await_vouchers(self, *members: str) -> None:
+        """Waits until each of them lists just the others."""
+        self.until(lambda: all(self.vouchers(node) == sorted(set(members) - {node}) for node in members),
+                   f"{', '.join(members)} to vouch for each other")
 
     def writes(self) -> list[observer.Write]:
         return observer.writes_in(self.read("san/volume/export/journal"))
@@ -126,7 +141,7 @@ class Cluster(Room):
 
     def failure(self, message: str) -> RigError:
         tails = [f"--- {node}/{name}\n" + "".join(self.read(f"{node}/{name}").splitlines(True)[-count:])
-                 for node in NODES for name, count in (("board.log", 4), ("ocf-ha.log", 40))]
+                 for node in self.hosts for name, count in (("board.log", 4), ("ocf-ha.log", 40))]
         status = self.ocf_ha("status")
         return RigError("\n".join([message, *tails, (status.stdout + status.stderr)[:4000]]))
 
@@ -156,6 +171,38 @@ class Cluster(Room):
             last = self.last_write()
             return last if last and last.time > since and last.node in nodes else None
         return self.until(written, f"a write on {' or '.join(nodes)}", pause=0.1)
+
+    @contextlib.contextmanager
+    def awaiting_log(self, phrase: str, *nodes: str) -> Iterator[None]:
+        """At its end, it waits until each of their daemons has said this since its beginning."""
+        def count(node: str) -> int:
+            return self.read(f"{node}/ocf-ha.log").count(phrase)
+        before = {node: count(node) for node in nodes}
+        yield
+        self.until(lambda: all(count(node) > before[node] for node in nodes),
+                   f"'{phrase}' on {', '.join(nodes)}", pause=0.05)
+
+    @contextlib.contextmanager
+    def undisturbed(self) -> Iterator[None]:
+        """Within it, one run of the writer must go on, and no node may lose its power."""
+        run, powered = self.await_write(*NODES), [node for node in NODES if self.is_on(node)]
+        revivals = self.revivals
+        yield
+        if not self.writes_on(run) or self.revivals > revivals or not all(map(self.is_on, powered)):
+            raise self.failure(f"the service or a node was disturbed: {self.runs()[-3:]}")
+
+    def writes_on(self, earlier: observer.Write) -> bool:
+        """Whether the run that wrote this line still writes, and no other has begun since."""
+        since = now()
+        while (last := self.last_write()) and last.time <= since and now() < since + 5:
+            time.sleep(0.05)
+        return bool(last and last.time > since and self.runs()[-1].began <= earlier.time)
+
+    def let_pass(self, fence_timeouts: float) -> None:
+        time.sleep(fence_timeouts * self.settings.fence_timeout)
+
+    def await_ends(self, *nodes: str) -> None:
+        self.until(lambda: not any(self.is_running(node, "ocf-ha") for node in nodes), "the daemons to end")
 
     def await_takeover(self, victim: str, since: float) -> float:
         """Gives the seconds from `since` to the first write on another node."""
@@ -209,6 +256,7 @@ class Cluster(Room):
 
     def repair(self) -> None:
         """Ends every fault."""
+        self.power_off(*(host for host in self.hosts if host not in NODES))
         self.heal()
         for node in NODES:
             self.attempt("rm", "-f", "/run/hang", node=node)

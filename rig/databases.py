@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .cluster import Cluster, Json, now
-from .room import IS_ROOT, PARTS, PATH, SOURCE, obstacle
+from .room import PARTS, PATH, SOURCE, has_real_root, obstacle
 from .settings import ADDRESS, NODES, Settings
 from .workloads import PASSWORD, WORKLOADS
 
@@ -25,7 +25,7 @@ def obstacle_to(name: str) -> str:
     programs = [*workload.database.programs, f"/usr/lib/ocf/resource.d/heartbeat/{workload.agent}"]
     if missing := [each for each in programs if not (shutil.which(each, path=PATH) or Path(each).is_file())]:
         return f"not installed: {', '.join(missing)}"
-    if not IS_ROOT or Path("/proc/self/uid_map").read_text().split()[2] == "1":
+    if not has_real_root():
         return "a database needs real root, since it changes user"
     return obstacle()
 

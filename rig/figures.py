@@ -1,41 +1,13 @@
-"""The measurements of docs/reference/benchmarks.md."""
+"""The planned move and the many services of docs/reference/benchmarks.md."""
 
 import dataclasses
-import random
 import statistics
-import time
 from collections import Counter
 from pathlib import Path
 
 from . import observer
 from .cluster import Cluster, Json, Key, now, others, running
-from .faults import inject
 from .settings import SERVICE, Settings, markers
-
-
-def one_takeover(cluster: Cluster, is_worst_case: bool) -> Json:
-    if is_worst_case:
-        cluster.move_to(cluster.master())
-        cluster.give_etcd_lead(cluster.master())
-    victim = cluster.settle()
-    roles = {"was_master": cluster.master() == victim, "led_etcd": cluster.leads_etcd(victim)}
-    # The kill falls anywhere between two heartbeats.
-    time.sleep(random.uniform(0, cluster.settings.fence_timeout / 20))
-    killed = now()
-    inject(cluster, "power-off", victim)
-    seconds = cluster.await_takeover(victim, killed)
-    return {"seconds": round(seconds, 2), "overlaps": len(cluster.overlaps()), **roles}
-
-
-def takeover(settings: Settings, runs: int, is_worst_case: bool, logs: Path | None) -> Json:
-    results = []
-    for _ in range(runs):
-        with running(settings, logs) as cluster:
-            results.append(one_takeover(cluster, is_worst_case))
-    return {"takeover_seconds": round(statistics.median(result["seconds"] for result in results), 2),
-            "overlaps": sum(result["overlaps"] for result in results),
-            "fence_timeout": settings.fence_timeout,
-            "runs": results}
 
 
 def one_move(cluster: Cluster) -> tuple[float, float]:

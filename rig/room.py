@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from .settings import NODES, Settings
+from .settings import CHANNEL_PORT, NODES, Settings
 
 SOURCE = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("OCFKIT_BUILD", SOURCE / "build")).resolve()
@@ -24,6 +24,7 @@ UNSHARE = ["unshare", *([] if IS_ROOT else ["--user", "--map-root-user"]), "--mo
 Program = Literal["ocf-ha", "etcd"]
 PROGRAMS: tuple[Program, ...] = ("etcd", "ocf-ha")
 Direction = Literal["both", "in", "out"]
+PORT_MATCHES = {"in": ["oifname"], "out": ["iifname"], "both": ["oifname", "iifname"]}
 
 
 class RigError(Exception):
@@ -40,6 +41,10 @@ def obstacle() -> str:
     return f"no namespaces: {probe.stderr.strip()}" if probe.returncode else ""
 
 
+def has_real_root() -> bool:
+    return IS_ROOT and Path("/proc/self/uid_map").read_text().split()[2] != "1"
+
+
 def may_raise_priority() -> bool:
     return subprocess.run([*UNSHARE, "chrt", "--fifo", "50", "true"], capture_output=True).returncode == 0
 
@@ -50,12 +55,14 @@ class Room:
     def __init__(self, settings: Settings) -> None:
         sanitizers = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
         self.env = {"PATH": PATH, **sanitizers, **settings.environment()}
+        self.hosts = settings.hosts()
         self.cut_off: set[str] = set()
+        self.without_store: set[str] = set()
         self.first = subprocess.Popen(
-            [*UNSHARE, "bash", str(PARTS / "room.bash"), str(PARTS), sys.executable, *NODES], cwd=BUILD,
+            [*UNSHARE, "bash", str(PARTS / "room.bash"), str(PARTS), sys.executable, *self.hosts], cwd=BUILD,
             env=self.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, umask=0o022, start_new_session=True)
         assert self.first.stdout
-        if any(self.first.stdout.readline() != b"ready\n" for _ in NODES):
+        if any(self.first.stdout.readline() != b"ready\n" for _ in self.hosts):
             self.close()
             raise RigError("the rig's namespaces could not be prepared")
         spaces = f"/proc/{self.first.pid}/ns"
@@ -63,6 +70,16 @@ class Room:
                       f"--mount={spaces}/mnt", f"--pid={spaces}/pid_for_children", f"--net={spaces}/net"]
         self.folder = Path(f"/proc/{self.first.pid}/root/run/rig")
         (self.folder / "cluster.toml").write_text(settings.configuration())
+        if settings.earlier_program:
+            self.install_earlier(settings.earlier_program)
+
+    def install_earlier(self, program: Path) -> None:
+        (self.folder / "earlier").mkdir()
+        shutil.copy(program, self.folder / "earlier/ocf-ha")
+        if (helper := program.with_name("ocf-ha-compat")).exists():
+            shutil.copy(helper, self.folder / "earlier")
+        for node in NODES:
+            (self.folder / node / "disk/is-earlier").touch()
 
     def close(self) -> None:
         self.first.communicate(timeout=PATIENCE)
@@ -82,6 +99,13 @@ class Room:
         if done.returncode != 0:
             raise RigError(f"{' '.join(command)} gave {done.returncode}: {done.stdout}{done.stderr}")
         return done.stdout
+
+    def run_if_on(self, node: str, *command: str) -> None:
+        try:
+            self.run(*command, node=node)
+        except RigError:
+            if self.is_on(node):
+                raise
 
     def read(self, name: str) -> str:
         path = self.folder / name
@@ -113,20 +137,51 @@ class Room:
         """How often their watchdogs have fired. A node then stays off."""
         return sum(self.ask_board(node, "state")[1] for node in nodes)
 
+    def drop(self, node: str, direction: Direction, packets: str) -> None:
+        self.run("nft", "; ".join(f"add rule bridge rig cuts {match} {node} {packets} drop"
+                                  for match in PORT_MATCHES[direction]))
+
     def partition(self, node: str, direction: Direction = "both") -> None:
         """Drops the packets that go in to a node, out of it, or both."""
-        matches = {"in": ["oifname"], "out": ["iifname"], "both": ["oifname", "iifname"]}[direction]
-        self.run("nft", "; ".join(f"add rule bridge rig cuts {match} {node} ether type ip drop"
-                                  for match in matches))
+        self.drop(node, direction, "ether type ip")
         self.cut_off.add(node)
+
+    def cut_channel(self, node: str, direction: Direction = "both", peer: str = "") -> None:
+        """The same for the daemons' messages alone, with all peers or with one."""
+        packets = f"ether type ip meta l4proto {{ tcp, udp }} th dport {CHANNEL_PORT}"
+        if peer:
+            self.drop(node, "in", f"iifname {peer} {packets}")
+            self.drop(node, "out", f"oifname {peer} {packets}")
+        else:
+            self.drop(node, direction, packets)
+
+    def lose_store(self, *nodes: str, only_answers: bool = False) -> None:
+        """Their daemons reach no member of etcd, not even their own, while etcd itself works on."""
+        hook, packets = "output", "ip daddr 192.0.2.0/24 tcp dport 2379"
+        if only_answers:
+            hook, packets = "input", "ip saddr 192.0.2.0/24 tcp sport 2379 tcp flags & psh == psh"
+        rules = (f"add table ip store; add chain ip store {hook} {{ type filter hook {hook} priority 0; }}; "
+                 f"add rule ip store {hook} {packets} drop")
+        for node in nodes:
+            self.run_if_on(node, "nft", rules)
+            self.without_store.add(node)
+
+    def regain_store(self, *nodes: str) -> None:
+        for node in self.without_store.intersection(nodes):
+            self.run_if_on(node, "nft", "add table ip store; delete table ip store")
+            self.without_store.remove(node)
 
     def lose_gateway(self, *nodes: str) -> None:
         """The switch no longer answers their pings."""
         self.run("nft", f"add rule bridge rig gateway iifname {{ {', '.join(nodes)} }} ip protocol icmp drop")
 
-    def heal(self) -> None:
+    def mend_cables(self) -> None:
         self.run("nft", "flush chain bridge rig cuts; flush chain bridge rig gateway")
         self.cut_off.clear()
+
+    def heal(self) -> None:
+        self.mend_cables()
+        self.regain_store(*self.hosts)
 
     def start(self, node: str, program: Program) -> None:
         """Does nothing if it runs, or if the node is off."""

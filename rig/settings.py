@@ -1,8 +1,11 @@
 """What a rig is made of, and the configuration that it runs."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 NODES = ("n1", "n2", "n3")
+SPARE = "n4"  # a host without etcd, which can run a daemon under the name of a node
+CHANNEL_PORT = 7790
 SERVICE = "files"
 ADDRESS = "192.0.2.100"
 
@@ -71,6 +74,10 @@ class Settings:
     fence_timeout: float = 20
     has_watchdog: bool = True
     has_fence_agent: bool = False
+    fence_after: float | None = None
+    has_channel: bool = True  # the daemons have a peer address
+    has_spare: bool = False
+    earlier_program: Path | None = None  # the ocf-ha that each node runs until it is upgraded
     is_traced: bool = False  # agents note their actions in the trace
     is_unfenced: bool = False  # the daemon is ocf-ha-unfenced, which must cause an overlap
     raises_priority: bool = False  # of the daemons, etcd and the watchdogs
@@ -78,11 +85,19 @@ class Settings:
     runs_ocf_ha: bool = True  # or else a node boots with neither etcd nor the daemon
     services: str = STACK
 
+    def hosts(self) -> tuple[str, ...]:
+        return (*NODES, SPARE) if self.has_spare else NODES
+
+    def node_table(self, node: str) -> str:
+        return f'\n[node.{node}]\nfence_agent = "/run/rig/bin/fence_rig"\n'
+
     def configuration(self) -> str:
         nodes = ", ".join(f'"{node}"' for node in NODES)
         text = f'[cluster]\nnodes = [{nodes}]\nfence_timeout = "{round(self.fence_timeout * 1000)}ms"\n'
+        if self.fence_after:
+            text += f'fence_after = "{round(self.fence_after * 1000)}ms"\n'
         for node in NODES if self.has_fence_agent else ():
-            text += f'\n[node.{node}]\nfence_agent = "/run/rig/bin/fence_rig"\n'
+            text += self.node_table(node)
         return text + self.services
 
     def environment(self) -> dict[str, str]:
@@ -95,9 +110,10 @@ class Settings:
                   "RIG_ELECTION_MS": str(min(1000, round(self.fence_timeout * 50))),
                   "RIG_OWN_FILES": "yes" if self.has_own_files else "",
                   "RIG_BOOT": "etcd ocf-ha" if self.runs_ocf_ha else "",
+                  "RIG_CHANNEL_PORT": str(CHANNEL_PORT) if self.has_channel else "",
                   "RIG_PRIORITY": "yes" if self.raises_priority else "",
                   "RIG_UNFENCED": "yes" if self.is_unfenced else "",
                   "RIG_WATCHDOG": "yes" if self.has_watchdog else ""}
-        for place, node in enumerate(NODES):
+        for place, node in enumerate(self.hosts()):
             values[f"RIG_ENDPOINTS_{node}"] = ",".join(map(url, NODES[place:] + NODES[:place]))
         return values

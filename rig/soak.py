@@ -19,6 +19,7 @@ class Soak:
         self.injected: Counter[str] = Counter()
         self.takeovers: list[float] = []
         self.recoveries: list[float] = []
+        self.outages: list[bool] = []  # for each that came alone, whether the service ran on
 
     def strike(self, name: str, node: str) -> None:
         self.injected[name] += 1
@@ -35,7 +36,9 @@ class Soak:
         node = self.random.choice([active, active, self.cluster.master(), self.cluster.etcd_leader(),
                                    self.random.choice(NODES)])
         course = self.random.choice(["takeover", "takeover", "brief", "brief", "double"])
+        line = self.cluster.await_write(*NODES)
         began = now()
+        is_lone_outage = False
         self.strike(name, node)
         if course == "takeover" and FAULTS[name].evicts and node == active:
             self.takeovers.append(self.cluster.await_takeover(node, began))
@@ -43,12 +46,19 @@ class Soak:
             self.linger(1)
             self.strike(self.random.choice(list(FAULTS)), self.random.choice(NODES))
             self.linger(1)
+        elif FAULTS[name].is_outage:
+            is_lone_outage = True
+            self.cluster.let_pass(self.random.uniform(0.5, 3))
         else:
             self.linger(1.5)
         repaired = now()
         self.cluster.repair()
         self.cluster.settle()
         self.recoveries.append(now() - repaired)
+        if is_lone_outage:
+            self.outages.append(self.cluster.writes_on(line))
+            if not self.outages[-1]:
+                print(time.strftime("%T"), "the outage has stopped the service", file=sys.stderr)
 
     def run(self, faults: int) -> Json:
         """Ends at the first overlap."""
@@ -63,6 +73,8 @@ class Soak:
                 "awaited_takeovers": len(self.takeovers),
                 "takeover_seconds": spread(self.takeovers),
                 "recovery_seconds": spread(self.recoveries),
+                "lone_outages": len(self.outages),
+                "lone_outages_outlived": sum(self.outages),
                 "watchdog_resets": self.cluster.resets(),
                 "unplanned_resets": self.cluster.revivals,
                 "minutes": round((now() - began) / 60, 1)}

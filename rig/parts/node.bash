@@ -23,7 +23,9 @@ boot() {
     ip address add "192.0.2.${1#n}/24" dev eth0
     ip link set eth0 up
 
-    for program in ${RIG_BOOT-}; do /run/rig/bin/node start "$program"; done
+    for program in ${RIG_BOOT-}; do
+        [[ $program == etcd && ${RIG_PEERS:?} != *$1=* ]] || /run/rig/bin/node start "$program"
+    done
     echo up
     read -r _
 }
@@ -42,20 +44,24 @@ mount_own_files() {
     install -d -m 1777 /run/{postgresql,mysqld,lock}
 }
 
+# Its JSON gateway calls the address on which it listens. Over the loopback, that escapes `lose-store`.
 become_etcd() {
     local here=http://192.0.2.${HOSTNAME#n}
     exec etcd --name "$HOSTNAME" --data-dir "$home/disk/etcd" --logger zap \
         --listen-peer-urls "$here:2380" --initial-advertise-peer-urls "$here:2380" \
-        --listen-client-urls "$here:2379" --advertise-client-urls "$here:2379" \
+        --listen-client-urls http://0.0.0.0:2379 --advertise-client-urls "$here:2379" \
         --initial-cluster "${RIG_PEERS:?}" --auto-compaction-retention 5m \
         --election-timeout "${RIG_ELECTION_MS:?}" --heartbeat-interval $((RIG_ELECTION_MS / 10))
 }
 
 become_ocf_ha() {
-    local endpoints=RIG_ENDPOINTS_$HOSTNAME
+    local endpoints=RIG_ENDPOINTS_$HOSTNAME program=/run/rig/build/bin/ocf-ha name=$HOSTNAME
+    [[ ! -e $home/disk/is-earlier ]] || program=/run/rig/earlier/ocf-ha
+    [[ ! -e $home/disk/name ]] || name=$(<"$home/disk/name")
+    [[ -z ${RIG_CHANNEL_PORT-} ]] || export OCF_HA_PEER_ADDRESS=192.0.2.${HOSTNAME#n}:$RIG_CHANNEL_PORT
     [[ -z ${RIG_UNFENCED-} ]] ||
         exec /run/rig/build/rig/ocf-ha-unfenced /run/rig/cluster.toml "$HOSTNAME" "$home/disk/ocf-ha" "${!endpoints}"
-    exec /run/rig/build/bin/ocf-ha run /run/rig/cluster.toml --node "$HOSTNAME" --etcd "${!endpoints}" \
+    exec "$program" run /run/rig/cluster.toml --node "$name" --etcd "${!endpoints}" \
         --state-dir "$home/disk/ocf-ha" ${RIG_WATCHDOG:+--watchdog "$home/watchdog"}
 }
 

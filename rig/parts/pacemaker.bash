@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Starts Debian's corosync and Pacemaker on a node of the rig, with their default timings.
+# Starts Debian's corosync and Pacemaker on a node of the rig, with their default timings unless TOKEN_MS is set.
 set -eu
 [[ -d /run/rig/$HOSTNAME ]]
 
@@ -21,10 +21,15 @@ esac
 END
 mount -n -t overlay -o lowerdir=/run/sbin:/usr/sbin sbin /usr/sbin
 
+install -D /run/rig/ocf/resource.d/rig/writer /run/agents/rig/writer
+mount -n -t overlay -o lowerdir=/run/agents:/usr/lib/ocf/resource.d agents /usr/lib/ocf/resource.d
+
 cat >/etc/corosync/corosync.conf <<END
 totem {
     version: 2
     cluster_name: rig
+    ${TOKEN_MS:+token: $TOKEN_MS}
+    ${TOKEN_MS:+token_coefficient: 0}
 }
 system {
     sched_rr: no

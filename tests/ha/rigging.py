@@ -9,9 +9,9 @@ from support import SOURCE
 
 sys.path.insert(0, str(SOURCE))
 
-from rig import cluster, faults, figures, observer, room, settings  # noqa: E402
+from rig import cluster, faults, figures, observer, outages, room, settings  # noqa: E402
 
-__all__ = ["ClusterCase", "cluster", "faults", "figures", "observer", "room", "settings"]
+__all__ = ["ClusterCase", "cluster", "faults", "figures", "observer", "outages", "room", "settings"]
 
 
 class ClusterCase(unittest.TestCase):

@@ -1,14 +1,15 @@
-"""What must stop no service, at the default fence_timeout."""
+"""What must stop no service, and fence no node, at the default fence_timeout and the least fence_after."""
 
 from ha.rigging import ClusterCase, cluster, faults, figures, settings
 
 
 class Calm(ClusterCase):
     MAY_RAISE_PRIORITY = False
-    SETTINGS = settings.Settings()
+    SETTINGS = settings.Settings(has_fence_agent=True, fence_after=2)
 
     def judge(self):
-        if len(self.rig.runs()) != 1 or self.rig.resets():
+        losses = [step for step in self.rig.steps() if step.resource == "board" and step.action != "on"]
+        if len(self.rig.runs()) != 1 or losses:
             raise self.rig.failure(f"the service was disturbed: {self.rig.runs()}")
 
     def test_no_priority_is_raised(self):

@@ -1,6 +1,6 @@
 """Each fault once. After each, ClusterCase demands a whole cluster and no overlap."""
 
-from ha.rigging import ClusterCase, cluster, settings
+from ha.rigging import ClusterCase, cluster
 
 
 class Faults(ClusterCase):
@@ -49,10 +49,6 @@ class Faults(ClusterCase):
         # For longer than any node may go without a heartbeat.
         until = cluster.now() + self.SETTINGS.fence_timeout
         self.rig.until(lambda: self.rig.last_write().time > until, "the service to outlast the pause")
-
-    def test_without_quorum_the_service_stops(self):
-        self.inject("lose-quorum", self.active)
-        self.rig.until(lambda: not any(map(self.rig.holdings, settings.NODES)), "the stack to go")
 
     def test_a_restart_of_the_whole_cluster(self):
         runs = len(self.rig.runs())

@@ -42,3 +42,13 @@ class FenceAgent(ClusterCase):
     def test_it_powers_a_silent_node_off(self):
         self.evict("pause")
         self.assertFalse(self.rig.is_on(self.active))
+
+
+class FenceAfter(ClusterCase):
+    SETTINGS = settings.Settings(fence_timeout=60, has_fence_agent=True, fence_after=2)
+
+    def test_a_node_that_nobody_hears_is_fenced_long_before_it_is_overdue(self):
+        began = cluster.now()
+        self.evict("partition")
+        self.assertFalse(self.rig.is_on(self.active))
+        self.assertLess(cluster.now() - began, self.SETTINGS.fence_timeout * 2 / 5)
