@@ -42,11 +42,17 @@ void FailureDetector::listen(const std::string& node, const View& view, Instant 
         return;
     if (!std::exchange(was_heard_, true) || now - heard_at_ > timing_.grace())
         heard_since_ = now;
+    if (ends_a_gap(heard_at_, now))
+        store_back_at_ = now;
     heard_at_ = now;
 }
 
+bool FailureDetector::ends_a_gap(Instant last, Instant now) const {
+    return fence_after_ && now - last > *fence_after_ / 2;
+}
+
 void FailureDetector::note_awake(Instant now) {
-    if (fence_after_ && now - stepped_at_ > *fence_after_ / 2)
+    if (ends_a_gap(stepped_at_, now))
         awake_since_ = now;
     stepped_at_ = now;
 }
@@ -63,6 +69,8 @@ void FailureDetector::hear(const PeerMessage& message, Instant now) {
         if (entry.liveness.is_lost)
             wake_ = now;
     };
+    if (ends_a_gap(std::exchange(channel_heard_at_, now), now))
+        channel_back_at_ = now;
     note(message.node, Milliseconds(0));
     for (const auto& [node, silence] : message.silences)
         note(node, silence);
@@ -84,16 +92,41 @@ bool FailureDetector::has_passed(Instant time, Instant now) {
     return now >= time;
 }
 
-/// A wrong answer costs a needless fencing, so each silence must be the node's own. The store's counts only
-/// if it has since heard this node. The channel's counts only if it lasted about as long as the store heard
-/// the node, or else a closed port and an election of etcd would fence everyone. And a stall of this daemon
-/// is no silence of others.
+/// A wrong answer costs a needless fencing, so each silence must be the node's own:
+///
+///  - The store's counts only if it has since heard this node.
+///  - The channel's counts only if it began at about the same time, or else a closed port and an election of
+///    etcd would fence everyone.
+///  - A stall of this daemon is no silence of others.
+///  - Nor is a failure of the whole network, which returns to some node first. The others get time to follow,
+///    from the return of the channel, or from that of the store if no peer is heard at all.
+///  - A node that has yet to read a new `fence_after` still talks at its old pace.
 bool FailureDetector::is_lost(const Entry& entry, const Session& session, Instant now) {
-    if (!fence_after_ || session.state != Session::State::open || !entry.rumour_at ||
+    if (!fence_after_ || session.state != Session::State::open || !entry.rumour_at || !entry.paced_since ||
         *entry.rumour_at + *fence_after_ < entry.seen_at)
         return false;
-    return has_passed(std::max({*entry.rumour_at, entry.seen_at, awake_since_}) + *fence_after_, now) &&
-           heard_at_ - entry.seen_at >= *fence_after_ / 2;
+    const auto gap = *fence_after_ / 2;
+    const auto network_back = now - channel_heard_at_ <= gap ? channel_back_at_ : store_back_at_ - gap;
+    const auto since =
+        std::max({*entry.rumour_at, entry.seen_at, *entry.paced_since, awake_since_, network_back});
+    return has_passed(since + *fence_after_, now) && heard_at_ - entry.seen_at >= gap;
+}
+
+void FailureDetector::note_pace(const View& view, Instant now) {
+    const auto& configuration = *view.configuration.value;
+    const auto& fence_after = configuration.deployment.get()->fence_after;
+    const bool has_changed = std::exchange(fence_after_, fence_after) != fence_after;
+    if (has_changed)
+        fence_after_version_ = configuration.version;
+    if (!fence_after_)
+        return;
+    for (auto& [node, entry] : entries_) {
+        const auto& report = entry_of(view.reports, node).value;
+        if (!report || report->configuration < fence_after_version_)
+            entry.paced_since.reset();
+        else if (has_changed || !entry.paced_since)
+            entry.paced_since = now;
+    }
 }
 
 /// Silence alone never proves a node down, since this node's view may be the one that is late:
@@ -110,8 +143,8 @@ bool FailureDetector::is_lost(const Entry& entry, const Session& session, Instan
 /// If the session lists vouchers, the deadline may have moved with their promises. Each of them had a part in
 /// every such move, so any one can judge, from its own last promise. No other node can, until a voucher has
 /// released the session.
-FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, const Entry& entry,
-                                                     const View& view, Instant now) {
+FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, Entry& entry, const View& view,
+                                                     Instant now) {
     using State = Session::State;
     const auto& [session, revision] = entry_of(view.sessions, node);
     NodeLiveness liveness{.session = revision, .report = entry_of(view.reports, node).revision};
@@ -124,8 +157,8 @@ FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, co
         return liveness;
     }
     const Timing timing = session && state != State::closed ? Timing{session->fence_timeout} : timing_;
-    const bool is_heard = entry.has_beaten && heard_at_ - entry.seen_at < timing.absent();
-    liveness.is_member = may_run && (is_heard || (is_in_grace() && is_listed_as_member(view, node)));
+    entry.is_heard = entry.has_beaten && heard_at_ - entry.seen_at < timing.absent();
+    liveness.is_member = may_run && (entry.is_heard || (is_in_grace() && is_listed_as_member(view, node)));
     // When a whole cluster starts, the first node waits a while for the others.
     liveness.is_overdue = state == State::ended || (state == State::closed && entry.was_open) ||
                           silence_of(node) >= timing.overdue();
@@ -147,12 +180,12 @@ FailureDetector::NodeLiveness FailureDetector::judge(const std::string& node, co
 void FailureDetector::update(const View& view, Instant now) {
     const auto& deployment = *view.configuration.value->deployment.get();
     timing_ = {deployment.fence_timeout};
-    fence_after_ = deployment.fence_after;
     listen(settings_.node, view, now);
     for (const auto& node : deployment.nodes)
         listen(node.name, view, now);
     for (const auto& session : view.sessions)
         listen(session.first, view, now);
+    note_pace(view, now);
     wake_ = never;
     for (auto& [node, entry] : entries_) {
         auto liveness = judge(node, entry, view, now);
@@ -188,6 +221,15 @@ Milliseconds FailureDetector::unchanged_for(std::string_view node, Instant now) 
 
 bool FailureDetector::hears_itself(Instant now) const {
     return settings_.is_alone || (was_heard_ && now - heard_at_ < timing_.grace());
+}
+
+bool FailureDetector::is_sure_of_office(Instant now) const {
+    return hears_itself(now) && (settings_.peer_address.empty() || !ends_a_gap(heard_at_, now));
+}
+
+bool FailureDetector::is_heard(std::string_view node) const {
+    const auto found = entries_.find(node);
+    return found != entries_.end() && found->second.is_heard;
 }
 
 ByName<Milliseconds> FailureDetector::peer_silences(Instant now) const {

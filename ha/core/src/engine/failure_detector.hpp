@@ -45,6 +45,10 @@ public:
     [[nodiscard]] Milliseconds silence_of(std::string_view node) const;
     [[nodiscard]] Milliseconds unchanged_for(std::string_view node, Instant now) const;
     [[nodiscard]] bool hears_itself(Instant now) const;
+    /// It has heard itself so lately that no other node would yet have replaced it as the master.
+    [[nodiscard]] bool is_sure_of_office(Instant now) const;
+    /// A member that is not has only been given time to return.
+    [[nodiscard]] bool is_heard(std::string_view node) const;
     /// For how long no message has come from each node that has ever sent one.
     [[nodiscard]] ByName<Milliseconds> peer_silences(Instant now) const;
     /// Its heartbeats have long gone on without a message.
@@ -59,13 +63,17 @@ private:
         bool has_beaten = false; ///< the first that is seen may be of any age
         bool was_open = false;
         NodeLiveness liveness;
-        std::optional<Instant> message_at; ///< of its last message to this node
-        std::optional<Instant> rumour_at;  ///< of its last message to any node, as far as they have told
-        Instant joined_at{0};              ///< when it was last seen to be no member
+        std::optional<Instant> message_at;  ///< of its last message to this node
+        std::optional<Instant> rumour_at;   ///< of its last message to any node, as far as they have told
+        std::optional<Instant> paced_since; ///< it is known to talk often enough for `fence_after`
+        bool is_heard = false;
+        Instant joined_at{0}; ///< when it was last seen to be no member
     };
 
     void listen(const std::string& node, const View& view, Instant now);
-    NodeLiveness judge(const std::string& node, const Entry& entry, const View& view, Instant now);
+    NodeLiveness judge(const std::string& node, Entry& entry, const View& view, Instant now);
+    void note_pace(const View& view, Instant now);
+    [[nodiscard]] bool ends_a_gap(Instant last, Instant now) const;
     bool has_passed(Instant time, Instant now);
     bool is_lost(const Entry& entry, const Session& session, Instant now);
     [[nodiscard]] bool is_in_grace() const { return heard_at_ - heard_since_ < timing_.grace(); }
@@ -77,6 +85,10 @@ private:
     Instant heard_since_{0}; ///< since when it has seen them without a gap
     bool was_heard_ = false;
     std::optional<Milliseconds> fence_after_;
+    std::uint64_t fence_after_version_ = 0; ///< the first configuration in which it saw that value
+    Instant channel_heard_at_{0};           ///< from any peer
+    Instant channel_back_at_{0};
+    Instant store_back_at_{0};
     Instant stepped_at_{0};
     Instant awake_since_{0};
     Instant wake_ = never;

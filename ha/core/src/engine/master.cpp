@@ -197,7 +197,7 @@ void Master::act(const View& view, bool is_willing, Instant now, std::vector<Eff
                          {},
                          is_master ? "this node is the master" : "this node is no longer the master"});
     }
-    if (is_master && is_willing && detector_.hears_itself(now))
+    if (is_master && is_willing && detector_.is_sure_of_office(now))
         run_fence_agents(view, now, effects);
     if (is_committing_)
         return;

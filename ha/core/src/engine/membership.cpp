@@ -201,6 +201,7 @@ LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std:
     beat_interval_ = std::min(timing_.heartbeat(), Timing{circumstances.fence_timeout}.heartbeat());
     if (circumstances.fence_after && !settings_.peer_address.empty())
         beat_interval_ = std::min(beat_interval_, *circumstances.fence_after / beats_within_fence_after);
+    next_beat_ = std::min(next_beat_, now + beat_interval_);
     // A daemon can stall for any time between deciding to arm the watchdog and doing so. If the same step
     // also started a service, it could do that after the node had been fenced. So the watchdog counts as
     // armed only from the next step, whose `now` was read after the arming.

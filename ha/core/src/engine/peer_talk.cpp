@@ -1,5 +1,7 @@
 #include "peer_talk.hpp"
 
+#include <utility>
+
 namespace ocfkit::ha {
 namespace {
 
@@ -49,8 +51,9 @@ void PeerTalk::hear(const PeerMessage& message, const View& view, Instant now, s
 }
 
 /// The other members, which could take this node's services. If one of them cannot promise, there are none.
+/// A daemon that has parked may be gone, and its successor could not promise before it has read the store.
 void PeerTalk::choose_vouchers(const View& view) {
-    wanted_vouchers_.clear();
+    const auto before = std::exchange(wanted_vouchers_, {});
     without_address_.clear();
     if (settings_.peer_address.empty())
         return;
@@ -59,7 +62,9 @@ void PeerTalk::choose_vouchers(const View& view) {
             continue;
         if (session.value->peer_address.empty())
             without_address_.push_back(node);
-        wanted_vouchers_[node] = host_of(session.value->owner);
+        if (session.value->state == Session::State::open &&
+            (before.contains(node) || detector_.is_heard(node)))
+            wanted_vouchers_[node] = host_of(session.value->owner);
     }
     if (!without_address_.empty())
         wanted_vouchers_.clear();
@@ -69,10 +74,11 @@ void PeerTalk::act(const View& view, bool may_ask, Instant now, std::vector<Effe
     wake_ = never;
     if (settings_.peer_address.empty() || !membership_.is_owner())
         return;
-    if (now >= next_message_) {
-        const auto& fence_after = view.configuration.value->deployment.get()->fence_after;
-        next_message_ = now + std::min(membership_.beat_interval(),
-                                       fence_after.value_or(never) / messages_within_fence_after);
+    const auto& fence_after = view.configuration.value->deployment.get()->fence_after;
+    const auto interval =
+        std::min(membership_.beat_interval(), fence_after.value_or(never) / messages_within_fence_after);
+    if (now >= sent_at_ + interval) {
+        sent_at_ = now;
         auto message = greeting();
         if (may_ask && membership_.needs_promises(now))
             message.asked_at = now;
@@ -84,7 +90,7 @@ void PeerTalk::act(const View& view, bool may_ask, Instant now, std::vector<Effe
                 (session.value->state != Session::State::closed || is_configured(view, node)))
                 effects.emplace_back(SendToPeer{node, session.value->peer_address, message});
     }
-    wake_ = next_message_;
+    wake_ = sent_at_ + interval;
 }
 
 PeerStatus PeerTalk::status(Instant now) const {

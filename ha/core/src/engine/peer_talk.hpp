@@ -33,7 +33,7 @@ private:
     Membership& membership_;
     ByName<std::string> wanted_vouchers_;
     std::vector<std::string> without_address_;
-    Instant next_message_ = Instant::min();
+    Instant sent_at_ = Instant::min();
     Instant wake_ = never;
 };
 
