@@ -111,7 +111,8 @@ private:
         for (const auto* host : scene_.hosts) {
             if (!scene_.priority_of(service.name, *host) || scene_.is_in_maintenance(*host) ||
                 host->runs(scene_.deployment, service.name, is_to_be_promoted(service, *host)) ||
-                excuses(Excuse::blocked, cannot_clear(scene_, *host)))
+                excuses(Excuse::blocked, cannot_clear(scene_, *host)) ||
+                excuses(Excuse::awaits_confirmation, waits_for_its_name(scene_, *host)))
                 continue;
             if (!excuses(Excuse::no_node,
                          !has_its_needs(scene_, service, *host) || is_banned(scene_, service, *host)) &&
