@@ -46,7 +46,8 @@ def parse(words: list[str]) -> argparse.Namespace:
         flags.add_argument("--fence-agent", action="store_true", help="give each node a fence agent")
         flags.add_argument("--fence-after", metavar="S", type=seconds_from(2),
                            help="set fence_after; it implies --fence-agent")
-        flags.add_argument("--no-channel", action="store_true", help="give the daemons no peer address")
+        if name not in ("outages", "upgrade"):
+            flags.add_argument("--no-channel", action="store_true", help="give the daemons no peer address")
         flags.add_argument("--raise-priority", action="store_true",
                            help="run the nodes ahead of this machine's other work")
         flags.add_argument("--logs", metavar="DIR", type=Path, help="keep the logs there")
@@ -118,7 +119,7 @@ def main() -> int:
         raise RigError("--raise-priority needs the right to real-time priority, which this user lacks")
     settings = Settings(options.fence_timeout, fence_after=options.fence_after,
                         has_fence_agent=bool(options.fence_agent or options.fence_after or has_pacemaker),
-                        has_channel=not options.no_channel,
+                        has_channel=not getattr(options, "no_channel", False),
                         has_watchdog=not getattr(options, "no_watchdog", False),
                         raises_priority=options.raise_priority,
                         services=STACK + (PING if workload == "gateway" else ""))

@@ -207,7 +207,7 @@ def replace_store(cluster: Cluster, fill: Callable[[str], object]) -> None:
 
 
 def found_anew(cluster: Cluster) -> None:
-    """The remedy that `status` gives. A daemon that cannot park its session ends with a failure."""
+    """The remedy that `status` gives. The repair then starts the daemons again."""
     cluster.power_off(SPARE)
     for node in NODES:
         cluster.signal(node, "ocf-ha", "TERM")
