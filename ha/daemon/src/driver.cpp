@@ -240,7 +240,7 @@ private:
         start_thread("fence", [this, due = std::move(effect)] {
             auto done = run_fence_agent(due);
             if (!due.only_asks)
-                metrics_.count_fence_agent(!done.is_off);
+                metrics_.count_fence_agent(!done.reason.empty());
             if (!due.only_asks && !done.is_off)
                 alerts_.note_failed_fencing(done);
             inbox_.post(std::move(done));

@@ -1,18 +1,14 @@
 #include <ocfkit/ha/validation.hpp>
 
-#include <ocfkit/base/descriptor.hpp>
 #include <ocfkit/lint/deployment.hpp>
 #include <ocfkit/lint/plan.hpp>
 #include <ocfkit/lint/policy.hpp>
 #include <ocfkit/lint/report.hpp>
-#include <ocfkit/runtime/fence_agent.hpp>
 #include <ocfkit/runtime/host.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace ocfkit::ha {
 namespace {
@@ -75,28 +71,6 @@ Validation Validator::validate_stored(const Source& source, std::uint64_t versio
         if (is_one_of(finding.rule, "unsafe-fence-agent unit-dependency"))
             finding.severity = lint::Severity::warning;
     return validation_of(result, source, version, false);
-}
-
-std::vector<FenceAgentFault> fence_agent_faults(const Deployment& deployment) {
-    constexpr Milliseconds time_to_answer{20'000};
-    std::vector<FenceAgentFault> faults;
-    ByName<runtime::FenceAgent> agents;
-    for (const auto& node : deployment.nodes) {
-        if (!node.fence_agent_fault.empty())
-            faults.push_back({node.name, node.fence_agent_fault, true});
-        if (node.fence_agent.empty())
-            continue;
-        const auto path = runtime::fence_agent_path(node.fence_agent);
-        const auto [entry, is_new] = agents.try_emplace(path);
-        auto& agent = entry->second;
-        if (is_new && ::access(path.c_str(), X_OK) != 0)
-            agent.fault = fmt::format("{}: {}", path, error_text(errno));
-        else if (is_new && runtime::has_fence_metadata(path))
-            agent = runtime::ask_fence_agent(path, time_to_answer);
-        if (!agent.fault.empty())
-            faults.push_back({node.name, agent.fault, agent.is_unsafe});
-    }
-    return faults;
 }
 
 } // namespace ocfkit::ha

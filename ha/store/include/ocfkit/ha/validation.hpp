@@ -36,13 +36,4 @@ private:
     lint::Context context_;
 };
 
-struct FenceAgentFault {
-    std::string node;
-    std::string text;
-    bool is_unsafe = false; ///< on any host; or else it cannot be run on this one
-};
-
-/// What this host can tell before a node has to be fenced. It asks those agents that surely have metadata.
-std::vector<FenceAgentFault> fence_agent_faults(const Deployment& deployment);
-
 } // namespace ocfkit::ha
