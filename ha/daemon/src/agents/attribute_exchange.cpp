@@ -154,9 +154,28 @@ std::string AttributeExchange::answer(const ToolRequest& request) {
         unanswered_.note(request.words);
         return "";
     }
-    auto fault = await_round(request.patience, change_in(request.words));
+    const auto change = change_in(request.words);
+    auto fault = await_round(request.patience, change);
+    if (!fault.empty() && change && is_so_already(*change))
+        fault.clear();
     paint(request.kind == ToolRequest::Kind::sync_resources);
     return fault;
+}
+
+// Some monitors set the same value every time, and must not fail for a store that is away. A real change does
+// fail: its agent may go on to rely on it, as pgsql does when it marks a standby as behind.
+bool AttributeExchange::is_so_already(const AttributeChange& change) {
+    const auto snapshot = latest();
+    bool is_so = false;
+    try {
+        is_so = encode(*snapshot, ViewDecoder().decode(*snapshot), change).writes.empty();
+    } catch (const StoreError&) {
+        is_so = false;
+    }
+    const std::lock_guard lock(mutex_);
+    if (!is_so)
+        in_doubt_.emplace(change.node, change.name);
+    return known_.is_member && !in_doubt_.contains({change.node, change.name});
 }
 
 // The wait counts from when the store was first missed, so all calls of an action together wait only once. A
@@ -221,6 +240,7 @@ void AttributeExchange::do_rounds() {
         changes_.erase(changes_.begin(), changes_.upper_bound(ticket));
         busy_since_ = served_ < asked_ ? std::optional(Clock::now()) : std::nullopt;
         has_warned_ = false;
+        in_doubt_.clear();
         changed_.notify_all();
     }
 }

@@ -37,6 +37,7 @@ private:
     std::string answer(const ToolRequest& request);
     /// Gives what has gone wrong, or nothing.
     std::string await_round(Milliseconds patience, const std::optional<AttributeChange>& change);
+    [[nodiscard]] bool is_so_already(const AttributeChange& change);
     void ask_for_round();
     void paint(bool with_resources);
 
@@ -74,8 +75,9 @@ private:
     std::set<std::string> members_;
     std::uint64_t asked_ = 0;
     std::uint64_t served_ = 0;
-    std::map<std::uint64_t, AttributeChange> changes_; ///< whose tools still wait
-    std::optional<Clock::time_point> busy_since_;      ///< without a round that has ended well
+    std::map<std::uint64_t, AttributeChange> changes_;       ///< whose tools still wait
+    std::set<std::pair<std::string, std::string>> in_doubt_; ///< node and name of changes that may yet land
+    std::optional<Clock::time_point> busy_since_;            ///< without a round that has ended well
     std::string fault_;
     bool has_warned_ = false;
 };

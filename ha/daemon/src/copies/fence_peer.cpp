@@ -53,9 +53,10 @@ FencePeerResult ask_store(const StoreSettings& settings, const Contact& contact,
         } catch (const StoreError& error) {
             obstacle = error.what();
         }
-        if (runs_on_promises(settings))
+        const bool is_prolonged = runs_on_promises(settings);
+        if (is_prolonged)
             deadline = boot_time() + contact.fence_timeout;
-        std::this_thread::sleep_for(pause_before_asking_again);
+        std::this_thread::sleep_for(is_prolonged ? request_time / 2 : pause_before_asking_again);
     } while (boot_time() < deadline);
     return {false, fmt::format("refused: nothing is known to be stored after {}: {}",
                                format_duration(contact.fence_timeout), obstacle)};
