@@ -40,6 +40,8 @@ std::string nodes_as_text(const ClusterStatus& cluster) {
         rows.push_back({node.name, node.is_fenced ? "fenced" : word(node.state), word(node.mode),
                         node.fencing.empty() ? none : join(fencing, ", "),
                         node.name == cluster.master ? "master" : "-"});
+        if (node.runs_on_promises)
+            rows.push_back({"  runs on its peers' promises"});
         add_problem(rows, node.problem);
     }
     return table(rows);
@@ -119,6 +121,18 @@ std::string warnings_as_text(const std::vector<Problem>& warnings) {
     for (const auto& warning : warnings)
         text += line("warning: " + warning.why) + problem_as_text({"", warning.remedy});
     return text;
+}
+
+std::string_view outlook_as_text(const ClusterStatus& cluster) {
+    if (cluster.is_from_daemons)
+        return "This is what the daemons say, without the store.\n";
+    if (!cluster.outlives_store)
+        return "";
+    if (*cluster.outlives_store)
+        return "The services would outlive a loss of the store.\n";
+    return cluster.has_channel
+               ? "A loss of the store would stop services: two or more members must all hear each other.\n"
+               : "A loss of the store would stop all services: no daemon has a --peer-address.\n";
 }
 
 std::vector<Row> event_rows(std::span<const ha::HistoryEvent> history) {
@@ -216,8 +230,8 @@ std::string status_as_text(const ClusterStatus& cluster) {
     const auto heading = cluster.configuration == 0
                              ? "No configuration is stored.\n"
                              : fmt::format("Configuration {}\n", cluster.configuration);
-    return fmt::format("{}{}\n{}\n{}", heading, warnings_as_text(cluster.warnings), nodes_as_text(cluster),
-                       services_as_text(cluster));
+    return fmt::format("{}{}{}\n{}\n{}", heading, outlook_as_text(cluster),
+                       warnings_as_text(cluster.warnings), nodes_as_text(cluster), services_as_text(cluster));
 }
 
 std::string events_as_text(std::span<const ha::HistoryEvent> history) {

@@ -9,6 +9,18 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "No node is known to be the master, so nothing is recovered"}
 
+      - alert: OcfHaRunsOnPromises
+        expr: max by (job) (ocf_ha_runs_on_promises) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "The store is away. The services run on, but nothing can fail over"}
+
+      - alert: OcfHaPeerUnheard
+        expr: max by (job) (ocf_ha_unheard_peers + ocf_ha_peers_without_address) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Not all members hear each other, so a loss of the store would stop services"}
+
       - alert: OcfHaNodeDown
         expr: >
           max by (job, node) (ocf_ha_node_state{state!~"online|maintenance"} and on (job, instance) ocf_ha_master == 1)

@@ -45,10 +45,9 @@ class PeersCase(TwoMembersCase):
         self.ports = {node: free_udp_port() for node in ("n1", "n2")}
         self.metrics_ports = {node: free_port() for node in ("n1", "n2")}
 
-    def peer(self, node, *words, address=None):
+    def peer(self, node, address=None):
         self.members[node] = self.member(node, "--peer-address", address or f"127.0.0.1:{self.ports[node]}",
-                                         "--metrics", f"127.0.0.1:{self.metrics_ports[node]}", *words)
-        return self.members[node]
+                                         "--metrics", f"127.0.0.1:{self.metrics_ports[node]}")
 
     def found_cluster(self, more="", etcd_flags=(), **addresses):
         """`a` runs on n1, and `b` on n2."""

@@ -6,6 +6,7 @@ from ha.daemons import DaemonCase
 from ha.on_etcd import EtcdCase
 from ha.one_node import layer
 from ha.peers import RECORDS, PeersCase, free_udp_port, udp_socket
+from run.harness import PATIENCE
 
 BASE = layer("app.base", "/srv")
 BOTH = ["a-on-n1", "b-on-n2"]
@@ -59,6 +60,19 @@ class Channel(PeersCase):
         stranger.setblocking(False)
         self.assertRaises(BlockingIOError, stranger.recv, 1)
 
+    def test_a_replayed_query_amplifies_nothing_and_shows_nothing(self):
+        self.found_cluster()
+        tap = self.tap("n1")
+        tap.is_open = False
+        self.until(lambda: self.status_on("n2") and max(map(len, tap.seen)) > 1000, "a query")
+        query = max(tap.seen, key=len)
+        with udp_socket() as stranger:
+            stranger.settimeout(PATIENCE)
+            stranger.sendto(query, ("127.0.0.1", self.ports["n1"]))
+            reply = stranger.recv(65536)
+        self.assertLess(len(reply), len(query))
+        self.assertNotIn(b"format", reply)
+
     def test_a_restarted_daemon_takes_no_letter_that_was_for_the_last(self):
         self.found_cluster()
         tap = self.tap("n1")
@@ -79,7 +93,7 @@ class Address(EtcdCase):
     def test_what_peers_could_not_send_to_is_refused(self):
         self.configure(BASE)
         for address in ("0.0.0.0:7390", "[::]:7390", "[::ffff:0.0.0.0]:7390", "224.0.0.1:7390", ":7390", "n1",
-                        "n1:0", "n1:65536", "::1:7390", "[n1]:7390", "127.0.0.256:7390", "a b:7390", "*:7390"):
+                        "n1:0", "n1:65536", "::1:7390", "[n1]:7390", "127.0.0.256:7390", "a b:1", "*:1"):
             with self.subTest(address):
                 self.assertExits(self.ha("run", "ha.toml", "--node", "n1", "--peer-address", address), 2,
                                  "--peer-address", address)

@@ -1,5 +1,6 @@
 #include "connection.hpp"
 #include "fence_agents.hpp"
+#include "outage.hpp"
 
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/engine.hpp>
@@ -26,19 +27,36 @@ bool is_fenced(const ClusterSnapshot& snapshot, const std::string& node) {
     return snapshot.manager_status().fenced.contains(node) && !snapshot.heard.contains(node);
 }
 
+/// A daemon on a new host waits for the word of one of the last host's vouchers.
+bool has_lost_all_vouchers(const ClusterSnapshot& snapshot, const std::string& node) {
+    const auto is_heard = [&](const auto& voucher) {
+        return snapshot.heard.contains(voucher.first) &&
+               entry_of(snapshot.view.sessions, voucher.first).value->owner.starts_with(voucher.second + "/");
+    };
+    return has_vouchers(snapshot.view, node) &&
+           std::ranges::none_of(entry_of(snapshot.view.sessions, node).value->vouchers, is_heard);
+}
+
 Problem problem_of(const ClusterSnapshot& snapshot, const std::string& node) {
     if (const auto* report = snapshot.current_report(node); report != nullptr && !report->fault.empty())
         return {
             fmt::format("{} cannot use the stored configuration: {}", node, report->fault),
             fmt::format("give {} the same agents and profiles as the others, or apply a mended file", node)};
+    const bool has_arrived = snapshot.roll_call && snapshot.roll_call->arrivals.contains(node);
+    if (auto problem = has_arrived ? std::nullopt : problem_without_store(snapshot, node))
+        return *problem;
     if (snapshot.heard.contains(node) || snapshot.is_alone)
         return {};
-    if (snapshot.roll_call)
-        if (const auto& arrival = entry_of(snapshot.roll_call->arrivals, node).value)
-            return {arrival->is_confirmed_down ? "an operator confirms that it is down"
-                                               : "it has arrived, and waits for the other nodes"};
+    if (has_arrived)
+        return {snapshot.roll_call->arrivals.at(node).value->is_confirmed_down
+                    ? "an operator confirms that it is down"
+                    : "it has arrived, and waits for the other nodes"};
     const auto& session = entry_of(snapshot.view.sessions, node).value;
-    const auto start = fmt::format("see that ocf-ha runs on {}, and reaches etcd", node);
+    auto start = fmt::format("see that ocf-ha runs on {}, and reaches etcd", node);
+    if (has_lost_all_vouchers(snapshot, node))
+        start += fmt::format(". If it has a new state folder, make sure that its earlier host is off, and "
+                             "run 'ocf-ha confirm-down {}'",
+                             node);
     if (is_fenced(snapshot, node))
         return {"it has been fenced, and runs nothing",
                 fmt::format("power {} on, and see that ocf-ha runs there", node)};
@@ -64,6 +82,11 @@ NodeStatus node_status(const ClusterSnapshot& snapshot, const std::string& name)
             node.state = *state;
     if (const auto& report = entry_of(snapshot.view.reports, name).value)
         node.mode = report->mode;
+    if (const auto* standing = find_in(snapshot.standings, name)) {
+        node.runs_on_promises = standing->runs_on_promises;
+        if (!standing->is_member && node.state == NodeState::online)
+            node.state = NodeState::unknown;
+    }
     return node;
 }
 
@@ -71,6 +94,13 @@ std::vector<Problem> warnings_for(const ClusterSnapshot& snapshot, const std::ve
     std::vector<Problem> warnings;
     if (const auto problem = lack_of_master(snapshot))
         warnings.push_back(*problem);
+    if (!snapshot.standings.empty() && !snapshot.outage && !snapshot.why_asked.why.empty())
+        warnings.push_back({"this command cannot use the store, though a daemon still did a moment ago: " +
+                                snapshot.why_asked.why,
+                            snapshot.why_asked.remedy.empty() ? "mend etcd, or the way to it from this host"
+                                                              : snapshot.why_asked.remedy});
+    if (snapshot.outage && snapshot.roll_call && !snapshot.roll_call->arrivals.empty())
+        warnings.push_back(snapshot.roll_call->problem());
     if (!snapshot.view.configuration_fault.empty())
         warnings.push_back(
             {"the stored configuration is not valid on this host, so some facts are missing: " +
@@ -127,7 +157,7 @@ std::optional<Problem> lack_of_master(const ClusterSnapshot& snapshot) {
 }
 
 ClusterStatus Client::status(const std::stop_token& stop) {
-    const auto& snapshot = connection_->read_with_heartbeats(stop);
+    const auto& snapshot = connection_->read_or_ask(stop);
     ClusterStatus found{.master = snapshot.master(), .configuration = snapshot.stored.version};
     if (const auto& disarm = snapshot.manager_status().disarm)
         found.disarmed = disarm->freezes ? DisarmMode::freeze : DisarmMode::ignore;
@@ -138,6 +168,9 @@ ClusterStatus Client::status(const std::stop_token& stop) {
     found.warnings = warnings_for(snapshot, found.nodes);
     add_replication(snapshot, found);
     std::ranges::move(connection_->daemons_warnings(), std::back_inserter(found.warnings));
+    found.is_from_daemons = !snapshot.standings.empty();
+    found.outage = snapshot.outage;
+    add_outlook(snapshot, found);
     return found;
 }
 

@@ -1,14 +1,22 @@
 #include "connection.hpp"
 
+#include "outage.hpp"
+
 #include <ocfkit/base/source.hpp>
 #include <ocfkit/ha/etcd_checks.hpp>
+#include <ocfkit/ha/peer_inquiry.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace ocfkit::ha::client {
 namespace {
 
 constexpr Milliseconds request_timeout{10'000};
+constexpr std::array times_for_first_read{Milliseconds(700), Milliseconds(1500), request_timeout};
+constexpr Milliseconds longest_election{3000}; ///< of etcd's leader, which a command should outwait
+constexpr Milliseconds time_for_standings{120};
+constexpr Milliseconds time_for_accounts{500};
 constexpr Milliseconds check_timeout{1000};
 constexpr Milliseconds longest_wait{250};
 constexpr Milliseconds least_heartbeat_timeout{1500};
@@ -17,32 +25,77 @@ constexpr int most_updates = 20;
 } // namespace
 
 Connection::Connection(StoreSettings settings, const Validator& validator)
-    : settings_(std::move(settings)), validator_(validator) {
+    : settings_(std::move(settings)), validator_(validator), directory_(read_peer_directory(settings_)) {
     snapshot_.is_alone = !settings_.etcd;
 }
 
 const ClusterSnapshot& Connection::read() {
+    read(Purpose::acting);
+    return snapshot_;
+}
+
+void Connection::read(Purpose purpose) {
+    if (!snapshot_.standings.empty())
+        close();
     if (!store_)
         store_ = open_store(settings_, false);
     // A heartbeat that changed while nobody looked may be as old as that pause.
     if (Clock::now() - last_read_ > heartbeat_timeout())
         heartbeats_.clear();
     const bool is_first = entries_.revision == 0;
-    entries_ = store_->read(entries_, request_timeout);
+    take(is_first && directory_ ? read_first(purpose) : store_->read(entries_, request_timeout));
+    note_identity();
+    if (is_first && settings_.etcd && (snapshot_.stored.version == 0 || snapshot_.roll_call))
+        check_endpoints();
+    if (is_first && daemons_miss_store())
+        note_lack_of_space();
+    note_heartbeats();
+    last_read_ = Clock::now();
+}
+
+// The daemons know of an outage long before a request would time out.
+Store::Snapshot Connection::read_first(Purpose purpose) {
+    const auto bearable = purpose == Purpose::showing ? Milliseconds(0) : longest_election;
+    for (const auto timeout : times_for_first_read) {
+        const auto began = Clock::now();
+        try {
+            return store_->read({}, timeout);
+        } catch (const StoreError& error) {
+            read_fault_ = error.problem;
+        }
+        const bool is_final = timeout == request_timeout || Clock::now() - began < timeout * 9 / 10;
+        const auto standings = ask_for_standings(*directory_, time_for_standings);
+        if (const auto missed = time_without_store(standings, directory_->node);
+            missed && (is_final || *missed >= bearable))
+            throw refusal_in_outage(*missed, read_fault_);
+        const bool daemons_will_do =
+            purpose == Purpose::showing && timeout != times_for_first_read.front() && !standings.empty();
+        if (is_final || daemons_will_do)
+            break;
+    }
+    throw StoreError(read_fault_);
+}
+
+bool Connection::daemons_miss_store() const {
+    return directory_ &&
+           time_without_store(ask_for_standings(*directory_, time_for_standings), directory_->node);
+}
+
+void Connection::take(Store::Snapshot entries) {
+    entries_ = std::move(entries);
     snapshot_.view = decoder_.decode(entries_);
     if (!snapshot_.view.manager_status.value)
         snapshot_.view.manager_status.value = std::make_shared<const ManagerStatus>();
     validate_stored();
-    note_identity();
-    if (is_first && settings_.etcd && (snapshot_.stored.version == 0 || snapshot_.roll_call))
-        check_endpoints();
-    note_heartbeats();
-    last_read_ = Clock::now();
-    return snapshot_;
 }
 
 const ClusterSnapshot& Connection::read_with_heartbeats(const std::stop_token& stop) {
     read();
+    await_heartbeats(stop);
+    return snapshot_;
+}
+
+void Connection::await_heartbeats(const std::stop_token& stop) {
     const auto deadline = Clock::now() + heartbeat_timeout();
     while (!snapshot_.is_alone && !snapshot_.store_problem && !has_heard_all() && Clock::now() < deadline &&
            !stop.stop_requested()) {
@@ -51,7 +104,41 @@ const ClusterSnapshot& Connection::read_with_heartbeats(const std::stop_token& s
     }
     if (settings_.etcd && snapshot_.heard.empty())
         note_lack_of_space();
+}
+
+const ClusterSnapshot& Connection::read_or_ask(const std::stop_token& stop) {
+    if (!directory_)
+        return read_with_heartbeats(stop);
+    read_fault_ = {};
+    try {
+        read(Purpose::showing);
+        read_fault_ = {};
+        await_heartbeats(stop);
+    } catch (const StoreError& error) {
+        if (!take_from(ask_for_accounts(*directory_, time_for_accounts),
+                       read_fault_.why.empty() ? error.problem : read_fault_))
+            throw;
+        return snapshot_;
+    }
+    if (!snapshot_.heard.empty() || !daemons_miss_store())
+        return snapshot_;
+    // A daemon that waits to be fenced sends no heartbeats either.
+    const auto accounts = ask_for_accounts(*directory_, time_for_accounts);
+    if (std::ranges::any_of(accounts, [](const auto& entry) { return !entry.second.fault.why.empty(); }))
+        take_from(accounts, snapshot_.store_problem.value_or(Problem()));
     return snapshot_;
+}
+
+// What was read is dropped: the revisions of an emptied or restored store can match those of other records.
+bool Connection::take_from(const ByName<PeerAccount>& accounts, const Problem& cause) {
+    if (accounts.empty())
+        return false;
+    close();
+    take(std::ranges::max_element(accounts, {}, [](const auto& entry) {
+             return entry.second.records.revision;
+         })->second.records);
+    take_accounts(snapshot_, accounts, cause);
+    return true;
 }
 
 void Connection::wait_for_change(const std::stop_token& stop) {
@@ -64,6 +151,8 @@ void Connection::close() {
     entries_ = {};
     decoder_ = {};
     snapshot_.stored = {};
+    snapshot_.standings.clear();
+    snapshot_.outage.reset();
     validation_ = {};
 }
 

@@ -18,6 +18,9 @@ public:
     const ClusterSnapshot& read();
     /// Also takes the time to learn which daemons run: on etcd, until each has sent a heartbeat.
     const ClusterSnapshot& read_with_heartbeats(const std::stop_token& stop);
+    /// The same, but if no daemon uses the store or it cannot be read, the snapshot is what the daemons say.
+    /// It is only for showing.
+    const ClusterSnapshot& read_or_ask(const std::stop_token& stop);
     /// Returns when the store may have changed since the last read, and in any case soon.
     void wait_for_change(const std::stop_token& stop);
     /// The next read opens the store anew, as one that has been replaced needs.
@@ -45,6 +48,14 @@ private:
         std::optional<Clock::time_point> changed;
     };
 
+    enum class Purpose : std::uint8_t { showing, acting };
+
+    void read(Purpose purpose);
+    Store::Snapshot read_first(Purpose purpose);
+    [[nodiscard]] bool daemons_miss_store() const;
+    void take(Store::Snapshot entries);
+    void await_heartbeats(const std::stop_token& stop);
+    bool take_from(const ByName<PeerAccount>& accounts, const Problem& cause);
     void validate_stored();
     void note_identity();
     void note_heartbeats();
@@ -55,12 +66,14 @@ private:
 
     StoreSettings settings_;
     const Validator& validator_;
+    std::optional<PeerDirectory> directory_;
     std::unique_ptr<Store> store_;
     Store::Snapshot entries_;
     ViewDecoder decoder_;
     Validation validation_;
     ByName<SeenHeartbeat> heartbeats_;
     Clock::time_point last_read_;
+    Problem read_fault_; ///< of the first read, in the store's own words
     ClusterSnapshot snapshot_;
 };
 

@@ -156,7 +156,7 @@ std::vector<HistoryEvent> latest_events(std::vector<HistoryEvent> history, const
 } // namespace
 
 std::variant<Explanation, Refusal> Client::explain(const std::string& service, const std::stop_token& stop) {
-    const auto& snapshot = connection_->read_with_heartbeats(stop);
+    const auto& snapshot = connection_->read_or_ask(stop);
     if (auto refusal = check_service(snapshot, service))
         return *refusal;
     Explanation explanation{.status = service_status(snapshot, service),

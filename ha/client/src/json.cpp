@@ -28,7 +28,15 @@ Json node_object(const NodeStatus& node) {
                 {"remedy", or_null(node.problem.remedy)}};
     if (node.is_fenced)
         object["fenced"] = true;
+    if (node.runs_on_promises)
+        object["runs_on_promises"] = true;
     return object;
+}
+
+Json outage_object(const StoreOutage& outage) {
+    return {{"seconds", std::chrono::duration<double>(outage.duration).count()},
+            {"why", outage.cause.why},
+            {"silent_nodes", outage.silent_nodes}};
 }
 
 Json resources_array(const std::vector<ServiceStatus::Resource>& resources) {
@@ -115,12 +123,19 @@ std::string status_as_json(const ClusterStatus& cluster) {
     auto services = Json::array();
     for (const auto& service : cluster.services)
         services.push_back(service_object(service));
-    return dump({{"master", or_null(cluster.master)},
-                 {"configuration", cluster.configuration},
-                 {"disarmed", or_null(name_of(cluster.disarmed))},
-                 {"warnings", std::move(warnings)},
-                 {"nodes", std::move(nodes)},
-                 {"services", std::move(services)}});
+    Json object{{"master", or_null(cluster.master)},
+                {"configuration", cluster.configuration},
+                {"disarmed", or_null(name_of(cluster.disarmed))},
+                {"warnings", std::move(warnings)},
+                {"nodes", std::move(nodes)},
+                {"services", std::move(services)}};
+    if (cluster.outlives_store)
+        object["outlives_store"] = *cluster.outlives_store;
+    if (cluster.is_from_daemons)
+        object["from_daemons"] = true;
+    if (cluster.outage)
+        object["outage"] = outage_object(*cluster.outage);
+    return dump(object);
 }
 
 std::string events_as_json(std::span<const HistoryEvent> history) {

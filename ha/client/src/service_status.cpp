@@ -238,6 +238,12 @@ private:
     }
 
     void diagnose() {
+        if (snapshot_.outage && record_ != nullptr &&
+            std::ranges::count(snapshot_.outage->silent_nodes, record_->node) > 0)
+            return set_cause(
+                Cause::silent_node,
+                {fmt::format("{} does not answer, so it is not known whether it runs", record_->node)},
+                false);
         if (const auto problem = lack_of_master(snapshot_); problem && !status_.is_running)
             return set_cause(snapshot_.heard.empty() ? Cause::no_daemon : Cause::no_master, *problem, false);
         if (const auto* hold = find_in(snapshot_.manager_status().holds, status_.name))

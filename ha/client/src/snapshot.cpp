@@ -43,6 +43,9 @@ std::string ClusterSnapshot::master() const {
     const auto& mastership = view.master.value;
     if (!mastership || !heard.contains(mastership->node))
         return "";
+    if (const auto* standing = find_in(standings, mastership->node);
+        standing != nullptr && standing->store_lost_for)
+        return "";
     return entry_of(view.sessions, mastership->node).value->owner == mastership->owner ? mastership->node
                                                                                        : "";
 }

@@ -2,6 +2,7 @@
 
 #include <ocfkit/ha/client/results.hpp>
 #include <ocfkit/ha/cluster_identity.hpp>
+#include <ocfkit/ha/peer_records.hpp>
 #include <ocfkit/ha/timing.hpp>
 
 namespace ocfkit::ha::client {
@@ -17,11 +18,14 @@ struct ClusterSnapshot {
         false; ///< a daemon holds the lone node's folder, though perhaps without a session
     std::optional<RollCall> roll_call;
     std::optional<Problem> store_problem; ///< why no daemon can use the store
+    ByName<PeerStanding> standings;       ///< of the daemons that gave this snapshot; none if the store did
+    Problem why_asked;
+    std::optional<StoreOutage> outage;
 
     [[nodiscard]] const ManagerStatus& manager_status() const { return *view.manager_status.value; }
     [[nodiscard]] const Deployment* deployment() const;
     [[nodiscard]] Timing timing() const;
-    /// Empty unless its daemon is heard.
+    /// Empty unless its daemon is heard, and is not known to miss the store.
     [[nodiscard]] std::string master() const;
     /// Nothing unless it comes from a daemon that is heard.
     [[nodiscard]] const Report* current_report(std::string_view node) const;

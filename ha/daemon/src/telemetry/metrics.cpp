@@ -224,8 +224,7 @@ std::string Metrics::text(Instant now, const Counts& datagrams) {
     if (read.heartbeat)
         text += single("heartbeat_age_seconds", "Time since this node's last heartbeat was committed.",
                        std::chrono::duration<double>(std::max(now - *read.heartbeat, Instant(0))).count());
-    if (!datagrams.empty())
-        text += channel_text(read.peers, datagrams);
+    text += channel_text(read.peers, datagrams);
     if (read.view && read.view->configuration.value)
         text += single("configuration_version", "The configuration that this node uses.",
                        read.view->configuration.value->version);

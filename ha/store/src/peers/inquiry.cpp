@@ -9,6 +9,7 @@ namespace ocfkit::ha {
 namespace {
 
 constexpr Milliseconds pause_before_repeating{50};
+constexpr int patience_with_the_living = 6;
 constexpr std::size_t pieces_at_once = 16;
 constexpr std::uint64_t largest_account = 64U << 20U;
 
@@ -49,7 +50,9 @@ public:
             bool waits = false;
             for (auto& source : sources_) {
                 const bool is_done = wants_accounts_ ? source.is_whole() : source.ticket.has_value();
-                if (is_done || source.addresses.empty() || Clock::now() > source.progress + patience)
+                if (is_done || source.addresses.empty() ||
+                    Clock::now() >
+                        source.progress + patience * (source.ticket ? patience_with_the_living : 1))
                     continue;
                 waits = true;
                 if (source.awaited == 0 || Clock::now() >= source.next_query)

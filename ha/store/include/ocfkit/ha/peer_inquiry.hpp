@@ -8,7 +8,7 @@ namespace ocfkit::ha {
 
 /// It waits `patience` at most.
 ByName<PeerStanding> ask_for_standings(const PeerDirectory& directory, Milliseconds patience);
-/// It gives up on a daemon from which nothing new has come for `patience`.
+/// It waits `patience` for a daemon's first word, and a few times that for each further one.
 ByName<PeerAccount> ask_for_accounts(const PeerDirectory& directory, Milliseconds patience);
 
 } // namespace ocfkit::ha

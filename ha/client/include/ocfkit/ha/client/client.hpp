@@ -53,7 +53,8 @@ public:
     ~Client();
 
     /// On etcd these two wait for a heartbeat from each node. If that is stopped, the nodes that have sent
-    /// none count as not heard.
+    /// none count as not heard. If the store is of no use, they ask the daemons, where this host's state
+    /// folder says how.
     ClusterStatus status(const std::stop_token& stop = {});
     std::variant<Explanation, Refusal> explain(const std::string& service, const std::stop_token& stop = {});
     /// Of all nodes, oldest first.

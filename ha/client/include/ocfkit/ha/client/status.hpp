@@ -36,6 +36,7 @@ struct NodeStatus {
     bool is_heard = false;  ///< its daemon is known to run, so its reports count
     bool is_fenced = false; ///< it is known to be down
     Problem problem;
+    bool runs_on_promises = false;
 };
 
 struct ServiceStatus {
@@ -86,6 +87,13 @@ struct ServiceStatus {
     std::vector<Sighting> last_seen;
 };
 
+/// None of the daemons that answer reaches the store.
+struct StoreOutage {
+    Milliseconds duration{0}; ///< since the last heartbeat of any of them
+    Problem cause;
+    std::vector<std::string> silent_nodes; ///< members that do not answer
+};
+
 struct ClusterStatus {
     std::string master;
     std::uint64_t configuration = 0; ///< the stored version; 0 if there is none
@@ -93,6 +101,11 @@ struct ClusterStatus {
     std::vector<Problem> warnings;
     std::vector<NodeStatus> nodes;
     std::vector<ServiceStatus> services;
+    bool is_from_daemons = false; ///< they were asked, since the store is of no use
+    std::optional<StoreOutage> outage;
+    bool has_channel = false; ///< some member has a peer address
+    /// Whether all members would run on if the store went now. None for a lone node, or if it is not known.
+    std::optional<bool> outlives_store;
 };
 
 /// One service in depth: what it is made of, what constrains it, and where it could run.
