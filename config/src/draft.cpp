@@ -91,6 +91,8 @@ void Draft::add_node(Node node, const SettingSets& attributes, Span where) {
     for (const auto* set : precedence)
         if (!set->rule)
             node.attributes.insert(node.attributes.end(), set->settings.begin(), set->settings.end());
+        else
+            note_unmodelled("node attributes that a rule switches on", set->rule->span);
     if (is_new) {
         cluster.nodes.push_back(std::move(node));
         return;

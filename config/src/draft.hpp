@@ -66,6 +66,14 @@ public:
     void note_dangling(const Reference& id_ref);
     /// Notes, once for each, a variable whose value is used and not known.
     void note_unknown(const std::string& variable, Span where);
+    void note_unmodelled(std::string what, Span where, Unmodelled::Needs needs = Unmodelled::Needs::nothing);
+    void note_utilization(Span where);
+    void note_alert_filter(Span where);
+    /// Notes an option of a colocation, if the model has no place for it.
+    void note_constraint_option(std::string_view name, std::string_view value, Span where);
+    /// Appends a set's settings where the model has no place for its rule.
+    void flatten(SettingSet set, std::vector<Setting>& into);
+    void remove_alert(std::string_view id, Span where);
     /// Proposes a place for further constraints. One among constraints, or in a script, beats one that is
     /// not.
     void offer(InsertionPoint insertion_point, bool is_apt);

@@ -1,6 +1,8 @@
 // What a draft notes of names that are missing, taken or unknown.
 #include "draft.hpp"
 
+#include <ocfkit/config/settings.hpp>
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <map>
@@ -127,6 +129,38 @@ void Draft::note_unknown(const std::string& variable, Span where) {
           .advice = is_output ? "put it in a variable, and give that with --set NAME=VALUE"
                               : fmt::format("give it with --set {}=VALUE, or in the facts file", variable),
           .is_certain = false});
+}
+
+void Draft::note_unmodelled(std::string what, Span where, Unmodelled::Needs needs) {
+    budget.spend(1, where);
+    cluster.particulars.unmodelled.push_back({std::move(what), where, needs});
+}
+
+void Draft::note_utilization(Span where) {
+    note_unmodelled("utilization", where, Unmodelled::Needs::placement_strategy);
+}
+
+void Draft::note_alert_filter(Span where) {
+    note_unmodelled("an alert's choice of events: it gets all of ocf-ha's", where);
+}
+
+void Draft::note_constraint_option(std::string_view name, std::string_view value, Span where) {
+    if (name == "influence" && parse_boolean(value) == false)
+        note_unmodelled("influence=false: a service that fails takes its partners along", where);
+    else if (is_one_of(name, "rsc-instance with-rsc-instance score-attribute"))
+        note_unmodelled(fmt::format("'{}' of a colocation", name), where);
+}
+
+void Draft::flatten(SettingSet set, std::vector<Setting>& into) {
+    if (set.rule)
+        note_unmodelled("the rule of these settings: they always apply", set.rule->span);
+    std::ranges::move(set.settings, std::back_inserter(into));
+}
+
+void Draft::remove_alert(std::string_view id, Span where) {
+    auto& alerts = cluster.particulars.alerts;
+    budget.spend(alerts.size() / 16, where);
+    std::erase_if(alerts, [&](const Alert& alert) { return alert.own.id == id; });
 }
 
 } // namespace ocfkit::config

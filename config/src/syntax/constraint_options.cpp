@@ -41,6 +41,9 @@ void ConstraintOptions::describe(Order& order) {
 void ConstraintOptions::describe(Colocation& colocation, int usual_score) {
     begin(colocation, "rsc-role with-rsc-role score node-attribute influence score-attribute "
                       "score-attribute-mangle rsc-instance with-rsc-instance");
+    for (const char* name : {"influence", "rsc-instance", "with-rsc-instance", "score-attribute"})
+        if (const auto* option = find(name))
+            draft_.note_constraint_option(name, option->value, colocation.span);
     colocation.score = find("rsc-instance") != nullptr ? 0 : score().value_or(usual_score);
     if (const auto* attribute = find("node-attribute"))
         colocation.node_attribute = attribute->value;

@@ -44,7 +44,7 @@ private:
     /// The settings of a node lie at depth 3, and those of a resource at 5. Above them, the keys are names.
     void visit(const Tree& tree, int depth, const profiles::Agent* agent) {
         const bool holds_paths =
-            (depth == 5 && tree.key == "secrets") || (depth == 3 && tree.key == "fence_secrets");
+            (depth == 5 && tree.key == "secrets") || (depth == 3 && tree.key.ends_with("fence_secrets"));
         std::shared_ptr<const profiles::Agent> own;
         if (const auto* name = depth == 4 ? tree.find("agent") : nullptr)
             agent = (own = context_.agents(name->text)).get();

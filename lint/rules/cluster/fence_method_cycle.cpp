@@ -1,5 +1,6 @@
-#include "fencing.hpp"
 #include "rule.hpp"
+
+#include "semantics/pacemaker/fencing.hpp"
 #include "shared_finding.hpp"
 
 namespace ocfkit::lint {

@@ -51,6 +51,13 @@ ClusterFiles load_all(std::span<const std::string> paths) {
     return files;
 }
 
+std::vector<const Source*> sources_of(const ClusterFiles& files) {
+    std::vector<const Source*> sources;
+    for (const auto& loaded : files)
+        sources.push_back(loaded.source.get());
+    return sources;
+}
+
 InputCollector::InputCollector(Handlers handlers, const std::vector<std::vector<std::string>>& declared,
                                bool all_are_one, bool sifts_named)
     : handlers_(std::move(handlers)), declared_(declared), all_are_one_(all_are_one),

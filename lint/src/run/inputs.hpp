@@ -8,6 +8,7 @@
 namespace ocfkit::lint {
 
 ClusterFiles load_all(std::span<const std::string> paths);
+std::vector<const Source*> sources_of(const ClusterFiles& files);
 
 /// Turns operands into clusters, and hands them over one at a time.
 class InputCollector {

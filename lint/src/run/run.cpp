@@ -18,13 +18,6 @@ using Kind = Task::Kind;
 
 constexpr std::size_t most_buffered = 64U << 10U;
 
-std::vector<const Source*> sources_of(const ClusterFiles& files) {
-    std::vector<const Source*> sources;
-    for (const auto& loaded : files)
-        sources.push_back(loaded.source.get());
-    return sources;
-}
-
 /// A fix can span files, so all are written, or none.
 void write_back(std::span<const std::shared_ptr<const Source>> originals, const FixResult& fixed) {
     std::vector<const Source*> written;

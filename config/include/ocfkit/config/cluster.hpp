@@ -3,6 +3,7 @@
 // A cluster's configuration as it was written, whatever the format. Nothing here is judged yet.
 
 #include <ocfkit/base/source.hpp>
+#include <ocfkit/config/particulars.hpp>
 #include <ocfkit/config/surroundings.hpp>
 #include <ocfkit/config/versions.hpp>
 #include <ocfkit/config/workload.hpp>
@@ -22,14 +23,6 @@ enum class Dialect : std::uint8_t { none, cib, crm, pcs };
 
 /// An index into Cluster::resources.
 using ResourceId = std::uint32_t;
-
-struct Setting {
-    std::string name;
-    std::string value;
-    Span span;
-    Span value_span;
-    bool is_unknown = false; ///< a variable or a command gives part of it, and `value` is as it was written
-};
 
 /// Whether an id or a node's name has a part that only a run could tell, as "fence-${node}" has.
 inline bool holds_unknown(std::string_view name) {
@@ -262,6 +255,7 @@ struct Cluster {
     bool has_promoters = false;     ///< drbd-reactor's, whose lists alone order and place their resources
     bool has_service_trees = false; ///< rgmanager's, whose nesting orders and places their resources
     bool old_role_names = false;    ///< it says Master, or its schema does not know Promoted yet
+    Particulars particulars;
 };
 
 } // namespace ocfkit::config

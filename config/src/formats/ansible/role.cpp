@@ -17,7 +17,7 @@ constexpr std::string_view role_prefix = "ha_cluster_";
 constexpr std::string_view modelled =
     "resource_primitives resource_groups resource_clones resource_bundles resource_defaults "
     "resource_operation_defaults cluster_properties stonith_levels constraints_location "
-    "constraints_colocation constraints_order constraints_ticket node_options quorum sbd_enabled";
+    "constraints_colocation constraints_order constraints_ticket node_options quorum sbd_enabled alerts acls";
 
 class RoleReader {
 public:
@@ -44,6 +44,10 @@ public:
                           "level target target_pattern target_attribute target_value resource_ids"))
             read_level(fields);
         read_constraints();
+        for (const auto& fields : role_.tables("ha_cluster_alerts", ""))
+            read_alert(fields);
+        if (const auto* acls = role_.find("ha_cluster_acls"))
+            draft_.note_unmodelled("access control", acls->key_span, Unmodelled::Needs::access_control);
         note_unshown();
     }
 
@@ -56,6 +60,8 @@ private:
         for (const auto& fields : nodes) {
             const auto name = fields.name("node_name");
             corosync.nodes.push_back(name.id);
+            if (fields.find("utilization") != nullptr)
+                draft_.note_utilization(fields.span("utilization"));
             // The inventory says which nodes there are. Options for several are taken to be for all.
             draft_.add_node({.name = name.id,
                              .attributes = fields.first_set("attributes"),
@@ -72,6 +78,20 @@ private:
         corosync.is_two_node = nodes.size() == 2 && !corosync.breaks_ties && !corosync.has_quorum_device;
         corosync.span = quorum->span();
         cluster_.surroundings.corosync = std::move(corosync);
+    }
+
+    void read_alert(const Fields& fields) {
+        const auto receiver = [](const Fields& part, const char* key) {
+            const auto target = part.text(key);
+            return Alert::Receiver{part.text("id"),
+                                   {key, target, part.span(), {}, has_placeholder(target)},
+                                   part.first_set("instance_attrs"),
+                                   part.first_set("meta_attrs")};
+        };
+        Alert alert{receiver(fields, "path")};
+        for (const auto& recipient : fields.tables("recipients", ""))
+            alert.recipients.push_back(receiver(recipient, "value"));
+        cluster_.particulars.alerts.push_back(std::move(alert));
     }
 
     std::optional<Rule> rule_of(const Fields& fields) {
@@ -108,6 +128,8 @@ private:
         resource.agent = has_placeholder(agent) ? agent : draft_.agent_named(agent);
         resource.advised_operations = parse_boolean(fields.text("copy_operations_from_agent")) != false;
         resource.advised_monitors = true;
+        if (fields.find("utilization") != nullptr)
+            draft_.note_utilization(fields.span("utilization"));
         assign_all(resource.parameters, fields.first_set("instance_attrs"));
         for (const auto& operation : fields.tables("operations", "action attrs")) {
             auto options = operation.pairs("attrs");

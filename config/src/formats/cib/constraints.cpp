@@ -104,6 +104,8 @@ Colocation Reader::colocation(Element element) {
                      "rsc with-rsc rsc-role with-rsc-role score node-attribute influence score-attribute "
                      "score-attribute-mangle rsc-instance with-rsc-instance");
     flag(element, "influence", true);
+    for (const auto attribute : element.attributes())
+        draft_.note_constraint_option(attribute.name(), attribute.value(), document_.span(element));
     Colocation read{common(element), score(element).value_or(0), element.attribute("node-attribute").value()};
     if (read.sets.empty())
         read.sets = {{.members = {reference(element, "rsc")}, .role = role(element, "rsc-role")},

@@ -86,8 +86,12 @@ bool Reader::read_section(Element section) {
         std::ranges::for_each(elements_in(section), [this](Element element) { read_constraint(element); });
     else if (name == "fencing-topology")
         std::ranges::for_each(elements_in(section), [this](Element element) { read_fencing_level(element); });
-    else
-        return is_one_of(name, "acls alerts");
+    else if (name == "alerts")
+        std::ranges::for_each(section.children("alert"), [this](Element element) { read_alert(element); });
+    else if (name != "acls")
+        return false;
+    else if (!elements_in(section).empty())
+        draft_.note_unmodelled("access control", document_.span(section), Unmodelled::Needs::access_control);
     if (name == "constraints" || (name == "resources" && !section.parent().parent().empty()))
         draft_.offer({Dialect::cib, document_.span(section)}, name == "constraints");
     return true;
@@ -103,12 +107,14 @@ bool Reader::read_part(Element element) {
         read_node(element);
     else if (name == "tag")
         read_tag(element);
+    else if (name == "alert")
+        read_alert(element);
     else if (name == "cluster_property_set")
         cluster_.properties.push_back(setting_set(element));
     else if (name == "meta_attributes") // crm does not say which defaults these are; their names do not clash
         cluster_.operation_defaults.push_back(cluster_.resource_defaults.emplace_back(setting_set(element)));
     else
-        return read_section(element) || is_one_of(name, "alert acl_role acl_user acl_target acl_group");
+        return read_section(element) || is_one_of(name, "acl_role acl_user acl_target acl_group");
     return true;
 }
 

@@ -65,6 +65,10 @@ private:
     std::optional<Action> action(Element element, const char* attribute);
     std::optional<OrderKind> order_kind(Element element);
 
+    // alerts.cpp
+    std::vector<Setting> plain_settings(Element parent, std::string_view name);
+    void read_alert(Element element);
+
     // validity.cpp: what crm_verify refuses, and the model does not keep
     void check_ids(Element sections);
     void check_expression(Element element);

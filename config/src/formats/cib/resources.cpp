@@ -92,10 +92,8 @@ Operation Reader::operation(Element element) {
             name != "id" && name != "name" && name != "description")
             read.options.push_back(
                 {std::string(name), attribute.value(), read.span, document_.span(element, attribute)});
-    for (auto& set : sets(element, "meta_attributes"))
-        std::ranges::move(set.settings, std::back_inserter(read.options));
-    for (auto& set : sets(element, "instance_attributes"))
-        std::ranges::move(set.settings, std::back_inserter(read.parameters));
+    std::ranges::move(plain_settings(element, "meta_attributes"), std::back_inserter(read.options));
+    read.parameters = plain_settings(element, "instance_attributes");
     return read;
 }
 

@@ -126,6 +126,8 @@ void Reader::check_bundle(Element element, const std::vector<Setting>& options) 
 }
 
 void Reader::check_utilization(Element element) {
+    if (const auto set = element.child("utilization"); !set.child("nvpair").empty())
+        draft_.note_utilization(document_.span(set));
     for (const auto set : element.children("utilization"))
         for (const auto pair : set.children("nvpair"))
             if (const auto value = pair.attribute("value");

@@ -6,6 +6,15 @@
 
 namespace ocfkit::config::crm {
 
+void note_unmodelled_command(std::string_view level, const Word& verb, Draft& draft) {
+    if (!is_one_of(level, "node resource"))
+        return;
+    if (verb.text == "utilization")
+        draft.note_utilization(verb.span);
+    else if (is_one_of(verb.text, "standby maintenance promote demote secret"))
+        draft.note_unmodelled(fmt::format("what 'crm {} {}' does", level, verb.text), verb.span);
+}
+
 void Reader::read_resource_command(Words& words) {
     const auto& verb = words.take("");
     if (is_one_of(verb.text, "start stop manage unmanage")) {
@@ -31,6 +40,8 @@ void Reader::read_resource_command(Words& words) {
             clear_moves(draft_, move);
         else if (draft_.to_change(move.resource) && !at_lifetime())
             add_move(draft_, move, verb.text == "ban");
+    } else if (is_one_of(verb.text, "maintenance promote demote secret utilization")) {
+        note_unmodelled_command("resource", verb, draft_);
     } else if (is_one_of(verb.text, "param meta")) {
         read_deferred();
         script::note_unknowns(words.rest(), draft_);
@@ -47,6 +58,8 @@ void Reader::read_resource_command(Words& words) {
 }
 
 void Reader::read_node_command(Words& words) {
+    if (!words.empty())
+        note_unmodelled_command("node", words.rest().front(), draft_);
     if (!words.accept("attribute") || words.peek(1) != "set")
         return;
     Node node{.name = words.take("").text, .is_placeholder = true};

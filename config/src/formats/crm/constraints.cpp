@@ -212,8 +212,10 @@ void Reader::read_colocation(Words& words) {
     words.take("");
     if (const auto* attribute = words.take_last("node-attribute"))
         colocation.node_attribute = attribute->value();
-    if (!read_members(words, colocation, Suffix::role))
+    if (!read_members(words, colocation, Suffix::role)) {
         colocation.score = 0;
+        draft_.note_constraint_option("rsc-instance", "", colocation.span);
+    }
     if (is_in_time(colocation))
         cluster_.colocations.push_back(std::move(colocation));
 }

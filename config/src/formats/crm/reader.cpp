@@ -293,6 +293,12 @@ Reader::Subject Reader::read_configuration(std::string_view command, Words& word
         read_node(words);
     else if (command.starts_with("fencing"))
         read_topology(words);
+    else if (command == "alert")
+        read_alert(words);
+    else if (is_one_of(command, "role user acl_target acl_group"))
+        draft_.note_unmodelled("access control", typed.span, Unmodelled::Needs::access_control);
+    else if (command == "default-timeouts")
+        draft_.note_unmodelled("default-timeouts", typed.span);
     else if (command == "cib")
         read_shadow_command(words);
     else if (command == "property")
@@ -388,6 +394,7 @@ void Reader::read_deletion(const Word& name) {
     const auto id = draft_.find(name.text);
     if (!id) {
         draft_.remove_other(name.text, name.span);
+        draft_.remove_alert(name.text, name.span);
         return;
     }
     if (const auto& children = draft_[*id].children; !children.empty())

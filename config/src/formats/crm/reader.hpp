@@ -63,6 +63,9 @@ private:
     void note_target(Span statement);
     void read_topology(Words& words);
 
+    // alerts.cpp
+    void read_alert(Words& words);
+
     // resources.cpp
     void define(Resource resource, std::vector<Reference> children);
     void complete(ResourceId id, std::span<const Reference> children);
@@ -120,5 +123,8 @@ private:
 
 /// A score as crm writes it, with its colon. Nothing if the word has no colon at its end.
 std::optional<std::string> score_word(std::string_view word);
+
+/// Notes a command that changes what the model does not hold, such as a node's standby.
+void note_unmodelled_command(std::string_view level, const Word& verb, Draft& draft);
 
 } // namespace ocfkit::config::crm

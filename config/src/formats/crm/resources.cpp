@@ -138,6 +138,7 @@ void Reader::read_sections(Words& words, Resource& resource) {
             read_set(words, resource.meta, "meta_attributes", resource.id);
         } else if (SettingSets unused; words.accept("utilization")) {
             read_set(words, unused, "utilization", resource.id);
+            draft_.note_utilization(resource.span);
         } else if (words.accept("operations")) {
             const auto& id = words.take("$id=ID or $id-ref=ID");
             if (id.name() != "$id-ref") {
@@ -191,7 +192,7 @@ Operation Reader::read_operation(Words& words) {
         SettingSets sets;
         read_set(words, sets, "", "");
         for (auto& set : sets)
-            std::ranges::move(set.settings, std::back_inserter(into));
+            draft_.flatten(std::move(set), into);
     }
     draft_.budget.spend(4, name.span);
     return operation;
@@ -225,6 +226,8 @@ void Reader::read_node(Words& words) {
     while (!words.empty()) {
         const auto before = words.rest().size();
         const bool is_utilization = words.at("utilization");
+        if (is_utilization)
+            draft_.note_utilization(words.span);
         words.accept("attributes utilization");
         read_set(words, is_utilization ? unused : attributes, "", "");
         if (words.rest().size() == before)

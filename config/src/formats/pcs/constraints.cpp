@@ -213,9 +213,9 @@ void Reader::read_colocation(Words& words) {
             colocation.node_attribute = option.value;
         else if (colocation.plain && is_one_of(option.name, "rsc-role with-rsc-role"))
             colocation.sets[option.name == "rsc-role" ? 0 : 1].role = words.role(option.value);
-        else
-            words.choice("the option", option.name, "score id node-attribute influence",
-                         ParseIssue::Kind::name);
+        else if (words.choice("the option", option.name, "score id node-attribute influence",
+                              ParseIssue::Kind::name))
+            draft_.note_constraint_option(option.name, option.value, colocation.span);
     words.expect_end();
     colocation.score = words.score(score);
     if (accepts(words, colocation, usual_id("colocation", colocation, score), "colocation"))

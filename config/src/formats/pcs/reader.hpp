@@ -21,6 +21,8 @@ struct Call {
 /// Takes the words that follow `pcs`.
 Call parse_call(std::span<const Word> arguments);
 Effect effect_of(const Call& call);
+/// For a call without such an effect: notes the alerts, and what else only an import asks for.
+void note_particulars(const Call& call, Draft& draft);
 
 /// Applies the commands of pcs 0.9 to 0.12.
 class Reader {

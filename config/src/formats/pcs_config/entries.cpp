@@ -36,11 +36,11 @@ constexpr std::array<Heading, 26> headings{{
     {"Node Attributes", Section::node_attributes},
     {"Tags", Section::tags},
     {"Quorum", Section::quorum},
-    {"Alerts", Section::ignored},
-    {"ACLs", Section::ignored},
+    {"Alerts", Section::alerts},
+    {"ACLs", Section::unmodelled},
     {"UID/GID", Section::ignored},
-    {"Node Utilization", Section::ignored},
-    {"Booth", Section::ignored},
+    {"Node Utilization", Section::unmodelled},
+    {"Booth", Section::unmodelled},
 }};
 
 constexpr std::array<std::string_view, 44> labels{"Resource",
@@ -176,7 +176,7 @@ Section section_after(std::string_view command, Unshown& unshown) {
         return Section::resources;
     }
     unshown.constraints = unshown.constraints && noun != "constraint";
-    static constexpr std::array<Heading, 12> nouns{{{"constraint", Section::locations},
+    static constexpr std::array<Heading, 13> nouns{{{"constraint", Section::locations},
                                                     {"constraint location", Section::locations},
                                                     {"constraint order", Section::orders},
                                                     {"constraint colocation", Section::colocations},
@@ -187,6 +187,7 @@ Section section_after(std::string_view command, Unshown& unshown) {
                                                     {"stonith level", Section::levels},
                                                     {"node attribute", Section::node_attributes},
                                                     {"tag", Section::tags},
+                                                    {"alert", Section::alerts},
                                                     {"quorum", Section::quorum}}};
     if (const auto* known = std::ranges::find(nouns, noun, &Heading::label); known != nouns.end())
         return known->section;

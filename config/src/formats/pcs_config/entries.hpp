@@ -20,8 +20,10 @@ enum class Section : std::uint8_t {
     properties,
     tags,
     quorum,
-    change,  ///< a command under a prompt that changes the cluster, and what it prints
-    ignored, ///< it has no bearing on the model, as alerts have none
+    alerts,
+    unmodelled, ///< only an import asks whether it holds anything
+    change,     ///< a command under a prompt that changes the cluster, and what it prints
+    ignored,    ///< it has no bearing on the model
 };
 
 struct Entry {

@@ -98,6 +98,7 @@ void Reader::read_detail(ResourceId id, std::vector<Setting>& bundle_options) {
         read_operations(entry, resource);
     } else if (entry.label == "Utilization") {
         read_set(entry);
+        draft_.note_utilization(entry.span);
     } else if (is_one_of(entry.label, "Docker Podman Rkt Container Network") ||
                entry.label.ends_with(" Mapping")) {
         std::ranges::move(options_in(words_of(entry.body)), std::back_inserter(bundle_options));

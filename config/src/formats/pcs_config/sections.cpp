@@ -74,8 +74,18 @@ void Reader::read_section(const Entry& heading) {
     case Section::properties: return read_values(cluster_.properties, overriding);
     case Section::tags: return read_tags();
     case Section::quorum: return read_quorum(heading);
+    case Section::alerts: return read_alerts();
     case Section::change: pass_over(heading); [[fallthrough]];
+    case Section::unmodelled:
     case Section::ignored:
+        if (section_ == Section::unmodelled && peek() != nullptr) {
+            if (heading.label == "Node Utilization")
+                draft_.note_utilization(heading.span);
+            else
+                draft_.note_unmodelled(std::string(heading.label), heading.span,
+                                       heading.label == "ACLs" ? Unmodelled::Needs::access_control
+                                                               : Unmodelled::Needs::nothing);
+        }
         while (peek() != nullptr)
             take();
         return;

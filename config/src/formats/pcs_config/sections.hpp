@@ -29,6 +29,9 @@ private:
     void read_tags();
     void read_quorum(const Entry& heading);
 
+    // alerts.cpp
+    void read_alerts();
+
     // resources.cpp
     void read_resource(std::optional<ResourceId> parent);
     ResourceId define(const Entry& entry, std::span<const Word> words);

@@ -72,7 +72,24 @@ private:
             draft_.cluster.surroundings.guest_nodes.emplace(node);
     }
 
+    void note_policy(const Section& service) {
+        ServicePolicy policy{.service = id_of(service), .span = service.span, .is_guest = true};
+        for (const auto& setting : service.settings)
+            if (is_one_of(setting.name, "state max_restart max_relocate") && setting.value != "enabled")
+                policy.keys[setting.name] = setting.value;
+            else if (setting.name == "failback" && setting.value == "0")
+                policy.keys["failback"] = "false";
+            else if (const auto group = groups_.by_id.find(setting.value);
+                     setting.name == "group" && group != groups_.by_id.end() &&
+                     is_on(groups_.sections[group->second], "nofailback"))
+                policy.keys.emplace("failback", "false");
+            else if (setting.name == "auto-rebalance" && setting.value == "0")
+                draft_.note_unmodelled("auto-rebalance of one service", setting.span);
+        draft_.cluster.particulars.policies.push_back(std::move(policy));
+    }
+
     void read_service(const Section& service) {
+        note_policy(service);
         const auto id = id_of(service);
         const auto* state = find_setting(service.settings, "state");
         // The manager recovers neither of these.

@@ -127,11 +127,34 @@ bool has_promoter_already(const Tree& resource, Draft& draft) {
     return true;
 }
 
+void note_policy(const Tree& resource, Draft& draft) {
+    static constexpr std::string_view defaults =
+        "runner=systemd dependencies-as=Requires target-as=Requires stop-services-on-exit=false "
+        "secondary-force=true adjust-resource-on-start=true sleep-before-promote-factor=1 "
+        "preferred-nodes-policy=always on-quorum-loss=shutdown on-drbd-demote-failure=none";
+    ServicePolicy policy{resource.key, resource.key_span};
+    for (const auto& entry : resource.children) {
+        if (entry.key == "preferred-nodes") {
+            auto priority = static_cast<int>(entry.children.size());
+            for (const auto& node : entry.children)
+                policy.preferred.push_back({node.text, priority--});
+        } else if (entry.key == "preferred-nodes-policy" && entry.text == "start-only") {
+            policy.keys["failback"] = "false";
+        } else if (std::ranges::find(options, entry.key, &Option::name) != options.end() &&
+                   !is_one_of(entry.key, "start metadata") &&
+                   !is_one_of(entry.key + "=" + entry.text, defaults)) {
+            draft.note_unmodelled(fmt::format("'{}' of a promoter", entry.key), entry.key_span);
+        }
+    }
+    draft.cluster.particulars.policies.push_back(std::move(policy));
+}
+
 void read_resource(const Tree& resource, Draft& draft) {
     check_options(resource, draft);
     if (has_promoter_already(resource, draft))
         return;
     const auto drbd = add_drbd(resource, draft);
+    note_policy(resource, draft);
     const auto* start = resource.find("start");
     if (start == nullptr || start->kind != Tree::Kind::list || start->children.empty())
         return;
@@ -225,6 +248,9 @@ void read(const Source& source, Draft& draft) {
     if (promoters == nullptr && !begins_without_promoter(source.text()))
         throw OtherKindOfFile(source.name(), 0, "this TOML has no promoter");
     draft.cluster.has_promoters = true;
+    for (const auto& entry : root.children)
+        if (is_one_of(entry.key, "prometheus umh agentx"))
+            draft.note_unmodelled(fmt::format("the plugin {}", entry.key), entry.key_span);
     if (promoters == nullptr)
         return;
     for (const auto& promoter :

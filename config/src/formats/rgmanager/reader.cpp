@@ -2,6 +2,7 @@
 #include "reader.hpp"
 
 #include "formats/cib/reader.hpp"
+#include "particulars.hpp"
 #include "syntax/vocabulary.hpp"
 #include "types.hpp"
 
@@ -24,11 +25,6 @@ struct Inheritance {
     std::optional<Setting> subtree;
 };
 
-bool is_set(Element element, const char* attribute) {
-    const std::string_view value = element.attribute(attribute).value();
-    return parse_integer(value).value_or(0) > 0 || same_ignoring_case(value, "yes");
-}
-
 class Reader {
 public:
     Reader(const Source& source, Draft& draft) : document_(source), draft_(draft), cluster_(draft.cluster) {}
@@ -40,6 +36,8 @@ public:
         cluster_.has_service_trees = cluster_.has_service_trees || cluster_.sources.size() == 1 ||
                                      !manager.child("service").empty() || !manager.child("vm").empty();
         read_nodes(root);
+        if (cluster_.has_service_trees)
+            note_cluster(document_, draft_);
         for (const auto list : manager.children("failoverdomains"))
             for (const auto domain : list.children("failoverdomain"))
                 read_domain(domain);
@@ -138,6 +136,7 @@ private:
             if (is_set(domain, "restricted") && !members.contains(node.name))
                 bans.push_back({.node = node.name, .score = -infinity});
         domains_.emplace(document_.required(domain, "name"), std::move(bans));
+        domain_elements_.emplace(domain.attribute("name").value(), domain);
     }
 
     /// Whether rgmanager takes the definition.
@@ -191,6 +190,8 @@ private:
         const auto group =
             draft_.add({.kind = Resource::Kind::group, .id = service.id, .span = service.span});
         read_tree(element, definition, {group});
+        note_policy(document_, definition, domain_elements_[definition.attribute("domain").value()], service,
+                    draft_);
         if (const auto name = definition.attribute("domain"); *name.value() != '\0') {
             const auto domain = domains_.find(name.value());
             if (domain == domains_.end())
@@ -229,6 +230,9 @@ private:
                 fmt::format("{}{}/", inherited.subtree ? inherited.subtree->value : "", mark.span.offset);
             inherited.subtree = std::move(mark);
         }
+        note_steering(document_, element, draft_);
+        if (definition != element)
+            note_steering(document_, definition, draft_);
         if (type.name != "service")
             add_resource(element, definition, inherited);
         auto children = elements_in(element);
@@ -273,6 +277,7 @@ private:
     Draft& draft_;
     Cluster& cluster_;
     TextMap<std::vector<Preference>> domains_; ///< each with the bans that it amounts to
+    TextMap<Element> domain_elements_;
     // By type and name:
     TextMap<Element> shared_;
     std::unordered_set<std::string> defined_;

@@ -279,6 +279,8 @@ Truth Tools::run_pcs(Command& command) {
     const bool is_fetch = operands.size() > 1 && operands[0].text == "cluster" && operands[1].text == "cib";
     if (is_fetch && !command.circumstances.is_left_out)
         pcs_.fetch(call, key_of(command.circumstances.output_file));
+    if (effect == Effect::none && !command.circumstances.is_left_out)
+        pcs::note_particulars(call, draft_);
     if (effect == Effect::none)
         return operands.size() > 2 && is_one_of(operands[0].text, "resource stonith") &&
                        is_one_of(operands[1].text, "show config status")
@@ -305,6 +307,8 @@ Truth Tools::run_crm(Command& command) {
     const auto options = std::span<const Word>(command.words).first(command.words.size() - operands.size());
     const auto effect =
         option_value(options, "--version --help -h") ? Effect::none : crm::effect_of(operands);
+    if (effect == Effect::none && operands.size() > 1 && !command.circumstances.is_left_out)
+        crm::note_unmodelled_command(operands[0].text, operands[1], draft_);
     if (effect == Effect::none)
         return operands.size() > 2 && is_one_of(operands[1].text, "show status") ? exists(operands.subspan(2))
                                                                                  : Truth::unknown;
