@@ -44,8 +44,8 @@ bool Membership::may_lack_store_since(Instant time, Instant now) const {
 }
 
 std::optional<Instant> Membership::store_lost_at(Instant now) const {
-    const bool is_missed =
-        !settings_.is_alone && committed_ && now >= *committed_ + beats_until_missed * beat_interval_;
+    const bool is_missed = !settings_.is_alone && committed_ &&
+                           now >= std::max(*committed_, paced_at_) + beats_until_missed * beat_interval_;
     return is_missed ? committed_ : std::nullopt;
 }
 
@@ -54,7 +54,7 @@ bool Membership::has_lately_missed_store(Instant now) const {
 }
 
 bool Membership::needs_promises(Instant now) const {
-    return circumstances_.aim != Aim::fail &&
+    return circumstances_.aim != Aim::fail && store_lost_at(now) &&
            may_lack_store_since(now - beats_until_asking * beat_interval_, now);
 }
 
@@ -201,7 +201,8 @@ LrmMode Membership::decide(const Circumstances& circumstances, Instant now, std:
     beat_interval_ = std::min(timing_.heartbeat(), Timing{circumstances.fence_timeout}.heartbeat());
     if (circumstances.fence_after && !settings_.peer_address.empty())
         beat_interval_ = std::min(beat_interval_, *circumstances.fence_after / beats_within_fence_after);
-    next_beat_ = std::min(next_beat_, now + beat_interval_);
+    if (next_beat_ > now + beat_interval_)
+        next_beat_ = paced_at_ = now;
     // A daemon can stall for any time between deciding to arm the watchdog and doing so. If the same step
     // also started a service, it could do that after the node had been fenced. So the watchdog counts as
     // armed only from the next step, whose `now` was read after the arming.

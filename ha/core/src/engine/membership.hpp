@@ -121,6 +121,7 @@ private:
     Timing timing_;                 ///< never longer than the stored session's
     Milliseconds beat_interval_{0}; ///< the others expect the configuration's, even of a slow watchdog's node
     Instant next_beat_ = Instant::min();
+    Instant paced_at_ = Instant::min(); ///< when a shorter interval last brought a heartbeat forward
     Instant next_try_ = Instant::min();
 
     Watchdog watchdog_ = Watchdog::off;
