@@ -12,6 +12,7 @@ from . import figures, outages, takeover, upgrade
 from .cluster import Json, running
 from .databases import obstacle_to, running_database
 from .drill import Drill
+from .faults import FAULTS
 from .pacemaker import compare, obstacle_to_pacemaker
 from .prompt import converse
 from .room import RigError, may_raise_priority, obstacle
@@ -66,6 +67,8 @@ def parse(words: list[str]) -> argparse.Namespace:
     soak = job("soak", "inject random faults", 5)
     soak.add_argument("--faults", metavar="N", type=count, default=100)
     soak.add_argument("--seed", metavar="N", type=int, default=random.randrange(10**6))
+    soak.add_argument("--kind", metavar="FAULT", action="append", choices=list(FAULTS), default=[],
+                      help="draw only from these; it may be repeated")
     failover = job("failover", "time the takeover after the active node has lost power", 20)
     failover.add_argument("--runs", metavar="N", type=count, default=1)
     failover.add_argument("--victim", action="append", choices=[*takeover.VICTIMS, "each"], default=[],
@@ -104,7 +107,7 @@ def measure(options: argparse.Namespace, settings: Settings) -> Json:
             return figures.many_services(settings, options.services, options.logs)
     print(f"seed {options.seed}", file=sys.stderr)
     with running(settings, options.logs) as cluster:
-        return Soak(cluster, options.seed).run(options.faults)
+        return Soak(cluster, options.seed, options.kind).run(options.faults)
 
 
 def main() -> int:

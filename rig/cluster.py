@@ -134,6 +134,10 @@ class Cluster(Room):
     def steps(self) -> list[observer.Step]:
         return observer.steps_in(self.read("san/trace"))
 
+    def power_losses(self) -> int:
+        """By a fault, a watchdog or a fence agent."""
+        return sum(1 for step in self.steps() if step.resource == "board" and step.action != "on")
+
     def holdings(self, node: str) -> list[str]:
         """The parts of the stack that the node's kernel has."""
         seen = self.attempt("sh", "-c", "cat /proc/mounts; ip address", node=node).stdout.split()
@@ -185,10 +189,9 @@ class Cluster(Room):
     @contextlib.contextmanager
     def undisturbed(self) -> Iterator[None]:
         """Within it, one run of the writer must go on, and no node may lose its power."""
-        run, powered = self.await_write(*NODES), [node for node in NODES if self.is_on(node)]
-        revivals = self.revivals
+        line, losses = self.await_write(*NODES), self.power_losses()
         yield
-        if not self.writes_on(run) or self.revivals > revivals or not all(map(self.is_on, powered)):
+        if not self.writes_on(line) or self.power_losses() > losses:
             raise self.failure(f"the service or a node was disturbed: {self.runs()[-3:]}")
 
     def writes_on(self, earlier: observer.Write) -> bool:

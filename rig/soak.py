@@ -12,9 +12,10 @@ from .settings import NODES
 
 
 class Soak:
-    def __init__(self, cluster: Cluster, seed: int) -> None:
+    def __init__(self, cluster: Cluster, seed: int, kinds: list[str]) -> None:
         self.cluster = cluster
         self.seed = seed
+        self.kinds = kinds or list(FAULTS)
         self.random = random.Random(seed)
         self.injected: Counter[str] = Counter()
         self.takeovers: list[float] = []
@@ -32,7 +33,7 @@ class Soak:
     def play_round(self, may_double: bool) -> None:
         """A fault lasts until the takeover, or ends at a random moment, or is joined by a second one."""
         active = self.cluster.settle()
-        name = self.random.choice(list(FAULTS))
+        name = self.random.choice(self.kinds)
         node = self.random.choice([active, active, self.cluster.master(), self.cluster.etcd_leader(),
                                    self.random.choice(NODES)])
         course = self.random.choice(["takeover", "takeover", "brief", "brief", "double"])
@@ -44,7 +45,7 @@ class Soak:
             self.takeovers.append(self.cluster.await_takeover(node, began))
         elif course == "double" and may_double:
             self.linger(1)
-            self.strike(self.random.choice(list(FAULTS)), self.random.choice(NODES))
+            self.strike(self.random.choice(self.kinds), self.random.choice(NODES))
             self.linger(1)
         elif FAULTS[name].is_outage:
             is_lone_outage = True
@@ -75,6 +76,7 @@ class Soak:
                 "recovery_seconds": spread(self.recoveries),
                 "lone_outages": len(self.outages),
                 "lone_outages_outlived": sum(self.outages),
+                "power_losses": self.cluster.power_losses(),
                 "watchdog_resets": self.cluster.resets(),
                 "unplanned_resets": self.cluster.revivals,
                 "minutes": round((now() - began) / 60, 1)}

@@ -8,8 +8,7 @@ class Calm(ClusterCase):
     SETTINGS = settings.Settings(has_fence_agent=True, fence_after=2)
 
     def judge(self):
-        losses = [step for step in self.rig.steps() if step.resource == "board" and step.action != "on"]
-        if len(self.rig.runs()) != 1 or losses:
+        if len(self.rig.runs()) != 1 or self.rig.power_losses():
             raise self.rig.failure(f"the service was disturbed: {self.rig.runs()}")
 
     def test_no_priority_is_raised(self):
