@@ -44,7 +44,8 @@ class Channel(PeersCase):
         def flood():
             for _ in range(500):
                 forged = bytearray(chance.choice(letters[:-1]))
-                forged[chance.randrange(12, len(forged))] ^= 1 << chance.randrange(8)
+                for at in chance.randrange(12, 20), chance.randrange(20, len(forged)):
+                    forged[at] ^= 1 << chance.randrange(8)
                 for datagram in (chance.randbytes(chance.choice([0, 1, 11, 40, 200, 1400, 9000])), forged,
                                  chance.choice(letters[:-1]), letters[0][:chance.randrange(12, 60)]):
                     stranger.sendto(datagram, ("127.0.0.1", self.ports["n1"]))
@@ -70,6 +71,8 @@ class Channel(PeersCase):
             stranger.settimeout(PATIENCE)
             stranger.sendto(query, ("127.0.0.1", self.ports["n1"]))
             reply = stranger.recv(65536)
+            stranger.sendto(query, ("127.0.0.1", self.ports["n1"]))
+            self.until(lambda: self.datagrams("n1", "replayed") > 0, "the second copy to be dropped")
         self.assertLess(len(reply), len(query))
         self.assertNotIn(b"format", reply)
 

@@ -15,7 +15,7 @@ namespace {
 constexpr Milliseconds request_timeout{10'000};
 constexpr std::array times_for_first_read{Milliseconds(700), Milliseconds(1500), request_timeout};
 constexpr Milliseconds longest_election{3000}; ///< of etcd's leader, which a command should outwait
-constexpr Milliseconds time_for_standings{120};
+constexpr Milliseconds time_for_standings{250};
 constexpr Milliseconds time_for_accounts{500};
 constexpr Milliseconds check_timeout{1000};
 constexpr Milliseconds longest_wait{250};

@@ -92,9 +92,16 @@ void PeerChannel::take(const PeerSocket::Datagram& datagram) {
         ++unmarked_;
         return;
     }
+    const auto fingerprint = PeerSeal::fingerprint(datagram.bytes);
+    auto& known = opened_[fingerprint % opened_.size()];
+    if (known == fingerprint) {
+        ++replayed_;
+        return;
+    }
     const auto bytes = opener->open(parts_.node, datagram.bytes);
     if (!bytes)
         return note_forgery(datagram.source);
+    known = fingerprint;
     auto content = decode_peer_content(*bytes);
     if (auto* letter = std::get_if<PeerLetter>(&content)) {
         ++(take(std::move(*letter)) ? accepted_ : replayed_);

@@ -62,6 +62,8 @@ private:
     Revision key_revision_ = 0;
     // Only the thread that listens uses these.
     ReplayGuard replays_;
+    /// Fingerprints of recent authentic datagrams, so that a flood of copies is not even decrypted.
+    std::vector<std::uint64_t> opened_ = std::vector<std::uint64_t>(16'384, 1);
     Instant next_complaint_{0};
 
     std::atomic<std::uint64_t> accepted_ = 0;

@@ -58,10 +58,10 @@ public:
                 if (source.awaited == 0 || Clock::now() >= source.next_query)
                     ask(source);
             }
-            if (!waits)
+            // On a busy host, a reply may lie in the queue when the time is up.
+            const auto datagram = socket_.receive(waits ? 10 : 0);
+            if (!(datagram && take(*datagram)) && !waits)
                 return std::move(sources_);
-            if (const auto datagram = socket_.receive(10))
-                take(*datagram);
         }
     }
 
@@ -82,17 +82,18 @@ private:
         }
     }
 
-    void take(const PeerSocket::Datagram& datagram) {
+    /// False if it brings nothing new.
+    bool take(const PeerSocket::Datagram& datagram) {
         auto content = decode_peer_content(seal_.open(asker_, datagram.bytes).value_or(""));
         auto* const reply = std::get_if<PeerReply>(&content);
         if (reply == nullptr || reply->tag >= sources_.size() || !note(*reply, sources_[reply->tag]))
-            return;
+            return false;
         auto& source = sources_[reply->tag];
         source.progress = Clock::now();
         source.awaited -= std::min<std::size_t>(source.awaited, 1);
+        return true;
     }
 
-    /// False if it brings nothing new.
     static bool note(PeerReply& reply, Source& source) {
         if (reply.total == 0) {
             const bool is_first = !source.ticket;

@@ -100,6 +100,12 @@ PeerSeal::PeerSeal(const PeerKey& key)
     : mark_((std::string(name_and_version) + derived(key, "mark 1")).substr(0, mark_size)),
       cipher_key_(derived(key, "cipher 1")) {}
 
+std::uint64_t PeerSeal::fingerprint(std::string_view datagram) {
+    std::uint64_t number = 0;
+    datagram.copy(reinterpret_cast<char*>(&number), sizeof number, std::min(mark_size, datagram.size()));
+    return number;
+}
+
 std::string PeerSeal::seal(std::string_view addressee, std::string_view content) const {
     const auto nonce = random_bytes(nonce_size);
     std::string text(content);

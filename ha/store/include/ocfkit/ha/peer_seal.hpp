@@ -31,6 +31,8 @@ public:
 
     /// Every datagram begins with these 12 bytes, which stand for the version and the key.
     [[nodiscard]] const std::string& mark() const { return mark_; }
+    /// Some of the random bytes that tell a sealed datagram from every other.
+    [[nodiscard]] static std::uint64_t fingerprint(std::string_view datagram);
     /// Empty if OpenSSL fails.
     [[nodiscard]] std::string seal(std::string_view addressee, std::string_view content) const;
     /// Nothing unless it was sealed under this key for this addressee.
