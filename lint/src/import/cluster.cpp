@@ -189,6 +189,9 @@ void carry_nodes(Translation& work) {
         }
     if (!are_listed)
         table.lose({}, "the input does not list the nodes: name them with --nodes, or add corosync.conf");
+    if (names.size() == 2)
+        table.remark("One of two nodes takes over from the other only if the store has a third voter, such "
+                     "as a witness");
     table.set_list("nodes", names);
 }
 

@@ -30,7 +30,9 @@ public:
         if (!fault.empty() || !fence.agent.starts_with("fence_") || !is_key(fence.agent))
             return node_.lose(fence.span,
                               fmt::format("fencing by {}, which {}", fence.agent,
-                                          fault.empty() ? "is no program of fence-agents" : fault));
+                                          fault.empty() ? "ocf-ha cannot run: choose a program of "
+                                                          "fence-agents, such as fence_sbd or fence_ipmilan"
+                                                        : fault));
         Values options;
         Values secrets;
         sort_options(fence, device, options, secrets);

@@ -61,6 +61,8 @@ void choose_promotion(const Translation& work, ResourceId clone, ServiceTable& s
         return;
     if (std::ranges::none_of(service.resources, promotes))
         return service.lose({}, "its promotion: none of its agents has a promote action");
+    if (std::ranges::count_if(service.resources, promotes) > 1)
+        service.lose({}, "the order in which the members of its group are promoted");
     const auto allows_all = [&](const ResourceTable& resource) {
         return !promotes(resource) ||
                instances.variants(resource.origin).front().instance.allows_multi_primary;

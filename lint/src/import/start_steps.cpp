@@ -32,7 +32,7 @@ StartStep turned(const config::Order& order, const Step& step, std::string_view 
         &order,  oddity};
     if (!oddity.empty())
         found.kind = other;
-    else if (step.kind == config::OrderKind::optional)
+    else if (step.kind == config::OrderKind::optional || !on_starts)
         found.kind = optional;
     if (!order.symmetrical && found.kind != other && (found.kind == binding || !on_starts))
         found.kind = on_starts ? starts_only : stops_only;

@@ -10,8 +10,8 @@ struct StartStep {
         binding,     ///< `then` starts after `first`, and stops before it
         starts_only, ///< it waits for `first` to start
         stops_only,
-        optional,
-        other, ///< ocf-ha has nothing like it
+        optional, ///< it orders both, but `then` also runs without `first`, as under an order of stops
+        other,    ///< ocf-ha has nothing like it
     };
 
     Kind kind = Kind::binding;

@@ -208,6 +208,10 @@ private:
                 check_inner_order(step, tie);
                 continue;
             }
+            if (step.then_promoted != tie.dependent.promoted || step.first_promoted != tie.primary.promoted)
+                work_.service(tie.dependent)
+                    .lose(tie.span, "an order on the promotion of what is not promoted: it is taken for one "
+                                    "on its start");
             orders_.push_back({tie, step.kind});
             if (step.kind == StepKind::stops_only)
                 ordered_stops_.insert(std::minmax(tie.dependent.service, tie.primary.service));
@@ -284,11 +288,9 @@ private:
             return service.lose(order.span, fmt::format("that its promotion waits for {}", first));
         add_link(service, {.service = order.primary.service, .is_need = false, .span = order.span});
         if (order.kind == StepKind::optional)
-            service.lose(
-                order.span,
-                fmt::format(
-                    "an optional order: 'after' waits for {} even if that cannot start, and orders no stops",
-                    first));
+            service.lose(order.span, fmt::format("an optional order, or one of stops: 'after' waits for {} "
+                                                 "even if that cannot start, and orders no stops",
+                                                 first));
         else if (order.kind == StepKind::binding)
             service.lose(
                 order.span,
@@ -353,8 +355,15 @@ void keep_dependents_stopped(Translation& work) {
     auto& services = work.outline.services;
     const auto needs = graph_of_needs(work.outline);
     std::vector<std::vector<const Tie*>> by_primary(services.size());
-    for (const auto& tie : work.preconditions)
+    for (const auto& tie : work.preconditions) {
         by_primary[tie.primary.service].push_back(&tie);
+        if (work.service(tie.primary).state == Requested::ignored &&
+            work.service(tie.dependent).state == Requested::started)
+            work.service(tie.dependent)
+                .lose(tie.span,
+                      fmt::format("how it follows the unmanaged {}: ocf-ha does not watch what it ignores",
+                                  work.service(tie.primary).name));
+    }
     std::vector<bool> is_down(services.size());
     std::vector<std::size_t> open;
     for (std::size_t at = 0; at < services.size(); ++at)
