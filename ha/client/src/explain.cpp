@@ -69,7 +69,7 @@ std::vector<std::string> scores(const ClusterSnapshot& snapshot, const DeployedS
     for (const auto at : service.resources)
         if (const auto& resource = snapshot.deployment()->resources[at];
             resource.is_promotable && report != nullptr) {
-            const auto* score = find_in(report->attributes, "master-" + resource.id);
+            const auto* score = find_in(report->attributes, "master-" + resource.instance_name());
             found.push_back(score != nullptr
                                 ? fmt::format("{} has the promotion score {}", resource.id, *score)
                                 : resource.id + " has no promotion score");

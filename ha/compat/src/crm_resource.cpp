@@ -74,11 +74,13 @@ std::string crm_resource(std::span<char*> argv) {
     const auto copies = copies_of(cluster, id);
     if (call.has("locate"))
         return locate(copies, call.has("quiet"));
+    // The engine finds a service's bans by their beginning.
+    const auto service = copies.front().service + ".";
+    const auto ban = std::string(ban_attribute_prefix) + (id.starts_with(service) ? id : service + id);
     const auto named = cluster.resolve(call["node"]);
     for (const auto& [node, facts] : cluster.picture().nodes)
         if (node == named || !call.has("node"))
-            cluster.set(node, Lifetime::forever, std::string(ban_attribute_prefix) + id,
-                        call.has("ban") ? std::optional("true") : std::nullopt);
+            cluster.set(node, Lifetime::forever, ban, call.has("ban") ? std::optional("true") : std::nullopt);
     return "";
 }
 

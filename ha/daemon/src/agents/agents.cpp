@@ -95,7 +95,7 @@ Request Agents::request_for(const RunAgent& effect) {
     Request request{.agent = resource.agent,
                     .action = effect.action,
                     .parameters = resource.parameters,
-                    .name = resource.id,
+                    .name = resource.instance_name(),
                     .interval = effect.interval,
                     .refuse_misspelt_parameters = false, // the validator has judged them, with the waivers
                     .force = true}; // the LRM keeps the order, and a stale record must not block a repair

@@ -46,10 +46,10 @@ std::vector<PlacedResource> placed_resources(const Deployment& deployment, const
             const auto first = all.size();
             for (const auto& [node, facts] : picture.nodes)
                 if (const auto state = reported_state(view, node, resource); state != ResourceState::stopped)
-                    all.push_back(
-                        {name, kind, resource.id, resource.agent, node, std::string(name_of(state))});
+                    all.push_back({name, kind, resource.instance_name(), resource.agent, node,
+                                   std::string(name_of(state))});
             all.resize(std::max(all.size(), first + (is_single ? 1 : picture.nodes.size())),
-                       {name, kind, resource.id, resource.agent, "", "stopped"});
+                       {name, kind, resource.instance_name(), resource.agent, "", "stopped"});
         }
     return all;
 }
