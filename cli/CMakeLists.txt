@@ -23,6 +23,6 @@ if(OCFKIT_HA)
     add_dependencies(ocf-ha ocf-ha-compat)
     ocfkit_sources(ocf-ha ha)
     ocfkit_optimise_less(ocf-ha)
-    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_client ocfkit::ha_daemon ocfkit::ha_replay
-                                         ocfkit::ha_sim)
+    target_link_libraries(ocf-ha PRIVATE ocfkit_cli ocfkit::ha_client ocfkit::ha_daemon ocfkit::ha_members
+                                         ocfkit::ha_replay ocfkit::ha_sim)
 endif()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import time
 from collections.abc import Callable
@@ -33,6 +34,7 @@ class Cluster(Room):
         super().__init__(image, saved)
         self.package = package
         self.victims: set[str] = set()  # any other guest that goes off ends the run
+        self.has_own_etcd = False  # on the guests, which the host has no key for
         self.figures: Json = {}
         self.disappointments: list[str] = []
         agents = self.folder / "ocf/resource.d"
@@ -42,6 +44,8 @@ class Cluster(Room):
         run("ln", "-s", STOCK_AGENTS / "lib", agents.parent)
 
     def ocf_ha(self, *words: str) -> subprocess.CompletedProcess[str]:
+        if self.has_own_etcd:
+            return self.guests[(self.running() or GUESTS)[0]].attempt(shlex.join(["ocf-ha", *words]))
         env = {"PATH": os.environ["PATH"], "OCF_ROOT": str(self.folder / "ocf"), "OCF_HA_ETCD": ETCD}
         try:
             return subprocess.run([str(self.package.usr / "bin/ocf-ha"), *words], env=env, text=True,

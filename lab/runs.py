@@ -6,9 +6,10 @@ import time
 from rig.cluster import Json
 from rig.room import RigError
 
+from .forming import form_cluster
 from .network import NODES
 from .scenarios import SCENARIOS
-from .setups import Lab
+from .setups import FRESH, Lab
 
 
 def play(lab: Lab, name: str, number: int) -> Json:
@@ -16,6 +17,8 @@ def play(lab: Lab, name: str, number: int) -> Json:
     with lab.running(scenario.setup, f"{name}-{number}") as cluster:
         began = time.monotonic()
         try:
+            if scenario.setup == FRESH:
+                form_cluster(cluster)
             # The fault falls anywhere between two heartbeats, and between two monitors.
             scenario.play(cluster, cluster.await_writes(*NODES, count=random.randint(5, 40)))
             verdict = cluster.verdict()

@@ -8,8 +8,9 @@ from rig.cluster import Json
 
 from . import network
 from .cluster import SERVICE, Cluster
+from .forming import WITNESS, holder_of_address
 from .network import NODES, peer
-from .setups import install, put
+from .setups import FRESH, install, put
 from .status import entry, is_member, is_whole, runs_on, sync_of, warns_of
 
 REPLICA = "disk"
@@ -246,6 +247,20 @@ def unit_states(cluster: Cluster, active: str) -> None:
         cluster.expect(done.returncode == expected, f"{words} gave {done.returncode}: {done.stderr}")
 
 
+def three_commands(cluster: Cluster, active: str) -> None:
+    cluster.expect(holder_of_address(cluster) == active, f"the address does not lead to {active}")
+    began = time.monotonic()
+    cluster.doom(active).power_off()
+    await_takeover(cluster, active, began)
+    cluster.until(lambda: holder_of_address(cluster) == peer(active), "the address to follow")
+    cluster.boot(active)
+    cluster.await_status(lambda status: is_whole(status) and not status["warnings"], "all three again")
+    cluster.doom(WITNESS).power_off()
+    cluster.expect_status(lambda status: is_whole(status) and warns_of(status, "no further loss"),
+                          "that the witness is missed")
+    cluster.expect(len({each.run for each in cluster.acknowledgements()}) == 2, "the writer was restarted")
+
+
 def control(cluster: Cluster, primary: str) -> None:
     cluster.on_each(NODES, lambda guest: guest.run(
         "sed -i '/^ *fencing /d' /etc/drbd.d/r0.res; sync; drbdadm adjust r0"))
@@ -270,6 +285,8 @@ SCENARIOS = {
     "unit-failover": Scenario("unit", "kill a systemd unit, shut its node down, and cut the next one's power",
                               unit_failover),
     "unit-states": Scenario("unit", "run missing, broken, slow and stubborn units", unit_states),
+    "three-commands": Scenario(FRESH, "run init and join, cut the active node's power, then the witness's",
+                               three_commands),
     "control": Scenario("drbd", "as drbd-cut, but without DRBD's fencing: writes must be lost",
                         control, must_lose_writes=True),
 }

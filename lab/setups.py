@@ -86,7 +86,7 @@ def nfs() -> Setup:
         start(one_mount(f"{address(FILE_SERVER)}:/srv", "nfs", "vers=3,nolock"))])
 
 
-def unit() -> Setup:
+def writer_unit() -> str:
     """The drop-in is that of docs/guides/systemd-units.md."""
     writer = f"""[Unit]
 RequiresMountsFor={DIRECTORY}
@@ -94,14 +94,17 @@ RequiresMountsFor={DIRECTORY}
 ExecStart=python3 -IS /usr/local/lib/write.py {JOURNAL} {HOST}:{CLIENT_PORT}
 Restart=always
 """
-    return Setup("unit", [
-        (NODES, put("/lib/systemd/system/writer.service", writer)
-         + put("/etc/systemd/system/writer.service.d/ocf-ha.conf",
-               "[Unit]\nBefore=ocf-ha.service\n[Service]\nRestart=no\n") + "systemctl daemon-reload"),
-        (FIRST, f"mkfs.ext4 -q {SHARED_DISK}"),
-        start(one_mount(SHARED_DISK, "ext4"), 'agent = "systemd:writer"')])
+    return (put("/lib/systemd/system/writer.service", writer)
+            + put("/etc/systemd/system/writer.service.d/ocf-ha.conf",
+                  "[Unit]\nBefore=ocf-ha.service\n[Service]\nRestart=no\n") + "systemctl daemon-reload")
 
 
+def unit() -> Setup:
+    return Setup("unit", [(NODES, writer_unit()), (FIRST, f"mkfs.ext4 -q {SHARED_DISK}"),
+                          start(one_mount(SHARED_DISK, "ext4"), 'agent = "systemd:writer"')])
+
+
+FRESH = "fresh"  # no cluster yet, and so not among these
 SETUPS = {setup.name: setup for setup in (drbd(), shared_disk(), fence_agent(), nfs(), unit(),
                                           shared_disk("old-package", is_old=True))}
 
@@ -162,7 +165,9 @@ class Lab:
 
     @contextlib.contextmanager
     def running(self, setup: str, name: str) -> Iterator[Cluster]:
-        """A whole cluster, whose service writes."""
-        with self.resumed(self.prepared(SETUPS[setup]), name) as cluster:
-            cluster.await_status(is_whole, "a whole cluster")
+        """A whole cluster, whose service writes; or fresh guests with the package."""
+        saved = self.installed(self.package) if setup == FRESH else self.prepared(SETUPS[setup])
+        with self.resumed(saved, name) as cluster:
+            if setup != FRESH:
+                cluster.await_status(is_whole, "a whole cluster")
             yield cluster

@@ -54,9 +54,9 @@ if(OCFKIT_HA)
     install(TARGETS ocf-ha ocf-ha-compat DESTINATION bin) # the first looks for the second beside itself
     install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ocf-ha)
     install(FILES prometheus/ocf-ha.rules.yml DESTINATION share/ocfkit/prometheus)
-    install(FILES systemd/ocf-ha.service DESTINATION lib/systemd/system)
+    install(DIRECTORY systemd/ DESTINATION lib/systemd/system)
     ocfkit_man_page(ocf-ha.1 "keep stacks of OCF resources running, on one node or several"
-                    reference/ocf-ha.md reference/ha-states.md reference/ha-configuration.md
+                    reference/ocf-ha.md reference/ha-members.md reference/ha-states.md reference/ha-configuration.md
                     reference/ha-daemon.md reference/limits.md)
 endif()
 
@@ -74,6 +74,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libxml2) # loaded on first use, so no tool can see it
 if(OCFKIT_HA)
     string(APPEND CPACK_PACKAGE_DESCRIPTION "\nocf-ha keeps stacks of resources running, on one node or several.")
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", etcd-server, etcd-client") # for init, join and recover
 endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS resource-agents)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libbz2-dev, libfmt-dev, libpugixml-dev, libyaml-dev")

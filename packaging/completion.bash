@@ -45,6 +45,7 @@ _ocfkit_ha_operands() {
     1:config | 1:attribute) "${asker[0]}" --help | sed -nE "s/^  ocf-ha ${operands[0]} ([a-z]+) .*/\\1/p" ;;
     [23]:config) timeout 5 "${asker[@]}" config history | sed -nE 's/^([0-9]+) .*/\1/p' ;;
     3:attribute) timeout 5 "${asker[@]}" attribute list "${operands[2]}" | sed -nE '1d;s/^[^ ]+ +([^ ]+) .*/\1/p' ;;
+    1:leave) timeout 10 "${asker[0]}" members | sed -nE '2,/^$/s/^([^ ]+) .*/\1/p' ;;
     1:maintenance) printf '%s\n' on off ;;
     1:disarm) printf '%s\n' freeze ignore ;;
     1:confirm-down | 1:fence | 2:maintenance | 2:migrate | 2:relocate | 2:cleanup | 2:attribute)

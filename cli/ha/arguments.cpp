@@ -22,6 +22,13 @@ struct Subcommand {
 
 constexpr std::array subcommands{
     Subcommand{"run", "FILE", "node watchdog peer-address metrics on-exit", "be this node's daemon"},
+    Subcommand{"init", "", "address node watchdog", "make this host the first node of a cluster"},
+    Subcommand{"join", "ADDRESS TOKEN", "address node watchdog witness replace",
+               "make it a member of the cluster at that address"},
+    Subcommand{"token", "", "expires", "print the command with which one more host can join"},
+    Subcommand{"members", "", "", "show the members, and what the cluster survives"},
+    Subcommand{"leave", "[NAME]", "force", "take this host out of its cluster, or a dead member"},
+    Subcommand{"recover", "", "alone confirm-down", "go on with this node, after all others are lost"},
     Subcommand{"status", "", "json", "show the nodes and services, and why anything does not run"},
     Subcommand{"explain", "SERVICE", "", "show a service's stack, rules, possible nodes and latest events"},
     Subcommand{"events", "[SERVICE]", "json follow", "show the history of the cluster, or of a service"},
@@ -52,6 +59,8 @@ constexpr std::array subcommands{
     Subcommand{"backup", "FILE", "", "save the configurations, requests and history"},
     Subcommand{"restore", "FILE", "dry-run wait", "bring them back"},
     Subcommand{"fence-peer", "", "", "be DRBD's handler: record that this node's copy goes on alone"},
+    Subcommand{"run-etcd", "", "", "for its unit: be this member's etcd"},
+    Subcommand{"run-keeper", "", "", "for its unit: admit hosts, and renew this member's certificate"},
     Subcommand{"sim", "[SCENARIO]", "random seed proxmox own outcome", "play faults on a simulated cluster"},
 };
 
@@ -75,7 +84,9 @@ std::vector<Option> options_for(Given& given) {
         {"follow", "", "events: go on to print new ones"},
         {"dry-run", "", "say what would happen, and change nothing"},
         {"wait", "", "return when it has happened, or cannot"},
-        {"force", "", "migrate, relocate: promote a copy that is behind, and lose what it lacks"},
+        {"force", "",
+         "migrate, relocate: promote a copy that is behind, and lose what it lacks; "
+         "leave: forget a cluster that does not answer"},
         {"until-reboot", "", "attribute set: it ends when the node reboots or is fenced"},
         {"profiles", "DIR", "read site overlays from this folder"},
         {"state-dir", "DIR", "this node's folder, which holds the store of a lone node"},
@@ -86,8 +97,14 @@ std::vector<Option> options_for(Given& given) {
         {"etcd-key", "FILE", "the certificate's key"},
         {"etcd-user", "NAME", "log in as this user"},
         {"etcd-password-file", "FILE", "with the password on this file's first line"},
-        {"node", "NAME", "run: this node's name (default: the host's)"},
-        {"watchdog", "PATH", "run: fence this node with this watchdog"},
+        {"node", "NAME", "run, init, join: this node's name (default: the host's)"},
+        {"watchdog", "PATH", "run, init, join: fence this node with this watchdog"},
+        {"address", "ADDRESS", "init, join: where the other members reach this host"},
+        {"witness", "", "join: vote, and run no services"},
+        {"replace", "", "join: take the place of a dead member of this name"},
+        {"expires", "DURATION", "token: how long it is good (default: 1h)"},
+        {"alone", "", "recover: rebuild etcd from this node's copy"},
+        {"confirm-down", "NAME,...", "recover: vouch that these members are off"},
         {"peer-address", "HOST:PORT", "run: talk to the other nodes' daemons on this address"},
         {"metrics", "HOST:PORT", "run: serve Prometheus metrics on this address"},
         {"on-exit", "keep|stop", "run: what SIGTERM does to the services (default: keep)"},
@@ -124,6 +141,10 @@ const Subcommand& find_subcommand(const std::vector<std::string>& words) {
     throw UsageError(fmt::format("there is no command '{}'{}", words[0], did_you_mean(words[0], known)));
 }
 
+bool uses_store(std::string_view subcommand) {
+    return subcommand != "sim" && !is_one_of(subcommand, member_commands);
+}
+
 void check_words(const Subcommand& subcommand, std::size_t count, const Given& given) {
     const auto operands = split(subcommand.operands);
     const auto most = operands.size();
@@ -132,7 +153,7 @@ void check_words(const Subcommand& subcommand, std::size_t count, const Given& g
             fmt::format("{} takes {}", subcommand.name, most == 0 ? "no operand" : subcommand.operands));
     for (const auto& [name, values] : given) {
         const bool is_of_store = is_one_of(name, store_options) || is_one_of(name, etcd_options);
-        if (is_of_store ? subcommand.name == "sim"
+        if (is_of_store ? !uses_store(subcommand.name)
                         : name != "profiles" && !is_one_of(name, subcommand.options))
             throw UsageError(fmt::format("{} takes no --{}", subcommand.name, name));
     }
@@ -152,7 +173,7 @@ ha::DaemonSettings settings_in(Given& given, std::string_view subcommand) {
     if (on_exit != "keep" && on_exit != "stop")
         throw UsageError("--on-exit takes keep or stop");
     add_variables(given, "profiles peer-address");
-    auto store = subcommand == "sim"                       ? ha::StoreSettings()
+    auto store = !uses_store(subcommand)                   ? ha::StoreSettings()
                  : is_one_of(subcommand, "run fence-peer") ? named_store(given)
                                                            : find_store(given);
     return {.store = std::move(store),
@@ -189,7 +210,8 @@ std::optional<Arguments> parse_arguments(std::span<char*> words) {
                      .own = given.contains("own"),
                      .outcome = given.contains("outcome"),
                      .schedules = number_of(given, "random", 1),
-                     .seed = number_of(given, "seed", 0)};
+                     .seed = number_of(given, "seed", 0),
+                     .given = std::move(given)};
 }
 
 } // namespace ocfkit::cli

@@ -2,11 +2,15 @@
 
 // What the command line and the environment ask for.
 
+#include "ha/store_options.hpp"
+
 #include <ocfkit/ha/daemon.hpp>
 
 namespace ocfkit::cli {
 
 inline constexpr std::string_view program = "ocf-ha";
+inline constexpr std::string_view member_commands =
+    "init join token members leave recover run-etcd run-keeper";
 inline constexpr int exit_refused = 1;
 inline constexpr int exit_unread = 2;
 inline constexpr int exit_peer_outdated = 4; ///< DRBD resumes its writes at this, and at 3, 5 and 7
@@ -26,6 +30,7 @@ struct Arguments {
     bool outcome = false;
     std::optional<std::uint64_t> schedules;
     std::optional<std::uint64_t> seed;
+    Given given; ///< for options that only one handler reads
 };
 
 /// Nothing after --help or --version. Throws UsageError, and InputError for a password file.

@@ -22,6 +22,8 @@ int run(std::span<char*> words) {
         complain(program, result.text);
         return result.is_granted ? exit_peer_outdated : exit_refused;
     }
+    if (is_one_of(arguments->subcommand, member_commands))
+        return change_members(*arguments);
     const ByName<int (*)(const Arguments&)> handlers{
         {"status", query},        {"explain", query},   {"events", show_events},
         {"attribute", attribute}, {"apply", apply},     {"config", configuration},

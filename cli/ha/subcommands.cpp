@@ -10,9 +10,11 @@
 #include <ocfkit/base/text.hpp>
 #include <ocfkit/ha/client/client.hpp>
 #include <ocfkit/ha/client/json.hpp>
+#include <ocfkit/ha/members.hpp>
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <future>
 
 namespace ocfkit::cli {
 namespace {
@@ -87,7 +89,9 @@ int query(const Arguments& arguments) {
     Client client(arguments.settings.store, validator);
     if (arguments.subcommand == "explain")
         return show_or_refuse(client.explain(arguments.operands[0]), explanation_as_text);
-    const auto status = client.status();
+    auto of_members = std::async(std::launch::async, ha::members::warnings_for, arguments.settings.store);
+    auto status = client.status();
+    std::ranges::move(of_members.get(), std::back_inserter(status.warnings));
     show(arguments.json ? status_as_json(status) : status_as_text(status));
     return 0;
 }

@@ -16,6 +16,8 @@ int back_up(const Arguments& arguments);
 int restore(const Arguments& arguments);
 /// All that is a command to the master.
 int send_command(const Arguments& arguments);
+/// The `member_commands`.
+int change_members(const Arguments& arguments);
 int simulate(const Arguments& arguments);
 
 } // namespace ocfkit::cli

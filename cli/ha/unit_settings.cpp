@@ -63,17 +63,7 @@ Given flags_in(std::string_view text) {
     return flags;
 }
 
-} // namespace
-
-std::string variable_for(std::string_view option) {
-    std::string variable = "OCF_HA_";
-    for (const char letter : option)
-        variable += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
-    return variable;
-}
-
-Given unit_options() {
-    auto variables = variables_in(first_bytes(unit_settings_file, largest_settings));
+Given options_in(ByName<std::string> variables) {
     auto flags = flags_in(variables["OCF_HA_FLAGS"]);
     const bool has_etcd = flags.contains("etcd") || !variables[variable_for("etcd")].empty();
     const auto names = fmt::format("profiles {} {}", store_options, has_etcd ? etcd_options : "");
@@ -86,6 +76,35 @@ Given unit_options() {
             options[name] = {value};
     }
     return options;
+}
+
+} // namespace
+
+std::string variable_for(std::string_view option) {
+    std::string variable = "OCF_HA_";
+    for (const char letter : option)
+        variable += letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+    return variable;
+}
+
+Given unit_options() {
+    auto variables = variables_in(first_bytes(ha::members::daemon_settings_file, largest_settings));
+    variables.merge(variables_in(first_bytes(unit_settings_file, largest_settings)));
+    return options_in(std::move(variables));
+}
+
+ha::members::OwnDaemon own_daemon() {
+    auto variables = variables_in(first_bytes(unit_settings_file, largest_settings));
+    const auto flags = flags_in(variables["OCF_HA_FLAGS"]);
+    auto options = options_in(variables);
+    variables.try_emplace("OCF_HA_FILE", "/etc/ocf-ha/services.toml");
+    return {.state_dir = value_of(options, "state-dir"),
+            .profile_folders = options["profiles"],
+            .file = variables["OCF_HA_FILE"],
+            .node = value_of(flags, "node"),
+            .watchdog = value_of(flags, "watchdog"),
+            .has_etcd = options.contains("etcd"),
+            .stops_on_exit = value_of(flags, "on-exit") == "stop"};
 }
 
 } // namespace ocfkit::cli

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <ocfkit/ha/base64.hpp>
+
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace ocfkit::ha {
-
-std::string to_base64(std::string_view bytes);
-std::optional<std::string> from_base64(std::string_view text);
 
 std::string deflated(std::string_view bytes);
 /// Nothing unless the bytes are sound, and give exactly `size`.

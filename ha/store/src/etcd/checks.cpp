@@ -75,7 +75,8 @@ Problem split_into(const Groups& groups) {
 } // namespace etcd
 
 EndpointSurvey survey_endpoints(const EtcdSettings& settings, Milliseconds timeout) {
-    const EtcdSettings checked = etcd::checked(settings);
+    EtcdSettings checked = etcd::checked(settings);
+    checked.endpoints = etcd::endpoints_of(checked);
     etcd::Groups groups = etcd::group_endpoints(checked, Deadline(timeout));
     // Our record may have changed between two answers, so a split must be seen twice alike.
     for (etcd::Groups earlier; groups.size() > 1 && groups != earlier;)
@@ -118,7 +119,7 @@ std::optional<Problem> check_compaction(const EtcdSettings& settings, Millisecon
     } catch (const etcd::Denied&) {
         return Problem{
             fmt::format("the user {} may not compact etcd, and nothing else has done so lately. When "
-                        "etcd is full, all services stop",
+                        "etcd is full, nothing can fail over, and services may stop",
                         printable(settings.user)),
             "set ETCD_AUTO_COMPACTION_RETENTION=5m on every member. This warning ends after etcd's "
             "first compaction"};

@@ -1,6 +1,7 @@
 #include "gateway.hpp"
 
 #include "remedies.hpp"
+#include "settings.hpp"
 
 #include <ocfkit/base/text.hpp>
 
@@ -23,7 +24,7 @@ constexpr int most_logins = 3;
 class Gateway::Race {
 public:
     Race(Gateway& gateway, Request& request, const std::string& token, const Deadline& deadline)
-        : gateway_(gateway), endpoints_(gateway.settings_.endpoints), request_(request), token_(token),
+        : gateway_(gateway), endpoints_(gateway.endpoints()), request_(request), token_(token),
           deadline_(deadline), connections_(gateway.borrow_connections()), members_(endpoints_.size()),
           next_member_(gateway.preferred_) {}
 
@@ -133,7 +134,7 @@ private:
         // The caller mends these, and needs the time that is left for it.
         const bool is_mendable = refusal.code == compacted || refusal.code == has_no_users ||
                                  (refusal.code == needs_token && !gateway_.settings_.user.empty());
-        request_.refused_by = index;
+        request_.refused_by = endpoints_[index];
         refusal_ = std::move(refusal);
         return is_mendable;
     }
@@ -170,7 +171,7 @@ private:
     }
 
     Gateway& gateway_;
-    const std::vector<std::string>& endpoints_;
+    const std::vector<std::string> endpoints_;
     Request& request_;
     const std::string& token_;
     const Deadline& deadline_;
@@ -182,6 +183,25 @@ private:
     Deadline next_start_{Milliseconds(0)};
     std::optional<Refusal> refusal_;
 };
+
+Gateway::Gateway(EtcdSettings settings)
+    : settings_(std::move(settings)), etcd_id_(settings_.etcd_id), endpoints_(endpoints_of(settings_)) {}
+
+std::vector<std::string> Gateway::endpoints() {
+    const std::lock_guard lock(mutex_);
+    return endpoints_;
+}
+
+// Only after a failure, so that no request that could succeed waits for a disk.
+void Gateway::renew_endpoints() {
+    try {
+        auto renewed = endpoints_of(settings_);
+        const std::lock_guard lock(mutex_);
+        endpoints_ = std::move(renewed);
+    } catch (const StoreError&) {
+        return; // the known ones are better than none
+    }
+}
 
 TxnResult Gateway::run(const Txn& txn, const Deadline& deadline) {
     std::optional<TxnResult> result;
@@ -237,7 +257,15 @@ void Gateway::forget_token(const std::string& token) {
 }
 
 std::optional<Refusal> Gateway::send(Request& request, const std::string& token, const Deadline& deadline) {
-    return Race(*this, request, token, deadline).run();
+    try {
+        auto refusal = Race(*this, request, token, deadline).run();
+        if (refusal)
+            renew_endpoints();
+        return refusal;
+    } catch (const StoreError&) {
+        renew_endpoints();
+        throw;
+    }
 }
 
 int Gateway::send_as_user(const char* path, const std::string& body, const Reader& read,
@@ -268,9 +296,9 @@ std::shared_ptr<Connections> Gateway::borrow_connections() {
             }};
 }
 
-void Gateway::fail(const Refusal& refusal, std::size_t member) const {
+void Gateway::fail(const Refusal& refusal, const std::string& endpoint) const {
     const std::string message = fmt::format(
-        "etcd at {} refuses{}: {}", settings_.endpoints[member],
+        "etcd at {} refuses{}: {}", endpoint,
         settings_.user.empty() ? ""
                                : " the user " + printable(settings_.user.substr(0, settings_.user.find(':'))),
         refusal.message);
@@ -279,7 +307,7 @@ void Gateway::fail(const Refusal& refusal, std::size_t member) const {
     if (refusal.code == Refusal::Code::denied)
         throw Denied(message, remedy_for_denial(settings_.cluster));
     if (refusal.code == Refusal::Code::full)
-        throw Full("etcd is full, so no node may run services: " + refusal.message, remedy_for_quota);
+        throw Full("etcd is full, so it takes no heartbeat: " + refusal.message, remedy_for_quota);
     throw StoreError(refusal.code == Refusal::Code::needs_token && settings_.user.empty()
                          ? message + "; give --etcd-user and --etcd-password-file"
                          : message);

@@ -32,7 +32,7 @@ public:
 /// and to the next ones as well if that is slow, so it must be safe to repeat. All failures are StoreErrors.
 class Gateway {
 public:
-    explicit Gateway(EtcdSettings settings) : settings_(std::move(settings)), etcd_id_(settings_.etcd_id) {}
+    explicit Gateway(EtcdSettings settings);
 
     TxnResult run(const Txn& txn, const Deadline& deadline);
     void compact(Revision revision, const Deadline& deadline);
@@ -44,7 +44,8 @@ public:
 
     /// Whether an answer with this id comes from our etcd cluster, or does not say.
     bool accepts(const std::string& etcd_id);
-    void prefer_next_member() { preferred_ = (preferred_ + 1) % settings_.endpoints.size(); }
+    void prefer_next_member() { preferred_ = (preferred_ + 1) % endpoints().size(); }
+    std::vector<std::string> endpoints();
 
     [[nodiscard]] const EtcdSettings& settings() const { return settings_; }
     [[nodiscard]] std::size_t preferred_member() const { return preferred_; }
@@ -58,7 +59,7 @@ private:
         const std::string& body;
         const Reader& read;
         int times_sent = 0;
-        std::size_t refused_by = 0;
+        std::string refused_by;
     };
 
     class Race;
@@ -67,13 +68,15 @@ private:
     /// Returns how often it was sent.
     int send_as_user(const char* path, const std::string& body, const Reader& read, const Deadline& deadline);
     std::shared_ptr<Connections> borrow_connections();
-    [[noreturn]] void fail(const Refusal& refusal, std::size_t member) const;
+    [[noreturn]] void fail(const Refusal& refusal, const std::string& endpoint) const;
+    void renew_endpoints();
     std::string etcd_id();
 
     const EtcdSettings settings_;
     std::atomic<std::size_t> preferred_ = 0;
     std::mutex mutex_; ///< for what follows; never held during a request
     std::string etcd_id_;
+    std::vector<std::string> endpoints_;
     std::optional<std::string> token_;
     std::vector<std::unique_ptr<Connections>> idle_;
 };

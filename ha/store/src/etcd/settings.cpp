@@ -1,6 +1,7 @@
 #include "settings.hpp"
 
 #include <ocfkit/base/descriptor.hpp>
+#include <ocfkit/base/source.hpp>
 #include <ocfkit/base/text.hpp>
 
 #include <fmt/core.h>
@@ -14,6 +15,8 @@ namespace ocfkit::ha::etcd {
 namespace {
 
 constexpr std::size_t longest_name = 63;
+constexpr std::size_t largest_list = 1U << 20U;
+constexpr std::string_view file_scheme = "file:";
 
 bool is_made_of(std::string_view text, std::string_view marks) {
     return !text.empty() && std::ranges::all_of(text, [&](char letter) {
@@ -56,7 +59,32 @@ void check_readable(const std::string& path, std::string_view what) {
                                      error_text(errno)));
 }
 
+bool lists_in_file(const EtcdSettings& settings) {
+    return settings.endpoints.size() == 1 && settings.endpoints[0].starts_with(file_scheme);
+}
+
+bool has_certificates(const EtcdSettings& settings) {
+    return !settings.ca_file.empty() || !settings.certificate_file.empty();
+}
+
 } // namespace
+
+std::vector<std::string> endpoints_of(const EtcdSettings& settings) {
+    if (!lists_in_file(settings))
+        return settings.endpoints;
+    const auto path = settings.endpoints[0].substr(file_scheme.size());
+    try {
+        const Source list(path, read_file(path, largest_list));
+        std::vector<std::string> endpoints;
+        for (const auto url : split(list.text()))
+            endpoints.push_back(checked_endpoint(url, has_certificates(settings)));
+        if (endpoints.empty())
+            throw InputError(path, 0, "it is empty");
+        return endpoints;
+    } catch (const InputError& error) {
+        throw StoreError(fmt::format("cannot read the list of etcd's endpoints: {}", error.what()));
+    }
+}
 
 EtcdSettings checked(EtcdSettings settings) {
     if (!is_made_of(settings.cluster, "._-") || settings.cluster.size() > longest_name)
@@ -65,9 +93,9 @@ EtcdSettings checked(EtcdSettings settings) {
             printable(settings.cluster), longest_name));
     if (settings.endpoints.empty())
         throw StoreError("no etcd endpoint is given");
-    for (std::string& endpoint : settings.endpoints)
-        endpoint =
-            checked_endpoint(endpoint, !settings.ca_file.empty() || !settings.certificate_file.empty());
+    if (!lists_in_file(settings))
+        for (std::string& endpoint : settings.endpoints)
+            endpoint = checked_endpoint(endpoint, has_certificates(settings));
     if (!settings.key_file.empty() && settings.certificate_file.empty())
         throw StoreError("a key for etcd is given without its certificate");
     if (settings.user.empty() != settings.password.empty())

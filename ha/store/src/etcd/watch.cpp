@@ -49,7 +49,7 @@ void Watch::open(Revision seen, const Deadline& deadline) {
     token_ = gateway_.token(Deadline(std::min(deadline.left(), time_to_open)));
     request_ = watch_request(keys_, seen);
     latest_ = seen;
-    const std::vector<std::string>& endpoints = gateway_.settings().endpoints;
+    const auto endpoints = gateway_.endpoints();
     stream_.emplace(connections_, gateway_.settings(),
                     endpoints[(preferred_ + failures_) % endpoints.size()] + "/v3/watch", request_, token_);
     has_heard_ = false;

@@ -1,0 +1,40 @@
+#pragma once
+
+// How a token is exchanged for the authority. The token holds the authority's fingerprint, so the new host
+// knows whom it talks to before it shows the secret.
+
+#include "cluster/token.hpp"
+#include "host/folder.hpp"
+
+#include <ocfkit/ha/members.hpp>
+
+struct MHD_Daemon;
+
+namespace ocfkit::ha::members {
+
+struct Admission {
+    Credentials authority;
+    Roster roster;
+};
+
+/// The first host that does this uses the token up, and can repeat it until the token expires. Throws
+/// Refused and StoreError.
+Admission seek_admission(const std::string& member, const Token& token, const std::string& own_address);
+
+/// Whether a keeper of this host's cluster is at that address.
+bool keeper_answers(const std::string& address);
+
+/// The keeper's side, on threads of its own. It shows the certificate that this host had at its making.
+class Doorway {
+public:
+    Doorway(const std::string& address, Say say);
+
+    [[nodiscard]] const std::string& certificate() const { return own_.certificate; }
+
+private:
+    Credentials own_;
+    Say say_;
+    std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> server_;
+};
+
+} // namespace ocfkit::ha::members
