@@ -61,6 +61,8 @@ constexpr std::array subcommands{
     Subcommand{"fence-peer", "", "", "be DRBD's handler: record that this node's copy goes on alone"},
     Subcommand{"run-etcd", "", "", "for its unit: be this member's etcd"},
     Subcommand{"run-keeper", "", "", "for its unit: admit hosts, and renew this member's certificate"},
+    Subcommand{"import", "FILE...", "nodes facts",
+               "print another cluster manager's configuration as ocf-ha's"},
     Subcommand{"sim", "[SCENARIO]", "random seed proxmox own outcome", "play faults on a simulated cluster"},
 };
 
@@ -108,6 +110,8 @@ std::vector<Option> options_for(Given& given) {
         {"peer-address", "HOST:PORT", "run: talk to the other nodes' daemons on this address"},
         {"metrics", "HOST:PORT", "run: serve Prometheus metrics on this address"},
         {"on-exit", "keep|stop", "run: what SIGTERM does to the services (default: keep)"},
+        {"nodes", "NAME,...", "import: the nodes, if the input does not list them"},
+        {"facts", "FILE", "import: the nodes, and the values of a script's variables, as for ocf-lint"},
         {"random", "COUNT", "sim: play this many random schedules"},
         {"seed", "N", "sim: the seed of the first of them (default: 1)"},
         {"proxmox", "", "sim: the scenario is a folder of Proxmox's HA tests"},
@@ -142,13 +146,14 @@ const Subcommand& find_subcommand(const std::vector<std::string>& words) {
 }
 
 bool uses_store(std::string_view subcommand) {
-    return subcommand != "sim" && !is_one_of(subcommand, member_commands);
+    return !is_one_of(subcommand, "import sim") && !is_one_of(subcommand, member_commands);
 }
 
 void check_words(const Subcommand& subcommand, std::size_t count, const Given& given) {
     const auto operands = split(subcommand.operands);
     const auto most = operands.size();
-    if (count > most || (count < most && !operands[count].starts_with('[')))
+    if ((count > most && !subcommand.operands.ends_with("...")) ||
+        (count < most && !operands[count].starts_with('[')))
         throw UsageError(
             fmt::format("{} takes {}", subcommand.name, most == 0 ? "no operand" : subcommand.operands));
     for (const auto& [name, values] : given) {

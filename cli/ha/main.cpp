@@ -25,9 +25,11 @@ int run(std::span<char*> words) {
     if (is_one_of(arguments->subcommand, member_commands))
         return change_members(*arguments);
     const ByName<int (*)(const Arguments&)> handlers{
-        {"status", query},        {"explain", query},   {"events", show_events},
-        {"attribute", attribute}, {"apply", apply},     {"config", configuration},
-        {"backup", back_up},      {"restore", restore}, {"sim", simulate}};
+        {"status", query},       {"explain", query},
+        {"events", show_events}, {"attribute", attribute},
+        {"apply", apply},        {"config", configuration},
+        {"backup", back_up},     {"restore", restore},
+        {"sim", simulate},       {"import", import_configuration}};
     const auto found = handlers.find(split(arguments->subcommand)[0]);
     return found != handlers.end() ? found->second(*arguments) : send_command(*arguments);
 }
