@@ -14,7 +14,8 @@ from .status import is_whole
 
 WITNESS = FILE_SERVER
 FLOATING = "192.0.2.100"
-CONFIGURATION = one_mount(SHARED_DISK, "ext4") + f"""
+# An emulated guest is slow at TLS.
+CONFIGURATION = one_mount(SHARED_DISK, "ext4").replace("\n", "\nfence_timeout = 60\n", 1) + f"""
 [service.{SERVICE}.resource.address]
 agent = "ocf:heartbeat:IPaddr2"
 params = {{ ip = "{FLOATING}", cidr_netmask = "24" }}
@@ -35,6 +36,7 @@ def form_cluster(cluster: Cluster) -> None:
 
     began = time.monotonic()
     said = [first.run(f"ocf-ha init --address {address(first.name)}")]
+    first.run("systemctl disable --now etcd")  # as init advises
     for name, line in zip((NODES[1], WITNESS), re.findall(r"ocf-ha join .*", said[0]), strict=True):
         said.append(cluster.guests[name].run(line))
     cluster.figures["forming_seconds"] = round(time.monotonic() - began, 1)

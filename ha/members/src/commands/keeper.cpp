@@ -12,7 +12,8 @@ namespace {
 
 using Moment = std::chrono::steady_clock::time_point;
 
-constexpr Milliseconds keeper_pause{1000};
+/// Each turn asks every member's etcd, which on a slow host competes with the heartbeats.
+constexpr Milliseconds keeper_pause{5000};
 /// A join passes through two voters in a few seconds.
 constexpr Milliseconds longest_pair{30'000};
 /// Each try for a seat may pass through two voters.

@@ -69,6 +69,8 @@ std::vector<Problem> problems_in(const Survey& survey, const Self& self) {
 
 std::string loss_survived(const Survey& survey) {
     const auto voters = enumerate(voter_names(survey, true));
+    if (voter_names(survey, true).size() <= survey.voters() / 2)
+        return "Too few voters have answered in time to tell what the cluster survives.";
     if (const auto spare = spare_voters(survey); spare > 0)
         return fmt::format("The cluster survives the loss of any {} of {}.", spare == 1 ? "one" : "two",
                            voters);
