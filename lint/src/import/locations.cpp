@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace ocfkit::lint::importing {
 namespace {

@@ -6,6 +6,7 @@
 #include <array>
 #include <fmt/core.h>
 #include <set>
+#include <utility>
 
 namespace ocfkit::lint::importing {
 namespace {
