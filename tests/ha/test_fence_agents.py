@@ -110,6 +110,7 @@ class SecondAgent(TwoMembersCase):
 
         shown = self.said("config", "show")
         self.assertNotIn("hunter2", shown)
+        self.assertIn(f"{self.folder}/token", shown)
         changed = self.configure('fence_after = "2s"\n' + self.fencing("fence_gone", "other") + app)
         planned = self.said("apply", changed, "--dry-run")
         for change in ("second_fence_agent: fence_dummy -> fence_gone", "fence_after: unset -> 2s",
