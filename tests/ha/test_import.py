@@ -85,6 +85,11 @@ class Pacemaker(ImportCase):
                      "alert hook /bin/true attributes pass=hunter2 to https://example.org/hunter2\n", 1)
         self.assertNotIn("hunter2", self.text + self.listed)
 
+    def test_passwords_in_other_forms(self):
+        self.convert(NODES + MOUNT.format("m", "//h/s", "/srv/a", "cifs options=user=bob%hunter2") +
+                     "primitive r ocf:site:queue params erlang_cookie=hunter2\n", 1)
+        self.assertNotIn("hunter2", self.text + self.listed)
+
     def test_alerts_in_each_format(self):
         for name, text in {
             "in.crm": "node n1\nalert log /bin/true attributes a=b meta timeout=5s to /var/log/x\n",
@@ -130,7 +135,10 @@ class Pacemaker(ImportCase):
                      "primitive c ocf:pacemaker:Dummy op stop on-fail=block",
                      "clone c a meta promotable=true",
                      "node n4 attributes standby=on", "alert x /bin/true select nodes", "node standby n1",
-                     "order o Mandatory: db:promote a", "order o Mandatory: a:stop b:stop"]:
+                     "order o Mandatory: db:promote a", "order o Mandatory: a:stop b:stop",
+                     "primitive c ocf:pacemaker:Dummy meta allow-migrate=false",
+                     "location drbd-fence-by-handler-r0-db db rule $role=Promoted -inf: #uname ne n2",
+                     "location l a -50: n1\nrsc_defaults resource-stickiness=100"]:
             with self.subTest(line):
                 self.convert(start + line + "\n", 1)
                 self.assertRegex(self.listed, r"in\.crm:8: .*not carried over")

@@ -11,10 +11,11 @@
 namespace ocfkit::lint::importing {
 namespace {
 
-/// They say which nodes a device is for, or steer actions that ocf-ha never asks for.
+/// They say which nodes a device is for, or steer actions and races that ocf-ha does not have.
 constexpr std::string_view settled_options =
     "pcmk_host_list pcmk_host_map pcmk_host_check pcmk_host_argument pcmk_off_timeout pcmk_reboot_timeout "
-    "stonith-timeout pcmk_action_limit pcmk_on_action pcmk_on_timeout pcmk_on_retries pcmk_list_action "
+    "pcmk_delay_max stonith-timeout pcmk_action_limit pcmk_on_action pcmk_on_timeout pcmk_on_retries "
+    "pcmk_list_action "
     "pcmk_list_timeout pcmk_list_retries pcmk_monitor_action pcmk_monitor_timeout pcmk_monitor_retries "
     "pcmk_status_action pcmk_status_timeout pcmk_status_retries";
 

@@ -66,6 +66,7 @@ public:
                     span_, "its locations, which leave it and its partners no node in common");
             return;
         }
+        note_endured_nodes();
         AffinityRule rule;
         rule.strict = std::ranges::min(scores_) < 0;
         const auto levels = choose_levels(rule.strict, first);
@@ -113,6 +114,18 @@ private:
                                                           : service.kind == ServiceKind::clone ? 0
                                                                                                : score);
             }
+    }
+
+    /// Stickiness can lift a score above 0 on the node where it runs.
+    void note_endured_nodes() {
+        const auto is_endured = [this](int score) {
+            return score < 0 && add_scores(score, stickiness_) >= 0;
+        };
+        for (const auto at : named_)
+            if (std::ranges::any_of(wishes_[at].scores, is_endured))
+                work_.outline.services[at].lose(
+                    wishes_[at].span,
+                    "that its stickiness lets it stay on a node with a score below 0: it leaves that node");
     }
 
     void rule_out(ServiceTable& service, Span span) {
@@ -234,6 +247,14 @@ void check_copies(const Translation& work, const Wishes& wishes, ServiceTable& s
 }
 
 void check_live_migration(const Translation& work, ServiceTable& service, bool is_tied_by_needs) {
+    const auto first = service.resources[0].origin;
+    const auto* agent = work.model.instances.agent(first);
+    if (const auto* setting = work.structure.meta(first, "allow-migrate").plain;
+        setting != nullptr && config::parse_boolean(setting->value) == false && !is_tied_by_needs &&
+        service.resources.size() == 1 && service.kind == ServiceKind::single && agent != nullptr &&
+        (!agent->metadata || agent->metadata->offers("migrate_to")))
+        service.lose(setting->span,
+                     "allow-migrate=false: it may move live if its agent can, unless you use 'relocate'");
     for (const auto& resource : service.resources)
         if (work.structure.flag(resource.origin, "allow-migrate", false) == Truth::yes &&
             (is_tied_by_needs || service.resources.size() > 1 || service.kind != ServiceKind::single))

@@ -1,7 +1,6 @@
 // A primitive's agent and parameters.
 #include "translation.hpp"
 
-#include <ocfkit/base/secrets.hpp>
 #include <ocfkit/schema/ocf.hpp>
 
 #include <algorithm>
@@ -33,10 +32,6 @@ std::string usable_agent(const std::string& agent, Table& resource) {
     return unit;
 }
 
-std::string mask_within(std::string_view value) {
-    return replace_all(mask_embedded(value), secret_mask, "REMOVED");
-}
-
 void carry_parameters(const Translation& work, const std::vector<Setting>& settings, ResourceTable& resource,
                       ServiceTable& service) {
     const auto* agent = work.model.instances.agent(resource.origin);
@@ -55,7 +50,7 @@ void carry_parameters(const Translation& work, const std::vector<Setting>& setti
             break;
         }
         if (is_secret && shapes_stack && !is_password) {
-            parameters.emplace_back(setting.name, mask_within(setting.value));
+            parameters.emplace_back(setting.name, without_passwords(setting.value));
             service.hold(
                 setting.span,
                 fmt::format("the password in '{}' of {}, which cannot be a secret since it tells what "

@@ -44,9 +44,20 @@ std::string shown(const Setting& setting) {
     return mask_embedded_start(setting.name + "=" + setting.value, longest);
 }
 
+std::string without_passwords(std::string_view value) {
+    auto text = mask_embedded(value);
+    // mount.cifs takes user=NAME%PASSWORD.
+    for (const auto option : split(value, ","))
+        if (const auto sign = option.find('%');
+            sign != npos && is_one_of(trim(option.substr(0, option.find('='))), "user username"))
+            text = replace_all(text, option.substr(sign), fmt::format("%{}", secret_mask));
+    return replace_all(text, secret_mask, "REMOVED");
+}
+
 bool holds_secret(const Setting& setting) {
     return !setting.value.empty() &&
-           (is_secret_name(setting.name) || !embedded_secrets(setting.value).empty());
+           (is_secret_name(setting.name) || lower(setting.name).ends_with("cookie") ||
+            without_passwords(setting.value) != setting.value);
 }
 
 bool can_write(const Setting& setting, std::string_view what, Table& table) {

@@ -94,6 +94,7 @@ void add_link(ServiceTable& service, Link link);
 
 /// "NAME=VALUE", for an option whose value is no secret.
 std::string shown(const Setting& setting);
+std::string without_passwords(std::string_view value);
 /// Whether it is a password, or holds one.
 bool holds_secret(const Setting& setting);
 /// Notes why it cannot be written as a plain entry, if that is so.

@@ -69,7 +69,10 @@ private:
             if (truth == Truth::yes)
                 score(at);
         }
-        if (!is_known)
+        if (!is_known && !can_test())
+            lose("a location's rule on a clone: 'require' and 'prefer' choose one node, or that of a "
+                 "promotion");
+        else if (!is_known)
             lose("a location's rule that no test can say: it asks for a date, for an attribute that is not "
                  "set, or for several things at once");
         return is_known;
@@ -127,6 +130,11 @@ void apply_location(Translation& work, const config::Location& location, config:
                     std::size_t at, Wishes& wishes) {
     using config::Role;
     auto& service = work.outline.services[at];
+    if (location.id.starts_with("drbd-fence-by-handler-"))
+        return service.hold(
+            location.span,
+            fmt::format("{}, by which DRBD marks a peer as outdated: let it resync, and import again",
+                        location.id));
     if (location.lifetime || work.structure.names_inside_clone(location))
         return service.lose(location.span,
                             "a location that has a lifetime, or names a resource inside a clone");
