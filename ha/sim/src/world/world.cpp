@@ -251,17 +251,27 @@ void World::give(Command command, Node* unplugged) {
         return;
     if (unplugged != nullptr)
         unplugged->unplug();
-    if (command.kind == Command::Kind::confirm_down && std::ranges::none_of(nodes, &Node::is_member) &&
-        has_vouchers(*store.view(), command.node)) {
-        store.commit(release_from_vouchers(*store.view(), command.node));
-        agenda.record(the_operator, command.node + " no longer counts as running on promises");
-        if (unplugged != nullptr)
-            unplugged->plug_in();
-        return;
-    }
     command.id = fmt::format("{:08}", ++commands_);
     awaited_.push_back({command.id, unplugged});
     store.commit({{}, {{{Key::Kind::command, command.id}, std::make_shared<const Command>(command)}}});
+    if (command.kind == Command::Kind::confirm_down && scenario_.has_peer_channel)
+        await_confirmation(command);
+}
+
+/// As the client does: if no daemon is there to answer, it withdraws the command and releases the node
+/// itself.
+void World::await_confirmation(const Command& command) {
+    agenda.after(Timing{truth.deployment().fence_timeout}.overdue(), [this, command] {
+        if (!store.view()->commands.contains(command.id))
+            return;
+        if (!store.has_quorum() || std::ranges::any_of(nodes, &Node::is_member))
+            return await_confirmation(command);
+        store.commit({{}, {{{Key::Kind::command, command.id}, {}}}});
+        agenda.record(the_operator, "no master has answered, so the command is withdrawn");
+        if (has_vouchers(*store.view(), command.node) &&
+            store.commit(release_from_vouchers(*store.view(), command.node)))
+            agenda.record(the_operator, command.node + " no longer counts as running on promises");
+    });
 }
 
 void World::collect_answers() {

@@ -46,6 +46,7 @@ private:
     void apply(std::string_view name);
     void try_apply(std::string_view name);
     void give(Command command, Node* unplugged = nullptr);
+    void await_confirmation(const Command& command);
     void collect_answers();
 
     const Scenario& scenario_;
