@@ -236,14 +236,14 @@ private:
 /// ocf-ha runs a copy on every node that is allowed.
 void check_copies(const Translation& work, const Wishes& wishes, ServiceTable& service) {
     const auto clone = work.structure.clone_of(service.resources[0].origin);
-    const auto most = clone ? work.structure.number(*clone, "clone-max") : std::nullopt;
+    const auto most = clone ? work.structure.number(*clone, "clone-max").value_or(0) : 0;
     const auto allowed =
         std::ssize(work.nodes) - std::ranges::count_if(wishes.scores, [](int score) { return score < 0; });
-    if (most && *most > 0 && *most < allowed)
+    if (most > 0 && most < allowed)
         service.hold(
             work.structure.meta(*clone, "clone-max").plain->span,
             fmt::format("clone-max={}: a copy runs on each of {} nodes, unless a strict rule names fewer",
-                        *most, allowed));
+                        most, allowed));
 }
 
 void check_live_migration(const Translation& work, ServiceTable& service, bool is_tied_by_needs) {
