@@ -31,8 +31,9 @@ class Members(HostsCase):
         self.assertIn("survives the loss of any one of n1, n2 and n3", self.form())
         self.assertEqual(self.sh("n3", "ls /etc/enabled-units").split(),
                          ["ocf-ha-etcd.service", "ocf-ha-keeper.service"])
+        self.await_nodes("n3", "n1", "n2")
         self.assertEqual([node["fencing"] for node in self.status("n3")["nodes"]], [["watchdog"]] * 2)
-        self.assertEqual(self.warnings("n1"), "")
+        self.until(lambda: not self.warnings("n1"), "no warning")
         stranger = self.room.attempt("etcdctl", "--endpoints=https://192.0.2.1:2579", "--command-timeout=1s",
                                      f"--cacert={FOLDER}/authority.crt", "get", "x", node="n2")
         self.assertNotEqual(stranger.returncode, 0)
@@ -48,7 +49,8 @@ class Members(HostsCase):
 
         self.until(lambda: any(self.etcdctl(host, "move-leader", self.etcd_id("n3")).returncode == 0
                                for host in ("n1", "n2")), "the witness to lead")
-        self.until(lambda: re.search(r"node +leader", self.ha("n1", "members")), "a node to lead")
+        self.until(lambda: re.search(r"node +leader", self.ha("n1", "members", status=None)),
+                   "a node to lead")
 
         self.room.power_off("n3")
         warning = "n3 does not answer, so the cluster survives no further loss"
@@ -82,10 +84,11 @@ class Members(HostsCase):
         self.assertIn("survives the loss of any one", self.ha("n1", *line, "--replace", *watchdog("n1")))
         self.await_holder("n2")
 
-        end = int(time.time()) + 6
+        self.sh("n2", "systemctl stop ocf-ha-keeper.service")
+        self.until(lambda: "keeper of n2 does not answer" in self.warnings("n1"), "a warning")
+        end = int(time.time()) + 10
         self.shorten_certificate("n2", end)
         self.restart("n2", "ocf-ha")
-        self.assertIn("keeper of n2 does not answer", self.warnings("n1"))
         served = self.sh("n1", "openssl s_client -connect 192.0.2.2:2579 </dev/null 2>&1 || :")
         self.assertIn("O = short", served)
         self.restart("n2", "ocf-ha-keeper")
