@@ -5,6 +5,8 @@ import shlex
 import subprocess
 import time
 
+from rig.room import RigError
+
 from .cluster import DIRECTORY, SERVICE, Cluster
 from .guest import SHARED_DISK
 from .host import PARTS
@@ -26,6 +28,17 @@ after = ["address", "data"]
 """
 
 
+def patiently(cluster: Cluster, name: str, command: str) -> str:
+    """A starved guest can miss a time-out. Its operator would repeat the command, and the run counts that."""
+    for _ in range(3):
+        if (done := cluster.guests[name].attempt(command)).returncode == 0:
+            return done.stdout
+        if done.returncode != 2:
+            break
+        cluster.figures["repetitions"] = cluster.figures.get("repetitions", 0) + 1
+    raise RigError(f"on {name}, a command gave {done.returncode}: {done.stdout}{done.stderr}")
+
+
 def form_cluster(cluster: Cluster) -> None:
     first = cluster.guests[NODES[0]]
     cluster.boot(WITNESS)
@@ -35,16 +48,16 @@ def form_cluster(cluster: Cluster) -> None:
     first.run(f"mkfs.ext4 -q {SHARED_DISK}; systemctl start etcd")  # as its package would have
 
     began = time.monotonic()
-    said = [first.run(f"ocf-ha init --address {address(first.name)}")]
+    said = [patiently(cluster, first.name, f"ocf-ha init --address {address(first.name)}")]
     first.run("systemctl disable --now etcd")  # as init advises
     for name, line in zip((NODES[1], WITNESS), re.findall(r"ocf-ha join .*", said[0]), strict=True):
-        said.append(cluster.guests[name].run(line))
+        said.append(patiently(cluster, name, line))
     cluster.figures["forming_seconds"] = round(time.monotonic() - began, 1)
     cluster.has_own_etcd = True
     (cluster.folder / "forming.log").write_text("\n".join(said))
     cluster.expect("survives the loss of any one" in said[-1] and "no fencing" not in said[-1], said[-1])
 
-    first.run(f"printf %s {shlex.quote(CONFIGURATION)} | ocf-ha apply - --wait")
+    patiently(cluster, first.name, f"printf %s {shlex.quote(CONFIGURATION)} | ocf-ha apply - --wait")
     cluster.on_each(NODES, lambda guest: guest.run("sync"))
     cluster.await_status(is_whole, "a whole cluster")
 

@@ -84,7 +84,12 @@ void run_member_command(const Arguments& arguments) {
     if (name == "leave" && !members::is_member())
         return;
     say("");
-    show_members(daemon);
+    try {
+        show_members(daemon);
+    } catch (const ha::StoreError& error) { // the change itself is made
+        say(std::string("warning: what the cluster survives is not known; see 'ocf-ha members': ") +
+            error.what());
+    }
     if (name == "init") {
         const auto commands = members::invite(2, token_lifetime({}));
         show("\nEach of these lines is good once, for an hour, and 'ocf-ha token' prints more. On the second "

@@ -40,6 +40,16 @@ void Services::remove_lone_store() const {
         remove_path(state_file(name));
 }
 
+client::ClusterStatus Services::status() {
+    const auto ask = [&] {
+        auto found = cluster_.status();
+        if (found.is_from_daemons)
+            throw StoreError("etcd does not answer in time");
+        return found;
+    };
+    return persist(ask, Milliseconds(20'000));
+}
+
 std::string Services::configuration() {
     return or_refuse(persist([&] { return cluster_.configuration({}, client::Secrets::shown); })).text;
 }
@@ -73,7 +83,7 @@ void Services::check_dead(const Survey& survey, const Member& member) {
     const auto* seat = survey.seat_at(member.address);
     const auto is_heard = [&](const auto& node) { return node.name == member.name && node.is_heard; };
     if ((seat != nullptr && seat->answers) || keeper_answers(member.address) ||
-        std::ranges::any_of(cluster_.status().nodes, is_heard))
+        std::ranges::any_of(status().nodes, is_heard))
         throw Refused(fmt::format("the member {} at {} is alive", member.name, member.address),
                       "run 'ocf-ha leave' there, or power it off");
 }
@@ -123,9 +133,9 @@ void Services::start_daemon(const Self& self) {
 
 void Services::await_daemon(const std::string& node) {
     const auto look = [&] {
-        const auto status = cluster_.status();
-        const auto own = std::ranges::find(status.nodes, node, &client::NodeStatus::name);
-        if (own != status.nodes.end() && own->is_heard && !status.master.empty())
+        const auto found = status();
+        const auto own = std::ranges::find(found.nodes, node, &client::NodeStatus::name);
+        if (own != found.nodes.end() && own->is_heard && !found.master.empty())
             return;
         if (waits_for_others(node))
             return;

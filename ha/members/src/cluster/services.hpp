@@ -21,6 +21,8 @@ public:
     [[nodiscard]] StoreSettings lone_store() const { return {state_folder_}; }
     void remove_lone_store() const;
 
+    /// By the store, and never by the daemons' word, which they give during an outage.
+    client::ClusterStatus status();
     /// The text in force.
     std::string configuration();
     /// Applies what the edit makes of it, with all the checks of `apply`. Throws Refused.

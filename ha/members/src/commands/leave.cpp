@@ -58,11 +58,11 @@ void drop_member(Etcd& etcd, const Member& leaver) {
 
 /// The reverse of `init`. The services run on.
 void become_lone_node(Services& services, const OwnDaemon& daemon) {
-    if (daemon.stops_on_exit || services.cluster().status().disarmed)
+    if (daemon.stops_on_exit || services.status().disarmed)
         throw Refused("the cluster is disarmed, or the daemon has --on-exit stop", "end that first");
     systemctl("stop", daemon_unit);
     services.remove_lone_store();
-    if (services.cluster().status().services.empty())
+    if (services.status().services.empty())
         return;
     client::Client lone(services.lone_store(), services.validator());
     services.demand_success(lone.restore("the cluster's store", or_refuse(services.cluster().backup()), 0));

@@ -116,7 +116,7 @@ Overview overview(const OwnDaemon& daemon) {
         found.members.push_back({member.name, member.address, member.is_witness, role,
                                  seat != nullptr ? seat->answers : keeper_answers(member.address)});
     }
-    add_takeovers(Services(daemon, {}).cluster().status(), found.survives);
+    add_takeovers(Services(daemon, {}).status(), found.survives);
     return found;
 }
 

@@ -120,7 +120,7 @@ void keep_applied_configuration(Services& services) {
 }
 
 void confirm_others_down(Services& services, const Self& self, const Roster& roster) {
-    for (const auto& node : services.cluster().status().nodes) {
+    for (const auto& node : services.status().nodes) {
         if (node.name == self.member.name || node.is_fenced || roster.named(node.name) == nullptr)
             continue;
         const auto result = services.cluster().send({.kind = Command::Kind::confirm_down, .node = node.name});
