@@ -107,7 +107,8 @@ class Cluster(Room):
 
     def await_status(self, condition: Callable[[Json], object], what: str,
                      patience: float = PATIENCE) -> None:
-        self.until(lambda: condition(self.status()), f"status to show {what}", patience=patience)
+        self.until(lambda: condition(self.status()), f"status to show {what}", patience=patience,
+                   pause=15 if self.has_own_etcd else 1)  # on a guest, the question itself is a load
 
     def expect_status(self, condition: Callable[[Json], object], what: str) -> None:
         """Allows for two monitors, and their reports."""

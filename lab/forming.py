@@ -16,11 +16,13 @@ from .status import is_whole
 
 WITNESS = FILE_SERVER
 FLOATING = "192.0.2.100"
-# An emulated guest is slow at TLS.
+# An emulated guest is slow at TLS, and at this agent.
 CONFIGURATION = one_mount(SHARED_DISK, "ext4").replace("\n", "\nfence_timeout = 60\n", 1) + f"""
 [service.{SERVICE}.resource.address]
 agent = "ocf:heartbeat:IPaddr2"
 params = {{ ip = "{FLOATING}", cidr_netmask = "24" }}
+monitor_interval = 60
+timeout = {{ start = 120, stop = 120, monitor = 120 }}
 
 [service.{SERVICE}.resource.writer]
 agent = "systemd:writer"

@@ -99,6 +99,21 @@ class Joining(HostsCase):
         self.ha("n1", "leave")
         self.assertEqual(self.seats("n2"), {"n2": "voter"})
 
+    def test_a_host_that_was_taken_out_does_not_come_back_by_itself(self):
+        self.form()
+        self.await_holder("n1")
+        self.room.power_off("n2")
+        self.ha("n1", "leave", "n2")
+        self.room.run("touch", "/run/rig/n2/disk/lib/ocf-ha/store.db")  # as an interrupted command leaves one
+        self.boot("n2")
+        self.until(lambda: "ocf-ha.service" not in self.sh("n2", "ls /etc/enabled-units /run"),
+                   "its daemon to be ended and disabled")
+        self.assertNotIn("lone node", self.ha("n2", "leave"))
+        self.assert_untouched("n2")
+
+        self.sh("n1", "systemctl stop ocf-ha.service; systemctl stop ocf-ha-etcd.service")
+        self.refused("n1", ["leave", "--force"], "still runs")
+
     def test_there_are_five_voters_at_most(self):
         others = [f"n{number}" for number in range(2, 7)]
         self.boot("n1", *others)

@@ -140,7 +140,7 @@ void Startup::open_peer_socket(bool is_restart) {
         if (!settings.peer_address.empty() && identity.is_alone)
             log.warning("--peer-address is not used: without etcd, there are no peers");
         else if (!settings.peer_address.empty())
-            peer_socket.emplace(settings.peer_address);
+            peer_socket.emplace(settings.peer_address, is_restart);
     } catch (const std::runtime_error& error) {
         if (!is_restart)
             throw;

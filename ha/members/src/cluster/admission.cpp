@@ -16,6 +16,7 @@ namespace ocfkit::ha::members {
 namespace {
 
 constexpr std::string_view authority_path = "/authority";
+constexpr std::string_view era_path = "/1/era";
 constexpr std::string_view admission_path = "/1/admission";
 constexpr std::array tcp_ports{Port::etcd_clients, Port::etcd_peers, Port::keeper};
 constexpr Milliseconds time_for_admission{60'000};
@@ -59,6 +60,8 @@ Https::Answer answer_to(MHD_Connection* connection, std::string_view path, const
     try {
         if (path == authority_path)
             return {MHD_HTTP_OK, read_authority().certificate};
+        if (path == era_path)
+            return {MHD_HTTP_OK, std::to_string(read_seat().value_or(OwnSeat()).era)};
         if (path != admission_path)
             return {MHD_HTTP_NOT_FOUND,
                     "that member runs another release of ocfkit, so install the same on all"};
@@ -134,14 +137,17 @@ Admission seek_admission(const std::string& member, const Token& token, const st
     return {{authority, fields[0]}, decode_roster(fields[1], server)};
 }
 
-bool keeper_answers(const std::string& address) {
+std::optional<std::int64_t> era_at(const std::string& address) {
     try {
-        Https(url_of(address, Port::keeper), {read_authority().certificate})
-            .post(authority_path, "", time_for_greeting);
-        return true;
+        Https keeper(url_of(address, Port::keeper), {read_authority().certificate});
+        return parse_integer(keeper.post(era_path, "", time_for_greeting).body);
     } catch (const StoreError&) {
-        return false;
+        return std::nullopt;
     }
+}
+
+bool keeper_answers(const std::string& address) {
+    return era_at(address).has_value();
 }
 
 Doorway::Doorway(const std::string& address, Say say)

@@ -24,6 +24,9 @@ Admission seek_admission(const std::string& member, const Token& token, const st
 /// Whether a keeper of this host's cluster is at that address.
 bool keeper_answers(const std::string& address);
 
+/// The era of the data that the member there has, or 0 if it has none. Nothing if its keeper does not answer.
+std::optional<std::int64_t> era_at(const std::string& address);
+
 /// The keeper's side, on threads of its own. It shows the certificate that this host had at its making.
 class Doorway {
 public:

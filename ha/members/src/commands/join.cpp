@@ -77,8 +77,7 @@ void check_configuration(Services& services, const Member& own, const Say& say) 
                         enumerate({missing.begin(), missing.end()})));
 }
 
-Self check_joining(Services& services, const OwnDaemon& daemon, const std::string& member, const Token& token,
-                   const Choices& choices, const Say& say) {
+void check_unused(const Services& services) {
     services.check_daemon();
     if (services.has_lone_store())
         throw Refused(
@@ -86,6 +85,10 @@ Self check_joining(Services& services, const OwnDaemon& daemon, const std::strin
             fmt::format("run 'ocf-ha init' here instead. Or stop its services, run 'systemctl disable "
                         "--now ocf-ha', and remove {}",
                         services.state_file("store.db")));
+}
+
+Self check_joining(Services& services, const OwnDaemon& daemon, const std::string& member, const Token& token,
+                   const Choices& choices, const Say& say) {
     Self self{{choose_name(daemon, choices, {}),
                choices.address.empty() ? address_towards(member) : resolve(choices.address),
                choices.is_witness, fingerprint(own_claim())},
@@ -108,6 +111,11 @@ Self check_joining(Services& services, const OwnDaemon& daemon, const std::strin
         throw;
     }
     return self;
+}
+
+bool is_enrolled(const Self& self) {
+    renew_certificate(self.member.address);
+    return persist([&] { return Etcd(self).survey(); }).roster.has(self.member);
 }
 
 void enrol(Etcd& etcd, const Member& own, bool replaces) {
@@ -135,23 +143,30 @@ void join(const OwnDaemon& daemon, const std::string& member, std::string_view t
     const auto lock = lock_folder(true);
     Services services(daemon, say);
     auto self = read_self();
+    if (self && fingerprint(read_authority().certificate) != parsed.authority)
+        throw Refused("this host is a member of another cluster", "run 'ocf-ha leave' first");
+    if (!self || (self->stage == Self::Stage::joining && !exists(daemon_settings_file)))
+        check_unused(services);
+    // Whatever was checked before an interruption may no longer hold, the token included.
+    if (self && self->stage == Self::Stage::joining && !is_active(keeper_unit) && !is_enrolled(*self)) {
+        remove_path(in_folder("self"));
+        self.reset();
+    }
+    const bool is_checked = !self;
     if (!self) {
         self = check_joining(services, daemon, resolve(member), parsed, choices, say);
         services.forget_cluster(true);
         self->enter(Self::Stage::joining);
-    } else if (fingerprint(read_authority().certificate) != parsed.authority) {
-        throw Refused("this host is a member of another cluster", "run 'ocf-ha leave' first");
     }
     check_nothing_pending(*self);
     if (self->stage == Self::Stage::founding)
         throw Refused("this host has begun to make that cluster", "repeat 'ocf-ha init'");
     check_repetition(*self, daemon, choices);
-    renew_certificate(self->member.address);
     const auto& own = self->member;
     Etcd etcd(*self);
-    if (self->stage == Self::Stage::joining)
+    if (is_checked)
         enrol(etcd, own, choices.replaces);
-    else if (!persist([&] { return etcd.survey(); }).roster.has(own))
+    else if (!is_enrolled(*self))
         throw Refused("this host has been taken out of the cluster",
                       "run 'ocf-ha leave', and join with a new token");
     systemctl("enable --now", keeper_unit);

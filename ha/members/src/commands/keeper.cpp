@@ -19,6 +19,8 @@ constexpr Milliseconds longest_pair{30'000};
 /// Each try for a seat may pass through two voters.
 constexpr Milliseconds pause_after_failed_seat{300'000};
 
+constexpr Milliseconds longest_retirement{1'800'000}; ///< as the unit allows for a shutdown
+
 Moment moment() {
     return std::chrono::steady_clock::now();
 }
@@ -70,9 +72,24 @@ private:
         if (!survey.roster.has(self_.member)) {
             if (exists(in_folder("etcd")))
                 set_data_aside();
+            retire_daemon();
             throw Refused("this host has been taken out of the cluster", "run 'ocf-ha leave'");
         }
         keep_seat(survey, pair_since);
+    }
+
+    // It would wait for its node's name, and take that when its successor next reboots.
+    void retire_daemon() {
+        if (std::exchange(has_disabled_daemon_, true) && !is_active(daemon_unit))
+            return;
+        systemctl("disable", daemon_unit);
+        if (!is_active(daemon_unit))
+            return;
+        say_("this host is no member any more, so its daemon is to stop its services, and end");
+        // A second SIGINT would end it at once, and leave its services.
+        systemctl("kill --kill-who=main --signal=INT", daemon_unit);
+        for (const auto end = moment() + longest_retirement; is_active(daemon_unit) && moment() < end;)
+            std::this_thread::sleep_for(Milliseconds(500));
     }
 
     void follow_recovery(std::int64_t era) {
@@ -115,6 +132,7 @@ private:
     std::string complaint_;
     std::optional<Moment> pair_since_; ///< while each turn has seen two voters
     Moment next_try_;
+    bool has_disabled_daemon_ = false;
 };
 
 } // namespace

@@ -9,6 +9,7 @@
 
 #include <ocfkit/base/files.hpp>
 #include <ocfkit/base/text.hpp>
+#include <ocfkit/runtime/stacks.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -72,7 +73,20 @@ void become_lone_node(Services& services, const OwnDaemon& daemon) {
     }
 }
 
-void take_leave(Services& services, const OwnDaemon& daemon, Self& self, bool is_forced, const Say& say) {
+/// A daemon that is parked or disarmed does not stop its services when it loses the cluster.
+void check_nothing_runs(const OwnDaemon& daemon) {
+    std::vector<std::string> names;
+    if (exists(daemon_settings_file))
+        for (const auto& instance : runtime::live_instances({.profile_folders = daemon.profile_folders}))
+            names.push_back(instance.name);
+    if (!names.empty())
+        throw Refused(fmt::format("this host still runs {}, and the cluster may start the same elsewhere",
+                                  enumerate(names)),
+                      "wait until the daemon has stopped that, or stop it with ocf-run");
+}
+
+/// Returns whether this host was the last member.
+bool take_leave(Services& services, const OwnDaemon& daemon, Self& self, bool is_forced, const Say& say) {
     renew_certificate(self.member.address);
     Etcd etcd(self);
     Survey survey;
@@ -83,19 +97,25 @@ void take_leave(Services& services, const OwnDaemon& daemon, Self& self, bool is
             throw StoreError(error.what(),
                              "bring the members back, or use 'ocf-ha recover --alone'. With "
                              "--force, this host forgets the cluster and its copy of the store");
+        check_nothing_runs(daemon);
         say("warning: the cluster was not told. If it still exists, run 'ocf-ha leave " + self.member.name +
             "' on a member");
-        return;
+        return false;
     }
-    if (!survey.roster.has(self.member))
-        return;
-    if (survey.roster.members.size() == 1)
-        return become_lone_node(services, daemon);
+    if (!survey.roster.has(self.member)) {
+        check_nothing_runs(daemon);
+        return false;
+    }
+    if (survey.roster.members.size() == 1) {
+        become_lone_node(services, daemon);
+        return true;
+    }
     check_remainder(survey, self.member);
     drop_node(services, self.member);
     self.enter(Self::Stage::leaving);
     systemctl("disable --now", daemon_unit);
     drop_member(etcd, self.member);
+    return false;
 }
 
 void clean_host(Services& services, const Say& say) {
@@ -128,8 +148,10 @@ void leave(const OwnDaemon& daemon, bool is_forced, const Say& say) {
         check_nothing_pending(*self);
     Services services(daemon, say);
     const bool is_unused = self->stage == Self::Stage::founding && !exists(daemon_settings_file);
-    if (self->stage != Self::Stage::left && !is_unused)
-        take_leave(services, daemon, *self, is_forced, say);
+    // A store that an interrupted command has left must not start a lone daemon beside the cluster.
+    if (self->stage != Self::Stage::left && !is_unused &&
+        !take_leave(services, daemon, *self, is_forced, say) && exists(daemon_settings_file))
+        services.remove_lone_store();
     self->enter(Self::Stage::left);
     clean_host(services, say);
     say(self->member.name + " has left the cluster.");

@@ -136,14 +136,27 @@ void recover_alone(const OwnDaemon& daemon, const std::vector<std::string>& conf
     const auto lock = lock_folder(true);
     auto self = require_self();
     renew_certificate(self.member.address);
-    if (self.stage != Self::Stage::recovering)
-        check_survivor(self);
-    check_peers_down(self, confirmed_down);
+    // Until the new etcd is in place, the old cluster may still come back.
+    if (const auto seat = read_seat();
+        self.stage == Self::Stage::recovering && seat && seat->era < self.era) {
+        self.era = seat->era;
+        self.enter(Self::Stage::member);
+        systemctl("start", etcd_unit);
+    }
     if (self.stage != Self::Stage::recovering) {
+        check_survivor(self);
+        check_peers_down(self, confirmed_down);
+        say("Ending the daemon, which may first wait for its store. If you give up here, start it again.");
+        systemctl("stop", daemon_unit);
+        try {
+            check_peers_down(self, confirmed_down);
+        } catch (const Refused&) {
+            systemctl("start --no-block", daemon_unit);
+            throw;
+        }
         self.era = std::max(self.era + 1, wall_time());
         self.enter(Self::Stage::recovering);
     }
-    say("Ending the daemon, which may first wait for its store.");
     systemctl("stop", daemon_unit);
     rebuild_etcd(self);
     Etcd etcd(Self{self.member}); // the roster is still that of the last era

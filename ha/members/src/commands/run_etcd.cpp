@@ -1,4 +1,6 @@
+#include "cluster/admission.hpp"
 #include "cluster/etcd.hpp"
+#include "cluster/patience.hpp"
 #include "host/network.hpp"
 
 #include <ocfkit/ha/members.hpp>
@@ -11,10 +13,32 @@
 namespace ocfkit::ha::members {
 namespace {
 
+constexpr const char* asked_folder = "/run/ocf-ha-etcd";
+/// A switch may forward only a while after the link has come up.
+constexpr Milliseconds longest_silence_at_boot{60'000};
+
+/// The latest era that the others know. Throws StoreError unless one has a quorum, or all answer.
+std::int64_t era_of_others(const Self& self, const OwnSeat& seat) {
+    bool have_all_answered = true;
+    for (const auto& member : known_roster().members) {
+        const auto era = member.address == self.member.address ? seat.era : era_at(member.address);
+        if (era > seat.era)
+            return *era;
+        have_all_answered = have_all_answered && era;
+    }
+    return have_all_answered ? seat.era : Etcd(self).survey().roster.era;
+}
+
 /// Members that return after a recovery could have a quorum of their own, and start the services again.
 bool is_superseded(const Self& self, const OwnSeat& seat) {
+    if (seat.era < self.era)
+        return true;
+    if (seat.id.empty() || self.stage == Self::Stage::recovering)
+        return false;
+    const bool is_boot = !exists(std::string(asked_folder) + "/has-run");
     try {
-        return seat.era < self.era || (!seat.id.empty() && seat.era < Etcd(self).survey().roster.era);
+        return seat.era < persist([&] { return era_of_others(self, seat); },
+                                  is_boot ? longest_silence_at_boot : Milliseconds(0));
     } catch (const StoreError&) {
         return false;
     }
@@ -59,6 +83,8 @@ void run_etcd(const Say& say) {
     renew_certificate(self.member.address);
     if (is_superseded(self, *seat))
         return say("this host's data is from before a recovery, so etcd is not started with it");
+    make_private_folder(asked_folder);
+    write_private(std::string(asked_folder) + "/has-run", "");
     set_environment(self, *seat);
     std::string name = "etcd";
     const std::array<char*, 2> words{name.data(), nullptr};

@@ -111,7 +111,7 @@ PeerSocket::PeerSocket() {
 }
 
 // Debian gives a host's own name a loopback address, and a name server must not hold up a restart.
-PeerSocket::PeerSocket(const std::string& address) {
+PeerSocket::PeerSocket(const std::string& address, bool may_come_later) {
     const auto parts = host_and_port(address);
     auto own = numeric_address(address);
     if (!own && (!parts || !is_host_name(parts->host)))
@@ -128,6 +128,8 @@ PeerSocket::PeerSocket(const std::string& address) {
         open_for_any_address();
         own = numeric_address((family_ == AF_INET ? "0.0.0.0:" : "[::]:") + parts->port);
     }
+    if (socket_ && may_come_later)
+        set_option(socket_, IPPROTO_IP, IP_FREEBIND, 1); // it counts for IPv6 too
     if (!socket_ || ::bind(socket_.get(), own->get(), own->size) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot hear the peers on " + address);
     if (!set_option(socket_, SOL_SOCKET, SO_RCVBUFFORCE, queue_bytes))

@@ -38,7 +38,8 @@ public:
     PeerSocket();
     /// A daemon's. A host's name is not resolved: it stands for all of this host's addresses. Throws
     /// std::invalid_argument for what the peers could not send to, and std::system_error.
-    explicit PeerSocket(const std::string& address);
+    /// At a boot, the host may get the address only later.
+    explicit PeerSocket(const std::string& address, bool may_come_later = false);
 
     /// From now on the kernel drops what does not begin so, before it takes room in the queue.
     void admit_only(std::string_view mark) const;
