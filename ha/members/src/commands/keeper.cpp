@@ -19,7 +19,7 @@ constexpr Milliseconds longest_pair{30'000};
 /// Each try for a seat may pass through two voters.
 constexpr Milliseconds pause_after_failed_seat{300'000};
 
-constexpr Milliseconds longest_retirement{1'800'000}; ///< as the unit allows for a shutdown
+constexpr Milliseconds time_to_take_signal{10'000};
 
 Moment moment() {
     return std::chrono::steady_clock::now();
@@ -86,9 +86,10 @@ private:
         if (!is_active(daemon_unit))
             return;
         say_("this host is no member any more, so its daemon is to stop its services, and end");
-        // A second SIGINT would end it at once, and leave its services.
+        // A second SIGINT would end it at once, and leave its services. But once it has taken the first, its
+        // unit is no longer active. One that is just starting can miss it.
         systemctl("kill --kill-who=main --signal=INT", daemon_unit);
-        for (const auto end = moment() + longest_retirement; is_active(daemon_unit) && moment() < end;)
+        for (const auto end = moment() + time_to_take_signal; is_active(daemon_unit) && moment() < end;)
             std::this_thread::sleep_for(Milliseconds(500));
     }
 
