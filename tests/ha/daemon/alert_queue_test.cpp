@@ -35,7 +35,7 @@ TEST_CASE("an alert that falls behind loses its oldest events, and says so") {
     queue.drain(deadline);
 
     CHECK(first_bytes(folder + "/seen", 10'000) == expected);
-    CHECK(metrics.text(0ms).find("alert_failures_total{alert=\"slow\"} 3\n") != std::string::npos);
+    CHECK(metrics.text(0ms, {}).find("alert_failures_total{alert=\"slow\"} 3\n") != std::string::npos);
     const auto events = log.recent().events;
     REQUIRE(events.size() == 2);
     CHECK(events[1].entry.text == "alert slow has caught up, and has missed 3 events");

@@ -91,7 +91,8 @@ bool awaits_confirmation(const Scene& scene) {
             return true;
         return (!host.is_on || cannot_clear(scene, host)) && session &&
                session->state != Session::State::closed &&
-               (!session->has_watchdog || session->state == Session::State::parked || has_lost_its_vouchers(scene, *session)) &&
+               (!session->has_watchdog || session->state == Session::State::parked ||
+                has_lost_its_vouchers(scene, *session)) &&
                std::ranges::none_of(scene.deployment.nodes, has_agent);
     });
 }

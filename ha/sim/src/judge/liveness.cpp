@@ -36,7 +36,8 @@ public:
             if (const auto transition = node.transition(); !transition.empty() && !scene_.hosts.empty())
                 return Failure{"comes-to-rest", fmt::format("{}: {}", node.host().name, transition)};
         const auto waits = [&](const Host* host) { return waits_for_its_name(scene_, *host); };
-        if (scene_.hosts.empty() || excuses(Excuse::awaits_confirmation, std::ranges::all_of(scene_.hosts, waits)))
+        if (scene_.hosts.empty() ||
+            excuses(Excuse::awaits_confirmation, std::ranges::all_of(scene_.hosts, waits)))
             return std::nullopt;
         if (const auto masters = std::ranges::count_if(scene_.world.nodes, &Node::is_master); masters != 1)
             return Failure{"one-master", fmt::format("{} nodes act as the master", masters)};
