@@ -173,7 +173,7 @@ private:
             }
         if (!is_written && !(original_.advised_operations && offers(action)))
             consider({action, {}, {}, original_.span});
-        if (limits.size() > 1)
+        if (last != nullptr && limits.size() > 1)
             resource_.lose(last->span, fmt::format("several time-outs of {}: the longest holds", action));
         return limits.empty() ? std::nullopt : std::optional(*limits.rbegin());
     }

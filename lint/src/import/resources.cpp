@@ -20,7 +20,7 @@ std::string usable_agent(const std::string& agent, Table& resource) {
             provider != type && is_key(provider) && is_key(type.substr(provider.size() + 1));
         return is_sound && agent != "ocf:pacemaker:remote" ? agent : "";
     }
-    const auto unit = "systemd:" + type.substr(type.rfind('/') + 1);
+    auto unit = "systemd:" + type.substr(type.rfind('/') + 1);
     if (!is_one_of(standard, "systemd lsb service") || !schema::AgentName::parse_with_units(unit))
         return "";
     if (standard != "systemd")

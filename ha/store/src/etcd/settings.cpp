@@ -60,7 +60,8 @@ void check_readable(const std::string& path, std::string_view what) {
 }
 
 bool lists_in_file(const EtcdSettings& settings) {
-    return settings.endpoints.size() == 1 && settings.endpoints[0].starts_with(file_scheme);
+    return settings.endpoints.size() == 1 && settings.endpoints[0].starts_with(file_scheme) &&
+           !settings.endpoints[0].starts_with("file://");
 }
 
 bool has_certificates(const EtcdSettings& settings) {
