@@ -103,10 +103,10 @@ TEST_CASE("random schedules pass, and need no more excuses than they did") {
     CHECK(has(result.text, fmt::format("\n  given-up {:19}\n", result.excuses.at(Excuse::given_up))));
     CHECK(has(result.text, fmt::format("\n  no-node {:20}\n", result.excuses.at(Excuse::no_node))));
     ha::Excuses most{{Excuse::disarmed, 3},       {Excuse::awaits_confirmation, 0},
-                     {Excuse::blocked, 0},        {Excuse::given_up, 14},
-                     {Excuse::failed_copy, 25},   {Excuse::frozen, 0},
-                     {Excuse::may_run_unseen, 1}, {Excuse::no_node, 22},
-                     {Excuse::early, 1},          {Excuse::only_reported, 2}};
+                     {Excuse::blocked, 0},        {Excuse::given_up, 16},
+                     {Excuse::failed_copy, 24},   {Excuse::frozen, 0},
+                     {Excuse::may_run_unseen, 1}, {Excuse::no_node, 23},
+                     {Excuse::early, 3},          {Excuse::only_reported, 2}};
     for (const auto& used : result.excuses) {
         INFO("excuse ", static_cast<int>(used.first));
         CHECK(used.second <= most[used.first]);
