@@ -165,7 +165,8 @@ std::uint64_t PeerSocket::dropped() const {
 void PeerSocket::send(const UdpAddress& address, std::string_view bytes) const {
     const bool fits = family_ == AF_UNSPEC || family_ == address.storage.ss_family;
     const auto other = fits ? Descriptor() : udp_socket(address.storage.ss_family);
-    ::sendto((fits ? socket_ : other).get(), bytes.data(), bytes.size(), 0, address.get(), address.size);
+    if (const int through = (fits ? socket_ : other).get(); through >= 0)
+        ::sendto(through, bytes.data(), bytes.size(), 0, address.get(), address.size);
 }
 
 std::optional<PeerSocket::Datagram> PeerSocket::receive(int milliseconds) const {
