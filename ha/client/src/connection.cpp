@@ -53,17 +53,23 @@ void Connection::read(Purpose purpose) {
     last_read_ = Clock::now();
 }
 
+std::optional<Store::Snapshot> Connection::try_to_read(Milliseconds timeout) {
+    try {
+        return store_->read({}, timeout);
+    } catch (const StoreError& error) {
+        read_fault_ = error.problem;
+        return std::nullopt;
+    }
+}
+
 // The daemons know of an outage long before a request would time out.
 Store::Snapshot Connection::read_first(Purpose purpose) {
-    const auto bearable = purpose == Purpose::showing ? Milliseconds(0) : longest_election;
     for (const auto timeout : times_for_first_read) {
         const auto began = Clock::now();
-        try {
-            return store_->read({}, timeout);
-        } catch (const StoreError& error) {
-            read_fault_ = error.problem;
-        }
+        if (auto entries = try_to_read(timeout))
+            return std::move(*entries);
         const bool is_final = timeout == request_timeout || Clock::now() - began < timeout * 9 / 10;
+        const auto bearable = purpose == Purpose::showing ? Milliseconds(0) : longest_election;
         const auto standings = ask_for_standings(*directory_, time_for_standings);
         if (const auto missed = time_without_store(standings, directory_->node);
             missed && (is_final || *missed >= bearable))

@@ -51,6 +51,7 @@ private:
     enum class Purpose : std::uint8_t { showing, acting };
 
     void read(Purpose purpose);
+    std::optional<Store::Snapshot> try_to_read(Milliseconds timeout);
     Store::Snapshot read_first(Purpose purpose);
     [[nodiscard]] bool daemons_miss_store() const;
     void take(Store::Snapshot entries);

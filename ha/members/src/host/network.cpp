@@ -85,7 +85,7 @@ std::string address_towards(const std::string& other) {
     const Descriptor socket(::socket(place->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0));
     sockaddr_storage own{};
     socklen_t size = sizeof own;
-    if (::connect(socket.get(), place->ai_addr, place->ai_addrlen) != 0 ||
+    if (socket.get() < 0 || ::connect(socket.get(), place->ai_addr, place->ai_addrlen) != 0 ||
         ::getsockname(socket.get(), reinterpret_cast<sockaddr*>(&own), &size) != 0)
         throw Refused(fmt::format("there is no way to {}: {}", other, error_text(errno)));
     return numeric(reinterpret_cast<sockaddr*>(&own), size);
@@ -103,6 +103,8 @@ void check_port(const std::string& address, Port port) {
 bool is_open(const std::string& address, Port port) {
     const auto place = look_up(address, port, AI_NUMERICHOST);
     const Descriptor socket(::socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    if (socket.get() < 0)
+        return false;
     ::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &time_to_connect, sizeof time_to_connect);
     return ::connect(socket.get(), place->ai_addr, place->ai_addrlen) == 0;
 }
