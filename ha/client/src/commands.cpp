@@ -118,8 +118,12 @@ CommandResult excuse_from_roll_call(Connection& connection, const Command& comma
 /// A new host under the node's name waits for the old one's vouchers. If those are gone too, every daemon may
 /// be waiting so, and none can become the master that would take the command.
 bool is_left_to_vouchers(const ClusterSnapshot& snapshot, const CommandResult& result) {
+    const auto is_heard = [&](const NodeSettings& node) { return snapshot.heard.contains(node.name); };
+    const bool hears_a_node = snapshot.deployment() != nullptr
+                                  ? std::ranges::any_of(snapshot.deployment()->nodes, is_heard)
+                                  : !snapshot.heard.empty();
     return result.command.kind == Command::Kind::confirm_down && !result.refusals.empty() &&
-           result.refusals[0].kind == Refusal::Kind::no_master && snapshot.heard.empty() &&
+           result.refusals[0].kind == Refusal::Kind::no_master && !hears_a_node &&
            has_vouchers(snapshot.view, result.command.node);
 }
 

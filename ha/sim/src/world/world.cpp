@@ -264,11 +264,13 @@ void World::await_confirmation(const Command& command) {
     agenda.after(Timing{truth.deployment().fence_timeout}.overdue(), [this, command] {
         if (!store.view()->commands.contains(command.id))
             return;
-        if (!store.has_quorum() || std::ranges::any_of(nodes, &Node::is_member))
+        if (!store.has_quorum() || std::ranges::any_of(nodes, &Node::is_master))
             return await_confirmation(command);
         store.commit({{}, {{{Key::Kind::command, command.id}, {}}}});
         agenda.record(the_operator, "no master has answered, so the command is withdrawn");
-        if (has_vouchers(*store.view(), command.node) &&
+        const auto is_heard = [&](const NodeSettings& listed) { return node(listed.name).is_member(); };
+        if (std::ranges::none_of(truth.deployment().nodes, is_heard) &&
+            has_vouchers(*store.view(), command.node) &&
             store.commit(release_from_vouchers(*store.view(), command.node)))
             agenda.record(the_operator, command.node + " no longer counts as running on promises");
     });
