@@ -266,7 +266,9 @@ void World::await_confirmation(const Command& command) {
             return;
         if (!store.has_quorum() || std::ranges::any_of(nodes, &Node::is_master))
             return await_confirmation(command);
-        store.commit({{}, {{{Key::Kind::command, command.id}, {}}}});
+        for (const auto& awaited : awaited_)
+            if (awaited.id <= command.id) // the senders of earlier ones have given up too
+                store.commit({{}, {{{Key::Kind::command, awaited.id}, {}}}});
         agenda.record(the_operator, "no master has answered, so the command is withdrawn");
         const auto is_heard = [&](const NodeSettings& listed) { return node(listed.name).is_member(); };
         if (std::ranges::none_of(truth.deployment().nodes, is_heard) &&
