@@ -91,7 +91,7 @@ std::vector<Option> options_for(Arguments& arguments, std::string& satellites) {
              settings.is_fast),
         flag("fail-over-unsafe-pods", "also move pods with storage that no quorum guards",
              settings.moves_unsafe_pods),
-        flag("disable-node-taints", "set no taint or annotation on any node", settings.taints_nodes, false),
+        flag("disable-node-taints", "set no taint on any node", settings.taints_nodes, false),
         flag("observe", "print what would be done, and change nothing", settings.only_observes),
         duration("drbd-status-interval", "the longest time between reads of DRBD (5s)",
                  settings.status_interval, instant),

@@ -79,6 +79,8 @@ struct Scene {
     void carry_out(const Other&) {}
 
     Outcome::Kind apply(const Mark& mark) {
+        if (!may_patch_nodes)
+            return Outcome::Kind::denied;
         auto& node = cluster.nodes[mark.node];
         const auto before = node.taints.size();
         node.taints = mark.taints;
@@ -130,6 +132,7 @@ struct Scene {
     Instant now{1h};
     Instant start = now;
     bool has_all_rights = true;
+    bool may_patch_nodes = true;
     bool renews_lease = false;
     bool reads_drbd = true;
     bool lists_pods = true;
@@ -384,6 +387,28 @@ TEST_CASE_FIXTURE(Scene, "a lifted taint is an objection, after which the wait i
     apply(Mark{"a"});
     run(31s);
     CHECK(story == "taint 5s, lift 5.5s, taint 35.5s");
+}
+
+TEST_CASE_FIXTURE(Scene, "without taints, the annotation asks for objections") {
+    settings.taints_nodes = false;
+    lose_peer();
+    SUBCASE("nobody objects") {
+        run(7s);
+        CHECK(story == "evict 6s");
+        CHECK(cluster.nodes["a"].causes.lost_quorum == Names{"r0"});
+    }
+    SUBCASE("somebody does") {
+        run(5500ms);
+        apply(Mark{"a"});
+        run(30s);
+        CHECK(story == "");
+    }
+    SUBCASE("it may not be written") {
+        may_patch_nodes = false;
+        run(7s);
+        CHECK(story == "evict 6s");
+        CHECK(times_said("patch nodes") == 1);
+    }
 }
 
 TEST_CASE_FIXTURE(Scene, "a taint outlasts the fail-over, and goes when the peer is back") {

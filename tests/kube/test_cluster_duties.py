@@ -204,6 +204,7 @@ class Taints(Scene):
         self.site.await_fail_over(db)
         self.assertEqual([call for call in self.site.writes("nodes")
                           if objects.LOST_QUORUM in str(call.answer["spec"])], [])
+        self.assertEqual(self.a.read()["metadata"]["annotations"]["ocfkit/lost-quorum"], db.resource.name)
 
     @alone
     def test_the_last_schedulable_node_is_spared(self):

@@ -9,7 +9,7 @@ Decision decide(Memory& memory, const Settings& settings, const View& view, Inst
     Charges charges;
     fail_over(pass, charges);
     tend_own_node(pass, charges);
-    keep_taints(pass, settings.taints_nodes ? charges : Charges());
+    keep_taints(pass, charges);
     warn_of_unprotected_pods(pass);
     warn_of_broken_links(pass);
     return pass.finish();

@@ -28,6 +28,9 @@ void keep_taints(Pass& pass, const Charges& charges);
 /// Whether the node's annotation names the resource, and it has the taint or is to be spared it.
 bool is_marked_for(const Pass& pass, const Node& node, const std::string& resource);
 
+/// An observer writes nothing, and one who wants no taints need not grant the right to patch nodes.
+bool is_excused_from_marking(const Pass& pass);
+
 void warn_of_unprotected_pods(Pass& pass);
 void warn_of_broken_links(Pass& pass);
 

@@ -35,8 +35,7 @@ struct Waits {
 
 Waits waits_for_primary(const Settings& settings) {
     // Even so, it may have closed the volume between two reads.
-    const auto for_objections = settings.is_fast ? 500ms : 1000ms;
-    return {settings.fail_over_timeout, settings.taints_nodes ? for_objections : 0ms};
+    return {settings.fail_over_timeout, settings.is_fast ? 500ms : 1000ms};
 }
 
 /// A Secondary looks the same to us whether or not it has a quorum through others.
@@ -86,7 +85,7 @@ public:
             return;
         charges[lost_.node.id.name].push_back(
             {Charge::Kind::lost_quorum, lost_.resource, loss.began + waits.to_taint});
-        if (!is_marked())
+        if (!is_excused_from_marking(pass_) && !is_marked_for(pass_, lost_.node, lost_.resource))
             return;
         lost_.settled = pass_.since("marked " + key_) + waits.for_objections;
         if (!pass_.has_come(lost_.settled))
@@ -165,11 +164,6 @@ private:
         return ripe;
     }
 
-    [[nodiscard]] bool is_marked() const {
-        return !pass_.settings.taints_nodes || pass_.settings.only_observes ||
-               is_marked_for(pass_, lost_.node, lost_.resource);
-    }
-
     Pass& pass_;
     LostPeer lost_;
     std::string key_;
@@ -191,9 +185,9 @@ void explain_stranger(Pass& pass, const std::string& name, const Resource& resou
 
 const Census* LostPeer::confirm(Pass& pass, Instant due) const {
     const auto* census = pass.fresh_census(node, std::max(due, settled));
-    const bool needs_name = pass.settings.taints_nodes && !pass.settings.only_observes;
-    return census != nullptr && (!needs_name || census->node.causes.lost_quorum.contains(resource)) ? census
-                                                                                                    : nullptr;
+    const bool stands = census != nullptr &&
+                        (is_excused_from_marking(pass) || census->node.causes.lost_quorum.contains(resource));
+    return stands ? census : nullptr;
 }
 
 void fail_over(Pass& pass, Charges& charges) {

@@ -40,10 +40,12 @@ public:
     void run() {
         for (const auto& taint : taint_kinds) {
             drop_gone_causes(taint);
-            const bool is_charged = add_causes(taint);
+            // Without taints, the only use of an annotation is to ask for objections.
+            const bool is_charged =
+                (pass_.settings.taints_nodes || taint.kind == Charge::Kind::lost_quorum) && add_causes(taint);
             if (has_taint(node_, taint.key))
                 consider_lifting(taint);
-            else if (is_charged)
+            else if (is_charged && pass_.settings.taints_nodes)
                 consider_setting(taint);
         }
         std::erase_if(mark_.causes.confirmed,
@@ -53,6 +55,7 @@ public:
         const auto words =
             steps_.empty() ? "update the annotations of " + node_.id.name : join(steps_, ", and ");
         const Intent intent{"mark " + words, {"Node", node_.id}, words, "patch nodes"};
+        pass_.memory.was_denied_a_mark = pass_.was_denied(intent.key);
         if (pass_.may_try(intent) && (!read_after_ || pass_.has_fresh_drbd(*read_after_)))
             pass_.write(intent, std::move(mark_), std::move(notices_));
     }
@@ -174,7 +177,12 @@ private:
 
 bool is_marked_for(const Pass& pass, const Node& node, const std::string& resource) {
     return node.causes.lost_quorum.contains(resource) &&
-           (has_taint(node, lost_quorum_taint) || !may_taint(pass.view.cluster, node));
+           (has_taint(node, lost_quorum_taint) || !pass.settings.taints_nodes ||
+            !may_taint(pass.view.cluster, node));
+}
+
+bool is_excused_from_marking(const Pass& pass) {
+    return pass.settings.only_observes || (!pass.settings.taints_nodes && pass.memory.was_denied_a_mark);
 }
 
 void keep_taints(Pass& pass, const Charges& charges) {

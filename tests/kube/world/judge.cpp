@@ -8,8 +8,6 @@ namespace {
 
 /// No agent can know what changed between its last read and the arrival of its write.
 constexpr Milliseconds blind_span = 3s;
-/// An objection takes a read of DRBD, which may come only at the status interval.
-constexpr Milliseconds time_to_object = 8s;
 
 class Judge {
 public:
@@ -71,6 +69,9 @@ public:
 private:
     [[nodiscard]] Milliseconds age(Instant instant) const { return world_.now - instant; }
 
+    /// An objection takes a read of DRBD, which may come only at the status interval.
+    [[nodiscard]] Milliseconds time_to_object() const { return settings_.status_interval + blind_span; }
+
     void fail(std::string_view what) {
         if (verdict_.violation.empty())
             verdict_.violation =
@@ -112,15 +113,15 @@ private:
             const auto& copy = world_.replicas[resource][host];
             if (age(copy.last_without_quorum) <= blind_span)
                 return;
-            is_protected = is_protected && (age(copy.last_secondary) > blind_span ||
-                                            (age(copy.last_without_quorum) > time_to_object &&
-                                             settings_.taints_nodes && has_witness(host, resource)));
+            is_protected =
+                is_protected &&
+                (age(copy.last_secondary) > blind_span ||
+                 (age(copy.last_without_quorum) > time_to_object() && has_witness(host, resource)));
         }
         if (is_protected)
             fail(what);
         else
-            ++verdict_.tally[settings_.taints_nodes ? "excused: a Secondary for which nobody could object"
-                                                    : "excused: a Secondary, without taints"];
+            ++verdict_.tally["excused: a Secondary for which nobody could object"];
     }
 
     [[nodiscard]] bool has_witness(std::size_t host, std::size_t resource) const {
@@ -128,10 +129,10 @@ private:
                                       .nodes.at(world_.hosts[host].name)
                                       .causes.confirmed.contains(resource_name(resource));
         for (std::size_t other = 0; other < world_.hosts.size(); ++other)
-            if (age(world_.hosts[other].last_impaired) > time_to_object &&
+            if (age(world_.hosts[other].last_impaired) > time_to_object() &&
                 (other == host ||
                  (!is_confirmed && world_.is_linked(host, other) &&
-                  age(world_.replicas[resource][other].last_unable_to_vouch) > time_to_object)))
+                  age(world_.replicas[resource][other].last_unable_to_vouch) > time_to_object())))
                 return true;
         return false;
     }

@@ -13,7 +13,7 @@ public:
         : dice_(seed), world_(dice_), has_all_rights_(!dice_.one_in(3)),
           settings_{.taints_nodes = !dice_.one_in(5), .is_fast = dice_.one_in(4)} {
         agents_.reserve(world_.hosts.size());
-        // Without taints nobody can object, so only an agent's own fresh reads keep it right.
+        // At a long interval, only an agent's own fresh reads keep it right.
         settings_.status_interval = settings_.taints_nodes ? 5s : 30s;
         for (const auto& host : world_.hosts) {
             settings_.node = host.name;

@@ -85,6 +85,7 @@ struct Memory {
     std::map<std::string, Sighting> sightings;
     std::map<std::string, Rounds> rounds;
     Instant drbd_read; ///< last, with success
+    bool was_denied_a_mark = false;
 };
 
 } // namespace ocfkit::kube
