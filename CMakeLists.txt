@@ -28,6 +28,7 @@ if(OCFKIT_WERROR)
 endif()
 if(OCFKIT_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # false in instrumented code
     add_link_options(-fsanitize=address,undefined)
 endif()
 if(OCFKIT_FUZZ)
