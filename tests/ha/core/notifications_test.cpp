@@ -162,7 +162,7 @@ TEST_CASE_FIXTURE(Copies, "a promoted copy counts as gone only once its node is 
     lose("a");
     CHECK(run().empty());
     for (auto& [node, lrm] : lrms)
-        lrm.note_closed({"a"});
+        lrm.note_down({"a"});
     ask({.state = ServiceState::started, .node = "c"});
     CHECK(run() == "post-demote@b+c, post-stop@b+c, pre-promote@b+c, promote@c, post-promote@b+c");
     CHECK(lists("post-demote@b") == "master=a, slave=b c, demote=a, stop=a");

@@ -197,7 +197,7 @@ private:
         if (std::exchange(has_new_view_, false) || now_ >= detector_.next_wake()) {
             detector_.update(*view_, now_);
             talk_.choose_vouchers(*view_);
-            lrm_.note_closed(down_nodes(*view_, detector_));
+            lrm_.note_down(down_nodes(*view_, detector_));
         }
         if (std::exchange(detector_version_, detector_.version()) != detector_.version()) {
             auto peers = detector_.peers(*view_);

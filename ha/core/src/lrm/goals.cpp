@@ -75,7 +75,7 @@ bool Lrm::Work::awaits_live_move(const Job& job) const {
         (desired.task == Task::sweep && job.was_single) || (desired.is_ignored && job.may_have_arrived);
     return desired.task == Task::receive ||
            (is_called_off && !desired.peer.empty() && peer_report(job) == nullptr &&
-            !closed_nodes.contains(desired.peer));
+            !down_nodes.contains(desired.peer));
 }
 
 /// The target may have agreed to a live move before an `apart` rule was added.

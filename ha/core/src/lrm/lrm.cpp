@@ -236,10 +236,10 @@ void Lrm::hear(ByName<std::shared_ptr<const Report>> peers) {
             work_->mark_dirty(job);
 }
 
-void Lrm::note_closed(std::set<std::string> nodes) {
-    if (nodes == work_->closed_nodes)
+void Lrm::note_down(std::set<std::string> nodes) {
+    if (nodes == work_->down_nodes)
         return;
-    work_->closed_nodes = std::move(nodes);
+    work_->down_nodes = std::move(nodes);
     work_->notify_of_peers();
     work_->dirty.insert(work_->moving.begin(), work_->moving.end());
 }

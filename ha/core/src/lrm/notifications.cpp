@@ -106,7 +106,7 @@ ResourceState Lrm::Work::role_on(const Unit& unit, const std::string& node) cons
         const auto mode = last_modes.find(node);
         const bool has_left =
             mode != last_modes.end() && (mode->second == Mode::restart || mode->second == Mode::disarm);
-        const bool stays = (has_left || before == ResourceState::promoted) && !closed_nodes.contains(node);
+        const bool stays = (has_left || before == ResourceState::promoted) && !down_nodes.contains(node);
         return stays ? before : ResourceState::stopped;
     }
     const auto* report = report_of(peers, node, unit);

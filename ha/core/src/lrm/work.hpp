@@ -114,7 +114,7 @@ public:
     std::shared_ptr<const ManagerStatus> manager_status;
     ByName<std::shared_ptr<const Report>> peers;
     ByName<Mode> last_modes; ///< of all that have been peers
-    std::set<std::string> closed_nodes;
+    std::set<std::string> down_nodes;
     LrmMode lrm_mode = LrmMode::observe;
     bool escalates = false;
     bool desired_states_are_stale = false;

@@ -65,7 +65,7 @@ public:
     void hear(ByName<std::shared_ptr<const Report>> peers);
     /// The nodes whose sessions are closed, or have ended and run out, in the view that gave the manager
     /// status.
-    void note_closed(std::set<std::string> nodes);
+    void note_down(std::set<std::string> nodes);
     /// This node's attributes. From the first call on, only a copy that has a score is promoted.
     void take_attributes(ByName<std::string> attributes);
     /// These services are not promoted here, whatever the manager status says.
