@@ -2,6 +2,7 @@
 #include "departure.hpp"
 #include "master.hpp"
 #include "membership.hpp"
+#include "name_watch.hpp"
 #include "peer_talk.hpp"
 #include "reporter.hpp"
 
@@ -30,8 +31,8 @@ class Engine::Parts {
 public:
     explicit Parts(EngineSettings settings)
         : settings_(std::move(settings)), detector_(settings_), membership_(settings_),
-          talk_(settings_, detector_, membership_), master_(settings_, detector_), reporter_(settings_.node),
-          copies_(settings_),
+          name_(settings_, detector_), talk_(settings_, detector_, membership_),
+          master_(settings_, detector_), reporter_(settings_.node), copies_(settings_),
           lrm_({.node = settings_.node, .most_actions = settings_.most_actions, .token = settings_.token}) {
         settings_.has_watchdog = settings_.has_watchdog && !settings_.is_alone;
         lrm_.take_attributes({});
@@ -70,7 +71,7 @@ public:
         return std::min({lrm_.next_wake(), membership_.next_wake(), master_.next_wake(),
                          reporter_.next_wake(), copies_.next_wake(), detector_.next_wake(), talk_.next_wake(),
                          patience_ends_ > now_ ? patience_ends_ : never,
-                         is_name_taken_ ? now_ + membership_.timing().heartbeat() : never});
+                         name_.is_taken() ? now_ + membership_.timing().heartbeat() : never});
     }
 
     [[nodiscard]] bool is_master() const { return master_.holds_office(); }
@@ -209,29 +210,7 @@ private:
         const bool can_be_fenced = settings_.has_watchdog ||
                                    (has_fence_agent_ && !head_.fence_agent_faults.contains(settings_.node));
         lrm_.escalate_failed_stops(deployment().fence_on_failed_stop && can_be_fenced && has_peers_);
-        check_name();
-    }
-
-    /// Two hosts under one name would each take the other's services for their own. The first may run on by
-    /// promises for as long as its session lists vouchers.
-    void check_name() {
-        const auto* session = membership_.session();
-        const auto& heartbeat = entry_of(view_->heartbeats, settings_.node).value;
-        const bool is_own_beat = heartbeat && heartbeat->owner == settings_.token;
-        const bool is_taken = !settings_.is_alone && session != nullptr &&
-                              session->state != Session::State::closed &&
-                              host_of(session->owner) != host_of(settings_.token) &&
-                              (!session->vouchers.empty() ||
-                               (!is_own_beat && detector_.unchanged_for(settings_.node, now_) <
-                                                    Timing{session->fence_timeout}.surely_down()));
-        if (is_taken && !is_name_taken_)
-            log(LogEntry::Level::error,
-                fmt::format("another host, or another state folder, holds this node's name; waiting until it "
-                            "falls silent{}",
-                            session->vouchers.empty()
-                                ? ""
-                                : ", and one of its vouchers or `ocf-ha confirm-down` says so"));
-        is_name_taken_ = is_taken;
+        name_.check(membership_.session(), *view_, now_, effects_);
     }
 
     [[nodiscard]] Mode mode() const {
@@ -313,7 +292,7 @@ private:
                 "a resource cannot be stopped, so this node stops all else and lets itself be fenced");
         lrm_mode_ =
             membership_.decide({now_aimed, deployment().fence_timeout, view_->revision, has_fence_request_,
-                                is_name_taken_, load_, &talk_.wanted_vouchers(), deployment().fence_after},
+                                name_.is_taken(), load_, &talk_.wanted_vouchers(), deployment().fence_after},
                                now_, effects_);
         lrm_.set_mode(lrm_mode_);
         lrm_.withhold_start(copies_.unannounced(*view_));
@@ -353,7 +332,7 @@ private:
 
     [[nodiscard]] bool is_willing_to_lead() const {
         return is_listed_ && !awaits_fence_agent() && view_->configuration_fault.empty() && !is_failing_ &&
-               !is_name_taken_ && (settings_.is_alone || !has_let_go());
+               !name_.is_taken() && (settings_.is_alone || !has_let_go());
     }
 
     /// Whether a leaving daemon has done what it can for its services and its session.
@@ -387,6 +366,7 @@ private:
     EngineSettings settings_;
     FailureDetector detector_;
     Membership membership_;
+    NameWatch name_;
     PeerTalk talk_;
     Master master_;
     Reporter reporter_;
@@ -414,7 +394,6 @@ private:
     bool has_peers_ = false;
     bool has_fence_request_ = false;
     bool is_busy_ = false;
-    bool is_name_taken_ = false;
     bool is_parking_ = false;
     bool is_failing_ = false;
     bool is_stranded_ = false;
