@@ -139,6 +139,13 @@ bool rules_out_the_rest(Obstacle::Cause cause, const Requirements& own) {
            (own.promotable != nullptr && (cause == copy_behind || cause == no_promotion_score));
 }
 
+/// A partner's copy is worth waiting for, unless that partner is in `error`.
+bool waits_in_vain(const Search& search) {
+    const auto* promotable = search.requirements.promotable;
+    return promotable != nullptr && promotable->is_in(ServiceState::error) &&
+           search.last_obstacle.subject == promotable->name;
+}
+
 Search filter_nodes(SchedulerState& scheduler, const Service& service, Preference preference) {
     const auto new_search = [&] {
         Search search(scheduler, service, scheduler.online);
@@ -163,10 +170,10 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     const auto lacks_clone = [](const auto& rejected) {
         return rejected.second.cause == Obstacle::Cause::clone_missing;
     };
-    if (std::ranges::none_of(search.rejected, lacks_clone))
+    if (!waits_in_vain(search) && std::ranges::none_of(search.rejected, lacks_clone))
         return search;
     auto own = own_requirements(scheduler, service);
-    if (!rules_out_the_rest(search.last_obstacle.cause, own))
+    if (!waits_in_vain(search) && !rules_out_the_rest(search.last_obstacle.cause, own))
         return search;
     // No node that could take it has the clones that its partners need, so it runs without those partners.
     auto alone = new_search();
