@@ -3,11 +3,14 @@
 namespace ocfkit::ha::sim {
 namespace {
 
-/// Whether the resource is `upper`, or lies beneath it at any depth.
+/// Whether the resource is `upper`, or lies beneath it at any depth. Beneath it, other parameters do not make
+/// another resource of one with the same identity.
 bool holds_down(const Definition& upper, const DeployedResource& resource) {
     return are_the_same(*upper.resource, resource) ||
            std::ranges::any_of(upper.resource->lowers, [&](const DeployedResource::Lower& lower) {
-               return holds_down({upper.deployment, &upper.deployment->resources[lower.resource]}, resource);
+               const auto& beneath = upper.deployment->resources[lower.resource];
+               return share_an_identity_key(beneath, resource) ||
+                      holds_down({upper.deployment, &beneath}, resource);
            });
 }
 
