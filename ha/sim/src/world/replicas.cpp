@@ -25,6 +25,18 @@ bool is_writer(const Host& host, const std::string& service) {
     });
 }
 
+/// A node that has not taken up a new configuration yet still replicates the same data under the old one.
+bool mirrors(const Host& host, const Host& writer, const std::string& service) {
+    return std::ranges::all_of(writer.instances, [&](const Instance& written) {
+        return !written.is_promoted || written.resource().service != service ||
+               std::ranges::any_of(host.instances, [&](const Instance& instance) {
+                   return instance.health != Instance::Health::reported &&
+                          instance.resource().is_promotable &&
+                          share_an_identity_key(instance.resource(), written.resource());
+               });
+    });
+}
+
 } // namespace
 
 /// A service whose resources have changed may have other data, so its copies start out equal.
@@ -95,7 +107,8 @@ void Replicas::replicate(Data& data) {
             const bool is_cut_off = is_cut(from, data) || is_cut(to, data);
             if (&to == &from)
                 continue;
-            if (writes ? !is_cut_off && has_copy(to, data) : are_connected(from, to, data))
+            if (writes ? !is_cut_off && (has_copy(to, data) || mirrors(to, from, data.service->name))
+                       : are_connected(from, to, data))
                 data.lacking.erase(to.name);
             else if (writes && !data.lacking.contains(to.name) &&
                      (!is_cut_off || may_write_alone(from, data)))
