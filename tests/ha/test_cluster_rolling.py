@@ -116,3 +116,24 @@ class Rolling(ClusterCase):
         self.assertEqual(self.reboots(), ["n3"])
         self.assertEqual(self.modes()["n3"], "maintenance")
         self.rig.command("maintenance", "off", "n3", "--wait")
+
+    def test_time_outs_and_a_new_beginning(self):
+        first, second = [node for node in settings.NODES if node != self.active]
+        note = ("sh", "-c", "echo {} >>/run/rig/reboots")
+        said = self.roll("--nodes", first, "--must-reboot", "--timeout", "5s", "--", *note, status=1)
+        self.assertIn(f"stopped at {first}, which is left in maintenance: it has not rebooted within 5s", said)
+
+        # The node that was left drained comes first, although it is named last.
+        (self.rig.folder / "hold").touch()
+        rolling = self.begin("--anew", "--nodes", f"{second},{first}", "--timeout", "5s", "--", "sh", "-c",
+                             "echo {} >>/run/rig/reboots; while [ -e /run/rig/hold ]; do sleep 0.1; done")
+        self.rig.until(lambda: len(self.reboots()) == 2, "the second command", pause=0.05)
+        self.rig.power_off(first)
+        (self.rig.folder / "hold").unlink()
+        said = rolling.communicate(timeout=room.PATIENCE)[0]
+        self.assertEqual(rolling.returncode, 1, said)
+        self.assertIn("it has not returned within 5s", said)
+        self.assertEqual(self.reboots(), [first, first])
+        self.assertEqual(self.modes()[second], "active")
+        self.rig.power_on(first)
+        self.rig.command("maintenance", "off", first)
