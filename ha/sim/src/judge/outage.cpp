@@ -21,6 +21,12 @@ void OutageJudge::begin() {
                      std::ranges::all_of(world_.nodes, is_ready) && !has_failed_stop());
 }
 
+/// An outage beside another fault uses up the nodes' time, and they need a heartbeat to make that good.
+void OutageJudge::end() {
+    if (!applies_ && !world_.store.has_quorum())
+        disturb();
+}
+
 void OutageJudge::disturb() {
     disturbed_at_ = world_.agenda.now();
     applies_ = false;

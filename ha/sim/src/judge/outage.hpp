@@ -14,6 +14,8 @@ public:
 
     /// The store is about to lose its quorum.
     void begin();
+    /// The store is about to regain it.
+    void end();
     /// Something else has struck a node, its links or the cluster.
     void disturb();
     /// After each step of the node's engine. Throws Failure.

@@ -137,7 +137,9 @@ void World::perform(const Phrase& phrase) {
     truth.is_undisturbed = truth.is_undisturbed && keeps_nodes_in_touch(phrase.verb);
     if (phrase.verb == Verb::lose_quorum)
         outage.begin();
-    else if (phrase.verb != Verb::regain_quorum && !keeps_nodes_in_touch(phrase.verb))
+    else if (phrase.verb == Verb::regain_quorum)
+        outage.end();
+    else if (!keeps_nodes_in_touch(phrase.verb))
         outage.disturb();
     if (peers.take(phrase))
         return;
