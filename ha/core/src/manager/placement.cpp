@@ -182,8 +182,10 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     alone.apply_filters();
     if (!depends_on_clone(scheduler, service))
         return alone;
-    // Members that need different clones have different candidates. The first to get a node binds the rest.
-    if (const auto* voted = highest_vote(alone, scheduler.online); alone.count(*voted).votes > 0)
+    // Members that need different clones have different candidates. The first to get a node binds the rest,
+    // for as long as it can run there.
+    if (const auto* voted = highest_vote(alone, scheduler.online);
+        alone.count(*voted).votes > 0 && !is_dead_end(scheduler, service, *voted))
         std::erase_if(alone.candidates, [&](const Node* node) { return node != voted; });
     return alone.candidates.empty() ? search : alone;
 }

@@ -201,6 +201,17 @@ Requirements own_requirements(SchedulerState& scheduler, const Service& service)
     return gather(scheduler, members);
 }
 
+bool is_dead_end(SchedulerState& scheduler, const Service& service, const Node& node) {
+    const auto is_given_up = [](const Service& some) { return some.is_in(ServiceState::error); };
+    const auto has_a_use_for_it = [&](const Service* member) {
+        return member->allocation.vote == &node &&
+               (!member->should_run() || node.report_on(member->name).is_active ||
+                (!rests_on(scheduler, *member, is_given_up) &&
+                 own_requirements(scheduler, *member).clones[*node.index].missing == nullptr));
+    };
+    return service.group != nullptr && std::ranges::none_of(service.group->members, has_a_use_for_it);
+}
+
 Requirements requirements_of(SchedulerState& scheduler, const Service& service) {
     std::vector<const Service*> members;
     if (service.group == nullptr) {

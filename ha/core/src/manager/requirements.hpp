@@ -12,6 +12,10 @@ Requirements requirements_of(SchedulerState& scheduler, const Service& service);
 /// What the service and all that it needs ask of a node, without its other partners.
 Requirements own_requirements(SchedulerState& scheduler, const Service& service);
 
+/// Whether none of the group's members that are placed on the node is active there, or has what it needs
+/// there.
+bool is_dead_end(SchedulerState& scheduler, const Service& service, const Node& node);
+
 /// The lowest score of its promotable resources on the node. One that is not set counts as 0.
 std::int64_t promotion_score(const SchedulerState& scheduler, const Service& service, const Node& node);
 
