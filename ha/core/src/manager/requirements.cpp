@@ -135,7 +135,8 @@ bool is_stranded(SchedulerState& scheduler, const Service& service) {
                 needed.requested == Requested::ignored) &&
                std::ranges::any_of(scheduler.online, [&](const Node* node) {
                    return (!service.is_in(ServiceState::started) || node == service.node) &&
-                          (lacks_copy(needed, *node) || is_abandoned(needed, *node));
+                          (lacks_copy(needed, *node) || is_abandoned(needed, *node) ||
+                           is_kept_waiting(scheduler, needed, *node));
                });
     });
 }
