@@ -178,7 +178,8 @@ void Stacks::link_to_namesakes(Unit& upper, const DeployedResource& lower, Level
 
 /// What lies on an obsolete unit must stop by its old links. So must what would lie on that by its new ones:
 /// old and new links together could form a loop. And so must what an earlier daemon may have started on the
-/// successor, since a probe takes the successor for the obsolete unit.
+/// successor, since a probe takes the successor for the obsolete unit. What has not been probed may have been
+/// handed over while it ran on the obsolete unit.
 void Stacks::mark_misplaced() {
     std::vector<Unit*> open;
     std::multimap<const Unit*, Unit*> next_uppers;
@@ -195,17 +196,19 @@ void Stacks::mark_misplaced() {
         if (!unit.is_obsolete && may_be_here(unit) && !std::exchange(unit.is_misplaced, true))
             open.push_back(&unit);
     };
-    const auto mark_next_uppers = [&](const Unit* lower) {
+    const auto mark_next_uppers = [&](const Unit* lower, bool only_unknown) {
         for (auto [next, end] = next_uppers.equal_range(lower); next != end; ++next)
-            mark(*next->second);
+            if (!only_unknown || next->second->state == ResourceState::unknown)
+                mark(*next->second);
     };
     for (std::size_t at = 0; at < open.size(); ++at) {
         const auto* unit = open[at];
         for (const auto& upper : unit->uppers)
             mark(*upper.unit);
-        mark_next_uppers(unit);
-        if (unit->is_obsolete && unit->state == ResourceState::unknown)
-            std::ranges::for_each(namesakes_of(*unit->resource), mark_next_uppers);
+        mark_next_uppers(unit, false);
+        if (unit->is_obsolete)
+            for (const auto* namesake : namesakes_of(*unit->resource))
+                mark_next_uppers(namesake, unit->state != ResourceState::unknown);
     }
 }
 
