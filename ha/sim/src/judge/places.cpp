@@ -25,13 +25,17 @@ bool suits(const Scene& scene, const DeployedService& service, const Host& host)
            (service.kind != ServiceKind::promotable || is_promotable_on(scene, service, host));
 }
 
-/// It runs on another node, and needs a clone that has no copy on this one.
+/// It runs on another node, and needs a clone whose copy on this one is missing, or has failed to stop.
 bool is_tied_elsewhere(const Scene& scene, const DeployedService& service, const Host& host) {
     const auto runs_it = [&](const Host* other) { return other->runs(scene.deployment, service.name); };
     return std::ranges::any_of(scene.hosts, runs_it) &&
            std::ranges::any_of(service.needs, [&](const DeployedService::Need& need) {
+               const auto is_its = [&](const Definition& stuck) {
+                   return stuck.resource->service == need.service;
+               };
                return scene.deployment.services.at(need.service).kind == ServiceKind::clone &&
-                      !host.runs(scene.deployment, need.service);
+                      (!host.runs(scene.deployment, need.service) ||
+                       std::ranges::any_of(host.unstopped, is_its));
            });
 }
 
