@@ -179,6 +179,9 @@ Search filter_nodes(SchedulerState& scheduler, const Service& service, Preferenc
     auto alone = new_search();
     alone.requirements.clones = std::move(own.clones);
     alone.requirements.promotable = own.promotable;
+    std::erase_if(alone.requirements.members, [&](const Service* member) {
+        return std::ranges::count(own.members, member) == 0 && depends_on_error(scheduler, *member);
+    });
     alone.apply_filters();
     if (!depends_on_clone(scheduler, service))
         return alone;

@@ -168,6 +168,17 @@ bool depends_on_clone(SchedulerState& scheduler, const Service& service) {
     });
 }
 
+bool depends_on_error(SchedulerState& scheduler, const Service& service) {
+    const auto is_given_up = [&](const DeployedService::Need& need) {
+        const auto& needed = *scheduler.find(need.service);
+        return needed.is_in(ServiceState::error) &&
+               (need.promoted || needed.definition->kind == DeployedService::Kind::single);
+    };
+    return service.is_in(ServiceState::error) || rests_on(scheduler, service, [&](const Service& some) {
+               return std::ranges::any_of(some.definition->needs, is_given_up);
+           });
+}
+
 std::optional<Requirements> requirements_of_those_free_to_run(SchedulerState& scheduler,
                                                               const Service& service) {
     const auto is_kept_down = [&](const Service& some) {
@@ -203,11 +214,10 @@ Requirements own_requirements(SchedulerState& scheduler, const Service& service)
 }
 
 bool is_dead_end(SchedulerState& scheduler, const Service& service, const Node& node) {
-    const auto is_given_up = [](const Service& some) { return some.is_in(ServiceState::error); };
     const auto has_a_use_for_it = [&](const Service* member) {
         return member->allocation.vote == &node &&
                (!member->should_run() || node.report_on(member->name).is_active ||
-                (!rests_on(scheduler, *member, is_given_up) &&
+                (!depends_on_error(scheduler, *member) &&
                  own_requirements(scheduler, *member).clones[*node.index].missing == nullptr));
     };
     return service.group != nullptr && std::ranges::none_of(service.group->members, has_a_use_for_it);

@@ -24,6 +24,9 @@ const DeployedResource* banned_on(const SchedulerState& scheduler, const Service
 
 /// Whether it is a clone or needs one, at any depth.
 bool depends_on_clone(SchedulerState& scheduler, const Service& service);
+/// Whether it can run nowhere, because it, or a single service or a promoted role that it needs at any depth,
+/// is in `error`.
+bool depends_on_error(SchedulerState& scheduler, const Service& service);
 /// Those of its group, without the members that cannot run: they, or something that they need, are in
 /// `error`, are to be stopped, or lack a copy of a clone. None if it is such a member itself, or has no
 /// group.

@@ -215,10 +215,22 @@ void follow_attributes(SchedulerState& scheduler, Service& service) {
             fmt::format("its node does not meet {}, of rule {}", missed->text(), missed->rule));
 }
 
+/// It could not start on another node either, and would take along partners that run.
+bool would_move_in_vain(SchedulerState& scheduler, const Service& service) {
+    const auto may_run = [&](const Service* member) {
+        return member->is_in(started) && member->should_run() && !depends_on_error(scheduler, *member);
+    };
+    return service.group != nullptr && scheduler.accepts(*service.node) &&
+           !service.node->report_on(service.name).is_active && depends_on_error(scheduler, service) &&
+           std::ranges::any_of(service.group->members, may_run);
+}
+
 void keep_placed(SchedulerState& scheduler, Service& service) {
     auto* node = select(scheduler, service, Preference::stay).node;
     if (node == service.node)
         node = way_out(scheduler, service);
+    else if (node != nullptr && would_move_in_vain(scheduler, service))
+        return remain(scheduler, service);
     if (node != nullptr && node != service.node)
         return move_with_partners(scheduler, service, *node, why_move(scheduler, service, *node));
     remain(scheduler, service);
