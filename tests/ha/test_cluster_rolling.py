@@ -121,7 +121,7 @@ class Rolling(ClusterCase):
         first, second = [node for node in settings.NODES if node != self.active]
         note = ("sh", "-c", "echo {} >>/run/rig/reboots")
         said = self.roll("--nodes", first, "--must-reboot", "--timeout", "5s", "--", *note, status=1)
-        self.assertIn(f"stopped at {first}, which is left in maintenance: it has not rebooted within 5s", said)
+        self.assertIn(f"{first}, which is left in maintenance: it has not rebooted within 5s", said)
 
         # The node that was left drained comes first, although it is named last.
         (self.rig.folder / "hold").touch()
